@@ -1,0 +1,122 @@
+//! The error that parsing, rolling, simulating and solving share.
+
+use std::fmt;
+use std::ops::Range;
+
+use annotate_snippets::{AnnotationKind, Group, Level, Renderer, Snippet};
+
+/// What kind of thing went wrong.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+pub enum ErrorKind {
+    /// The text is not in the dice language.
+    Syntax,
+    /// Dice tools read this spelling in different ways.
+    Ambiguous,
+    /// A name is unknown, declared twice or never used.
+    Name,
+    /// A number, text or pool stands where another is needed.
+    Type,
+    /// A die, modifier or option cannot work, such as `d0` or `d1!`.
+    Invalid,
+    /// Overflow, or division by zero.
+    Arithmetic,
+    /// A size limit or the budget was reached.
+    Limit,
+    /// The caller asked to stop.
+    Cancelled,
+}
+
+/// A program that was refused, or that failed while it ran.
+///
+/// It prints the line, a caret, the cause, and what to try:
+///
+/// ```
+/// let error = astragal::Program::parse("d6r1").unwrap_err();
+/// assert_eq!(error.kind(), astragal::ErrorKind::Ambiguous);
+/// assert!(error.to_string().contains("d6ro1"));
+/// ```
+#[derive(Clone, Debug)]
+pub struct Error(Box<Details>);
+
+#[derive(Clone, Debug)]
+struct Details {
+    kind: ErrorKind,
+    message: String,
+    help: Vec<String>,
+    excerpt: Option<Excerpt>,
+}
+
+/// The part of one line that an error points at.
+#[derive(Clone, Debug)]
+pub(crate) struct Excerpt {
+    pub origin: Option<String>,
+    pub line: usize,
+    pub column: usize,
+    pub text: String,
+    pub marked: Range<usize>,
+}
+
+impl Error {
+    pub(crate) fn new(kind: ErrorKind, message: &str, help: &[String], excerpt: Option<Excerpt>) -> Self {
+        let help = help.iter().map(|help| printable(help)).collect();
+        Self(Box::new(Details { kind, message: printable(message), help, excerpt }))
+    }
+
+    /// What kind of thing went wrong.
+    pub fn kind(&self) -> ErrorKind {
+        self.0.kind
+    }
+
+    /// The cause, in one line. Its wording may change between releases.
+    pub fn message(&self) -> &str {
+        &self.0.message
+    }
+
+    /// What to try instead.
+    pub fn help(&self) -> &[String] {
+        &self.0.help
+    }
+
+    /// The line and column of the fault, counted from 1, if it has a place in the text.
+    pub fn position(&self) -> Option<(usize, usize)> {
+        self.0.excerpt.as_ref().map(|excerpt| (excerpt.line, excerpt.column))
+    }
+
+    /// The same text as [`Display`](fmt::Display), with ANSI colours.
+    pub fn to_colored_string(&self) -> String {
+        self.render(&Renderer::styled())
+    }
+
+    fn render(&self, renderer: &Renderer) -> String {
+        let mut group = Group::with_title(Level::ERROR.primary_title(self.message()));
+        if let Some(excerpt) = &self.0.excerpt {
+            let snippet = Snippet::source(&excerpt.text).line_start(excerpt.line).path(excerpt.origin.as_deref());
+            group = group.element(snippet.annotation(AnnotationKind::Primary.span(excerpt.marked.clone())));
+        }
+        renderer.render(&[group.elements(self.help().iter().map(|help| Level::HELP.message(help)))])
+    }
+}
+
+impl fmt::Display for Error {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(&self.render(&Renderer::plain()))
+    }
+}
+
+impl std::error::Error for Error {}
+
+/// Messages quote the user's text, which must neither steer the terminal nor flood it.
+pub(crate) fn printable(text: &str) -> String {
+    const MOST: usize = 600;
+    let plain = |c: char| match c {
+        '\n' | '\t' => ' ',
+        c if c.is_control() => char::REPLACEMENT_CHARACTER,
+        c => c,
+    };
+    let mut shown: String = text.chars().take(MOST).map(plain).collect();
+    if text.chars().nth(MOST).is_some() {
+        shown.push('…');
+    }
+    shown
+}

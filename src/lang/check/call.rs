@@ -1,0 +1,189 @@
+//! The built-in functions.
+
+use super::Checker;
+use super::typed::{Checked, CheckedPool, Type};
+use crate::lang::ast::{Ast, Operator, Syntax};
+use crate::lang::ir::{Expr, Pool, Query};
+use crate::lang::ops::{Binary, Keep, Reading, Test, Unary};
+use crate::lang::source::{Fault, Result, Span};
+
+const USAGES: [&str; 17] = [
+    "abs(x)",
+    "beats(pool, other)",
+    "ceil(a / b)",
+    "count(pool >= x)",
+    "floor(a / b)",
+    "highest(k, pool)",
+    "largest_set(pool)",
+    "longest_run(pool)",
+    "lowest(k, pool)",
+    "max(a, b, ...)",
+    "min(a, b, ...)",
+    "pool(a, b, ...)",
+    "round(a / b)",
+    "sets(pool, k)",
+    "size(pool)",
+    "symbols(pool, \"s\")",
+    "without(pool, other)",
+];
+
+pub(super) fn names<'a>() -> impl Iterator<Item = &'a str> {
+    USAGES.into_iter().filter_map(|usage| usage.split('(').next())
+}
+
+pub(super) fn usage(name: &str) -> Option<&'static str> {
+    names().position(|known| known.eq_ignore_ascii_case(name)).map(|index| USAGES[index])
+}
+
+pub(super) fn wrong_arguments(span: Span, name: &str, given: usize, usage: &str) -> Fault {
+    let plural = if given == 1 { "" } else { "s" };
+    Fault::mismatch(span, format!("`{name}` does not take {given} argument{plural}")).help(format!("write `{usage}`"))
+}
+
+impl<'a> Checker<'a> {
+    pub(super) fn call(&mut self, name_span: Span, arguments: &'a [Ast], span: Span) -> Result<Checked> {
+        let written = self.text(name_span);
+        // A setting has no parameters, so it hides no function.
+        let hidden = self.recipes.defines(written, self.scope.recipes) || usage(written).is_none();
+        if let Some(index) = self.recipes.find(written, self.scope.recipes).filter(|_| hidden) {
+            return self.use_recipe(index, arguments, span);
+        }
+        let name = written.to_ascii_lowercase();
+        match (name.as_str(), arguments) {
+            ("pool", _) => self.union(arguments),
+            ("highest", [k, pool]) => self.keep(Keep::Highest, k, pool),
+            ("lowest", [k, pool]) => self.keep(Keep::Lowest, k, pool),
+            ("without", [pool, other]) => self.without(pool, other),
+            _ => self.number_call(&name, name_span, arguments, span).map(Checked::number),
+        }
+    }
+
+    fn number_call(&mut self, name: &str, name_span: Span, arguments: &'a [Ast], span: Span) -> Result<Expr> {
+        match (name, arguments) {
+            ("abs", [x]) => Ok(Expr::unary(Unary::Abs, self.number(x)?, span)),
+            ("min" | "max", [only]) => {
+                let (text, function) = (self.text(only.span), if name == "max" { "highest" } else { "lowest" });
+                Err(Fault::ambiguous(span, format!("`{name}` compares two or more totals"))
+                    .help(format!("for the {function} die: `{function}(1, {text})`")))
+            }
+            ("min" | "max", [first, rest @ ..]) => {
+                let op = if name == "max" { Binary::Max } else { Binary::Min };
+                let first = self.number(first)?;
+                let rest = rest.iter().map(|ast| Ok((op, self.number(ast)?))).collect::<Result<_>>()?;
+                Ok(Expr::chain(first, rest, span))
+            }
+            ("floor", [division]) => self.rounded(name, Binary::DivideDown, division, span),
+            ("ceil", [division]) => self.rounded(name, Binary::DivideUp, division, span),
+            ("round", [division]) => self.rounded(name, Binary::DivideNearest, division, span),
+            ("count", [comparison]) => self.count(comparison, span),
+            ("size", [pool]) => Ok(self.pool(pool)?.read(Reading::Size, span)),
+            ("largest_set", [pool]) => Ok(self.pool(pool)?.read(Reading::LargestSet, span)),
+            ("longest_run", [pool]) => Ok(self.number_pool(pool)?.read(Reading::LongestRun, span)),
+            ("sets", [pool, size]) => {
+                let mut pool = self.pool(pool)?;
+                let size = self.operand(size, &mut pool.prelude)?;
+                Ok(pool.read(Reading::Sets(size), span))
+            }
+            ("symbols", [pool, symbol]) => self.symbols(pool, symbol, span),
+            ("beats", [attack, defence]) => {
+                let (mut attack, mut defence) = (self.number_pool(attack)?, self.number_pool(defence)?);
+                attack.prelude.append(&mut defence.prelude);
+                Ok(Expr::block(attack.prelude, Expr::read(Query::Beats(attack.pool, defence.pool), span), span))
+            }
+            _ => Err(match usage(name) {
+                Some(usage) => wrong_arguments(span, name, arguments.len(), usage),
+                None => {
+                    let fault = Fault::name(name_span, format!("unknown function `{}`", self.text(name_span)));
+                    let all = format!("the built-in functions are {}", names().collect::<Vec<_>>().join(", "));
+                    self.suggest(name_span, fault).help(all)
+                }
+            }),
+        }
+    }
+
+    fn rounded(&mut self, name: &str, op: Binary, argument: &'a Ast, span: Span) -> Result<Expr> {
+        let divides = |operator| operator == Operator::Slash || (operator == Operator::Plain(op));
+        let division = argument.without_parentheses();
+        if let Syntax::Chain(first, links) = &division.kind
+            && let Some(((last, divisor), before)) = links.split_last()
+            && divides(*last)
+            && before.iter().all(|(operator, _)| *operator != Operator::Slash)
+        {
+            let dividend = self.chain(first, before, division.span)?;
+            return Ok(Expr::binary(dividend, op, self.number(divisor)?, span));
+        }
+        self.number(argument)?;
+        Err(self.refuse_rounding(name, argument, span))
+    }
+
+    fn count(&mut self, argument: &'a Ast, span: Span) -> Result<Expr> {
+        let Syntax::Comparison(comparison) = &argument.without_parentheses().kind else {
+            let text = self.text(argument.span);
+            return Err(Fault::mismatch(argument.span, "`count` takes one comparison, with a pool on its left")
+                .help(format!("to count the dice that pass: `count({text} >= 5)`"))
+                .help(format!("to count all of them: `size({text})`")));
+        };
+        let mut pool = self.pool(&comparison.left)?;
+        let value = self.comparand(comparison, pool.is_text)?;
+        let test = Test { compare: comparison.compare, value: self.settle(value, &mut pool.prelude) };
+        Ok(pool.read(Reading::Successes(test, None), span))
+    }
+
+    fn symbols(&mut self, pool_ast: &'a Ast, symbol_ast: &'a Ast, span: Span) -> Result<Expr> {
+        let mut pool = self.pool(pool_ast)?;
+        let (symbol, ty) = self.scalar(symbol_ast)?;
+        if !pool.is_text || ty != Type::Text {
+            let at = if pool.is_text { symbol_ast.span } else { pool_ast.span };
+            return Err(Fault::mismatch(at, "`symbols` counts a text in text faces")
+                .help("write `symbols(2d{\"s\", \"ss\", \"\"}, \"s\")`; for numbers, use `count`"));
+        }
+        let symbol = self.settle(symbol, &mut pool.prelude);
+        Ok(pool.read(Reading::Symbols(symbol), span))
+    }
+
+    fn keep(&mut self, keep: fn(Expr) -> Keep<Expr>, k: &'a Ast, pool: &'a Ast) -> Result<Checked> {
+        let mut prelude = Vec::new();
+        let k = self.operand(k, &mut prelude)?;
+        let mut inner = self.number_pool(pool)?;
+        prelude.append(&mut inner.prelude);
+        let pool = Pool::Keep(Box::new(inner.pool), keep(k));
+        Ok(CheckedPool { prelude, pool, is_text: false, is_single: false }.into())
+    }
+
+    fn without(&mut self, pool: &'a Ast, other_ast: &'a Ast) -> Result<Checked> {
+        let (CheckedPool { mut prelude, pool, is_text, .. }, mut other) = (self.pool(pool)?, self.pool(other_ast)?);
+        if is_text != other.is_text {
+            return Err(mixed_pool(other_ast.span));
+        }
+        prelude.append(&mut other.prelude);
+        let pool = Pool::Without(Box::new(pool), Box::new(other.pool));
+        Ok(CheckedPool { prelude, pool, is_text, is_single: false }.into())
+    }
+
+    fn union(&mut self, arguments: &'a [Ast]) -> Result<Checked> {
+        let (mut prelude, mut pools, mut texts) = (Vec::new(), Vec::new(), None);
+        let mut is_single = arguments.len() == 1;
+        for argument in arguments {
+            let is_text = match self.expr(argument)? {
+                Checked::Scalar(value, ty) => {
+                    pools.push(Pool::Of(Expr::number(1, argument.span), value));
+                    ty == Type::Text
+                }
+                Checked::Pool(mut part) => {
+                    prelude.append(&mut part.prelude);
+                    pools.push(part.pool);
+                    is_single &= part.is_single;
+                    part.is_text
+                }
+            };
+            if *texts.get_or_insert(is_text) != is_text {
+                return Err(mixed_pool(argument.span));
+            }
+        }
+        Ok(CheckedPool { prelude, pool: Pool::Union(pools), is_text: texts == Some(true), is_single }.into())
+    }
+}
+
+fn mixed_pool(span: Span) -> Fault {
+    Fault::mismatch(span, "a pool cannot mix numbers and texts").help("keep them in two pools")
+}

@@ -1,0 +1,180 @@
+//! The checker: resolves names, checks types, expands `def`s, and lowers the syntax to [`ir`].
+
+mod call;
+mod dice;
+mod expr;
+mod recipe;
+mod spelling;
+mod stmt;
+mod typed;
+
+use indexmap::IndexSet;
+use rustc_hash::{FxBuildHasher, FxHashMap};
+
+use super::ast::{Script, Statement};
+use super::ir::{self, Slot};
+use super::program::{Output, Program, Variable};
+use super::source::{Fault, Result, Sources, Span};
+use crate::ErrorKind;
+use recipe::Recipes;
+use typed::{Checked, Type};
+
+/// How deep the checked program may be. The engines recurse, so this bounds their stacks. It is
+/// five times the nesting limit, because one pair of brackets can hold several operators.
+const MAX_DEPTH: u16 = 640;
+
+pub(super) struct Setting<'a> {
+    pub name: &'a str,
+    pub script: Script,
+}
+
+pub(super) fn check<'a>(script: &'a Script, settings: &'a [Setting<'a>], sources: &'a Sources) -> Result<Program> {
+    let mut checker = Checker {
+        sources,
+        recipes: Recipes::new(script, settings, sources)?,
+        scope: Scope::default(),
+        variables: Vec::new(),
+        texts: IndexSet::default(),
+        outputs: Vec::new(),
+        notes: IndexSet::default(),
+        literal_terms: FxHashMap::default(),
+        depth: 0,
+        visited: 0,
+    };
+    let body = checker.program(script)?;
+    Ok(Program {
+        body,
+        outputs: checker.outputs,
+        variables: checker.variables,
+        texts: checker.texts.into_iter().map(str::to_owned).collect(),
+        notes: checker.notes.into_iter().collect(),
+        sources: sources.clone(),
+    })
+}
+
+struct Checker<'a> {
+    sources: &'a Sources,
+    recipes: Recipes<'a>,
+    scope: Scope<'a>,
+    variables: Vec<Variable>,
+    texts: IndexSet<&'a str, FxBuildHasher>,
+    outputs: Vec<Output>,
+    notes: IndexSet<String, FxBuildHasher>,
+    /// Dice terms without operands, by their text, so that a million `d6`s share one node.
+    literal_terms: FxHashMap<&'a str, Checked>,
+    depth: u16,
+    /// Expressions checked so far.
+    visited: u64,
+}
+
+/// The names that are visible in the main program, or in one use of a `def`.
+#[derive(Default)]
+struct Scope<'a> {
+    bindings: FxHashMap<&'a str, Binding>,
+    /// The names in `bindings`, oldest first.
+    order: Vec<&'a str>,
+    /// How many recipes are visible.
+    recipes: usize,
+    /// Slots below this are outside the block that is being used as a value.
+    first_writable: Slot,
+}
+
+enum Binding {
+    /// A `let` or a parameter. Using it rolls nothing.
+    Fixed(Checked),
+    Mutable(Slot, Type),
+}
+
+impl<'a> Checker<'a> {
+    fn program(&mut self, script: &'a Script) -> Result<Vec<ir::Stmt>> {
+        let mut body = Vec::new();
+        self.scope.recipes = self.recipes.supplied();
+        let (statements, last) = script.body.split_value();
+        self.statements(statements, &mut body)?;
+        if let Some(value) = last {
+            self.output(None, value, &mut body)?;
+        }
+        self.finish_recipes()?;
+        if self.outputs.is_empty() {
+            let named = statements.iter().rev().find_map(|statement| match statement {
+                Statement::Declare { name, .. } => Some(self.text(*name)),
+                _ => None,
+            });
+            let message = if statements.is_empty() { "the program is empty" } else { "the program has no output" };
+            return Err(Fault::new(ErrorKind::Syntax, message).help(match named {
+                Some(name) => format!("end it with `output {name}`"),
+                None => "write a roll such as `2d6 + 3`".to_owned(),
+            }));
+        }
+        Ok(body)
+    }
+
+    fn text(&self, span: Span) -> &'a str {
+        self.sources.text(span)
+    }
+
+    /// What is between the quotes of a text.
+    fn unquoted(&self, span: Span) -> &'a str {
+        self.text(Span { start: span.start + 1, end: span.end - 1 })
+    }
+
+    /// The number by which the engines know the text at `span`.
+    fn intern(&mut self, span: Span) -> i64 {
+        self.texts.insert_full(self.unquoted(span)).0 as i64
+    }
+
+    fn new_slot(&mut self, variable: Variable) -> Slot {
+        self.variables.push(variable);
+        self.variables.len() - 1
+    }
+
+    fn declare(&mut self, span: Span, binding: Binding) -> Result<()> {
+        let name = self.text(span);
+        self.require_new(span)?;
+        self.scope.bindings.insert(name, binding);
+        self.scope.order.push(name);
+        Ok(())
+    }
+
+    fn require_new(&self, span: Span) -> Result<()> {
+        let name = self.text(span);
+        let fault = || Fault::name(span, format!("`{name}` is already declared"));
+        match self.scope.bindings.get(name) {
+            Some(Binding::Mutable(..)) => Err(fault().help(format!("to change it, write `{name} = ...`"))),
+            None if !self.recipes.defines(name, self.scope.recipes) => Ok(()),
+            _ => Err(fault().help("choose another name")),
+        }
+    }
+
+    /// Runs `check`, and then forgets the names that it declared.
+    fn scoped<T>(&mut self, check: impl FnOnce(&mut Self) -> Result<T>) -> Result<T> {
+        let outer = self.scope.order.len();
+        let result = check(self);
+        for name in self.scope.order.drain(outer..) {
+            self.scope.bindings.remove(name);
+        }
+        result
+    }
+
+    /// Runs `check` one level deeper. `def`s can nest code that the parser saw as flat.
+    fn deeper<T>(&mut self, span: Span, check: impl FnOnce(&mut Self) -> Result<T>) -> Result<T> {
+        if self.depth >= MAX_DEPTH {
+            return Err(super::parser::too_deep(span));
+        }
+        self.depth += 1;
+        let result = check(self);
+        self.depth -= 1;
+        result
+    }
+}
+
+/// The candidate that `word` is most likely a misspelling of.
+pub(super) fn closest<'c>(word: &str, candidates: impl IntoIterator<Item = &'c str>) -> Option<&'c str> {
+    const LONGEST: usize = 64;
+    let lower = word.to_lowercase();
+    let scored = candidates
+        .into_iter()
+        .filter(|candidate| word.len() <= LONGEST && candidate.len() <= LONGEST && *candidate != word)
+        .map(|candidate| (strsim::damerau_levenshtein(&lower, &candidate.to_lowercase()), candidate));
+    scored.min().filter(|&(distance, _)| distance <= word.len() / 3).map(|(_, candidate)| candidate)
+}

@@ -1,0 +1,256 @@
+//! `def`s and settings, and the lookup of names.
+
+use rustc_hash::FxHashMap;
+
+use super::typed::{Checked, CheckedPool};
+use super::{Binding, Checker, Scope, Setting, call, closest};
+use crate::ErrorKind;
+use crate::lang::ast::{Ast, Block, Def, Footprint, Script, Statement};
+use crate::lang::ir::{Expr, Kind, Pool, Stmt};
+use crate::lang::scanner::starts_with_die;
+use crate::lang::source::{Fault, Result, Sources, Span};
+
+const MAX_NODES: u64 = 10_000_000;
+
+pub(super) fn limit_size(nodes: u64, span: Span) -> Result<()> {
+    if nodes <= MAX_NODES {
+        return Ok(());
+    }
+    Err(Fault::limit("the program has more than 10,000,000 nodes once its `def`s are expanded")
+        .at(span)
+        .help("`2 of x` takes no more room than `x`, unlike `x + x`"))
+}
+
+struct Recipe<'a> {
+    name: &'a str,
+    parameters: &'a [Span],
+    body: Body<'a>,
+    /// Its size once the recipes in it are expanded.
+    nodes: u64,
+    /// The checked body, where all uses can share it.
+    shared: Option<Checked>,
+    used: bool,
+}
+
+#[derive(Clone, Copy)]
+enum Body<'a> {
+    Written(&'a Ast),
+    Set(&'a Block),
+}
+
+/// All recipes in order: first those that settings supply, then the program's `def`s.
+/// Each sees only the ones before it.
+pub(super) struct Recipes<'a> {
+    list: Vec<Recipe<'a>>,
+    by_name: FxHashMap<&'a str, usize>,
+    supplied: usize,
+}
+
+impl<'a> Recipes<'a> {
+    pub fn new(script: &'a Script, settings: &'a [Setting<'a>], sources: &'a Sources) -> Result<Self> {
+        let mut recipes = Self { list: Vec::new(), by_name: FxHashMap::default(), supplied: 0 };
+        let defs = script.body.statements.iter().filter_map(|statement| match statement {
+            Statement::Def(def) => Some((sources.text(def.name), &**def)),
+            _ => None,
+        });
+        let mut by_name = FxHashMap::default();
+        for setting in settings {
+            if by_name.insert(setting.name, setting).is_some() {
+                let fault = Fault::new(ErrorKind::Name, format!("`{}` is set twice", setting.name));
+                return Err(fault.help("to try several numbers, give a range: `--set n=1..5`"));
+            }
+        }
+        let mut supplied: Vec<_> = settings.iter().filter(|s| defs.clone().all(|(name, _)| name != s.name)).collect();
+        // Plain values go first, so that other settings can use them in any order.
+        supplied.sort_by_key(|setting| !setting.script.footprint.mentions.is_empty());
+        for Setting { name, script } in supplied {
+            recipes.add(name, &[], Body::Set(&script.body), &script.footprint, sources)?;
+        }
+        recipes.supplied = recipes.list.len();
+        for (name, def) in defs {
+            let (body, footprint) = match by_name.get(name) {
+                Some(_) if !def.parameters.is_empty() => {
+                    let fault = Fault::name(def.name, format!("`{name}` has parameters, so it cannot be set"));
+                    return Err(fault.help("move what you want to vary into a `def` without parameters"));
+                }
+                Some(setting) => (Body::Set(&setting.script.body), &setting.script.footprint),
+                None => (Body::Written(&def.body), &def.footprint),
+            };
+            recipes.add(name, &def.parameters, body, footprint, sources)?;
+        }
+        limit_size(recipes.expanded(&script.footprint, sources), script.body.span)?;
+        Ok(recipes)
+    }
+
+    fn add(
+        &mut self,
+        name: &'a str,
+        parameters: &'a [Span],
+        body: Body<'a>,
+        footprint: &Footprint,
+        sources: &Sources,
+    ) -> Result<()> {
+        let nodes = self.expanded(footprint, sources);
+        limit_size(nodes, body.span())?;
+        self.by_name.entry(name).or_insert(self.list.len());
+        self.list.push(Recipe { name, parameters, body, nodes, shared: None, used: false });
+        Ok(())
+    }
+
+    fn expanded(&self, footprint: &Footprint, sources: &Sources) -> u64 {
+        let recipes = footprint.mentions.iter().filter_map(|&span| self.by_name.get(sources.text(span)));
+        footprint.nodes + recipes.map(|&index| self.list[index].nodes).sum::<u64>()
+    }
+
+    pub fn supplied(&self) -> usize {
+        self.supplied
+    }
+
+    /// The index of the recipe with this name, if it is among the first `visible`.
+    pub fn find(&self, name: &str, visible: usize) -> Option<usize> {
+        self.by_name.get(name).copied().filter(|&index| index < visible)
+    }
+
+    /// Whether one of the program's own visible `def`s has this name.
+    pub fn defines(&self, name: &str, visible: usize) -> bool {
+        self.find(name, visible).is_some_and(|index| index >= self.supplied)
+    }
+}
+
+impl Body<'_> {
+    fn span(self) -> Span {
+        match self {
+            Self::Written(ast) => ast.span,
+            Self::Set(block) => block.span,
+        }
+    }
+}
+
+impl<'a> Checker<'a> {
+    pub(super) fn define(&mut self, def: &'a Def) -> Result<()> {
+        self.require_new(def.name)?;
+        if def.parameters.is_empty() {
+            self.expand(self.scope.recipes, Vec::new(), def.name)?;
+        }
+        self.scope.recipes += 1;
+        Ok(())
+    }
+
+    /// Refuses settings that did nothing, and looks for misspelt names in `def`s that nothing used.
+    pub(super) fn finish_recipes(&mut self) -> Result<()> {
+        for index in (0..self.recipes.list.len()).rev() {
+            let Recipe { name, parameters, body, used, .. } = self.recipes.list[index];
+            if used {
+                continue;
+            }
+            if let Body::Set(_) = body {
+                let fault = Fault::new(ErrorKind::Name, format!("`{name}` is set, but the program never uses it"));
+                let settable = self.recipes.list[self.recipes.supplied..].iter().filter(|r| r.parameters.is_empty());
+                let names: Vec<&str> = settable.map(|recipe| recipe.name).filter(|other| *other != name).collect();
+                return Err(match closest(name, names.iter().copied()) {
+                    _ if self.scope.bindings.contains_key(name) => {
+                        fault.help(format!("`{name}` is a variable, and only a `def` can be set"))
+                    }
+                    Some(other) => fault.help(format!("did you mean `{other}`?")),
+                    None if names.is_empty() => fault.help(format!("remove the setting, or use `{name}` in the program")),
+                    None => fault.help(format!("the program's `def`s are: {}", names.join(", "))),
+                });
+            }
+            // The parameters' types are unknown; a pool of numbers fits most places.
+            let stand_in = |_| CheckedPool { prelude: Vec::new(), pool: Pool::Union(Vec::new()), is_text: false, is_single: false };
+            match self.expand(index, parameters.iter().map(stand_in).map(Checked::from).collect(), body.span()) {
+                Err(fault) if fault.kind() != ErrorKind::Type => return Err(fault),
+                _ => {}
+            }
+        }
+        Ok(())
+    }
+
+    pub(super) fn name(&mut self, span: Span) -> Result<Checked> {
+        let name = self.text(span);
+        match (self.scope.bindings.get(name), self.recipes.find(name, self.scope.recipes)) {
+            (Some(Binding::Fixed(checked)), _) => Ok(checked.clone()),
+            (Some(&Binding::Mutable(slot, ty)), _) => Ok(Checked::Scalar(Expr::var(slot, span), ty)),
+            (None, Some(index)) => self.use_recipe(index, &[], span),
+            (None, None) => Err(self.unknown_name(span)),
+        }
+    }
+
+    pub(super) fn use_recipe(&mut self, index: usize, arguments: &'a [Ast], span: Span) -> Result<Checked> {
+        let Recipe { name, parameters, .. } = self.recipes.list[index];
+        if arguments.len() != parameters.len() {
+            let names: Vec<&str> = parameters.iter().map(|&parameter| self.text(parameter)).collect();
+            let usage = if names.is_empty() { name.to_owned() } else { format!("{name}({})", names.join(", ")) };
+            return Err(call::wrong_arguments(span, name, arguments.len(), &usage));
+        }
+        self.recipes.list[index].used = true;
+        let mut stmts: Vec<Stmt> = Vec::new();
+        let mut values = Vec::new();
+        for (argument, &parameter) in arguments.iter().zip(parameters) {
+            values.push(match self.expr(argument)? {
+                // A recipe cannot change the caller's variables, so it needs no copy of one.
+                Checked::Scalar(expr, ty) if matches!(expr.kind, Kind::Var(_)) => Checked::Scalar(expr, ty),
+                value => self.roll_once(parameter, value, argument.span, &mut stmts),
+            });
+        }
+        Ok(self.expand(index, values, span)?.after(stmts, span))
+    }
+
+    /// Checks a recipe's body with its parameters bound to `values`.
+    fn expand(&mut self, index: usize, values: Vec<Checked>, span: Span) -> Result<Checked> {
+        let Recipe { parameters, body, ref shared, .. } = self.recipes.list[index];
+        if let Some(shared) = shared {
+            return Ok(shared.clone());
+        }
+        let inner = Scope { recipes: index, ..Scope::default() };
+        let outer = std::mem::replace(&mut self.scope, inner);
+        let checked = self.deeper(span, |checker| {
+            for (&parameter, value) in parameters.iter().zip(values) {
+                checker.declare(parameter, Binding::Fixed(value))?;
+            }
+            match body {
+                Body::Written(ast) => checker.expr(ast),
+                Body::Set(block) if block.has_value() => checker.block_value(block),
+                Body::Set(block) => Err(Fault::syntax(block.span, "a setting needs a value, such as `3` or `d8`")),
+            }
+        });
+        self.scope = outer;
+        let checked = checked?;
+        // Two uses of a pool with a prelude may be alive at once, and need slots of their own.
+        if parameters.is_empty() && !matches!(&checked, Checked::Pool(pool) if !pool.prelude.is_empty()) {
+            self.recipes.list[index].shared = Some(checked.clone());
+        }
+        Ok(checked)
+    }
+
+    fn unknown_name(&self, span: Span) -> Fault {
+        let name = self.text(span);
+        let fault = Fault::name(span, format!("unknown name `{name}`"));
+        if self.recipes.by_name.contains_key(name) {
+            return fault.help("a `def` can only be used after it is written, so it cannot use itself");
+        }
+        if let Some(usage) = call::usage(name) {
+            return fault.help(format!("the function is written `{usage}`"));
+        }
+        if let Some(at) = name.rfind(['d', 'D']).filter(|&at| at > 0 && starts_with_die(&name[at..])) {
+            return fault.help(format!("a computed count goes in parentheses: `({}){}`", &name[..at], &name[at..]));
+        }
+        let fault = self.suggest(span, fault);
+        let fault = fault.help(format!("give it a value with `def {name} = 3`, or with `--set {name}=3`"));
+        let is_variable = |variable: &super::Variable| variable.name.as_deref() == Some(name);
+        if self.variables.iter().any(is_variable) {
+            return fault.help("a variable ends with its block, and a `def` sees only its parameters");
+        }
+        fault
+    }
+
+    /// Adds the visible name that the one at `span` is closest to.
+    pub(super) fn suggest(&self, span: Span, fault: Fault) -> Fault {
+        let recipes = self.recipes.list[..self.scope.recipes].iter().map(|recipe| recipe.name);
+        let visible = self.scope.order.iter().copied().chain(recipes).chain(call::names());
+        match closest(self.text(span), visible) {
+            Some(other) => fault.help(format!("did you mean `{other}`?")),
+            None => fault,
+        }
+    }
+}

@@ -1,0 +1,151 @@
+//! Checked values with their types, and the conversions between them.
+
+use super::Checker;
+use crate::lang::ast::Ast;
+use crate::lang::ir::{Expr, Pool, Query, Stmt};
+use crate::lang::ops::Reading;
+use crate::lang::program::Variable;
+use crate::lang::source::{Fault, Result, Span};
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(super) enum Type {
+    Number,
+    /// The literal 0 or 1, which may be a flag.
+    Bit,
+    /// A number that answers a question.
+    YesNo,
+    Text,
+}
+
+impl Type {
+    /// The type of a value that is one or the other; `None` if just one is a text.
+    pub fn join(self, other: Type) -> Option<Type> {
+        match (self, other) {
+            (Self::Text, Self::Text) => Some(Self::Text),
+            (Self::Text, _) | (_, Self::Text) => None,
+            (Self::Number, _) | (_, Self::Number) => Some(Self::Number),
+            _ => Some(Self::YesNo),
+        }
+    }
+
+    pub fn noun(self) -> &'static str {
+        if self == Self::Text { "a text" } else { "a number" }
+    }
+}
+
+#[derive(Clone)]
+pub(super) enum Checked {
+    Scalar(Expr, Type),
+    Pool(Box<CheckedPool>),
+}
+
+#[derive(Clone)]
+pub(super) struct CheckedPool {
+    /// What must run before the pool is thrown, such as the roll of its count.
+    pub prelude: Vec<Stmt>,
+    pub pool: Pool,
+    pub is_text: bool,
+    /// It always holds exactly one die.
+    pub is_single: bool,
+}
+
+impl CheckedPool {
+    pub fn read(self, reading: Reading<Expr>, span: Span) -> Expr {
+        let value = Expr::read(Query::Read(reading, self.pool), span);
+        Expr::block(self.prelude, value, span)
+    }
+
+    pub fn total(self, span: Span) -> Expr {
+        match self.pool {
+            Pool::Of(count, item) if count.constant() == Some(1) => Expr::block(self.prelude, item, span),
+            _ => self.read(Reading::Sum, span),
+        }
+    }
+}
+
+impl From<CheckedPool> for Checked {
+    fn from(pool: CheckedPool) -> Self {
+        Self::Pool(Box::new(pool))
+    }
+}
+
+impl Checked {
+    pub fn number(expr: Expr) -> Self {
+        Self::Scalar(expr, Type::Number)
+    }
+
+    /// A pool counts as its sum, or as its one text.
+    pub fn into_scalar(self, span: Span) -> Result<(Expr, Type)> {
+        match self {
+            Self::Scalar(expr, ty) => Ok((expr, ty)),
+            Self::Pool(pool) if pool.is_text && !pool.is_single => {
+                Err(Fault::mismatch(span, "a pool of several texts has no single value")
+                    .help("read it with `count(p == \"x\")`, `symbols(p, \"x\")` or another pool function"))
+            }
+            Self::Pool(pool) => {
+                let ty = if pool.is_text { Type::Text } else { Type::Number };
+                Ok((pool.total(span), ty))
+            }
+        }
+    }
+
+    /// The same value, evaluated after `stmts`.
+    pub fn after(self, mut stmts: Vec<Stmt>, span: Span) -> Self {
+        match self {
+            Self::Scalar(expr, ty) => Self::Scalar(Expr::block(stmts, expr, span), ty),
+            Self::Pool(mut pool) => {
+                stmts.append(&mut pool.prelude);
+                pool.prelude = stmts;
+                Self::Pool(pool)
+            }
+        }
+    }
+}
+
+impl<'a> Checker<'a> {
+    pub(super) fn scalar(&mut self, ast: &'a Ast) -> Result<(Expr, Type)> {
+        self.expr(ast)?.into_scalar(ast.span)
+    }
+
+    pub(super) fn number(&mut self, ast: &'a Ast) -> Result<Expr> {
+        match self.scalar(ast)? {
+            (_, Type::Text) => Err(Fault::mismatch(ast.span, "this is a text, but a number is needed here")
+                .help("compare it with `==`, or turn it into a number with `match`")),
+            (expr, _) => Ok(expr),
+        }
+    }
+
+    pub(super) fn pool(&mut self, ast: &'a Ast) -> Result<CheckedPool> {
+        match self.expr(ast)? {
+            Checked::Pool(pool) => Ok(*pool),
+            Checked::Scalar(_, ty) => {
+                Err(Fault::mismatch(ast.span, format!("this is {}, but a pool of dice is needed here", ty.noun()))
+                    .help("arithmetic, `if`, `match` and `var` give totals; dice, `let`, `of` and `pool(...)` keep pools"))
+            }
+        }
+    }
+
+    pub(super) fn number_pool(&mut self, ast: &'a Ast) -> Result<CheckedPool> {
+        let pool = self.pool(ast)?;
+        if pool.is_text {
+            return Err(Fault::mismatch(ast.span, "these dice show texts, which have no order")
+                .help("give the dice numbers for faces, and name the result with `match`"));
+        }
+        Ok(pool)
+    }
+
+    /// A number for a pool or a reading. If it rolls dice, `prelude` rolls it into a slot.
+    pub(super) fn operand(&mut self, ast: &'a Ast, prelude: &mut Vec<Stmt>) -> Result<Expr> {
+        let value = self.number(ast)?;
+        Ok(self.settle(value, prelude))
+    }
+
+    pub(super) fn settle(&mut self, value: Expr, prelude: &mut Vec<Stmt>) -> Expr {
+        if value.is_fixed() {
+            return value;
+        }
+        let (slot, span) = (self.new_slot(Variable::default()), value.span);
+        prelude.push(Stmt::Set(slot, value));
+        Expr::var(slot, span)
+    }
+}

@@ -1,0 +1,20 @@
+//! The dice language: from text to a checked [`Program`].
+//!
+//! ```text
+//! text -> normalize -> parser -> ast -> check -> ir
+//! ```
+//!
+//! `ops` and `throw` say what the operators and the dice modifiers mean.
+
+mod ast;
+mod check;
+pub(crate) mod ir;
+mod normalize;
+pub(crate) mod ops;
+mod parser;
+mod program;
+mod scanner;
+pub(crate) mod source;
+pub(crate) mod throw;
+
+pub use program::{Output, Program, Template, Value};

@@ -1,0 +1,318 @@
+//! A recursive-descent parser. This file reads statements.
+//!
+//! ```text
+//! program    = statement { (newline | ";") statement }
+//! statement  = ("let" | "var") name "=" expr | name ("=" | "+=" | "-=") expr
+//!            | "def" name ["(" names ")"] ("=" expr | block) | "output" [text ":"] expr
+//!            | "while" expr block | "repeat" block "until" expr | "repeat" expr block | expr
+//! expr       = all { "or" all }               all     = not { "and" not }
+//! not        = "not" not | sum [compare sum]  sum     = product { ("+" | "-") product }
+//! product    = signed { ("*" | "/" | "//" | "%") signed }
+//! signed     = ("-" | "+") signed | primary ["of" signed]
+//! primary    = number | text | name ["(" exprs ")"] | "(" expr ")" | block | dice | group
+//!            | "if" expr block ["else" (block | if)] | "match" expr "{" arms "}"
+//! dice       = [operand] die { modifier }     operand = number | "(" expr ")"
+//! die        = "d" (operand | "%" | "F") [faces] | "d" faces | "dw{" weights "}"
+//! group      = "{" expr "," exprs "}" { modifier }
+//! ```
+
+mod branch;
+mod dice;
+mod expr;
+pub(super) mod faces;
+mod modifier;
+
+use super::ast::{Ast, Block, Def, Footprint, Loop, LoopForm, Script, Statement, Syntax};
+use super::ops::Binary;
+use super::scanner::{self, Scanner};
+use super::source::{Fault, Result, Source, Span};
+
+const MAX_NESTING: usize = 128;
+
+pub(super) fn too_deep(span: Span) -> Fault {
+    Fault::limit(format!("the program is nested more than {MAX_NESTING} deep"))
+        .at(span)
+        .help("give inner parts names with `let`, one after the other")
+}
+
+pub(super) fn parse(source: &Source) -> Result<Script> {
+    let mut parser =
+        Parser { scan: Scanner::new(source), depth: 0, in_brackets: false, footprint: Footprint::default() };
+    parser.scan.skip(true);
+    let _chat_command = ["/roll", "/r", "!roll", "!r"].iter().any(|command| parser.eat_command(command));
+    parser.scan.skip(true);
+    let start = parser.scan.here();
+    let inline_roll = parser.scan.eat("[[");
+    let statements = parser.statements(Vec::new())?;
+    if inline_roll && !parser.scan.eat("]]") {
+        return Err(parser.scan.expected("`]]`"));
+    }
+    let span = parser.scan.since(start);
+    parser.scan.skip(true);
+    if parser.scan.peek().is_some() {
+        return Err(parser.scan.expected("the end of the program"));
+    }
+    Ok(Script { body: Block { statements, span }, footprint: parser.footprint })
+}
+
+struct Parser<'a> {
+    scan: Scanner<'a>,
+    depth: usize,
+    /// Whether a line end counts as a space here.
+    in_brackets: bool,
+    footprint: Footprint,
+}
+
+impl Parser<'_> {
+    fn eat_command(&mut self, command: &str) -> bool {
+        let mut after = self.scan;
+        let found = after.eat(command) && !after.peek().is_some_and(char::is_alphabetic);
+        found && self.scan.eat(command)
+    }
+
+    /// Parses something one level deeper.
+    fn nested<T>(&mut self, in_brackets: bool, parse: impl FnOnce(&mut Self) -> Result<T>) -> Result<T> {
+        if self.depth == MAX_NESTING {
+            return Err(too_deep(self.scan.here()));
+        }
+        self.depth += 1;
+        let outer = std::mem::replace(&mut self.in_brackets, in_brackets);
+        let result = parse(self);
+        self.in_brackets = outer;
+        self.depth -= 1;
+        result
+    }
+
+    fn node(&mut self, kind: Syntax, span: Span) -> Ast {
+        self.footprint.nodes += 1;
+        Ast { kind, span }
+    }
+
+    /// The scanner as it would be at the next token.
+    fn upcoming(&self) -> Scanner<'_> {
+        let mut scan = self.scan;
+        scan.skip(self.in_brackets);
+        scan
+    }
+
+    /// Moves past spaces and whatever `eat` takes, or stays put if it takes nothing.
+    fn accept_with(&mut self, lines: bool, eat: impl FnOnce(&mut Scanner<'_>) -> bool) -> bool {
+        let mut scan = self.scan;
+        scan.skip(lines);
+        let found = eat(&mut scan);
+        if found {
+            self.scan = scan;
+        }
+        found
+    }
+
+    fn accept(&mut self, token: &str) -> bool {
+        self.accept_with(self.in_brackets, |scan| scan.eat(token))
+    }
+
+    fn accept_keyword(&mut self, keyword: &str) -> bool {
+        self.accept_with(self.in_brackets, |scan| scan.eat_keyword(keyword))
+    }
+
+    fn expect(&mut self, token: &str) -> Result<()> {
+        if self.accept(token) { Ok(()) } else { Err(self.upcoming().expected(&format!("`{token}`"))) }
+    }
+
+    /// Items between commas, up to and including `close`.
+    fn list<T>(&mut self, close: &str, mut item: impl FnMut(&mut Self) -> Result<T>) -> Result<Vec<T>> {
+        self.nested(true, |parser| {
+            let mut items = Vec::new();
+            while !parser.accept(close) {
+                parser.scan.skip(true);
+                items.push(item(parser)?);
+                if !parser.accept(",") && !parser.upcoming().sees(close) {
+                    return Err(parser.upcoming().expected(&format!("`,` or `{close}`")));
+                }
+            }
+            Ok(items)
+        })
+    }
+
+    /// Reads more statements, up to a closing bracket or the end.
+    fn statements(&mut self, mut statements: Vec<Statement>) -> Result<Vec<Statement>> {
+        loop {
+            if let Some(last) = statements.last() {
+                self.end_of_statement(last)?;
+            }
+            while self.accept_with(true, |scan| scan.eat(";")) {}
+            self.scan.skip(true);
+            match self.scan.peek() {
+                None | Some('}' | ']') => return Ok(statements),
+                Some(sign @ ('+' | '-' | '*' | '/')) if !statements.is_empty() && self.scan.at_line_start() => {
+                    return Err(Fault::syntax(self.scan.ahead(1), format!("a line cannot start with `{sign}`"))
+                        .help(format!("to continue the line above, end that line with the `{sign}`"))
+                        .help("to start a new expression with a sign, put it in parentheses"));
+                }
+                Some(_) => statements.push(self.statement()?),
+            }
+        }
+    }
+
+    fn end_of_statement(&self, statement: &Statement) -> Result<()> {
+        let next = self.upcoming();
+        let ends_in_block = match statement {
+            Statement::Loop(the_loop) => the_loop.form != LoopForm::Until,
+            Statement::Def(def) => matches!(def.body.kind, Syntax::Block(_)),
+            Statement::Expr(expr) => !expr.has_value(),
+            _ => false,
+        };
+        if ends_in_block || matches!(next.peek(), None | Some('\n' | ';' | '}' | ']')) {
+            return Ok(());
+        }
+        let fault = next.expected("an operator or the end of the statement");
+        let word = next.peek_word();
+        let before = if let Statement::Expr(expr) = statement { self.scan.text(expr.span) } else { "n" };
+        let after = { next }.take_while(|c| c != '\n' && c != ';');
+        Err(match next.peek() {
+            Some('#') => fault
+                .help("a comment needs a space before its `#`")
+                .help(format!("to roll several times and add up: `{before} of {}`", &after[1..])),
+            Some('=') => fault.help("to compare, write `==`"),
+            Some('&') => fault.help("write `and`"),
+            Some('|') => fault.help("write `or`"),
+            Some('?') => fault.help("write `if condition { a } else { b }`"),
+            Some(',') => fault.help("for several results, write `output a; output b`"),
+            Some('^') => fault.help("there are no powers: multiply, as in `x * x`"),
+            Some('[') => fault.help("a label holds a letter and follows dice or a number: `2d6[fire]`"),
+            _ if scanner::starts_with_die(next.rest()) && before.parse::<u64>().is_ok() => {
+                fault.help(format!("a dice term has no spaces: `{before}{after}`"))
+            }
+            _ if scanner::starts_with_die(next.rest()) => {
+                fault.help("join dice with `+`; a computed count goes in parentheses, as in `(n)d6`")
+            }
+            _ if word.eq_ignore_ascii_case("x") => fault.help("to multiply, write `*`"),
+            _ => match super::check::closest(before, scanner::keywords()) {
+                Some(keyword) if before.len() > 2 => fault.help(format!("did you mean `{keyword} {after}`?")),
+                _ => fault.help(format!("if the rest is a remark, start it with `#`: `# {after}`")),
+            },
+        })
+    }
+
+    fn statement(&mut self) -> Result<Statement> {
+        self.footprint.nodes += 1;
+        let keyword = self.scan.ahead(self.scan.peek_word().len());
+        let mutable = self.scan.eat_keyword("var");
+        if mutable || self.scan.eat_keyword("let") {
+            let name = self.name()?;
+            self.expect("=")?;
+            return Ok(Statement::Declare { name, mutable, value: self.expr()? });
+        }
+        if self.scan.eat_keyword("def") {
+            return self.def(keyword);
+        }
+        if self.scan.eat_keyword("output") {
+            return self.output(keyword);
+        }
+        if self.scan.eat_keyword("while") {
+            return self.headed_loop(LoopForm::While, keyword);
+        }
+        if self.scan.eat_keyword("repeat") {
+            return self.repeat(keyword);
+        }
+        for (token, op) in [("+=", Some(Binary::Add)), ("-=", Some(Binary::Subtract)), ("=", None)] {
+            let mut after = self.scan;
+            after.advance(self.scan.peek_word().len());
+            after.skip(false);
+            let named = !self.scan.at_digit() && !scanner::starts_with_die(self.scan.rest());
+            if named && after.eat(token) && !after.sees("=") && !after.sees(">") {
+                let name = self.name()?;
+                self.scan = after;
+                return Ok(Statement::Assign { name, op, value: self.expr()? });
+            }
+        }
+        Ok(Statement::Expr(self.expr()?))
+    }
+
+    fn name(&mut self) -> Result<Span> {
+        self.scan.skip(self.in_brackets);
+        let word = self.scan.peek_word();
+        let span = self.scan.ahead(word.len());
+        let refuse = |why: &str| Err(Fault::syntax(span, format!("`{word}` {why}")).help("choose another name"));
+        if word.is_empty() || self.scan.at_digit() {
+            return Err(self.scan.expected("a name"));
+        } else if word.eq_ignore_ascii_case("d") || scanner::starts_with_die(word) {
+            return refuse("reads as a die, so it cannot be a name");
+        } else if scanner::is_keyword(word) || word == "_" {
+            return refuse("is a keyword, so it cannot be a name");
+        } else if scanner::is_reserved(word) {
+            return refuse("is reserved for later use");
+        }
+        Ok(self.scan.advance(word.len()))
+    }
+
+    fn require_top_level(&self, keyword: Span, instead: &str) -> Result<()> {
+        let message = format!("`{}` can only stand at the top level", self.scan.text(keyword));
+        if self.depth == 0 { Ok(()) } else { Err(Fault::syntax(keyword, message).help(instead)) }
+    }
+
+    fn def(&mut self, keyword: Span) -> Result<Statement> {
+        self.require_top_level(keyword, "move it out of the block, and pass what it needs as parameters")?;
+        let name = self.name()?;
+        let parameters = if self.accept("(") { self.list(")", Self::name)? } else { Vec::new() };
+        if !self.accept("=") && !self.accept_with(true, |scan| scan.sees("{")) {
+            return Err(self.upcoming().expected("`=` or `{`"));
+        }
+        let outer = std::mem::take(&mut self.footprint);
+        let body = self.expr()?;
+        let footprint = std::mem::replace(&mut self.footprint, outer);
+        Ok(Statement::Def(Box::new(Def { span: self.scan.since(name), name, parameters, body, footprint })))
+    }
+
+    fn output(&mut self, keyword: Span) -> Result<Statement> {
+        self.require_top_level(keyword, "keep the value in a `var`, and output that after the block")?;
+        let mut name = None;
+        self.accept_with(false, |scan| {
+            let start = scan.here();
+            let quoted = scan.sees("\"") && scan.quoted().is_ok();
+            let span = scan.since(start);
+            scan.skip(false);
+            name = (quoted && scan.eat(":")).then_some(span);
+            name.is_some()
+        });
+        let value = self.expr()?;
+        if self.upcoming().eat_keyword("named") {
+            let fault = self.upcoming().expected("the end of the statement");
+            return Err(fault.help(format!("the name goes first: `output \"name\": {}`", self.scan.text(value.span))));
+        }
+        Ok(Statement::Output { name, value })
+    }
+
+    fn headed_loop(&mut self, form: LoopForm, keyword: Span) -> Result<Statement> {
+        let control = self.expr()?;
+        Ok(Statement::Loop(Box::new(Loop { form, control, body: self.block()?, keyword })))
+    }
+
+    fn repeat(&mut self, keyword: Span) -> Result<Statement> {
+        if !self.accept_with(true, |scan| scan.sees("{")) {
+            return self.headed_loop(LoopForm::Counted, keyword);
+        }
+        let body = self.block()?;
+        if !self.accept_with(true, |scan| scan.eat_keyword("until")) {
+            let fault = self.upcoming().expected("`until`");
+            return Err(fault.help("write `repeat { ... } until condition`, or `repeat 3 { ... }`"));
+        }
+        Ok(Statement::Loop(Box::new(Loop { form: LoopForm::Until, control: self.expr()?, body, keyword })))
+    }
+
+    fn block(&mut self) -> Result<Block> {
+        if !self.accept_with(true, |scan| scan.sees("{")) {
+            let fault = self.upcoming().expected("`{`");
+            return Err(if self.upcoming().sees("=") { fault.help("to compare, write `==`") } else { fault });
+        }
+        let open = self.scan.advance(1);
+        let statements = self.nested(false, |parser| parser.statements(Vec::new()))?;
+        self.close_block(open, statements)
+    }
+
+    fn close_block(&mut self, open: Span, statements: Vec<Statement>) -> Result<Block> {
+        if !self.scan.eat("}") {
+            return Err(Fault::syntax(open, "this `{` is never closed").help("add a `}`"));
+        }
+        Ok(Block { statements, span: self.scan.since(open) })
+    }
+}

@@ -1,0 +1,358 @@
+//! Runs a program one value at a time. The other engines use it for what they cannot do in bulk.
+
+use rand::SeedableRng;
+use rand_xoshiro::Xoshiro256PlusPlus;
+
+use super::trace::{Mark, RolledDie, Tracer};
+use crate::Program;
+use crate::lang::ir::{Expr, Kind, Label, Loop, Pool, Query, Stmt};
+use crate::lang::ops::{self, Binary, Keep};
+use crate::lang::source::{Fault, Result, Span};
+use crate::lang::throw::{Explosion, Throw};
+
+/// Asked now and then whether the work should go on.
+pub(crate) type Watch<'a> = &'a (dyn Fn() -> bool + Sync);
+
+const STEPS: f64 = 10_000_000.0;
+/// Dice handled between two looks at the [`Watch`].
+const TICKS_PER_LOOK: u64 = 1 << 18;
+/// A loop pass may be any amount of work, so it counts as this many dice.
+const TICKS_PER_PASS: u64 = 1 << 10;
+
+pub(crate) fn step_limit(budget: f64) -> u64 {
+    (STEPS * budget) as u64
+}
+
+#[cold]
+pub(crate) fn too_many_steps(limit: u64) -> Fault {
+    Fault::limit(format!("one play took more than {limit} steps (dice, loop passes and items of `of`)"))
+        .help("if it is meant to be that long, raise the limit: `--budget 10` is ten times the usual")
+        .help("if it may never end, `odds` gives the chance of that and shows where it gets stuck")
+}
+
+pub(crate) struct Player<'a> {
+    program: &'a Program,
+    pub values: Vec<i64>,
+    pools: Vec<Vec<i64>>,
+    pub rng: Xoshiro256PlusPlus,
+    pub tracer: Option<Tracer<'a>>,
+    /// Steps taken in this play.
+    pub steps: u64,
+    limit: u64,
+    /// The dice of the pools being evaluated, innermost last.
+    stack: Vec<i64>,
+    /// How many dice `pools` holds.
+    held: usize,
+    ticks: u64,
+    watch: Watch<'a>,
+}
+
+impl<'a> Player<'a> {
+    pub fn new(program: &'a Program, limit: u64, watch: Watch<'a>) -> Self {
+        Self {
+            program,
+            values: vec![0; program.variables.len()],
+            pools: vec![Vec::new(); program.variables.len()],
+            rng: Xoshiro256PlusPlus::seed_from_u64(0),
+            tracer: None,
+            steps: 0,
+            limit,
+            stack: Vec::new(),
+            held: 0,
+            ticks: 0,
+            watch,
+        }
+    }
+
+    pub fn set_pool(&mut self, slot: usize, dice: impl IntoIterator<Item = i64>) {
+        let pool = &mut self.pools[slot];
+        self.held -= pool.len();
+        pool.clear();
+        pool.extend(dice);
+        self.held += pool.len();
+    }
+
+    pub fn run(&mut self, stmts: &[Stmt]) -> Result<()> {
+        for stmt in stmts {
+            match stmt {
+                Stmt::Set(slot, value) => {
+                    self.values[*slot] = self.eval(value)?;
+                    self.trace(|tracer| tracer.assigned(*slot));
+                }
+                Stmt::Bind(slot, pool, site) => {
+                    let (start, mark) = (self.stack.len(), self.mark());
+                    self.throw(pool, None).map_err(|fault| fault.at(site.0))?;
+                    self.trace(|tracer| tracer.close(mark));
+                    let mut stack = std::mem::take(&mut self.stack);
+                    self.set_pool(*slot, stack.drain(start..));
+                    self.stack = stack;
+                }
+                Stmt::If(arms, otherwise) => {
+                    let body = self.first_that_holds(arms)?.unwrap_or(otherwise);
+                    self.run(body)?;
+                }
+                Stmt::Loop(the_loop) => self.repeat(the_loop)?,
+            }
+        }
+        Ok(())
+    }
+
+    pub fn repeat(&mut self, the_loop: &Loop) -> Result<()> {
+        self.trace(|tracer| tracer.loop_depth += 1);
+        for number in 1.. {
+            self.step(1).and_then(|()| self.tick(TICKS_PER_PASS)).map_err(|fault| fault.at(the_loop.site.0))?;
+            self.run(&the_loop.body)?;
+            let again = self.eval(&the_loop.again)?;
+            if let Some(tracer) = &mut self.tracer {
+                tracer.turn(the_loop, number, &self.values);
+            }
+            if again == 0 {
+                break;
+            }
+        }
+        self.trace(|tracer| tracer.loop_depth -= 1);
+        Ok(())
+    }
+
+    #[inline]
+    pub fn eval(&mut self, expr: &Expr) -> Result<i64> {
+        match expr.kind {
+            Kind::Const(value) => Ok(value),
+            Kind::Var(slot) => Ok(self.values[slot]),
+            _ => self.compute(expr).map_err(|fault| fault.at(expr.span)),
+        }
+    }
+
+    fn compute(&mut self, expr: &Expr) -> Result<i64> {
+        match &expr.kind {
+            Kind::Const(_) | Kind::Var(_) => self.eval(expr),
+            Kind::Unary(op, operand) => op.apply(self.eval(operand)?),
+            Kind::Chain(first, rest) => {
+                let mut value = self.eval(first)?;
+                for (op, operand) in rest {
+                    value = op.apply(value, self.eval(operand)?)?;
+                }
+                Ok(value)
+            }
+            Kind::All(parts) => self.finds(parts, false).map(|found| (!found).into()),
+            Kind::Any(parts) => self.finds(parts, true).map(i64::from),
+            Kind::If(arms, otherwise) => {
+                let value = self.first_that_holds(arms)?.unwrap_or(otherwise);
+                self.eval(value)
+            }
+            Kind::Match(subject, arms, otherwise) => {
+                let subject = self.eval(subject)?;
+                self.eval(arms.iter().find(|arm| arm.fits(subject)).map_or(otherwise, |arm| &arm.value))
+            }
+            Kind::Block(stmts, value) => self.run(stmts).and_then(|()| self.eval(value)),
+            Kind::Read(query) => self.answer(query, expr.span),
+        }
+    }
+
+    /// Evaluates parts until one has this truth.
+    fn finds(&mut self, parts: &[Expr], truth: bool) -> Result<bool> {
+        for part in parts {
+            if (self.eval(part)? != 0) == truth {
+                return Ok(true);
+            }
+        }
+        Ok(false)
+    }
+
+    fn first_that_holds<'b, T>(&mut self, arms: &'b [(Expr, T)]) -> Result<Option<&'b T>> {
+        for (condition, body) in arms {
+            if self.eval(condition)? != 0 {
+                return Ok(Some(body));
+            }
+        }
+        Ok(None)
+    }
+
+    fn answer(&mut self, query: &Query, span: Span) -> Result<i64> {
+        let (start, mark) = (self.stack.len(), self.mark());
+        let answer = match query {
+            Query::Read(reading, pool) => {
+                self.throw(pool, Some(span))?;
+                let reading = reading.map(&mut |operand| self.eval(operand))?.validated(&self.program.texts)?;
+                self.trace(|tracer| tracer.score(mark, &reading));
+                reading.read(&mut self.stack[start..], &self.program.texts)?
+            }
+            Query::Beats(attack, defence) => {
+                self.throw(attack, Some(span))?;
+                let middle = self.stack.len();
+                self.throw(defence, Some(span))?;
+                let (attack, defence) = self.stack[start..].split_at_mut(middle - start);
+                ops::beats(attack, defence)
+            }
+        };
+        self.stack.truncate(start);
+        self.trace(|tracer| tracer.close(mark));
+        Ok(answer)
+    }
+
+    /// Pushes a pool's dice on the stack. `within` is the text that reads the pool.
+    fn throw(&mut self, pool: &Pool, within: Option<Span>) -> Result<()> {
+        match pool {
+            Pool::Dice(count, rule, label) => {
+                let count = self.eval(count)?;
+                let throw = rule.resolve(&mut |operand| self.eval(operand));
+                throw.and_then(|throw| self.dice(count, &throw, *label)).map_err(|fault| fault.at(label.site.0))?;
+            }
+            Pool::Of(count, item) => {
+                let count = ops::count(self.eval(count)?)?;
+                self.step(count)?;
+                for _ in 0..count {
+                    let value = self.eval(item)?;
+                    self.stack.push(value);
+                    self.tick(1)?;
+                }
+            }
+            Pool::Var(slot) => {
+                // Pools of pools can double in size without a single step.
+                if (self.stack.len() + self.held + self.pools[*slot].len()) as u64 > self.limit.saturating_mul(4) {
+                    let fault = Fault::limit(format!("one play holds more than {} dice", self.limit * 4));
+                    return Err(fault.help("`--budget 10` makes the limit ten times the usual"));
+                }
+                self.stack.extend_from_slice(&self.pools[*slot]);
+                self.tick(self.pools[*slot].len() as u64)?;
+            }
+            Pool::Union(pools) => pools.iter().try_for_each(|pool| self.throw(pool, within))?,
+            Pool::Keep(pool, keep) => self.keep(pool, keep, within)?,
+            Pool::Without(pool, cancelling) => {
+                let (start, mark) = (self.stack.len(), self.mark());
+                self.throw(pool, within)?;
+                let (middle, inner) = (self.stack.len(), self.mark());
+                self.throw(cancelling, within)?;
+                let (dice, cancelling) = self.stack[start..].split_at_mut(middle - start);
+                let left = ops::without(dice, cancelling);
+                if let Some(tracer) = &mut self.tracer {
+                    tracer.close(inner);
+                    tracer.keep_only(mark, dice, &left);
+                }
+                self.stack.splice(start.., left);
+            }
+        }
+        Ok(())
+    }
+
+    fn keep(&mut self, pool: &Pool, keep: &Keep<Expr>, within: Option<Span>) -> Result<()> {
+        let (start, mark) = (self.stack.len(), self.mark());
+        self.throw(pool, within)?;
+        let keep = keep.map(&mut |operand| ops::count(self.eval(operand)?))?;
+        let dice = &mut self.stack[start..];
+        // The dice of totals are on record, but the totals that are chosen among are not.
+        if let (Some(tracer), Some(span), true) = (&mut self.tracer, within, holds_totals(pool)) {
+            tracer.close(mark);
+            tracer.start_throw(span);
+            dice.iter().for_each(|&total| tracer.die(total, false, |_| {}));
+        }
+        dice.sort_unstable();
+        let range = keep.range(dice.len() as u64);
+        let range = range.start as usize..range.end as usize;
+        if let Some(tracer) = &mut self.tracer {
+            tracer.keep_only(mark, dice, &dice[range.clone()]);
+        }
+        dice.copy_within(range.clone(), 0);
+        self.stack.truncate(start + range.len());
+        Ok(())
+    }
+
+    fn dice(&mut self, count: i64, throw: &Throw, label: Label) -> Result<()> {
+        let count = ops::count(count)?;
+        self.step(count)?;
+        self.trace(|tracer| tracer.start_throw(label.site.0));
+        if throw.is_plain() && self.tracer.is_none() {
+            let (sampler, rng) = (throw.faces.sampler(), &mut self.rng);
+            self.stack.extend((0..count).map(|_| sampler.sample(rng)));
+            return self.tick(count);
+        }
+        (0..count).try_for_each(|_| self.die(throw, label.is_text))
+    }
+
+    /// Throws one die and the extra dice that it earns.
+    fn die(&mut self, throw: &Throw, is_text: bool) -> Result<()> {
+        let style = throw.explode.map(|(style, _)| style);
+        let mut compounded = Vec::new();
+        let (mut is_extra, mut total) = (false, 0);
+        loop {
+            let face = self.clear_face(throw)?;
+            let explodes = throw.explodes(face) && !(is_extra && style == Some(Explosion::Once));
+            total = match style {
+                Some(Explosion::Compound) => Binary::Add.apply(total, face)?,
+                Some(Explosion::Penetrate) if is_extra => Binary::Subtract.apply(face, 1)?,
+                _ => face,
+            };
+            if explodes && style == Some(Explosion::Compound) {
+                compounded.extend(self.tracer.as_ref().map(|_| face));
+            } else {
+                let value = total.clamp(throw.min, throw.max);
+                self.stack.push(value);
+                let describe = |die: &mut RolledDie| {
+                    die.exploded = explodes || !compounded.is_empty();
+                    if value != face || !compounded.is_empty() {
+                        die.faces = [&compounded[..], &[face]].concat();
+                    }
+                };
+                self.trace(|tracer| tracer.die(value, is_text, describe));
+            }
+            if !explodes {
+                return Ok(());
+            }
+            self.step(1)?;
+            is_extra = true;
+        }
+    }
+
+    /// Rolls a face, and rerolls it as the throw says.
+    fn clear_face(&mut self, throw: &Throw) -> Result<i64> {
+        let mut may_reroll_once = true;
+        loop {
+            self.tick(1)?;
+            let face = throw.faces.sampler().sample(&mut self.rng);
+            if !(throw.rerolls(face) || may_reroll_once && throw.rerolls_once(face)) {
+                return Ok(face);
+            }
+            self.step(1)?;
+            self.trace(|tracer| tracer.die(face, false, |die| die.rerolled = true));
+            may_reroll_once = false;
+        }
+    }
+
+    #[inline]
+    fn step(&mut self, steps: u64) -> Result<()> {
+        self.steps = self.steps.saturating_add(steps);
+        if self.steps > self.limit { Err(too_many_steps(self.limit)) } else { Ok(()) }
+    }
+
+    #[inline]
+    fn tick(&mut self, ticks: u64) -> Result<()> {
+        self.ticks += ticks;
+        if self.ticks < TICKS_PER_LOOK { Ok(()) } else { self.look() }
+    }
+
+    /// Fails if the caller wants to stop.
+    pub fn look(&mut self) -> Result<()> {
+        self.ticks = 0;
+        if (self.watch)() { Ok(()) } else { Err(Fault::cancelled()) }
+    }
+
+    #[inline]
+    fn trace(&mut self, record: impl FnOnce(&mut Tracer<'a>)) {
+        if let Some(tracer) = &mut self.tracer {
+            record(tracer);
+        }
+    }
+
+    fn mark(&self) -> Mark {
+        self.tracer.as_ref().map(Tracer::mark).unwrap_or_default()
+    }
+}
+
+/// Whether a pool has members that are not dice thrown by itself.
+fn holds_totals(pool: &Pool) -> bool {
+    match pool {
+        Pool::Of(..) => true,
+        Pool::Union(pools) => pools.iter().any(holds_totals),
+        _ => false,
+    }
+}

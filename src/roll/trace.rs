@@ -1,0 +1,178 @@
+//! The record of a play: each die, and each turn of a loop.
+
+use rustc_hash::FxHashMap;
+
+use crate::lang::ir::{Loop, Slot};
+use crate::lang::ops::Reading;
+use crate::lang::source::Span;
+use crate::{Program, Value};
+
+/// Dice, variables and events beyond this many are played but not recorded.
+const MAX_RECORDED: usize = 100_000;
+
+/// Something that happened in a [`Play`](crate::Play).
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Event {
+    /// Dice were thrown, or the totals of a group or an `of` were gathered to choose among.
+    #[non_exhaustive]
+    Throw {
+        /// The text that threw them.
+        term: String,
+        /// The dice, in the order in which they fell.
+        dice: Vec<RolledDie>,
+    },
+    /// A loop finished a pass.
+    #[non_exhaustive]
+    Turn {
+        /// The pass, counted from 1 each time the loop starts.
+        number: u64,
+        /// How many loops are around this one.
+        depth: usize,
+        /// The variables that the loop changes, as they are now.
+        variables: Vec<(String, Value)>,
+    },
+    /// An output got its value.
+    #[non_exhaustive]
+    Output {
+        /// Its place among the program's outputs.
+        index: usize,
+    },
+}
+
+/// One die of an [`Event::Throw`].
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct RolledDie {
+    /// What the die counts as.
+    pub value: Value,
+    /// The faces behind the value, if it compounded, penetrated or was clamped; else empty.
+    pub faces: Vec<i64>,
+    /// It was thrown again, and does not count.
+    pub rerolled: bool,
+    /// It earned an extra roll.
+    pub exploded: bool,
+    /// It was dropped or cancelled, and does not count.
+    pub dropped: bool,
+    /// It counted as a success.
+    pub success: bool,
+    /// It counted as a failure.
+    pub failure: bool,
+}
+
+/// A place in the record, from which the dice of one pool can be found again.
+#[derive(Clone, Copy, Default)]
+pub(super) struct Mark(usize);
+
+pub(crate) struct Tracer<'a> {
+    program: &'a Program,
+    events: Vec<Event>,
+    /// The events that hold the dice of the pools being evaluated, with each die's raw value.
+    open: Vec<(usize, Vec<i64>)>,
+    outputs: FxHashMap<Slot, usize>,
+    recorded: usize,
+    pub loop_depth: usize,
+}
+
+impl<'a> Tracer<'a> {
+    pub fn new(program: &'a Program) -> Self {
+        let outputs = program.outputs.iter().enumerate().map(|(index, output)| (output.slot, index)).collect();
+        Self { program, events: Vec::new(), open: Vec::new(), outputs, recorded: 0, loop_depth: 0 }
+    }
+
+    pub fn finish(self) -> (Vec<Event>, bool) {
+        (self.events, self.recorded > MAX_RECORDED)
+    }
+
+    fn has_room(&mut self, for_items: usize) -> bool {
+        self.recorded += for_items;
+        self.recorded <= MAX_RECORDED
+    }
+
+    pub fn start_throw(&mut self, term: Span) {
+        if self.has_room(1 + (term.end - term.start) as usize / 64) {
+            self.open.push((self.events.len(), Vec::new()));
+            self.events.push(Event::Throw { term: self.program.sources.one_line(term), dice: Vec::new() });
+        }
+    }
+
+    /// Adds a die to the throw that was started last.
+    pub fn die(&mut self, raw: i64, is_text: bool, describe: impl FnOnce(&mut RolledDie)) {
+        if self.has_room(1)
+            && let Some((event, raws)) = self.open.last_mut()
+            && let Event::Throw { dice, .. } = &mut self.events[*event]
+        {
+            let value = self.program.value(is_text, raw);
+            let (rerolled, exploded, dropped, success, failure) = Default::default();
+            let mut die = RolledDie { value, faces: Vec::new(), rerolled, exploded, dropped, success, failure };
+            describe(&mut die);
+            dice.push(die);
+            raws.push(raw);
+        }
+    }
+
+    pub(super) fn mark(&self) -> Mark {
+        Mark(self.open.len())
+    }
+
+    /// Ends the pool that began at `mark`, so that outer pools leave its dice alone.
+    pub(super) fn close(&mut self, mark: Mark) {
+        self.open.truncate(mark.0);
+    }
+
+    /// Visits the dice since `mark` that still count, last first.
+    fn each_counting(&mut self, mark: Mark, mut visit: impl FnMut(i64, &mut RolledDie)) {
+        for (event, raws) in self.open.iter().skip(mark.0).rev() {
+            if let Event::Throw { dice, .. } = &mut self.events[*event] {
+                let counting = raws.iter().zip(dice).rev().filter(|(_, die)| !die.rerolled && !die.dropped);
+                counting.for_each(|(&raw, die)| visit(raw, die));
+            }
+        }
+    }
+
+    /// Marks as dropped the dice since `mark` that are not among `kept`.
+    pub(super) fn keep_only(&mut self, mark: Mark, before: &[i64], kept: &[i64]) {
+        if self.recorded > MAX_RECORDED {
+            return;
+        }
+        let mut dropped = FxHashMap::<i64, usize>::default();
+        before.iter().for_each(|&raw| *dropped.entry(raw).or_default() += 1);
+        kept.iter().for_each(|&raw| *dropped.entry(raw).or_default() -= 1);
+        self.each_counting(mark, |raw, die| {
+            if let Some(left @ 1..) = dropped.get_mut(&raw) {
+                *left -= 1;
+                die.dropped = true;
+            }
+        });
+    }
+
+    pub(super) fn score(&mut self, mark: Mark, reading: &Reading<i64>) {
+        if let Reading::Successes(success, failure) = reading {
+            self.each_counting(mark, |raw, die| {
+                die.success = success.passes(raw);
+                die.failure = failure.is_some_and(|test| test.passes(raw));
+            });
+        }
+    }
+
+    pub fn assigned(&mut self, slot: Slot) {
+        if let Some(&index) = self.outputs.get(&slot) {
+            self.events.push(Event::Output { index });
+        }
+    }
+
+    pub fn turn(&mut self, the_loop: &Loop, number: u64, values: &[i64]) {
+        if !self.has_room(1) {
+            return;
+        }
+        let variables: Vec<_> = (the_loop.changed().into_iter())
+            .filter_map(|slot| {
+                let variable = &self.program.variables[slot];
+                Some((variable.name.as_deref()?.to_owned(), self.program.value(variable.is_text, values[slot])))
+            })
+            .collect();
+        if self.has_room(variables.len()) {
+            self.events.push(Event::Turn { number, depth: self.loop_depth - 1, variables });
+        }
+    }
+}

@@ -1,0 +1,134 @@
+//! The language's operators on columns. Each also says whether an active lane had trouble:
+//! a result that does not fit, or a division by zero.
+
+use super::column::{Column, Columns};
+use crate::die::bulk::Lane;
+use crate::lang::ops::{Binary, Compare, Unary};
+
+/// A lane that can multiply and divide.
+pub(super) trait Number: Lane + 'static {
+    /// The wrapped product, and whether it overflowed.
+    fn times(self, other: Self) -> (Self, bool);
+    /// A quotient that is off by less than one. Anything, if `other` is zero.
+    fn rough_quotient(self, other: Self) -> Self;
+}
+
+macro_rules! narrow_number {
+    ($int:ty, $double:ty, $float:ty) => {
+        impl Number for $int {
+            #[inline(always)]
+            fn times(self, other: Self) -> (Self, bool) {
+                let product = <$double>::from(self) * <$double>::from(other);
+                (product as Self, <$double>::from(product as Self) != product)
+            }
+
+            // SIMD has no integer division. Adding this constant rounds a float, and leaves the
+            // whole number in its low bits.
+            #[inline(always)]
+            fn rough_quotient(self, other: Self) -> Self {
+                const ROUNDER: $float = 1.5 / <$float>::EPSILON;
+                (<$float>::from(self) / <$float>::from(other) + ROUNDER).to_bits() as Self
+            }
+        }
+    };
+}
+narrow_number!(i16, i32, f32);
+narrow_number!(i32, i64, f64);
+
+impl Number for i64 {
+    #[inline(always)]
+    fn times(self, other: Self) -> (Self, bool) {
+        self.overflowing_mul(other)
+    }
+
+    #[inline(always)]
+    fn rough_quotient(self, other: Self) -> Self {
+        if other == 0 { 0 } else { self.wrapping_div(other) }
+    }
+}
+
+/// 1 or 0.
+#[inline(always)]
+pub(super) fn flag<T: Lane>(condition: bool) -> T {
+    T::mask(condition) & T::ONE
+}
+
+/// The sum, and a number that is negative if it overflowed.
+#[inline(always)]
+pub(super) fn checked_sum<T: Lane>(a: T, b: T) -> (T, T) {
+    let sum = a.plus(b);
+    (sum, (a ^ sum) & (b ^ sum))
+}
+
+impl<T: Number> Columns<T> {
+    /// `f` gives a result, and a number that is negative if there was trouble.
+    #[inline(always)]
+    fn checked(&self, inputs: [&Column<T>; 3], f: impl Fn(T, T) -> (T, T)) -> (Column<T>, bool) {
+        let ([result], trouble) = self.zip(
+            inputs,
+            #[inline(always)]
+            move |[a, b, mask]| {
+                let (result, trouble) = f(a, b);
+                ([result], trouble & mask)
+            },
+        );
+        (result, trouble < T::ZERO)
+    }
+
+    /// `finish` gets the quotient rounded down, its remainder and the divisor.
+    #[inline(always)]
+    fn divide(&self, inputs: [&Column<T>; 3], finish: impl Fn(T, T, T) -> T) -> (Column<T>, bool) {
+        self.checked(
+            inputs,
+            #[inline(always)]
+            move |a, b| {
+                let quotient = a.rough_quotient(b);
+                let rest = a.minus(quotient.times(b).0);
+                let over = T::mask((rest != T::ZERO) & ((rest ^ b) < T::ZERO));
+                let trouble = T::mask((b == T::ZERO) | ((a == T::MIN) & (b == !T::ZERO)));
+                (finish(quotient.plus(over), rest.plus(b & over), b), trouble)
+            },
+        )
+    }
+
+    pub fn binary(&self, op: Binary, a: &Column<T>, b: &Column<T>, mask: &Column<T>) -> (Column<T>, bool) {
+        let inputs = [a, b, mask];
+        match op {
+            Binary::Add => self.checked(inputs, checked_sum),
+            Binary::Subtract => self.checked(inputs, |a, b| (a.minus(b), (a ^ b) & (a ^ a.minus(b)))),
+            Binary::Multiply => self.checked(inputs, |a, b| (a.times(b).0, T::mask(a.times(b).1))),
+            Binary::DivideDown => self.divide(inputs, |quotient, _, _| quotient),
+            Binary::Remainder => self.divide(inputs, |_, rest, _| rest),
+            Binary::DivideUp => self.divide(inputs, |quotient, rest, _| quotient.plus(flag(rest != T::ZERO))),
+            Binary::DivideNearest => self.divide(inputs, |quotient, rest, b| {
+                let other = b.minus(rest);
+                quotient.plus(flag((rest == other) | ((rest > other) == (b > T::ZERO))))
+            }),
+            Binary::Min => (self.map([a, b], |[a, b]| a.min(b)), false),
+            Binary::Max => (self.map([a, b], |[a, b]| a.max(b)), false),
+            Binary::Compare(compare) => (self.compare(compare, a, b), false),
+        }
+    }
+
+    /// 1 where the comparison holds, else 0.
+    pub fn compare(&self, compare: Compare, a: &Column<T>, b: &Column<T>) -> Column<T> {
+        match compare {
+            Compare::Equal => self.map([a, b], |[a, b]| flag(a == b)),
+            Compare::NotEqual => self.map([a, b], |[a, b]| flag(a != b)),
+            Compare::Less => self.map([a, b], |[a, b]| flag(a < b)),
+            Compare::AtMost => self.map([a, b], |[a, b]| flag(a <= b)),
+            Compare::Greater => self.compare(Compare::Less, b, a),
+            Compare::AtLeast => self.compare(Compare::AtMost, b, a),
+        }
+    }
+
+    pub fn unary(&self, op: Unary, a: &Column<T>, mask: &Column<T>) -> (Column<T>, bool) {
+        let zero = self.splat(T::ZERO);
+        match op {
+            Unary::Negate => self.binary(Binary::Subtract, &zero, a, mask),
+            Unary::Abs => self.checked([a, a, mask], |a, _| (a.max(T::ZERO.minus(a)), T::mask(a == T::MIN))),
+            Unary::Not => (self.compare(Compare::Equal, a, &zero), false),
+            Unary::Count => (a.clone(), self.bounds(&self.masked(a, mask)).0 < T::ZERO),
+        }
+    }
+}

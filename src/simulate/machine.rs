@@ -1,0 +1,256 @@
+//! Evaluates expressions for a whole batch of plays at once.
+//!
+//! A mask says which lanes take part: all ones in those that do, zero in the others. The others
+//! hold rubbish, which must cause no error and reach no variable.
+
+use super::arithmetic::{Number, checked_sum};
+use super::column::{Column, Columns};
+use super::pool::Dice;
+use crate::Program;
+use crate::die::bulk::{BLOCK, Cpu, Stream};
+use crate::lang::ir::{Arm, Expr, Kind};
+use crate::lang::ops::{Binary, Unary};
+use crate::lang::source::{Fault, Span};
+use crate::roll::player::{Player, Watch, too_many_steps};
+
+/// Why a batch did not finish.
+pub(super) enum Stop {
+    /// A number did not fit the lanes.
+    TooNarrow,
+    Fault(Fault),
+}
+
+impl From<Fault> for Stop {
+    fn from(fault: Fault) -> Self {
+        Self::Fault(fault)
+    }
+}
+
+impl Stop {
+    pub fn at(self, span: Span) -> Self {
+        if let Self::Fault(fault) = self { Self::Fault(fault.at(span)) } else { self }
+    }
+}
+
+pub(super) type Outcome<T> = Result<T, Stop>;
+
+/// The variables of the plays in the lanes.
+pub(super) struct Frame<T> {
+    pub values: Vec<Option<Column<T>>>,
+    pub pools: Vec<Option<Dice<T>>>,
+    /// The steps that each play has taken.
+    pub steps: Column<T>,
+}
+
+pub(super) struct Machine<'a, T> {
+    pub program: &'a Program,
+    pub columns: Columns<T>,
+    pub frame: Frame<T>,
+    pub stream: Stream,
+    /// Takes over single plays.
+    pub player: Player<'a>,
+    /// No play has taken more steps than this.
+    pub most_steps: u64,
+    limit: u64,
+    ticks: u32,
+}
+
+impl<T: Number> Frame<T> {
+    pub fn new(slots: usize, steps: Column<T>) -> Self {
+        Self { values: vec![None; slots], pools: vec![None; slots], steps }
+    }
+}
+
+impl<'a, T: Number> Machine<'a, T> {
+    pub fn new(program: &'a Program, cpu: Cpu, limit: u64, watch: Watch<'a>) -> Self {
+        let columns = Columns::new(cpu);
+        let frame = Frame::new(0, columns.splat(T::ZERO));
+        let (stream, player) = (Stream::new(cpu, 0, 0), Player::new(program, limit, watch));
+        Self { program, columns, frame, stream, player, most_steps: 0, limit, ticks: 0 }
+    }
+
+    /// Plays the program `plays` times, and returns a column for each output.
+    pub fn play(&mut self, stream: Stream, plays: usize) -> Outcome<Vec<Column<T>>> {
+        self.stream = stream;
+        self.columns.len = plays.next_multiple_of(BLOCK);
+        self.frame = Frame::new(self.program.variables.len(), self.columns.splat(T::ZERO));
+        self.most_steps = 0;
+        self.run(&self.program.body, None, &self.columns.first_lanes(plays))?;
+        Ok(self.program.outputs.iter().map(|output| self.variable(output.slot)).collect())
+    }
+
+    pub fn variable(&self, slot: usize) -> Column<T> {
+        self.frame.values[slot].clone().expect("the checker sees that a variable is set before it is read")
+    }
+
+    pub fn constant(&self, value: i64) -> Outcome<Column<T>> {
+        T::fit(value).map(|value| self.columns.splat(value)).ok_or(Stop::TooNarrow)
+    }
+
+    pub fn eval(&mut self, expr: &Expr, mask: &Column<T>) -> Outcome<Column<T>> {
+        let value = match &expr.kind {
+            Kind::Const(value) => self.constant(*value),
+            Kind::Var(slot) => Ok(self.variable(*slot)),
+            Kind::Unary(op, operand) => self.eval(operand, mask).and_then(|operand| self.unary(*op, &operand, mask)),
+            Kind::Chain(first, rest) => self.chain(first, rest, mask),
+            Kind::All(parts) => self.logic(parts, false, mask),
+            Kind::Any(parts) => self.logic(parts, true, mask),
+            Kind::If(arms, otherwise) => self.branches(arms, otherwise, mask),
+            Kind::Match(subject, arms, otherwise) => self.matching(subject, arms, otherwise, mask),
+            Kind::Block(stmts, value) => self.run(stmts, Some(value), mask),
+            Kind::Read(query) => self.answer(expr, query, mask),
+        };
+        value.map_err(|stop| stop.at(expr.span))
+    }
+
+    fn chain(&mut self, first: &Expr, rest: &[(Binary, Expr)], mask: &Column<T>) -> Outcome<Column<T>> {
+        let mut value = self.eval(first, mask)?;
+        for (op, operand) in rest {
+            let operand = self.eval(operand, mask)?;
+            value = self.binary(*op, &value, &operand, mask)?;
+        }
+        Ok(value)
+    }
+
+    pub fn binary(&self, op: Binary, a: &Column<T>, b: &Column<T>, mask: &Column<T>) -> Outcome<Column<T>> {
+        let (result, trouble) = self.columns.binary(op, a, b, mask);
+        if trouble {
+            self.explain(mask, |lane| op.apply(a.get(lane).into(), b.get(lane).into()))?;
+        }
+        Ok(result)
+    }
+
+    pub fn unary(&self, op: Unary, a: &Column<T>, mask: &Column<T>) -> Outcome<Column<T>> {
+        let (result, trouble) = self.columns.unary(op, a, mask);
+        if trouble {
+            self.explain(mask, |lane| op.apply(a.get(lane).into()))?;
+        }
+        Ok(result)
+    }
+
+    /// Finds out what an operation's trouble was, by doing it lane by lane in 64 bits.
+    #[cold]
+    fn explain(&self, mask: &Column<T>, apply: impl Fn(usize) -> Result<i64, Fault>) -> Outcome<()> {
+        if T::BITS < i64::BITS {
+            return Err(Stop::TooNarrow);
+        }
+        Ok(self.columns.indices(mask).into_iter().try_for_each(|lane| apply(lane.into()).map(drop))?)
+    }
+
+    /// `and` or `or`: a lane leaves at the first part whose truth is `decisive`.
+    fn logic(&mut self, parts: &[Expr], decisive: bool, mask: &Column<T>) -> Outcome<Column<T>> {
+        let mut undecided = mask.clone();
+        for part in parts {
+            let value = self.eval(part, &undecided)?;
+            let [holds, fails] = self.columns.split(&undecided, &value);
+            undecided = if decisive { fails } else { holds };
+            if !self.columns.any(&undecided) {
+                break;
+            }
+        }
+        let flip = T::mask(decisive);
+        Ok(self.columns.map([&undecided], move |[undecided]| (undecided ^ flip) & T::ONE))
+    }
+
+    fn branches(&mut self, arms: &[(Expr, Expr)], otherwise: &Expr, mask: &Column<T>) -> Outcome<Column<T>> {
+        let mut result = None;
+        self.choose(arms, otherwise, mask, |machine, value, taken| machine.merge(&mut result, value, taken))?;
+        Ok(result.unwrap_or_else(|| self.columns.splat(T::ZERO)))
+    }
+
+    /// Calls `take` for each arm that some lanes choose, with those lanes.
+    pub fn choose<B>(
+        &mut self,
+        arms: &[(Expr, B)],
+        otherwise: &B,
+        mask: &Column<T>,
+        mut take: impl FnMut(&mut Self, &B, &Column<T>) -> Outcome<()>,
+    ) -> Outcome<()> {
+        let mut rest = mask.clone();
+        for (condition, body) in arms {
+            let condition = self.eval(condition, &rest)?;
+            let [taken, others] = self.columns.split(&rest, &condition);
+            if self.columns.any(&taken) {
+                take(self, body, &taken)?;
+            }
+            if !self.columns.any(&others) {
+                return Ok(());
+            }
+            rest = others;
+        }
+        take(self, otherwise, &rest)
+    }
+
+    /// Evaluates one branch into the lanes of `result` that took it.
+    fn merge(&mut self, result: &mut Option<Column<T>>, value: &Expr, taken: &Column<T>) -> Outcome<()> {
+        let value = self.eval(value, taken)?;
+        *result = Some(result.take().map_or(value.clone(), |others| self.columns.select(taken, &value, &others)));
+        Ok(())
+    }
+
+    fn matching(&mut self, subject: &Expr, arms: &[Arm], otherwise: &Expr, mask: &Column<T>) -> Outcome<Column<T>> {
+        let subject = self.eval(subject, mask)?;
+        let is_plain = |value: &Expr| matches!(value.kind, Kind::Const(_) | Kind::Var(_));
+        if is_plain(otherwise) && arms.iter().all(|arm| is_plain(&arm.value)) {
+            // A table, such as a board's ladders, needs no masks: earlier arms overwrite later ones.
+            let mut result = self.eval(otherwise, mask)?;
+            for arm in arms.iter().rev() {
+                let value = self.eval(&arm.value, mask)?;
+                for (low, high) in arm.patterns.iter().filter_map(|&range| clip::<T>(range)) {
+                    let pick = move |[x, yes, no]: [T; 3]| if (low <= x) & (x <= high) { yes } else { no };
+                    result = self.columns.map([&subject, &value, &result], pick);
+                }
+            }
+            return Ok(result);
+        }
+        let (mut result, mut rest) = (None, mask.clone());
+        for arm in arms {
+            let fits = self.within(&subject, arm.patterns.iter().copied());
+            let [taken, others] = self.columns.split(&rest, &fits);
+            if self.columns.any(&taken) {
+                self.merge(&mut result, &arm.value, &taken)?;
+            }
+            rest = others;
+        }
+        if self.columns.any(&rest) {
+            self.merge(&mut result, otherwise, &rest)?;
+        }
+        Ok(result.unwrap_or(rest))
+    }
+
+    /// The mask of the lanes whose value lies in one of the ranges.
+    pub fn within(&self, values: &Column<T>, ranges: impl IntoIterator<Item = (i64, i64)>) -> Column<T> {
+        ranges.into_iter().filter_map(clip::<T>).fold(self.columns.splat(T::ZERO), |found, (low, high)| {
+            self.columns.map([values, &found], move |[x, found]| found | T::mask((low <= x) & (x <= high)))
+        })
+    }
+
+    /// Adds `steps`, which is at most `most`, to the plays in `mask`.
+    pub fn charge(&mut self, steps: &Column<T>, most: u64, mask: &Column<T>) -> Outcome<()> {
+        let ([total], trouble) = self.columns.zip([&self.frame.steps, steps, mask], |[total, steps, mask]| {
+            let (total, trouble) = checked_sum(total, steps & mask);
+            ([total], trouble)
+        });
+        if trouble < T::ZERO && T::BITS < i64::BITS {
+            return Err(Stop::TooNarrow);
+        }
+        self.most_steps = self.most_steps.saturating_add(most);
+        if self.most_steps > self.limit && (trouble < T::ZERO || self.columns.bounds(&total).1.into() as u64 > self.limit) {
+            return Err(too_many_steps(self.limit).into());
+        }
+        self.frame.steps = total;
+        self.tick()
+    }
+
+    /// Notices now and then if the caller wants to stop.
+    pub fn tick(&mut self) -> Outcome<()> {
+        self.ticks = (self.ticks + 1) % 1024;
+        Ok(if self.ticks == 0 { self.player.look()? })
+    }
+}
+
+/// The part of a range that lanes of this width can hold.
+fn clip<T: Number>((low, high): (i64, i64)) -> Option<(T, T)> {
+    let (low, high) = (low.max(T::MIN.into()), high.min(T::MAX.into()));
+    (low <= high).then(|| (T::wrap(low), T::wrap(high)))
+}

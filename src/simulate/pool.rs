@@ -1,0 +1,262 @@
+//! Pools in columns: keeping, cancelling, and the pool functions.
+
+use super::arithmetic::{Number, flag};
+use super::column::{Column, Columns};
+use super::control::Traffic;
+use super::dice::Take;
+use super::machine::{Machine, Outcome, Stop};
+use crate::lang::ir::{DieRule, Expr, Pool, Query};
+use crate::lang::ops::{Binary, Keep, Reading, Test};
+
+/// A pool for each lane. Where a play has fewer dice than others, it holds `T::MIN` instead.
+#[derive(Clone)]
+pub(super) struct Dice<T> {
+    pub dice: Vec<Column<T>>,
+    pub has_gaps: bool,
+    /// From high to low, so the gaps come last.
+    pub is_sorted: bool,
+}
+
+impl<T: Number> Dice<T> {
+    pub fn of_lane(&self, lane: usize) -> impl Iterator<Item = i64> {
+        self.dice.iter().map(move |die| die.get(lane)).filter(|&die| die != T::MIN).map(Into::into)
+    }
+
+    /// Puts the higher of two dice first.
+    fn order(&mut self, columns: &Columns<T>, first: usize, second: usize) {
+        let ([high, low], _) = columns.zip([&self.dice[first], &self.dice[second]], |[a, b]| ([a.max(b), a.min(b)], T::ZERO));
+        (self.dice[first], self.dice[second]) = (high, low);
+    }
+
+    /// Sorts every lane with Batcher's merge exchange, a network that fits any number of dice.
+    fn sort(&mut self, columns: &Columns<T>) {
+        let size = self.dice.len();
+        let top = if self.is_sorted { 0 } else { size.next_power_of_two() / 2 };
+        for bit in std::iter::successors(Some(top), |bit| Some(bit / 2)).take_while(|&bit| bit > 0) {
+            let (mut upper, mut side, mut gap) = (top, 0, bit);
+            while gap > 0 {
+                for first in (0..size - gap).filter(|first| first & bit == side) {
+                    self.order(columns, first, first + gap);
+                }
+                (gap, upper, side) = (upper - bit, upper / 2, bit);
+            }
+        }
+        self.is_sorted = true;
+    }
+
+    /// Drops dice from both ends of a pool that has no gaps.
+    fn trim(&mut self, columns: &Columns<T>, highest: usize, lowest: usize) {
+        let size = self.dice.len();
+        let end = size - lowest;
+        // Each pass moves one extreme die to its end. A few passes beat a whole sort.
+        let plans = [(highest, lowest), (end, 0), (0, size - highest)];
+        let (rising, sinking) = plans.into_iter().min_by_key(|(rising, sinking)| rising + sinking).unwrap_or_default();
+        if self.is_sorted || rising + sinking > size.max(1).ilog2() as usize {
+            self.sort(columns);
+        } else {
+            for pass in 0..rising {
+                (pass + 1..size).for_each(|other| self.order(columns, pass, other));
+            }
+            for pass in (size - sinking..size).rev() {
+                (rising..pass).for_each(|other| self.order(columns, other, pass));
+            }
+        }
+        self.dice.truncate(end);
+        self.dice.drain(..highest);
+    }
+}
+
+impl<T: Number> Machine<'_, T> {
+    pub(super) fn answer(&mut self, expr: &Expr, query: &Query, mask: &Column<T>) -> Outcome<Column<T>> {
+        let suits = match query {
+            Query::Read(Reading::Sets(operand) | Reading::Symbols(operand), _) if operand.constant().is_none() => false,
+            Query::Read(reading, pool) => self.suits_columns(pool, !reading.is_additive(), mask)?,
+            Query::Beats(a, b) => self.suits_columns(a, true, mask)? && self.suits_columns(b, true, mask)?,
+        };
+        if !suits {
+            let traffic = Traffic { inputs: expr.facts.reads.to_vec(), outputs: Vec::new() };
+            return self.hand_over(&traffic, mask, |player| player.eval(expr));
+        }
+        match query {
+            Query::Read(reading, pool) if reading.is_additive() => self.add_up(reading, pool, mask),
+            Query::Read(reading, pool) => {
+                let reading = self.known(reading)?;
+                let dice = self.sorted(pool, mask)?;
+                Ok(self.scan(reading, &dice))
+            }
+            Query::Beats(attack, defence) => {
+                let (attack, defence) = (self.sorted(attack, mask)?, self.sorted(defence, mask)?);
+                Ok(attack.iter().zip(&defence).fold(self.columns.splat(T::ZERO), |wins, (a, d)| {
+                    self.columns.map([&wins, a, d], |[wins, a, d]| wins.plus(flag((a > d) & (d != T::MIN))))
+                }))
+            }
+        }
+    }
+
+    /// A reading whose operand is constant.
+    fn known(&self, reading: &Reading<Expr>) -> Outcome<Reading<i64>> {
+        let reading = reading.map(&mut |operand| Ok(operand.constant().unwrap_or_default()))?;
+        Ok(reading.validated(&self.program.texts)?)
+    }
+
+    /// Sums a score for each die as it falls, so that no dice are stored.
+    fn add_up(&mut self, reading: &Reading<Expr>, pool: &Pool, mask: &Column<T>) -> Outcome<Column<T>> {
+        let mut tests = Vec::new();
+        if let Reading::Successes(success, failure) = reading {
+            for test in [success].into_iter().chain(failure) {
+                tests.push(Test { compare: test.compare, value: self.eval(&test.value, mask)? });
+            }
+        }
+        let mut symbols = Vec::new();
+        if let Reading::Symbols(_) = reading {
+            let (known, texts) = (self.known(reading)?, &self.program.texts);
+            let scores = (0..texts.len() as i64).map(|text| T::fit(known.score(text, texts)));
+            symbols = scores.collect::<Option<_>>().ok_or(Stop::TooNarrow)?;
+        }
+        let mut total: Option<Column<T>> = None;
+        self.each_die(pool, mask, &mut |machine, die, present, is_whole| {
+            let columns = &machine.columns;
+            let passes = |test: &Test<Column<T>>| columns.compare(test.compare, &die, &test.value);
+            let mut score = match (reading, &tests[..]) {
+                (Reading::Sum, _) => die.clone(),
+                (Reading::Size, _) => columns.splat(T::ONE),
+                (_, [success]) => passes(success),
+                (_, [success, failure]) => columns.map([&passes(success), &passes(failure)], |[s, f]| s.minus(f)),
+                _ => columns.map([&die], |[text]| symbols.get(text.into() as usize).copied().unwrap_or(T::ZERO)),
+            };
+            if !is_whole {
+                score = columns.masked(&score, present);
+            }
+            total = Some(match total.take() {
+                Some(total) => machine.binary(Binary::Add, &total, &score, mask)?,
+                None => score,
+            });
+            Ok(())
+        })?;
+        Ok(total.unwrap_or_else(|| self.columns.splat(T::ZERO)))
+    }
+
+    /// Reads sets or runs from sorted dice.
+    fn scan(&self, reading: Reading<i64>, dice: &[Column<T>]) -> Column<T> {
+        let (columns, zero) = (&self.columns, self.columns.splat(T::ZERO));
+        let (mut previous, mut streak, mut answer) = (&zero, zero.clone(), zero.clone());
+        for die in dice {
+            let inputs = [die, previous, &streak];
+            streak = match reading {
+                Reading::LongestRun => columns.map(inputs, |[die, previous, run]| {
+                    let next = (run & T::mask(die.plus(T::ONE) == previous)).plus(T::ONE);
+                    T::mask(die != T::MIN) & if die == previous { run.max(T::ONE) } else { next }
+                }),
+                _ => columns.map(inputs, |[die, previous, set]| {
+                    T::mask(die != T::MIN) & (set & T::mask(die == previous)).plus(T::ONE)
+                }),
+            };
+            answer = match reading {
+                Reading::Sets(size) => {
+                    // A set counts when it reaches the size, and stops counting when it passes it.
+                    let size = T::wrap(size.min(dice.len() as i64 + 1));
+                    columns.map([&answer, &streak], move |[sets, set]| {
+                        sets.plus(flag(set == size)).minus(flag(set == size.plus(T::ONE)))
+                    })
+                }
+                _ => columns.map([&answer, &streak], |[best, streak]| best.max(streak)),
+            };
+            previous = die;
+        }
+        answer
+    }
+
+    fn each_die(&mut self, pool: &Pool, mask: &Column<T>, take: Take<'_, Self, T>) -> Outcome<()> {
+        match pool {
+            Pool::Dice(count, DieRule::Fixed(throw), label) => {
+                self.dice(count, throw, mask, take).map_err(|stop| stop.at(label.site.0))
+            }
+            Pool::Dice(..) => unreachable!("computed dice are thrown play by play"),
+            Pool::Of(count, item) => self.items(count, item, mask, take),
+            Pool::Union(pools) => pools.iter().try_for_each(|pool| self.each_die(pool, mask, take)),
+            Pool::Var(_) | Pool::Keep(..) | Pool::Without(..) => {
+                let Dice { dice, has_gaps, .. } = self.throw(pool, mask)?;
+                dice.into_iter().try_for_each(|die| {
+                    let gaps = || self.columns.map([&die, mask], |[die, mask]| mask & T::mask(die != T::MIN));
+                    let present = if has_gaps { gaps() } else { mask.clone() };
+                    take(self, die, &present, !has_gaps)
+                })
+            }
+        }
+    }
+
+    fn sorted(&mut self, pool: &Pool, mask: &Column<T>) -> Outcome<Vec<Column<T>>> {
+        let mut pool = self.throw(pool, mask)?;
+        pool.sort(&self.columns);
+        Ok(pool.dice)
+    }
+
+    pub(super) fn throw(&mut self, pool: &Pool, mask: &Column<T>) -> Outcome<Dice<T>> {
+        match pool {
+            Pool::Var(slot) => Ok(self.frame.pools[*slot].clone().expect("a pool is bound before it is read")),
+            Pool::Keep(pool, keep) => {
+                let pool = self.throw(pool, mask)?;
+                self.keep(pool, keep, mask)
+            }
+            Pool::Without(pool, cancelling) => {
+                let (mut dice, cancelling) = (self.throw(pool, mask)?.dice, self.throw(cancelling, mask)?.dice);
+                for mut other in cancelling {
+                    for die in &mut dice {
+                        let cancel = |[a, b]: [T; 2]| (if a == b { [T::MIN; 2] } else { [a, b] }, T::ZERO);
+                        ([*die, other], _) = self.columns.zip([die, &other], cancel);
+                    }
+                }
+                Ok(Dice { dice, has_gaps: true, is_sorted: false })
+            }
+            _ => self.store(pool, mask),
+        }
+    }
+
+    fn store(&mut self, pool: &Pool, mask: &Column<T>) -> Outcome<Dice<T>> {
+        let is_safe = matches!(pool, Pool::Dice(_, DieRule::Fixed(throw), _)
+            if throw.is_plain() && throw.faces.lowest() > T::MIN.into());
+        let mut stored = Dice { dice: Vec::new(), has_gaps: false, is_sorted: false };
+        self.each_die(pool, mask, &mut |machine, die, present, is_whole| {
+            let columns = &machine.columns;
+            let looks_absent = || columns.zip([&die, present], |[die, mask]| ([], mask & T::mask(die == T::MIN))).1;
+            if !is_safe && looks_absent() != T::ZERO {
+                return Err(Stop::TooNarrow);
+            }
+            stored.has_gaps |= !is_whole;
+            stored.dice.push(if is_whole { die } else { columns.select(present, &die, &columns.splat(T::MIN)) });
+            Ok(())
+        })?;
+        Ok(stored)
+    }
+
+    fn keep(&mut self, mut pool: Dice<T>, keep: &Keep<Expr>, mask: &Column<T>) -> Outcome<Dice<T>> {
+        let size = pool.dice.len() as u64;
+        let mut counts = Vec::new();
+        for operand in keep.operands() {
+            counts.push(self.counts(operand, mask)?);
+        }
+        let from_top = matches!(keep, Keep::Highest(_));
+        // A gap is lower than any die, so it does no harm when the highest are kept.
+        if keep.operands().all(|operand| operand.constant().is_some()) && (from_top || !pool.has_gaps) {
+            let range = keep.map(&mut |operand| Ok(operand.constant().unwrap_or_default() as u64))?.range(size);
+            pool.trim(&self.columns, (size - range.end) as usize, range.start as usize);
+            return Ok(pool);
+        }
+        pool.sort(&self.columns);
+        let (columns, zero) = (&self.columns, self.columns.splat(T::ZERO));
+        let count_present = |size, die| columns.map([&size, die], |[size, die]| size.plus(flag(die != T::MIN)));
+        let sizes = pool.dice.iter().fold(zero.clone(), count_present);
+        let all_but = |count| columns.map([&sizes, count], |[size, count]| size.minus(count));
+        // The places that stay, counted from the top.
+        let (start, end) = match keep {
+            Keep::Highest(_) => (zero, counts[0].0.clone()),
+            Keep::Lowest(_) => (all_but(&counts[0].0), sizes.clone()),
+            Keep::Drop { .. } => (counts[1].0.clone(), all_but(&counts[0].0)),
+        };
+        let dice = pool.dice.iter().zip(0..).map(|(die, place)| {
+            let place = T::wrap(place);
+            columns.map([die, &start, &end], move |[die, start, end]| if (start <= place) & (place < end) { die } else { T::MIN })
+        });
+        Ok(Dice { dice: dice.collect(), has_gaps: true, is_sorted: from_top })
+    }
+}
