@@ -58,7 +58,12 @@ pub(crate) struct Excerpt {
 }
 
 impl Error {
-    pub(crate) fn new(kind: ErrorKind, message: &str, help: &[String], excerpt: Option<Excerpt>) -> Self {
+    pub(crate) fn new(
+        kind: ErrorKind,
+        message: &str,
+        help: &[String],
+        excerpt: Option<Excerpt>,
+    ) -> Self {
         let help = help.iter().map(|help| printable(help)).collect();
         Self(Box::new(Details { kind, message: printable(message), help, excerpt }))
     }
@@ -91,8 +96,11 @@ impl Error {
     fn render(&self, renderer: &Renderer) -> String {
         let mut group = Group::with_title(Level::ERROR.primary_title(self.message()));
         if let Some(excerpt) = &self.0.excerpt {
-            let snippet = Snippet::source(&excerpt.text).line_start(excerpt.line).path(excerpt.origin.as_deref());
-            group = group.element(snippet.annotation(AnnotationKind::Primary.span(excerpt.marked.clone())));
+            let snippet = Snippet::source(&excerpt.text)
+                .line_start(excerpt.line)
+                .path(excerpt.origin.as_deref());
+            group = group
+                .element(snippet.annotation(AnnotationKind::Primary.span(excerpt.marked.clone())));
         }
         renderer.render(&[group.elements(self.help().iter().map(|help| Level::HELP.message(help)))])
     }

@@ -1,25 +1,32 @@
 //! The exact fraction that the public interface hands out.
 
 use std::fmt;
+use std::hash::{Hash, Hasher};
 
+use dashu_int::ops::Gcd;
 use dashu_int::{IBig, UBig};
-use dashu_ratio::RBig;
+use dashu_ratio::{RBig, Relaxed};
 
-/// An exact fraction of any size, in lowest terms.
+/// An exact fraction of any size.
 ///
-/// It prints as `3/16`, or as `7` when it is whole.
+/// It prints in lowest terms: as `3/16`, or as `7` when it is whole.
 ///
 /// ```
 /// let chance = astragal::Die::default().probability(3);
 /// assert_eq!(chance.to_string(), "1/6");
 /// assert_eq!(chance.to_f64(), 1.0 / 6.0);
 /// ```
-#[derive(Clone, PartialEq, Eq, PartialOrd, Ord, Hash)]
-pub struct Fraction(pub(crate) RBig);
+#[derive(Clone, PartialEq, Eq, PartialOrd, Ord)]
+// Reduced only when printed: the gcd of huge numbers can cost more than finding them did.
+pub struct Fraction(Relaxed);
 
 impl Fraction {
     pub(crate) fn new(numerator: impl Into<IBig>, denominator: impl Into<UBig>) -> Self {
-        Self(RBig::from_parts(numerator.into(), denominator.into()))
+        Self(Relaxed::from_parts(numerator.into(), denominator.into()))
+    }
+
+    pub(crate) fn from_ratio(ratio: RBig) -> Self {
+        Self(ratio.relax())
     }
 
     /// The nearest `f64`.
@@ -31,15 +38,27 @@ impl Fraction {
     pub fn is_zero(&self) -> bool {
         self.0.is_zero()
     }
+
+    /// Whether this is exactly one.
+    pub fn is_one(&self) -> bool {
+        self.0 == Relaxed::ONE
+    }
 }
 
 impl fmt::Display for Fraction {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        if self.0.is_int() {
-            f.pad(&self.0.numerator().to_string())
+        let (numerator, denominator) = self.0.clone().canonicalize().into_parts();
+        f.pad(&if denominator.is_one() {
+            numerator.to_string()
         } else {
-            f.pad(&format!("{}/{}", self.0.numerator(), self.0.denominator()))
-        }
+            format!("{numerator}/{denominator}")
+        })
+    }
+}
+
+impl Hash for Fraction {
+    fn hash<H: Hasher>(&self, state: &mut H) {
+        self.0.clone().canonicalize().hash(state);
     }
 }
 
@@ -51,13 +70,11 @@ impl fmt::Debug for Fraction {
 
 /// The least common multiple of two positive numbers.
 pub(crate) fn lcm(a: &UBig, b: &UBig) -> UBig {
-    use dashu_int::ops::Gcd;
-    if a == b || b.is_one() { a.clone() } else { a * (b / a.gcd(b)) }
+    if a == b || b.is_one() { a.clone() } else { b / a.gcd(b) * a }
 }
 
 /// The greatest common divisor of all the numbers, or zero if none is positive.
 pub(crate) fn common_divisor<'a>(numbers: impl IntoIterator<Item = &'a UBig>) -> UBig {
-    use dashu_int::ops::Gcd;
     let mut divisor = UBig::ZERO;
     for number in numbers.into_iter().filter(|number| !number.is_zero()) {
         divisor = divisor.gcd(number);

@@ -11,3 +11,6 @@ mod roll;
 mod simulate;
 pub use roll::{Event, Play, RolledDie, Roller};
 pub use simulate::{Series, Simulator, Tally};
+mod exact;
+pub use exact::{Odds, Solver};
+pub mod games;

@@ -1,16 +1,17 @@
 //! Many rolls at once.
 //!
-//! The loops here are plain Rust over fixed-size blocks. [`Cpu::run`] compiles each of them once
+//! Most loops here are plain Rust over slices. [`Cpu::run`] compiles each of them once
 //! for every instruction set and picks one at run time, so all sets give identical results.
 
 use std::fmt::Debug;
 use std::ops::{BitAnd, BitOr, BitXor, Not};
 
-use fearless_simd::{Level, dispatch};
+use fearless_simd::prelude::*;
+use fearless_simd::{Level, dispatch, u64x8};
 use rand::{Rng, SeedableRng};
 use rand_xoshiro::{SplitMix64, Xoshiro256PlusPlus};
 
-use super::sampler::{Sampler, Steps, below};
+use super::sampler::{Alias, Sampler, Steps, below};
 
 /// Rolls come in whole blocks of this many.
 pub(crate) const BLOCK: usize = 64;
@@ -37,7 +38,14 @@ impl Cpu {
 
 /// An integer type that fills a SIMD lane.
 pub(crate) trait Lane:
-    Copy + Ord + Debug + Into<i64> + BitAnd<Output = Self> + BitOr<Output = Self> + BitXor<Output = Self> + Not<Output = Self>
+    Copy
+    + Ord
+    + Debug
+    + Into<i64>
+    + BitAnd<Output = Self>
+    + BitOr<Output = Self>
+    + BitXor<Output = Self>
+    + Not<Output = Self>
 {
     const ZERO: Self;
     const ONE: Self;
@@ -90,9 +98,8 @@ lane!(i16, i32, i64);
 trait Ticket: Copy + Ord + Default + Into<u64> {
     const BYTES: usize;
     fn wrap(value: u64) -> Self;
-    fn read(bytes: &[u8]) -> Self;
-    fn high_product(self, other: Self) -> Self;
-    fn low_product(self, other: Self) -> Self;
+    /// For each word of `bytes`, the high and low halves of its product with `scale`.
+    fn products(bytes: &[u8], scale: Self) -> impl Iterator<Item = (Self, Self)>;
 }
 
 macro_rules! ticket {
@@ -104,16 +111,14 @@ macro_rules! ticket {
                 value as Self
             }
             #[inline(always)]
-            fn read(bytes: &[u8]) -> Self {
-                Self::from_le_bytes(std::array::from_fn(|i| bytes[i]))
-            }
-            #[inline(always)]
-            fn high_product(self, other: Self) -> Self {
-                ((self as $double * other as $double) >> Self::BITS) as Self
-            }
-            #[inline(always)]
-            fn low_product(self, other: Self) -> Self {
-                self.wrapping_mul(other)
+            fn products(bytes: &[u8], scale: Self) -> impl Iterator<Item = (Self, Self)> {
+                bytes.as_chunks().0.iter().map(move |&word| {
+                    let word = Self::from_le_bytes(word);
+                    (
+                        ((word as $double * scale as $double) >> Self::BITS) as Self,
+                        word.wrapping_mul(scale),
+                    )
+                })
             }
         }
     };
@@ -128,6 +133,7 @@ pub(crate) struct Stream {
     state: [[u64; GENERATORS]; 4],
     /// For redraws, and for everything that is rolled one die at a time.
     pub single: Xoshiro256PlusPlus,
+    bytes: Aligned<[u8; STRETCH * 4]>,
 }
 
 /// Keeps vector loads and stores within cache lines.
@@ -143,88 +149,119 @@ impl Stream {
         let skipped = index.wrapping_mul(WORDS).wrapping_mul(SPLITMIX_STEP);
         let mut seeder = SplitMix64::seed_from_u64(start.wrapping_add(skipped));
         let state = std::array::from_fn(|_| std::array::from_fn(|_| seeder.next_u64()));
-        Self { cpu, state, single: Xoshiro256PlusPlus::from_rng(&mut seeder) }
+        Self {
+            cpu,
+            state,
+            single: Xoshiro256PlusPlus::from_rng(&mut seeder),
+            bytes: Aligned([0; STRETCH * 4]),
+        }
     }
 
     /// Fills `faces`, a whole number of blocks, with rolls of a die whose faces fit `T`.
     /// The rolls do not depend on `T`.
     pub fn roll<T: Lane>(&mut self, sampler: &Sampler, faces: &mut [T]) {
         match sampler {
-            &Sampler::Fair { first, len } if suits_16_bits(len) => self.fair::<u16, T>(first, len, faces),
-            &Sampler::Fair { first, len } if len < 1 << 28 => self.fair::<u32, T>(first, len, faces),
+            &Sampler::Fair { first, len } if suits_16_bits(len) => {
+                self.fair::<u16, T>(first, len, faces)
+            }
+            &Sampler::Fair { first, len } if len < 1 << 28 => {
+                self.fair::<u32, T>(first, len, faces)
+            }
             Sampler::Loaded { steps: Some(steps), .. } if suits_16_bits(steps.tickets.into()) => {
                 self.climb::<u16, T>(steps, faces);
             }
             Sampler::Loaded { steps: Some(steps), .. } => self.climb::<u32, T>(steps, faces),
-            Sampler::Loaded { alias, .. } => {
-                // A local copy of the generator stays in registers.
-                let mut rng = self.single.clone();
-                faces.iter_mut().for_each(|face| *face = T::wrap(alias.sample(&mut rng)));
-                self.single = rng;
+            Sampler::Loaded { alias, .. }
+                if alias.lengths.is_empty() && alias.tickets < 1 << 28 =>
+            {
+                self.look_up(alias, faces)
             }
-            Sampler::Fair { .. } => faces.fill_with(|| T::wrap(sampler.sample(&mut self.single))),
+            _ => faces.fill_with(|| T::wrap(sampler.sample(&mut self.single))),
+        }
+    }
+
+    fn look_up<T: Lane>(&mut self, alias: &Alias, faces: &mut [T]) {
+        let (mut indices, mut tickets) = (Aligned([0u32; STRETCH]), Aligned([0u32; STRETCH]));
+        for faces in faces.chunks_mut(STRETCH) {
+            self.draw(alias.cells.len() as u64, &mut indices.0[..faces.len()], |index: u32| index);
+            self.draw(alias.tickets, &mut tickets.0[..faces.len()], |ticket: u32| ticket);
+            for (face, (&index, &ticket)) in faces.iter_mut().zip(indices.0.iter().zip(&tickets.0))
+            {
+                let cell = &alias.cells[index as usize];
+                *face = T::wrap(cell.firsts[usize::from(u64::from(ticket) >= cell.split)]);
+            }
         }
     }
 
     fn fair<K: Ticket, T: Lane>(&mut self, first: i64, len: u64, faces: &mut [T]) {
         let first = T::wrap(first);
-        self.draw(
-            len,
-            faces,
-            #[inline(always)]
-            |tickets: &[K], faces| {
-                for (face, &ticket) in faces.iter_mut().zip(tickets) {
-                    *face = first.plus(T::wrap(ticket.into() as i64));
-                }
-            },
-        );
+        self.draw(len, faces, move |ticket: K| first.plus(T::wrap(ticket.into() as i64)));
     }
 
     fn climb<K: Ticket, T: Lane>(&mut self, steps: &Steps, faces: &mut [T]) {
-        self.draw(
-            steps.tickets.into(),
-            faces,
-            #[inline(always)]
-            |tickets: &[K], faces| {
-                faces.fill(T::wrap(steps.first));
-                for &(start, rise) in &steps.rises {
-                    let (start, rise) = (K::wrap(start.into()), T::wrap(rise));
-                    for (face, &ticket) in faces.iter_mut().zip(tickets) {
-                        *face = face.plus(rise & T::mask(ticket >= start));
-                    }
-                }
-            },
-        );
+        let mut tickets = Aligned([K::default(); STRETCH]);
+        for faces in faces.chunks_mut(STRETCH) {
+            let tickets = &mut tickets.0[..faces.len()];
+            self.draw(steps.tickets.into(), tickets, |ticket: K| ticket);
+            faces.fill(T::wrap(steps.first));
+            // Several steps to a pass share its loads and stores.
+            for rises in steps.rises.chunks(6) {
+                let rise = |i| {
+                    rises.get(i).map_or((K::default(), T::ZERO), |&(start, by): &(u32, i64)| {
+                        (K::wrap(start.into()), T::wrap(by))
+                    })
+                };
+                let (rises, faces, tickets): ([(K, T); 6], _, _) =
+                    (std::array::from_fn(rise), &mut *faces, &*tickets);
+                self.cpu.run(
+                    #[inline(always)]
+                    move || {
+                        for (face, &ticket) in faces.iter_mut().zip(tickets) {
+                            for (start, by) in rises {
+                                *face = face.plus(by & T::mask(ticket >= start));
+                            }
+                        }
+                    },
+                );
+            }
+        }
     }
 
-    /// Draws a uniform ticket below `bound` for each face, and has `convert` turn them into faces.
+    /// Fills `out` with what `convert` makes of uniform tickets below `bound`.
     #[inline(always)]
-    fn draw<K: Ticket, T>(&mut self, bound: u64, faces: &mut [T], convert: impl Fn(&[K], &mut [T])) {
+    fn draw<K: Ticket, T>(&mut self, bound: u64, out: &mut [T], convert: impl Fn(K) -> T + Copy) {
         let (scale, rejection) = (K::wrap(bound), K::wrap((1 << (8 * K::BYTES)) % bound));
-        let mut bytes = Aligned([0u8; STRETCH * 4]);
-        let mut tickets = Aligned([K::default(); STRETCH]);
-        self.cpu.run(
-            #[inline(always)]
-            || {
-                for faces in faces.chunks_mut(STRETCH) {
-                    let bytes = &mut bytes.0[..faces.len() * K::BYTES];
-                    let tickets = &mut tickets.0[..faces.len()];
-                    random_bytes(&mut self.state, bytes);
-                    let blocks = tickets.chunks_exact_mut(BLOCK).zip(bytes.chunks_exact(BLOCK * K::BYTES));
-                    for (tickets, bytes) in blocks {
-                        let mut rejected = false;
-                        for (ticket, word) in tickets.iter_mut().zip(bytes.chunks_exact(K::BYTES)) {
-                            *ticket = K::read(word).high_product(scale);
-                            rejected |= K::read(word).low_product(scale) < rejection;
-                        }
-                        if rejected {
-                            redraw(&mut self.single, tickets, bytes, scale, rejection);
+        for out in out.chunks_mut(STRETCH) {
+            let bytes = &mut self.bytes.0[..out.len() * K::BYTES];
+            dispatch!(self.cpu.0, simd => random_bytes(simd, &mut self.state, bytes));
+            let (bytes, rng) = (&*bytes, &mut self.single);
+            self.cpu.run(
+                #[inline(always)]
+                move || {
+                    let mut least = rejection;
+                    for (out, (ticket, rest)) in out.iter_mut().zip(K::products(bytes, scale)) {
+                        *out = convert(ticket);
+                        least = least.min(rest);
+                    }
+                    if least == rejection {
+                        return;
+                    }
+                    for (out, bytes) in out.chunks_mut(BLOCK).zip(bytes.chunks(BLOCK * K::BYTES)) {
+                        if K::products(bytes, scale)
+                            .fold(rejection, |least, (_, rest)| least.min(rest))
+                            < rejection
+                        {
+                            let rejected = out
+                                .iter_mut()
+                                .zip(K::products(bytes, scale))
+                                .filter(|(_, (_, rest))| *rest < rejection);
+                            rejected
+                                .for_each(|(out, _)| *out = convert(K::wrap(below(rng, bound))));
                         }
                     }
-                    convert(tickets, faces);
-                }
-            },
-        );
+                },
+            );
+        }
     }
 }
 
@@ -233,32 +270,30 @@ fn suits_16_bits(bound: u64) -> bool {
     bound < 1 << 16 && (1 << 16) % bound < 128
 }
 
-#[cold]
-fn redraw<K: Ticket>(rng: &mut impl Rng, tickets: &mut [K], bytes: &[u8], scale: K, rejection: K) {
-    for (ticket, word) in tickets.iter_mut().zip(bytes.chunks_exact(K::BYTES)) {
-        if K::read(word).low_product(scale) < rejection {
-            *ticket = K::wrap(below(rng, scale.into()));
-        }
-    }
-}
-
 /// Steps xoshiro256++ (Blackman and Vigna, 2019) in every generator at once.
 #[inline(always)]
-fn random_bytes(state: &mut [[u64; GENERATORS]; 4], bytes: &mut [u8]) {
-    let [mut a, mut b, mut c, mut d] = *state;
-    for words in bytes.as_chunks_mut::<8>().0.as_chunks_mut::<GENERATORS>().0 {
-        for i in 0..GENERATORS {
-            words[i] = a[i].wrapping_add(d[i]).rotate_left(23).wrapping_add(a[i]).to_le_bytes();
-            let shifted = b[i] << 17;
-            c[i] ^= a[i];
-            d[i] ^= b[i];
-            b[i] ^= c[i];
-            a[i] ^= d[i];
-            c[i] ^= shifted;
-            d[i] = d[i].rotate_left(45);
-        }
+fn random_bytes<S: Simd>(simd: S, state: &mut [[u64; GENERATORS]; 4], bytes: &mut [u8]) {
+    let mut words = [u64x8::splat(simd, 0); 4];
+    for (words, state) in words.iter_mut().zip(&*state) {
+        *words = u64x8::from_slice(simd, state);
     }
-    *state = [a, b, c, d];
+    let [mut a, mut b, mut c, mut d] = words;
+    for bytes in bytes.as_chunks_mut::<64>().0 {
+        let sum = a + d;
+        let word = ((sum << 23) | (sum >> 41)) + a;
+        let word = if cfg!(target_endian = "big") { simd.swap_bytes_u64x8(word) } else { word };
+        word.to_bytes().store_slice(bytes);
+        let shifted = b << 17;
+        c ^= a;
+        d ^= b;
+        b ^= c;
+        a ^= d;
+        c ^= shifted;
+        d = (d << 45) | (d >> 19);
+    }
+    for (words, state) in [a, b, c, d].into_iter().zip(state) {
+        words.store_slice(state);
+    }
 }
 
 #[cfg(test)]
@@ -268,11 +303,12 @@ mod tests {
     #[test]
     fn each_lane_is_xoshiro256plusplus() {
         let mut state = Stream::new(Cpu::detect(), 7, 0).state;
-        let seeds: [[u8; 32]; GENERATORS] =
-            std::array::from_fn(|lane| std::array::from_fn(|i| state[i / 8][lane].to_le_bytes()[i % 8]));
+        let seeds: [[u8; 32]; GENERATORS] = std::array::from_fn(|lane| {
+            std::array::from_fn(|i| state[i / 8][lane].to_le_bytes()[i % 8])
+        });
         let mut references = seeds.map(Xoshiro256PlusPlus::from_seed);
         let mut bytes = [0; 640];
-        random_bytes(&mut state, &mut bytes);
+        dispatch!(Level::new(), simd => random_bytes(simd, &mut state, &mut bytes));
         for (i, word) in bytes.as_chunks().0.iter().enumerate() {
             assert_eq!(u64::from_le_bytes(*word), references[i % GENERATORS].next_u64());
         }

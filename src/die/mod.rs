@@ -107,7 +107,8 @@ impl Die {
         };
         let exact: Vec<Weight> = weights.iter().zip(1..).map(exact).collect::<Result<_, _>>()?;
         let scale = exact.iter().fold(UBig::ONE, |scale, weight| weight.clear_denominator(&scale));
-        let runs = exact.iter().zip(1..).map(|(w, first)| Run { first, len: 1, weight: w.times(&scale) });
+        let runs =
+            exact.iter().zip(1..).map(|(w, first)| Run { first, len: 1, weight: w.times(&scale) });
         let faces = Faces::new(runs).ok_or(DieError::AllWeightsZero)?;
         Ok(Self::new(weights.len() as u64, faces))
     }
@@ -139,12 +140,14 @@ impl Die {
     /// # Ok::<(), astragal::DieError>(())
     /// ```
     pub fn upper_bounds(&self) -> impl Iterator<Item = Fraction> + '_ {
-        (1..=self.sides).map(|face| Fraction::new(self.weight_up_to(face), self.faces.total().clone()))
+        (1..=self.sides)
+            .map(|face| Fraction::new(self.weight_up_to(face), self.faces.total().clone()))
     }
 
     fn weight_up_to(&self, face: u64) -> UBig {
         let runs = self.faces.runs();
-        let Some(index) = runs.partition_point(|run| run.first as u64 <= face).checked_sub(1) else {
+        let Some(index) = runs.partition_point(|run| run.first as u64 <= face).checked_sub(1)
+        else {
             return UBig::ZERO;
         };
         let run = &runs[index];

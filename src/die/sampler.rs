@@ -50,18 +50,12 @@ impl Sampler {
 #[inline]
 pub(crate) fn below<R: Rng + ?Sized>(rng: &mut R, bound: u64) -> u64 {
     loop {
-        let (number, rest) = split_product(rng.next_u64(), bound);
+        let product = u128::from(rng.next_u64()) * u128::from(bound);
+        let (number, rest) = ((product >> 64) as u64, product as u64);
         if rest >= bound || rest >= bound.wrapping_neg() % bound {
             return number;
         }
     }
-}
-
-/// The high and low halves of a product.
-#[inline]
-fn split_product(a: u64, b: u64) -> (u64, u64) {
-    let product = u128::from(a) * u128::from(b);
-    ((product >> 64) as u64, product as u64)
 }
 
 /// A number of tickets that fits 64 bits, and each piece's share of them.
@@ -84,57 +78,56 @@ struct Piece {
     len: u64,
 }
 
-/// Walker's alias table in whole numbers: pick a cell, then one of its two pieces.
+/// Walker's alias table in whole numbers: pick a cell, then with a ticket one of its two pieces.
 #[derive(Debug)]
 pub(crate) struct Alias {
-    cells: Vec<Cell>,
-    tickets: u64,
-    /// Set when one word has room for both the cell and the ticket: remainders below it are redrawn.
-    joint_rejection: Option<u64>,
+    pub cells: Vec<Cell>,
+    pub tickets: u64,
+    /// The lengths of each cell's pieces; empty if every piece is a single face.
+    pub lengths: Vec<[u64; 2]>,
 }
 
 #[derive(Clone, Copy, Debug)]
-struct Cell {
+pub(crate) struct Cell {
     /// Tickets below this pick the first piece.
-    split: u64,
-    pieces: [Piece; 2],
+    pub split: u64,
+    pub firsts: [i64; 2],
 }
 
 impl Alias {
     fn new(pieces: &[Piece], shares: &[u64], tickets: u64) -> Self {
         let (count, full) = (pieces.len(), u128::from(tickets));
-        let mut cells: Vec<Cell> = pieces.iter().map(|&p| Cell { split: tickets, pieces: [p, p] }).collect();
-        let mut left: Vec<u128> = shares.iter().map(|&share| u128::from(share) * count as u128).collect();
-        let (mut small, mut large): (Vec<usize>, Vec<usize>) = (0..count).partition(|&i| left[i] < full);
+        let mut left: Vec<u128> =
+            shares.iter().map(|&share| u128::from(share) * count as u128).collect();
+        let mut partners: Vec<usize> = (0..count).collect();
+        let (mut small, mut large): (Vec<usize>, Vec<usize>) =
+            (0..count).partition(|&i| left[i] < full);
         while let (Some(short), Some(&donor)) = (small.pop(), large.last()) {
-            cells[short].split = left[short] as u64;
-            cells[short].pieces[1] = pieces[donor];
+            partners[short] = donor;
             left[donor] -= full - left[short];
             if left[donor] < full {
                 small.extend(large.pop());
             }
         }
-        let pairs = tickets.checked_mul(count as u64).filter(|&pairs| pairs < 1 << 60);
-        Self { cells, tickets, joint_rejection: pairs.map(|pairs| pairs.wrapping_neg() % pairs) }
+        let pairs = || pieces.iter().zip(partners.iter().map(|&partner| pieces[partner]));
+        let cell = |((own, other), &left): ((&Piece, Piece), &u128)| Cell {
+            split: left as u64,
+            firsts: [own.first, other.first],
+        };
+        let has_runs = pieces.iter().any(|piece| piece.len > 1);
+        let lengths =
+            pairs().filter(|_| has_runs).map(|(own, other)| [own.len, other.len]).collect();
+        Self { cells: pairs().zip(&left).map(cell).collect(), tickets, lengths }
     }
 
-    #[inline(always)]
-    pub fn sample<R: Rng + ?Sized>(&self, rng: &mut R) -> i64 {
-        let count = self.cells.len() as u64;
-        let (index, ticket) = match self.joint_rejection {
-            // Two multiplications give the digits of one uniform draw below `count * tickets`.
-            Some(rejection) => loop {
-                let (index, rest) = split_product(rng.next_u64(), count);
-                let (ticket, rest) = split_product(rest, self.tickets);
-                if rest >= rejection {
-                    break (index, ticket);
-                }
-            },
-            None => (below(rng, count), below(rng, self.tickets)),
-        };
-        let cell = &self.cells[index as usize];
-        let piece = cell.pieces[usize::from(ticket >= cell.split)];
-        if piece.len == 1 { piece.first } else { piece.first.wrapping_add_unsigned(below(rng, piece.len)) }
+    #[inline]
+    fn sample<R: Rng + ?Sized>(&self, rng: &mut R) -> i64 {
+        let index = below(rng, self.cells.len() as u64) as usize;
+        let cell = &self.cells[index];
+        let side = usize::from(below(rng, self.tickets) >= cell.split);
+        cell.firsts[side].wrapping_add_unsigned(
+            self.lengths.get(index).map_or(0, |lengths| below(rng, lengths[side])),
+        )
     }
 }
 

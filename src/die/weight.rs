@@ -26,7 +26,9 @@ impl Weight {
         let (mantissa, exponent) = text.split_once(['e', 'E']).unwrap_or((text, "0"));
         let (whole, decimals) = mantissa.split_once('.').unwrap_or((mantissa, ""));
         let exponent: i32 = exponent.parse().ok()?;
-        if whole.len() + decimals.len() > MAX_DIGITS || exponent.unsigned_abs() as usize > MAX_DIGITS {
+        if whole.len() + decimals.len() > MAX_DIGITS
+            || exponent.unsigned_abs() as usize > MAX_DIGITS
+        {
             return None;
         }
         let digits: UBig = format!("{whole}{decimals}").parse().ok()?;

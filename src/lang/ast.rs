@@ -31,11 +31,22 @@ pub(super) struct Block {
 
 #[derive(Debug)]
 pub(super) enum Statement {
-    Declare { name: Span, mutable: bool, value: Ast },
+    Declare {
+        name: Span,
+        mutable: bool,
+        value: Ast,
+    },
     /// `=`, or with an operator `+=` and `-=`.
-    Assign { name: Span, op: Option<Binary>, value: Ast },
+    Assign {
+        name: Span,
+        op: Option<Binary>,
+        value: Ast,
+    },
     Def(Box<Def>),
-    Output { name: Option<Span>, value: Ast },
+    Output {
+        name: Option<Span>,
+        value: Ast,
+    },
     Loop(Box<Loop>),
     Expr(Ast),
 }
@@ -215,9 +226,11 @@ impl Ast {
     /// Whether it gives a value, unlike an `if` or `match` whose branches only do things.
     pub fn has_value(&self) -> bool {
         match &self.kind {
-            Syntax::If(arms, otherwise) => {
-                arms.iter().map(|(_, block)| block).chain(otherwise.as_deref()).any(Block::has_value)
-            }
+            Syntax::If(arms, otherwise) => arms
+                .iter()
+                .map(|(_, block)| block)
+                .chain(otherwise.as_deref())
+                .any(Block::has_value),
             Syntax::Match(_, arms) => arms.iter().any(|arm| arm.body.has_value()),
             Syntax::Block(block) => block.has_value(),
             _ => true,

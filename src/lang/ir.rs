@@ -16,6 +16,10 @@ use super::source::{Result, Site, Span};
 use super::throw::{Rules, Throw};
 use crate::die::faces::Faces;
 
+/// How deep checked code may be. The engines recurse, so this bounds their stacks. It is five
+/// times the nesting limit, because one pair of brackets can hold several operators.
+pub(crate) const MAX_DEPTH: u16 = 640;
+
 /// Where a variable lives. No two variables share a slot, and there is no recursion.
 pub(crate) type Slot = usize;
 
@@ -146,6 +150,8 @@ pub(crate) struct Facts {
     pub rolls: bool,
     pub loops: bool,
     pub depth: u16,
+    /// About how many nodes it has.
+    pub size: u32,
 }
 
 impl Facts {
@@ -159,8 +165,10 @@ impl Facts {
     }
 
     fn add(&mut self, part: Part<'_>) {
+        self.size = self.size.saturating_add(1);
         match part {
             Part::Expr(expr, level) => {
+                self.size = self.size.saturating_add(expr.facts.size);
                 self.reads.extend_from_slice(&expr.facts.reads);
                 self.rolls |= expr.facts.rolls;
                 self.loops |= expr.facts.loops;
@@ -193,6 +201,8 @@ pub(crate) struct Level {
     pub depth: u16,
     /// It may be evaluated more than once, as in a loop or the item of an `of`.
     pub repeated: bool,
+    /// It may not be evaluated at all.
+    pub conditional: bool,
 }
 
 impl Level {
@@ -201,7 +211,18 @@ impl Level {
     }
 
     fn repeated(self) -> Self {
-        Self { repeated: true, ..self }
+        Self { repeated: true, conditional: true, ..self }
+    }
+
+    fn conditional(self) -> Self {
+        Self { conditional: true, ..self }
+    }
+
+    /// The level of a part that stands at `inner` within a part at this level.
+    pub fn around(self, inner: Level) -> Self {
+        let (repeated, conditional) =
+            (self.repeated || inner.repeated, self.conditional || inner.conditional);
+        Self { depth: self.depth.saturating_add(inner.depth), repeated, conditional }
     }
 }
 
@@ -210,18 +231,32 @@ type Visit<'v, 'a> = &'v mut dyn FnMut(Part<'a>);
 impl Kind {
     pub fn parts<'a>(&'a self, visit: Visit<'_, 'a>) {
         let level = Level::default().deeper();
-        let mut expr = |expr| visit(Part::Expr(expr, level));
+        // The first of these is always evaluated, and it decides which of the others are.
+        let mut choice = |exprs: &mut dyn Iterator<Item = &'a Expr>| {
+            for (index, expr) in exprs.enumerate() {
+                visit(Part::Expr(expr, if index == 0 { level } else { level.conditional() }));
+            }
+        };
         match self {
             Self::Const(_) | Self::Var(_) => {}
-            Self::Unary(_, operand) => expr(operand),
-            Self::Chain(first, rest) => [first].into_iter().chain(rest.iter().map(|(_, e)| e)).for_each(expr),
-            Self::All(parts) | Self::Any(parts) => parts.iter().for_each(expr),
-            Self::If(arms, otherwise) => arms.iter().flat_map(|(c, v)| [c, v]).chain([otherwise]).for_each(expr),
+            Self::Unary(_, operand) => visit(Part::Expr(operand, level)),
+            Self::Chain(first, rest) => {
+                [first]
+                    .into_iter()
+                    .chain(rest.iter().map(|(_, e)| e))
+                    .for_each(|e| visit(Part::Expr(e, level)));
+            }
+            Self::All(parts) | Self::Any(parts) => choice(&mut parts.iter()),
+            Self::If(arms, otherwise) => {
+                choice(&mut arms.iter().flat_map(|(c, v)| [c, v]).chain([otherwise]))
+            }
             Self::Match(subject, arms, otherwise) => {
-                arms.iter().map(|arm| &arm.value).chain([subject, otherwise]).for_each(expr);
+                choice(
+                    &mut [subject, otherwise].into_iter().chain(arms.iter().map(|arm| &arm.value)),
+                );
             }
             Self::Block(stmts, value) => {
-                expr(value);
+                visit(Part::Expr(value, level));
                 stmts.iter().for_each(|stmt| stmt.parts(level, visit));
             }
             Self::Read(query) => query.parts(level, visit),
@@ -236,7 +271,9 @@ impl Query {
                 reading.operands().for_each(|operand| visit(Part::Expr(operand, level)));
                 pool.parts(level, visit);
             }
-            Self::Beats(attack, defence) => [attack, defence].iter().for_each(|pool| pool.parts(level, visit)),
+            Self::Beats(attack, defence) => {
+                [attack, defence].iter().for_each(|pool| pool.parts(level, visit))
+            }
         }
     }
 }
@@ -249,13 +286,21 @@ impl Pool {
                 visit(Part::Dice);
                 visit(Part::Expr(count, level));
                 if let DieRule::Computed(parts) = rule {
-                    let sides = if let Sides::Computed(sides) = &parts.0 { Some(sides) } else { None };
-                    parts.1.operands().chain(sides).for_each(|operand| visit(Part::Expr(operand, level)));
+                    let sides =
+                        if let Sides::Computed(sides) = &parts.0 { Some(sides) } else { None };
+                    parts
+                        .1
+                        .operands()
+                        .chain(sides)
+                        .for_each(|operand| visit(Part::Expr(operand, level)));
                 }
             }
             Self::Of(count, item) => {
                 visit(Part::Expr(count, level));
-                visit(Part::Expr(item, if count.constant() == Some(1) { level } else { level.repeated() }));
+                visit(Part::Expr(
+                    item,
+                    if count.constant() == Some(1) { level } else { level.repeated() },
+                ));
             }
             Self::Var(slot) => visit(Part::PoolVar(*slot, level)),
             Self::Union(pools) => pools.iter().for_each(|pool| pool.parts(level, visit)),
@@ -263,7 +308,9 @@ impl Pool {
                 keep.operands().for_each(|operand| visit(Part::Expr(operand, level)));
                 pool.parts(level, visit);
             }
-            Self::Without(pool, cancelling) => [pool, cancelling].iter().for_each(|pool| pool.parts(level, visit)),
+            Self::Without(pool, cancelling) => {
+                [pool, cancelling].iter().for_each(|pool| pool.parts(level, visit))
+            }
         }
     }
 
@@ -273,6 +320,14 @@ impl Pool {
 }
 
 impl Stmt {
+    pub fn facts(&self) -> Facts {
+        Facts::of(|visit| self.parts(Level::default(), visit))
+    }
+
+    pub fn writes(&self) -> Vec<Slot> {
+        written(|visit| self.parts(Level::default(), visit))
+    }
+
     pub fn parts<'a>(&'a self, level: Level, visit: Visit<'_, 'a>) {
         match self {
             Self::Set(slot, value) => {
@@ -284,9 +339,14 @@ impl Stmt {
                 visit(Part::Write(*slot));
             }
             Self::If(arms, otherwise) => {
-                arms.iter().for_each(|(condition, _)| visit(Part::Expr(condition, level)));
+                for (index, (condition, _)) in arms.iter().enumerate() {
+                    visit(Part::Expr(
+                        condition,
+                        if index == 0 { level } else { level.conditional() },
+                    ));
+                }
                 let bodies = arms.iter().flat_map(|(_, body)| body).chain(otherwise);
-                bodies.for_each(|stmt| stmt.parts(level.deeper(), visit));
+                bodies.for_each(|stmt| stmt.parts(level.deeper().conditional(), visit));
             }
             Self::Loop(the_loop) => the_loop.parts(level, visit),
         }

@@ -71,9 +71,12 @@ impl Binary {
             Self::Subtract => a.checked_sub(b),
             Self::Multiply => a.checked_mul(b),
             Self::DivideDown => floor_divide(a, b).map(|(quotient, _)| quotient),
-            Self::DivideUp => floor_divide(a, b).map(|(quotient, rest)| quotient + i64::from(rest != 0)),
-            Self::DivideNearest => floor_divide(a, b)
-                .map(|(quotient, rest)| quotient + i64::from(2 * rest.unsigned_abs() >= b.unsigned_abs())),
+            Self::DivideUp => {
+                floor_divide(a, b).map(|(quotient, rest)| quotient + i64::from(rest != 0))
+            }
+            Self::DivideNearest => floor_divide(a, b).map(|(quotient, rest)| {
+                quotient + i64::from(2 * rest.unsigned_abs() >= b.unsigned_abs())
+            }),
             // The quotient of the least number and -1 overflows, but its remainder does not.
             Self::Remainder if b == -1 => Some(0),
             Self::Remainder => floor_divide(a, b).map(|(_, rest)| rest),
@@ -92,7 +95,11 @@ impl Binary {
 #[inline(always)]
 fn floor_divide(a: i64, b: i64) -> Option<(i64, i64)> {
     let (quotient, rest) = (a.checked_div(b)?, a % b);
-    Some(if rest != 0 && (rest < 0) != (b < 0) { (quotient - 1, rest + b) } else { (quotient, rest) })
+    Some(if rest != 0 && (rest < 0) != (b < 0) {
+        (quotient - 1, rest + b)
+    } else {
+        (quotient, rest)
+    })
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -118,8 +125,11 @@ impl Unary {
 
 #[cold]
 pub(crate) fn overflow() -> Fault {
-    Fault::new(ErrorKind::Arithmetic, "overflow: the result does not fit 64 bits")
-        .help(format!("numbers run from {} to {}; scale them down", i64::MIN, i64::MAX))
+    Fault::new(ErrorKind::Arithmetic, "overflow: the result does not fit 64 bits").help(format!(
+        "numbers run from {} to {}; scale them down",
+        i64::MIN,
+        i64::MAX
+    ))
 }
 
 #[cold]
@@ -132,8 +142,11 @@ fn division_by_zero() -> Fault {
 #[inline]
 pub(crate) fn count(number: i64) -> Result<u64> {
     u64::try_from(number).map_err(|_| {
-        Fault::new(ErrorKind::Invalid, format!("a count cannot be negative, but this one is {number}"))
-            .help("hold it at zero with `max(0, ...)`")
+        Fault::new(
+            ErrorKind::Invalid,
+            format!("a count cannot be negative, but this one is {number}"),
+        )
+        .help("hold it at zero with `max(0, ...)`")
     })
 }
 
@@ -145,7 +158,7 @@ pub(crate) struct Test<T> {
 }
 
 impl<T> Test<T> {
-    pub fn map<U>(&self, f: &mut impl FnMut(&T) -> Result<U>) -> Result<Test<U>> {
+    pub fn map<U, E>(&self, f: &mut impl FnMut(&T) -> Result<U, E>) -> Result<Test<U>, E> {
         Ok(Test { compare: self.compare, value: f(&self.value)? })
     }
 }
@@ -171,11 +184,13 @@ pub(crate) enum Keep<T> {
 }
 
 impl<T> Keep<T> {
-    pub fn map<U>(&self, f: &mut impl FnMut(&T) -> Result<U>) -> Result<Keep<U>> {
+    pub fn map<U, E>(&self, f: &mut impl FnMut(&T) -> Result<U, E>) -> Result<Keep<U>, E> {
         Ok(match self {
             Self::Highest(k) => Keep::Highest(f(k)?),
             Self::Lowest(k) => Keep::Lowest(f(k)?),
-            Self::Drop { lowest, highest } => Keep::Drop { lowest: f(lowest)?, highest: f(highest)? },
+            Self::Drop { lowest, highest } => {
+                Keep::Drop { lowest: f(lowest)?, highest: f(highest)? }
+            }
         })
     }
 
@@ -194,7 +209,9 @@ impl Keep<u64> {
         match self {
             Self::Highest(k) => size.saturating_sub(k)..size,
             Self::Lowest(k) => 0..k.min(size),
-            Self::Drop { lowest, highest } => lowest.min(size)..size.saturating_sub(highest).max(lowest.min(size)),
+            Self::Drop { lowest, highest } => {
+                lowest.min(size)..size.saturating_sub(highest).max(lowest.min(size))
+            }
         }
     }
 }
@@ -214,13 +231,14 @@ pub(crate) enum Reading<T> {
 }
 
 impl<T> Reading<T> {
-    pub fn map<U>(&self, f: &mut impl FnMut(&T) -> Result<U>) -> Result<Reading<U>> {
+    pub fn map<U, E>(&self, f: &mut impl FnMut(&T) -> Result<U, E>) -> Result<Reading<U>, E> {
         Ok(match self {
             Self::Sum => Reading::Sum,
             Self::Size => Reading::Size,
-            Self::Successes(success, failure) => {
-                Reading::Successes(success.map(f)?, failure.as_ref().map(|test| test.map(f)).transpose()?)
-            }
+            Self::Successes(success, failure) => Reading::Successes(
+                success.map(f)?,
+                failure.as_ref().map(|test| test.map(f)).transpose()?,
+            ),
             Self::Symbols(text) => Reading::Symbols(f(text)?),
             Self::LargestSet => Reading::LargestSet,
             Self::Sets(size) => Reading::Sets(f(size)?),
@@ -230,7 +248,9 @@ impl<T> Reading<T> {
 
     pub fn operands(&self) -> impl Iterator<Item = &T> {
         let (first, second) = match self {
-            Self::Successes(success, failure) => (Some(&success.value), failure.as_ref().map(|test| &test.value)),
+            Self::Successes(success, failure) => {
+                (Some(&success.value), failure.as_ref().map(|test| &test.value))
+            }
             Self::Symbols(operand) | Self::Sets(operand) => (Some(operand), None),
             _ => (None, None),
         };
@@ -248,10 +268,12 @@ impl Reading<i64> {
         let invalid = |message: String| Fault::new(ErrorKind::Invalid, message);
         match self {
             Self::Sets(size) if size < 1 => {
-                Err(invalid(format!("a set has at least one die, not {size}")).help("`sets(p, 2)` counts pairs"))
+                Err(invalid(format!("a set has at least one die, not {size}"))
+                    .help("`sets(p, 2)` counts pairs"))
             }
             Self::Symbols(text) if texts[text as usize].is_empty() => {
-                Err(invalid("the symbol to count is empty".into()).help("`count(p == \"\")` counts blank faces"))
+                Err(invalid("the symbol to count is empty".into())
+                    .help("`count(p == \"\")` counts blank faces"))
             }
             _ => Ok(self),
         }
@@ -263,9 +285,12 @@ impl Reading<i64> {
         match self {
             Self::Sum => face,
             Self::Successes(success, failure) => {
-                i64::from(success.passes(face)) - i64::from(failure.is_some_and(|test| test.passes(face)))
+                i64::from(success.passes(face))
+                    - i64::from(failure.is_some_and(|test| test.passes(face)))
             }
-            Self::Symbols(text) => texts[face as usize].matches(&texts[*text as usize]).count() as i64,
+            Self::Symbols(text) => {
+                texts[face as usize].matches(&texts[*text as usize]).count() as i64
+            }
             _ => 1,
         }
     }

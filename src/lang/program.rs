@@ -9,7 +9,7 @@ use super::check::{self, Setting};
 use super::ir::{Slot, Stmt};
 use super::normalize::normalize;
 use super::parser;
-use super::source::{Fault, Sources};
+use super::source::{Fault, Sources, Span};
 use crate::Error;
 
 const MAX_TEXT: usize = 16 << 20;
@@ -103,6 +103,7 @@ pub struct Program {
     pub(crate) texts: Arc<[String]>,
     pub(crate) notes: Vec<String>,
     pub(crate) sources: Sources,
+    pub(crate) span: Span,
 }
 
 impl Program {
@@ -186,18 +187,26 @@ impl Template {
     /// Whether any expression of the program spells this name.
     pub fn mentions(&self, name: &str) -> bool {
         let in_defs = self.defs().flat_map(|def| &def.footprint.mentions);
-        self.script.footprint.mentions.iter().chain(in_defs).any(|&span| self.sources.text(span) == name)
+        self.script
+            .footprint
+            .mentions
+            .iter()
+            .chain(in_defs)
+            .any(|&span| self.sources.text(span) == name)
     }
 
     /// The name and the whole text of each `def`, in order.
     pub fn definitions(&self) -> impl Iterator<Item = (&str, String)> {
-        self.defs().map(|def| (self.sources.text(def.name), format!("def {}", self.sources.text(def.span))))
+        self.defs().map(|def| {
+            (self.sources.text(def.name), format!("def {}", self.sources.text(def.span)))
+        })
     }
 
     /// Whether the program has an output, as opposed to `def`s alone.
     pub fn has_output(&self) -> bool {
         let body = &self.script.body;
-        body.has_value() || body.statements.iter().any(|statement| matches!(statement, Statement::Output { .. }))
+        body.has_value()
+            || body.statements.iter().any(|statement| matches!(statement, Statement::Output { .. }))
     }
 
     fn defs(&self) -> impl Iterator<Item = &super::ast::Def> {
@@ -216,9 +225,13 @@ impl Template {
     pub fn with(&self, settings: &[(&str, &str)]) -> Result<Program, Error> {
         let mut sources = self.sources.clone();
         let parse = |&(name, text)| {
-            Ok(Setting { name, script: parse_into(&mut sources, Some(format!("--set {name}")), text)? })
+            Ok(Setting {
+                name,
+                script: parse_into(&mut sources, Some(format!("--set {name}")), text)?,
+            })
         };
-        let settings: Vec<Setting<'_>> = settings.iter().map(parse).collect::<Result<_, Error>>()?;
+        let settings: Vec<Setting<'_>> =
+            settings.iter().map(parse).collect::<Result<_, Error>>()?;
         check::check(&self.script, &settings, &sources).map_err(|fault| sources.explain(&fault))
     }
 }

@@ -5,8 +5,10 @@
 
 use super::source::{Fault, Result, Source, Span};
 
-const KEYWORDS: [&str; 14] =
-    ["and", "def", "else", "if", "let", "match", "not", "of", "or", "output", "repeat", "until", "var", "while"];
+const KEYWORDS: [&str; 14] = [
+    "and", "def", "else", "if", "let", "match", "not", "of", "or", "output", "repeat", "until",
+    "var", "while",
+];
 const RESERVED: [&str; 6] = ["choose", "for", "forever", "given", "import", "in"];
 
 pub(super) fn is_keyword(word: &str) -> bool {
@@ -25,7 +27,8 @@ pub(super) fn keywords() -> impl Iterator<Item = &'static str> {
 pub(super) fn starts_with_die(text: &str) -> bool {
     matches!(
         text.as_bytes(),
-        [b'd' | b'D', b'0'..=b'9' | b'%' | b'f' | b'F' | b'{' | b'(', ..] | [b'd' | b'D', b'w' | b'W', b'{', ..]
+        [b'd' | b'D', b'0'..=b'9' | b'%' | b'f' | b'F' | b'{' | b'(', ..]
+            | [b'd' | b'D', b'w' | b'W', b'{', ..]
     )
 }
 
@@ -182,7 +185,9 @@ impl<'a> Scanner<'a> {
             None => (0, "the end of the program".to_owned()),
             Some('\n') => (0, "the end of the line".to_owned()),
             Some(' ') => (1, "a space".to_owned()),
-            Some(c) if is_word_char(c) => (self.peek_word().len(), format!("`{}`", self.peek_word())),
+            Some(c) if is_word_char(c) => {
+                (self.peek_word().len(), format!("`{}`", self.peek_word()))
+            }
             Some(c) if c.is_ascii_graphic() => (1, format!("`{c}`")),
             Some(c) => (c.len_utf8(), format!("the character U+{:04X}", c as u32)),
         };
@@ -191,5 +196,7 @@ impl<'a> Scanner<'a> {
 }
 
 pub(super) fn too_large(span: Span) -> Fault {
-    Fault::limit("this number does not fit 64 bits").at(span).help(format!("the largest number is {}", i64::MAX))
+    Fault::limit("this number does not fit 64 bits")
+        .at(span)
+        .help(format!("the largest number is {}", i64::MAX))
 }

@@ -47,7 +47,7 @@ struct Details {
     help: Vec<String>,
 }
 
-pub(crate) type Result<T> = std::result::Result<T, Fault>;
+pub(crate) type Result<T, E = Fault> = std::result::Result<T, E>;
 
 impl Fault {
     pub fn new(kind: ErrorKind, message: impl Into<String>) -> Self {
@@ -132,7 +132,11 @@ impl Sources {
     pub fn one_line(&self, span: Span) -> String {
         let text = self.text(span);
         let code = |line| super::normalize::without_comment(line).trim();
-        if text.contains('\n') { text.lines().map(code).collect::<Vec<_>>().join(" ") } else { text.to_owned() }
+        if text.contains('\n') {
+            text.lines().map(code).collect::<Vec<_>>().join(" ")
+        } else {
+            text.to_owned()
+        }
     }
 
     pub fn explain(&self, fault: &Fault) -> Error {

@@ -36,12 +36,18 @@ impl<T> Default for Rules<T> {
 }
 
 impl<T> Rules<T> {
-    pub fn map<U>(&self, f: &mut impl FnMut(&T) -> Result<U>) -> Result<Rules<U>> {
+    pub fn map<U, E>(&self, f: &mut impl FnMut(&T) -> Result<U, E>) -> Result<Rules<U>, E> {
         Ok(Rules {
-            reroll_once: self.reroll_once.iter().map(|test| test.map(f)).collect::<Result<_>>()?,
-            reroll: self.reroll.iter().map(|test| test.map(f)).collect::<Result<_>>()?,
+            reroll_once: self
+                .reroll_once
+                .iter()
+                .map(|test| test.map(f))
+                .collect::<Result<_, E>>()?,
+            reroll: self.reroll.iter().map(|test| test.map(f)).collect::<Result<_, E>>()?,
             explode: match &self.explode {
-                Some((style, test)) => Some((*style, test.as_ref().map(|test| test.map(f)).transpose()?)),
+                Some((style, test)) => {
+                    Some((*style, test.as_ref().map(|test| test.map(f)).transpose()?))
+                }
                 None => None,
             },
             min: self.min.as_ref().map(&mut *f).transpose()?,
@@ -87,10 +93,13 @@ impl Throw {
         };
         if let Some((style, test)) = explode {
             let test = test.unwrap_or(Test { compare: Compare::Equal, value: highest });
-            let always = showing.iter().all(|run| test.passes(run.first) && test.passes(run.last()));
+            let always =
+                showing.iter().all(|run| test.passes(run.first) && test.passes(run.last()));
             if always && style != Explosion::Once {
                 let fault = invalid("every face explodes, so this roll would never end".into());
-                return Err(fault.help("leave a face that does not explode, or explode once with `!o`"));
+                return Err(
+                    fault.help("leave a face that does not explode, or explode once with `!o`")
+                );
             }
             throw.explode = Some((style, test));
         }
@@ -100,14 +109,20 @@ impl Throw {
     /// The faces of a die with a computed number of sides.
     pub fn fair_faces(sides: i64) -> Result<Arc<Faces>> {
         if sides < 1 {
-            let fault = Fault::new(ErrorKind::Invalid, format!("a die needs at least one side, not {sides}"));
+            let fault = Fault::new(
+                ErrorKind::Invalid,
+                format!("a die needs at least one side, not {sides}"),
+            );
             return Err(fault.help("the smallest die is `d1`"));
         }
         Ok(Arc::new(Faces::fair(1, sides as u64)))
     }
 
     pub fn is_plain(&self) -> bool {
-        self.reroll_once.is_empty() && self.reroll.is_empty() && self.explode.is_none() && !self.clamps()
+        self.reroll_once.is_empty()
+            && self.reroll.is_empty()
+            && self.explode.is_none()
+            && !self.clamps()
     }
 
     pub fn clamps(&self) -> bool {
@@ -136,22 +151,12 @@ impl Throw {
 
     /// The die's runs, cut so that all faces of a run take each test alike.
     pub fn pieces(&self) -> Vec<Run> {
-        let tests = self.reroll_once.iter().chain(&self.reroll).chain(self.explode.iter().map(|(_, test)| test));
-        let mut cuts: Vec<i64> = tests.flat_map(|test| [test.value, test.value.saturating_add(1)]).collect();
-        cuts.sort_unstable();
-        cuts.dedup();
-        let mut pieces = Vec::new();
-        for run in self.faces.runs() {
-            let mut rest = run.clone();
-            let inside = cuts.partition_point(|&cut| cut <= run.first)..cuts.partition_point(|&cut| cut <= run.last());
-            for &cut in &cuts[inside] {
-                let len = cut.abs_diff(rest.first);
-                pieces.push(Run { len, ..rest.clone() });
-                (rest.first, rest.len) = (cut, rest.len - len);
-            }
-            pieces.push(rest);
-        }
-        pieces
+        let tests = self
+            .reroll_once
+            .iter()
+            .chain(&self.reroll)
+            .chain(self.explode.iter().map(|(_, test)| test));
+        Run::isolate(self.faces.runs(), tests.map(|test| test.value))
     }
 
     /// The pieces that a roll can end on.

@@ -82,7 +82,10 @@ impl<'a> Roller<'a> {
         let ending = player.run(&program.body);
         self.rng = player.rng.clone();
         ending.map_err(|fault| program.sources.explain(&fault))?;
-        let values = program.outputs.iter().map(|output| program.value(output.is_text, player.values[output.slot]));
+        let values = program
+            .outputs
+            .iter()
+            .map(|output| program.value(output.is_text, player.values[output.slot]));
         let values = values.collect();
         let (events, is_truncated) = player.tracer.map(Tracer::finish).unwrap_or_default();
         Ok(Play { values, events, is_truncated })

@@ -25,9 +25,11 @@ pub(crate) fn step_limit(budget: f64) -> u64 {
 
 #[cold]
 pub(crate) fn too_many_steps(limit: u64) -> Fault {
-    Fault::limit(format!("one play took more than {limit} steps (dice, loop passes and items of `of`)"))
-        .help("if it is meant to be that long, raise the limit: `--budget 10` is ten times the usual")
-        .help("if it may never end, `odds` gives the chance of that and shows where it gets stuck")
+    Fault::limit(format!(
+        "one play took more than {limit} steps (dice, loop passes and items of `of`)"
+    ))
+    .help("if it is meant to be that long, raise the limit: `--budget 10` is ten times the usual")
+    .help("if it may never end, `odds` gives the chance of that and shows where it gets stuck")
 }
 
 pub(crate) struct Player<'a> {
@@ -64,6 +66,12 @@ impl<'a> Player<'a> {
         }
     }
 
+    /// A slot for a number that the program does not have.
+    pub fn new_slot(&mut self) -> usize {
+        self.values.push(0);
+        self.values.len() - 1
+    }
+
     pub fn set_pool(&mut self, slot: usize, dice: impl IntoIterator<Item = i64>) {
         let pool = &mut self.pools[slot];
         self.held -= pool.len();
@@ -98,9 +106,11 @@ impl<'a> Player<'a> {
     }
 
     pub fn repeat(&mut self, the_loop: &Loop) -> Result<()> {
-        self.trace(|tracer| tracer.loop_depth += 1);
+        self.trace(Tracer::start_loop);
         for number in 1.. {
-            self.step(1).and_then(|()| self.tick(TICKS_PER_PASS)).map_err(|fault| fault.at(the_loop.site.0))?;
+            self.step(1)
+                .and_then(|()| self.tick(TICKS_PER_PASS))
+                .map_err(|fault| fault.at(the_loop.site.0))?;
             self.run(&the_loop.body)?;
             let again = self.eval(&the_loop.again)?;
             if let Some(tracer) = &mut self.tracer {
@@ -142,7 +152,9 @@ impl<'a> Player<'a> {
             }
             Kind::Match(subject, arms, otherwise) => {
                 let subject = self.eval(subject)?;
-                self.eval(arms.iter().find(|arm| arm.fits(subject)).map_or(otherwise, |arm| &arm.value))
+                self.eval(
+                    arms.iter().find(|arm| arm.fits(subject)).map_or(otherwise, |arm| &arm.value),
+                )
             }
             Kind::Block(stmts, value) => self.run(stmts).and_then(|()| self.eval(value)),
             Kind::Read(query) => self.answer(query, expr.span),
@@ -173,7 +185,9 @@ impl<'a> Player<'a> {
         let answer = match query {
             Query::Read(reading, pool) => {
                 self.throw(pool, Some(span))?;
-                let reading = reading.map(&mut |operand| self.eval(operand))?.validated(&self.program.texts)?;
+                let reading = reading
+                    .map(&mut |operand| self.eval(operand))?
+                    .validated(&self.program.texts)?;
                 self.trace(|tracer| tracer.score(mark, &reading));
                 reading.read(&mut self.stack[start..], &self.program.texts)?
             }
@@ -196,7 +210,9 @@ impl<'a> Player<'a> {
             Pool::Dice(count, rule, label) => {
                 let count = self.eval(count)?;
                 let throw = rule.resolve(&mut |operand| self.eval(operand));
-                throw.and_then(|throw| self.dice(count, &throw, *label)).map_err(|fault| fault.at(label.site.0))?;
+                throw
+                    .and_then(|throw| self.dice(count, &throw, *label))
+                    .map_err(|fault| fault.at(label.site.0))?;
             }
             Pool::Of(count, item) => {
                 let count = ops::count(self.eval(count)?)?;
@@ -209,8 +225,11 @@ impl<'a> Player<'a> {
             }
             Pool::Var(slot) => {
                 // Pools of pools can double in size without a single step.
-                if (self.stack.len() + self.held + self.pools[*slot].len()) as u64 > self.limit.saturating_mul(4) {
-                    let fault = Fault::limit(format!("one play holds more than {} dice", self.limit * 4));
+                if (self.stack.len() + self.held + self.pools[*slot].len()) as u64
+                    > self.limit.saturating_mul(4)
+                {
+                    let fault =
+                        Fault::limit(format!("one play holds more than {} dice", self.limit * 4));
                     return Err(fault.help("`--budget 10` makes the limit ten times the usual"));
                 }
                 self.stack.extend_from_slice(&self.pools[*slot]);

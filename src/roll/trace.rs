@@ -22,6 +22,12 @@ pub enum Event {
         /// The dice, in the order in which they fell.
         dice: Vec<RolledDie>,
     },
+    /// A loop began.
+    #[non_exhaustive]
+    LoopStart {
+        /// How many loops are around this one.
+        depth: usize,
+    },
     /// A loop finished a pass.
     #[non_exhaustive]
     Turn {
@@ -76,7 +82,12 @@ pub(crate) struct Tracer<'a> {
 
 impl<'a> Tracer<'a> {
     pub fn new(program: &'a Program) -> Self {
-        let outputs = program.outputs.iter().enumerate().map(|(index, output)| (output.slot, index)).collect();
+        let outputs = program
+            .outputs
+            .iter()
+            .enumerate()
+            .map(|(index, output)| (output.slot, index))
+            .collect();
         Self { program, events: Vec::new(), open: Vec::new(), outputs, recorded: 0, loop_depth: 0 }
     }
 
@@ -92,7 +103,8 @@ impl<'a> Tracer<'a> {
     pub fn start_throw(&mut self, term: Span) {
         if self.has_room(1 + (term.end - term.start) as usize / 64) {
             self.open.push((self.events.len(), Vec::new()));
-            self.events.push(Event::Throw { term: self.program.sources.one_line(term), dice: Vec::new() });
+            self.events
+                .push(Event::Throw { term: self.program.sources.one_line(term), dice: Vec::new() });
         }
     }
 
@@ -104,7 +116,15 @@ impl<'a> Tracer<'a> {
         {
             let value = self.program.value(is_text, raw);
             let (rerolled, exploded, dropped, success, failure) = Default::default();
-            let mut die = RolledDie { value, faces: Vec::new(), rerolled, exploded, dropped, success, failure };
+            let mut die = RolledDie {
+                value,
+                faces: Vec::new(),
+                rerolled,
+                exploded,
+                dropped,
+                success,
+                failure,
+            };
             describe(&mut die);
             dice.push(die);
             raws.push(raw);
@@ -124,7 +144,8 @@ impl<'a> Tracer<'a> {
     fn each_counting(&mut self, mark: Mark, mut visit: impl FnMut(i64, &mut RolledDie)) {
         for (event, raws) in self.open.iter().skip(mark.0).rev() {
             if let Event::Throw { dice, .. } = &mut self.events[*event] {
-                let counting = raws.iter().zip(dice).rev().filter(|(_, die)| !die.rerolled && !die.dropped);
+                let counting =
+                    raws.iter().zip(dice).rev().filter(|(_, die)| !die.rerolled && !die.dropped);
                 counting.for_each(|(&raw, die)| visit(raw, die));
             }
         }
@@ -161,6 +182,13 @@ impl<'a> Tracer<'a> {
         }
     }
 
+    pub fn start_loop(&mut self) {
+        if self.has_room(1) {
+            self.events.push(Event::LoopStart { depth: self.loop_depth });
+        }
+        self.loop_depth += 1;
+    }
+
     pub fn turn(&mut self, the_loop: &Loop, number: u64, values: &[i64]) {
         if !self.has_room(1) {
             return;
@@ -168,7 +196,10 @@ impl<'a> Tracer<'a> {
         let variables: Vec<_> = (the_loop.changed().into_iter())
             .filter_map(|slot| {
                 let variable = &self.program.variables[slot];
-                Some((variable.name.as_deref()?.to_owned(), self.program.value(variable.is_text, values[slot])))
+                Some((
+                    variable.name.as_deref()?.to_owned(),
+                    self.program.value(variable.is_text, values[slot]),
+                ))
             })
             .collect();
         if self.has_room(variables.len()) {

@@ -55,7 +55,7 @@ pub(super) fn flag<T: Lane>(condition: bool) -> T {
 
 /// The sum, and a number that is negative if it overflowed.
 #[inline(always)]
-pub(super) fn checked_sum<T: Lane>(a: T, b: T) -> (T, T) {
+fn checked_sum<T: Lane>(a: T, b: T) -> (T, T) {
     let sum = a.plus(b);
     (sum, (a ^ sum) & (b ^ sum))
 }
@@ -63,7 +63,11 @@ pub(super) fn checked_sum<T: Lane>(a: T, b: T) -> (T, T) {
 impl<T: Number> Columns<T> {
     /// `f` gives a result, and a number that is negative if there was trouble.
     #[inline(always)]
-    fn checked(&self, inputs: [&Column<T>; 3], f: impl Fn(T, T) -> (T, T)) -> (Column<T>, bool) {
+    fn checked(
+        &self,
+        inputs: [&Column<T>; 3],
+        f: impl Fn(T, T) -> (T, T) + Copy,
+    ) -> (Column<T>, bool) {
         let ([result], trouble) = self.zip(
             inputs,
             #[inline(always)]
@@ -77,7 +81,11 @@ impl<T: Number> Columns<T> {
 
     /// `finish` gets the quotient rounded down, its remainder and the divisor.
     #[inline(always)]
-    fn divide(&self, inputs: [&Column<T>; 3], finish: impl Fn(T, T, T) -> T) -> (Column<T>, bool) {
+    fn divide(
+        &self,
+        inputs: [&Column<T>; 3],
+        finish: impl Fn(T, T, T) -> T + Copy,
+    ) -> (Column<T>, bool) {
         self.checked(
             inputs,
             #[inline(always)]
@@ -91,15 +99,25 @@ impl<T: Number> Columns<T> {
         )
     }
 
-    pub fn binary(&self, op: Binary, a: &Column<T>, b: &Column<T>, mask: &Column<T>) -> (Column<T>, bool) {
+    pub fn binary(
+        &self,
+        op: Binary,
+        a: &Column<T>,
+        b: &Column<T>,
+        mask: &Column<T>,
+    ) -> (Column<T>, bool) {
         let inputs = [a, b, mask];
         match op {
             Binary::Add => self.checked(inputs, checked_sum),
-            Binary::Subtract => self.checked(inputs, |a, b| (a.minus(b), (a ^ b) & (a ^ a.minus(b)))),
+            Binary::Subtract => {
+                self.checked(inputs, |a, b| (a.minus(b), (a ^ b) & (a ^ a.minus(b))))
+            }
             Binary::Multiply => self.checked(inputs, |a, b| (a.times(b).0, T::mask(a.times(b).1))),
             Binary::DivideDown => self.divide(inputs, |quotient, _, _| quotient),
             Binary::Remainder => self.divide(inputs, |_, rest, _| rest),
-            Binary::DivideUp => self.divide(inputs, |quotient, rest, _| quotient.plus(flag(rest != T::ZERO))),
+            Binary::DivideUp => {
+                self.divide(inputs, |quotient, rest, _| quotient.plus(flag(rest != T::ZERO)))
+            }
             Binary::DivideNearest => self.divide(inputs, |quotient, rest, b| {
                 let other = b.minus(rest);
                 quotient.plus(flag((rest == other) | ((rest > other) == (b > T::ZERO))))
@@ -126,7 +144,9 @@ impl<T: Number> Columns<T> {
         let zero = self.splat(T::ZERO);
         match op {
             Unary::Negate => self.binary(Binary::Subtract, &zero, a, mask),
-            Unary::Abs => self.checked([a, a, mask], |a, _| (a.max(T::ZERO.minus(a)), T::mask(a == T::MIN))),
+            Unary::Abs => {
+                self.checked([a, a, mask], |a, _| (a.max(T::ZERO.minus(a)), T::mask(a == T::MIN)))
+            }
             Unary::Not => (self.compare(Compare::Equal, a, &zero), false),
             Unary::Count => (a.clone(), self.bounds(&self.masked(a, mask)).0 < T::ZERO),
         }

@@ -47,7 +47,10 @@ impl<T: Number> Results for (Vec<Column<T>>, usize) {
     }
 
     fn to_numbers(&self) -> Vec<Vec<i64>> {
-        self.0.iter().map(|column| (0..self.1).map(|lane| column.get(lane).into()).collect()).collect()
+        self.0
+            .iter()
+            .map(|column| (0..self.1).map(|lane| column.get(lane).into()).collect())
+            .collect()
     }
 }
 
@@ -79,23 +82,38 @@ impl<'a> Batcher<'a> {
         loop {
             let stream = Stream::new(cpu, seed, batch);
             let played = match &mut self.engine {
-                Engine::Narrow(machine) => machine.play(stream, plays).map(|columns| boxed(columns, plays)),
-                Engine::Medium(machine) => machine.play(stream, plays).map(|columns| boxed(columns, plays)),
-                Engine::Wide(machine) => machine.play(stream, plays).map(|columns| boxed(columns, plays)),
-                Engine::PlayByPlay(player) => return Ok(Box::new(play_by_play(program, player, stream, plays)?)),
+                Engine::Narrow(machine) => {
+                    machine.play(stream, plays).map(|columns| boxed(columns, plays))
+                }
+                Engine::Medium(machine) => {
+                    machine.play(stream, plays).map(|columns| boxed(columns, plays))
+                }
+                Engine::Wide(machine) => {
+                    machine.play(stream, plays).map(|columns| boxed(columns, plays))
+                }
+                Engine::PlayByPlay(player) => {
+                    return Ok(Box::new(play_by_play(program, player, stream, plays)?));
+                }
             };
             self.engine = match (played, &self.engine) {
                 (Ok(results), _) => return Ok(results),
                 (Err(Stop::Fault(fault)), _) => return Err(fault),
-                (Err(Stop::TooNarrow), Engine::Narrow(_)) => Engine::Medium(Machine::new(program, cpu, limit, watch)),
-                (Err(Stop::TooNarrow), Engine::Medium(_)) => Engine::Wide(Machine::new(program, cpu, limit, watch)),
-                (Err(Stop::TooNarrow), _) => return Err(crate::lang::ops::overflow()),
+                (Err(Stop::TooNarrow), Engine::Narrow(_)) => {
+                    Engine::Medium(Machine::new(program, cpu, limit, watch))
+                }
+                (Err(_), Engine::Wide(_)) => return Err(crate::lang::ops::overflow()),
+                (Err(_), _) => Engine::Wide(Machine::new(program, cpu, limit, watch)),
             };
         }
     }
 }
 
-fn play_by_play(program: &Program, player: &mut Player<'_>, stream: Stream, plays: usize) -> Result<Vec<Vec<i64>>> {
+fn play_by_play(
+    program: &Program,
+    player: &mut Player<'_>,
+    stream: Stream,
+    plays: usize,
+) -> Result<Vec<Vec<i64>>> {
     let mut results = vec![Vec::with_capacity(plays); program.outputs.len()];
     player.rng = stream.single;
     for _ in 0..plays {

@@ -3,15 +3,22 @@
 use std::cell::RefCell;
 use std::rc::Rc;
 
+use fearless_simd::prelude::*;
+use fearless_simd::{dispatch, u8x64};
+
 use crate::die::bulk::{BLOCK, Cpu, Lane};
 
 /// Plays in a full batch.
 pub(super) const LANES: usize = 4096;
+/// Lanes stored for a column whose lanes are all equal. Loops go over them again and again.
+const STRETCH: usize = 512;
+const CONSTANTS: usize = 128;
 const CACHE_LINE: usize = 64;
 
+type Stretch<T> = [T; STRETCH];
 type Spares<T> = Rc<RefCell<Vec<Vec<T>>>>;
 
-/// Clones share their numbers. A column whose lanes are all equal stores a single block.
+/// Clones share their numbers.
 #[derive(Clone)]
 pub(super) struct Column<T>(Rc<Buffer<T>>);
 
@@ -29,6 +36,16 @@ impl<T> Buffer<T> {
     fn lanes_mut(&mut self) -> &mut [T] {
         &mut self.storage[self.start..self.start + self.len]
     }
+
+    #[inline(always)]
+    fn stretches(&self) -> &[Stretch<T>] {
+        self.storage[self.start..].as_chunks().0
+    }
+
+    #[inline(always)]
+    fn stretches_mut(&mut self) -> &mut [Stretch<T>] {
+        self.storage[self.start..].as_chunks_mut().0
+    }
 }
 
 impl<T> Drop for Buffer<T> {
@@ -38,7 +55,7 @@ impl<T> Drop for Buffer<T> {
 }
 
 impl<T: Lane> Column<T> {
-    /// The stored lanes: just one block of them if the column is uniform.
+    /// The stored lanes: [`STRETCH`] of them if the column is uniform.
     #[inline(always)]
     pub fn lanes(&self) -> &[T] {
         &self.0.storage[self.0.start..self.0.start + self.0.len]
@@ -54,30 +71,42 @@ impl<T: Lane> Column<T> {
 }
 
 /// Makes columns of one length, and reuses the memory of those that are dropped.
-#[derive(Clone)]
 pub(super) struct Columns<T> {
     cpu: Cpu,
     /// A whole number of blocks.
     pub len: usize,
     spares: Spares<T>,
+    /// Recent uniform columns, by their value's low bits.
+    constants: RefCell<[Option<Column<T>>; CONSTANTS]>,
 }
 
 impl<T: Lane> Columns<T> {
     pub fn new(cpu: Cpu) -> Self {
-        Self { cpu, len: BLOCK, spares: Spares::default() }
+        Self {
+            cpu,
+            len: BLOCK,
+            spares: Spares::default(),
+            constants: RefCell::new([const { None }; CONSTANTS]),
+        }
     }
 
     fn buffer(&self, is_uniform: bool) -> Buffer<T> {
-        let storage = self.spares.borrow_mut().pop().unwrap_or_else(|| vec![T::ZERO; LANES + CACHE_LINE]);
+        let storage =
+            self.spares.borrow_mut().pop().unwrap_or_else(|| vec![T::ZERO; LANES + CACHE_LINE]);
         let start = storage.as_ptr().align_offset(CACHE_LINE).min(CACHE_LINE);
-        let len = if is_uniform { BLOCK } else { self.len };
+        let len = if is_uniform { STRETCH } else { self.len };
         Buffer { storage, start, len, is_uniform, home: Rc::clone(&self.spares) }
     }
 
     pub fn splat(&self, value: T) -> Column<T> {
+        let mut constants = self.constants.borrow_mut();
+        let place = &mut constants[value.into() as usize % CONSTANTS];
+        if let Some(column) = place.as_ref().filter(|column| column.get(0) == value) {
+            return column.clone();
+        }
         let mut buffer = self.buffer(true);
-        buffer.lanes_mut()[..BLOCK].fill(value);
-        Column(Rc::new(buffer))
+        buffer.lanes_mut().fill(value);
+        place.insert(Column(Rc::new(buffer))).clone()
     }
 
     /// A column whose every lane `fill` writes.
@@ -107,48 +136,27 @@ impl<T: Lane> Columns<T> {
     pub fn zip<const IN: usize, const OUT: usize>(
         &self,
         inputs: [&Column<T>; IN],
-        f: impl Fn([T; IN]) -> ([T; OUT], T),
+        f: impl Fn([T; IN]) -> ([T; OUT], T) + Copy,
     ) -> ([Column<T>; OUT], T) {
         let is_uniform = inputs.iter().all(|input| input.0.is_uniform);
         let mut buffers: [Buffer<T>; OUT] = std::array::from_fn(|_| self.buffer(is_uniform));
-        let blocks = if is_uniform { 1 } else { self.len / BLOCK };
-        let sources = inputs.map(|input| (input.lanes().as_chunks::<BLOCK>().0, usize::from(!input.0.is_uniform)));
-        let mut targets = buffers.each_mut().map(|buffer| buffer.lanes_mut().as_chunks_mut::<BLOCK>().0);
+        let len = if is_uniform { STRETCH } else { self.len };
+        let from = inputs.map(|input| (input.0.stretches(), usize::from(!input.0.is_uniform)));
+        let to = buffers.each_mut().map(Buffer::stretches_mut);
         let flags = self.cpu.run(
             #[inline(always)]
-            move || {
-                let mut flags = [T::ZERO; BLOCK];
-                for block in 0..blocks {
-                    let mut from = [&sources[0].0[0]; IN];
-                    for (from, (blocks, stride)) in from.iter_mut().zip(sources) {
-                        *from = &blocks[block * stride];
-                    }
-                    // A local result tells the compiler that it overlaps no input.
-                    let mut to = [[T::ZERO; BLOCK]; OUT];
-                    for lane in 0..BLOCK {
-                        let mut arguments = [T::ZERO; IN];
-                        for (argument, from) in arguments.iter_mut().zip(from) {
-                            *argument = from[lane];
-                        }
-                        let (results, flag) = f(arguments);
-                        for (to, result) in to.iter_mut().zip(results) {
-                            to[lane] = result;
-                        }
-                        flags[lane] = flags[lane] | flag;
-                    }
-                    for (target, to) in targets.iter_mut().zip(&to) {
-                        target[block] = *to;
-                    }
-                }
-                flags.iter().fold(T::ZERO, |all, &flag| all | flag)
-            },
+            move || zip_stretches(len, from, to, f),
         );
         (buffers.map(|buffer| Column(Rc::new(buffer))), flags)
     }
 
     /// [`zip`](Self::zip) with one output and no flag.
     #[inline(always)]
-    pub fn map<const IN: usize>(&self, inputs: [&Column<T>; IN], f: impl Fn([T; IN]) -> T) -> Column<T> {
+    pub fn map<const IN: usize>(
+        &self,
+        inputs: [&Column<T>; IN],
+        f: impl Fn([T; IN]) -> T + Copy,
+    ) -> Column<T> {
         let ([output], _) = self.zip(
             inputs,
             #[inline(always)]
@@ -167,7 +175,11 @@ impl<T: Lane> Columns<T> {
 
     /// `values` in the lanes of `mask`, and zero in the others.
     pub fn masked(&self, values: &Column<T>, mask: &Column<T>) -> Column<T> {
-        if mask.uniform() == Some(!T::ZERO) { values.clone() } else { self.map([values, mask], |[a, b]| a & b) }
+        if mask.uniform() == Some(!T::ZERO) {
+            values.clone()
+        } else {
+            self.map([values, mask], |[a, b]| a & b)
+        }
     }
 
     /// Splits `mask` into the lanes where `condition` is not zero, and the rest.
@@ -196,12 +208,15 @@ impl<T: Lane> Columns<T> {
 
     /// How many lanes a mask has.
     pub fn count(&self, mask: &Column<T>) -> usize {
+        if let Some(mask) = mask.uniform() {
+            return if mask == T::ZERO { 0 } else { self.len };
+        }
         let lanes = mask.lanes();
         let count = self.cpu.run(
             #[inline(always)]
             || lanes.iter().fold(T::ZERO, |count, &lane| count.minus(lane)),
         );
-        count.into() as usize * (self.len / lanes.len())
+        count.into() as usize
     }
 
     /// The least and the greatest lane.
@@ -214,30 +229,15 @@ impl<T: Lane> Columns<T> {
         if let Some(mask) = mask.uniform() {
             return (0..self.len as u16).filter(|_| mask != T::ZERO).collect();
         }
-        let mut indices = Vec::with_capacity(self.len);
+        let mut set = vec![0u8; self.len];
+        let (lanes, bytes) = (mask.lanes(), &mut set[..]);
         self.cpu.run(
             #[inline(always)]
-            || {
-                for (block, first) in mask.lanes().as_chunks::<BLOCK>().0.iter().zip((0..).step_by(BLOCK)) {
-                    let mut bits = 0u64;
-                    for (lane, &set) in block.iter().enumerate() {
-                        bits |= u64::from(set != T::ZERO) << lane;
-                    }
-                    let next = |_| {
-                        let lane = bits.trailing_zeros() as u16;
-                        bits &= bits.wrapping_sub(1);
-                        first + lane
-                    };
-                    indices.extend((0..self.count_block(block)).map(next));
-                }
-            },
+            move || bytes.iter_mut().zip(lanes).for_each(|(byte, &lane)| *byte = lane.into() as u8),
         );
+        let mut indices = Vec::with_capacity(self.len);
+        dispatch!(self.cpu.0, simd => push_set(simd, &set, &mut indices));
         indices
-    }
-
-    #[inline(always)]
-    fn count_block(&self, block: &[T; BLOCK]) -> i64 {
-        block.iter().fold(T::ZERO, |count, &lane| count.minus(lane)).into()
     }
 
     /// The mask of the first `count` lanes.
@@ -258,7 +258,10 @@ impl<T: Lane> Columns<T> {
         }
         let from = from.lanes();
         self.make(|lanes| {
-            lanes.iter_mut().zip(indices).for_each(|(lane, &index)| *lane = from[usize::from(index)]);
+            lanes
+                .iter_mut()
+                .zip(indices)
+                .for_each(|(lane, &index)| *lane = from[usize::from(index)]);
             lanes[indices.len()..].fill(T::ZERO);
         })
     }
@@ -267,9 +270,43 @@ impl<T: Lane> Columns<T> {
     pub fn scatter(&self, into: Column<T>, indices: &[u16], packed: &Column<T>) -> Column<T> {
         self.edit(into, |lanes| match packed.uniform() {
             Some(value) => indices.iter().for_each(|&index| lanes[usize::from(index)] = value),
-            None => indices.iter().zip(packed.lanes()).for_each(|(&index, &value)| lanes[usize::from(index)] = value),
+            None => indices
+                .iter()
+                .zip(packed.lanes())
+                .for_each(|(&index, &value)| lanes[usize::from(index)] = value),
         })
     }
+}
+
+/// The inner loop has the shape that the compiler reliably turns into SIMD: one index, into
+/// arrays. Each input has a stride, which is 0 if it is uniform.
+#[inline(always)]
+fn zip_stretches<T: Lane, const IN: usize, const OUT: usize>(
+    len: usize,
+    inputs: [(&[Stretch<T>], usize); IN],
+    mut outputs: [&mut [Stretch<T>]; OUT],
+    f: impl Fn([T; IN]) -> ([T; OUT], T),
+) -> T {
+    let mut flags = T::ZERO;
+    for index in 0..len.div_ceil(STRETCH) {
+        let mut from = [&inputs[0].0[0]; IN];
+        for i in 0..IN {
+            from[i] = &inputs[i].0[index * inputs[i].1];
+        }
+        let to = outputs.each_mut().map(|output| &mut output[index]);
+        for lane in 0..(len - index * STRETCH).min(STRETCH) {
+            let mut arguments = [T::ZERO; IN];
+            for i in 0..IN {
+                arguments[i] = from[i][lane];
+            }
+            let (results, flag) = f(arguments);
+            for i in 0..OUT {
+                to[i][lane] = results[i];
+            }
+            flags = flags | flag;
+        }
+    }
+    flags
 }
 
 /// The least and the greatest of some numbers.
@@ -285,4 +322,17 @@ pub(super) fn bounds<T: Lane>(cpu: Cpu, values: &[T]) -> (T, T) {
             (low, high)
         },
     )
+}
+
+/// Pushes the index of each byte that is not zero.
+#[inline(always)]
+fn push_set<S: Simd>(simd: S, bytes: &[u8], indices: &mut Vec<u16>) {
+    for (block, first) in bytes.as_chunks::<BLOCK>().0.iter().zip((0..).step_by(BLOCK)) {
+        let mut bits = u8x64::from_slice(simd, block).simd_gt(0).to_bitmask();
+        indices.extend((0..bits.count_ones()).map(|_| {
+            let lane = bits.trailing_zeros() as u16;
+            bits &= bits.wrapping_sub(1);
+            first + lane
+        }));
+    }
 }

@@ -5,13 +5,14 @@ use super::arithmetic::Number;
 use super::column::Column;
 use super::machine::{Frame, Machine, Outcome, Stop};
 use super::pool::Dice;
+use crate::ErrorKind;
 use crate::die::bulk::BLOCK;
 use crate::lang::ir::{Expr, Facts, Level, Loop, Slot, Stmt, written};
 use crate::lang::source::Result;
 use crate::roll::player::Player;
 
 /// So few plays finish a loop sooner one by one.
-const FEW_PLAYS: usize = 6;
+const FEW_PLAYS: usize = 12;
 /// After this many steps in a loop, and at each doubling, one play finishes alone. An endless game
 /// then meets the step limit once, instead of in every lane.
 const LONG_LOOP: u64 = 1 << 12;
@@ -24,7 +25,12 @@ pub(super) struct Traffic {
 
 impl<T: Number> Machine<'_, T> {
     /// Runs statements, then evaluates `value`. Without one, the column it returns means nothing.
-    pub(super) fn run(&mut self, stmts: &[Stmt], value: Option<&Expr>, mask: &Column<T>) -> Outcome<Column<T>> {
+    pub(super) fn run(
+        &mut self,
+        stmts: &[Stmt],
+        value: Option<&Expr>,
+        mask: &Column<T>,
+    ) -> Outcome<Column<T>> {
         for (index, stmt) in stmts.iter().enumerate() {
             match stmt {
                 Stmt::Set(slot, value) => {
@@ -44,17 +50,25 @@ impl<T: Number> Machine<'_, T> {
                     self.frame.pools[*slot] = Some(self.throw(pool, mask).map_err(at)?);
                 }
                 Stmt::If(arms, otherwise) => {
-                    self.choose(arms, otherwise, mask, |machine, body, taken| machine.run(body, None, taken).map(drop))?;
+                    self.choose(arms, otherwise, mask, |machine, body, taken| {
+                        machine.run(body, None, taken).map(drop)
+                    })?;
                 }
                 Stmt::Loop(the_loop) => {
                     let reads = Facts::of(|visit| the_loop.parts(Level::default(), visit)).reads;
                     let outputs = the_loop.changed();
-                    let mut inputs: Vec<Slot> = reads.into_iter().filter(|&slot| slot < the_loop.first_own).collect();
+                    let mut inputs: Vec<Slot> =
+                        reads.into_iter().filter(|&slot| slot < the_loop.first_own).collect();
                     inputs.extend(&outputs);
                     inputs.sort_unstable();
                     inputs.dedup();
                     let start = self.most_steps;
-                    self.repeat(the_loop, &Traffic { inputs, outputs }, mask.clone(), (start, LONG_LOOP))?;
+                    self.repeat(
+                        the_loop,
+                        &Traffic { inputs, outputs },
+                        mask.clone(),
+                        (start, LONG_LOOP),
+                    )?;
                 }
             }
         }
@@ -62,26 +76,42 @@ impl<T: Number> Machine<'_, T> {
     }
 
     /// `patience` is the step count when the loop began, and how many more make it long.
-    fn repeat(&mut self, the_loop: &Loop, traffic: &Traffic, mut active: Column<T>, mut patience: (u64, u64)) -> Outcome<()> {
+    fn repeat(
+        &mut self,
+        the_loop: &Loop,
+        traffic: &Traffic,
+        mut active: Column<T>,
+        mut patience: (u64, u64),
+    ) -> Outcome<()> {
         let finish = |player: &mut Player<'_>| player.repeat(the_loop).map(|()| 0);
         loop {
             let playing = self.columns.count(&active);
             if playing <= FEW_PLAYS {
-                return if playing == 0 { Ok(()) } else { self.hand_over(traffic, &active, finish).map(drop) };
+                return if playing == 0 {
+                    Ok(())
+                } else {
+                    self.hand_over(traffic, &active, finish).map(drop)
+                };
             }
             if playing <= self.columns.len / 3 && self.columns.len > BLOCK {
-                return self.packed(traffic, &active, |machine, all| machine.repeat(the_loop, traffic, all, patience));
+                return self.packed(traffic, &active, |machine, all| {
+                    machine.repeat(the_loop, traffic, all, patience)
+                });
             }
             if self.most_steps - patience.0 >= patience.1 {
                 patience.1 = patience.1.saturating_mul(2);
                 let first = usize::from(self.columns.indices(&active)[0]);
-                let alone = self.columns.edit(self.columns.splat(T::ZERO), |lanes| lanes[first] = !T::ZERO);
+                let alone =
+                    self.columns.edit(self.columns.splat(T::ZERO), |lanes| lanes[first] = !T::ZERO);
                 self.hand_over(traffic, &alone, finish)?;
                 active = self.columns.edit(active, |lanes| lanes[first] = T::ZERO);
             }
-            self.charge(&self.columns.splat(T::ONE), 1, &active).map_err(|stop| stop.at(the_loop.site.0))?;
+            self.charge(&self.columns.splat(T::ONE), 1, &active)
+                .map_err(|stop| stop.at(the_loop.site.0))?;
             let again = self.run(&the_loop.body, Some(&the_loop.again), &active)?;
-            active = self.columns.map([&active, &again], |[active, again]| active & T::mask(again != T::ZERO));
+            active = self
+                .columns
+                .map([&active, &again], |[active, again]| active & T::mask(again != T::ZERO));
         }
     }
 
@@ -93,29 +123,41 @@ impl<T: Number> Machine<'_, T> {
         work: impl FnOnce(&mut Self, Column<T>) -> Outcome<()>,
     ) -> Outcome<()> {
         let lanes = self.columns.indices(mask);
-        let outer_len = std::mem::replace(&mut self.columns.len, lanes.len().next_multiple_of(BLOCK));
+        let outer_len =
+            std::mem::replace(&mut self.columns.len, lanes.len().next_multiple_of(BLOCK));
         let gather = |column: &Column<T>| self.columns.gather(column, &lanes);
-        let mut inner = Frame::new(self.frame.values.len(), gather(&self.frame.steps));
+        let mut inner = Frame::new(self.frame.values.len(), self.frame.steps.as_ref().map(gather));
         for &slot in &traffic.inputs {
             inner.values[slot] = self.frame.values[slot].as_ref().map(gather);
             let pool = self.frame.pools[slot].as_ref();
-            inner.pools[slot] = pool.map(|pool| Dice { dice: pool.dice.iter().map(gather).collect(), ..*pool });
+            inner.pools[slot] =
+                pool.map(|pool| Dice { dice: pool.dice.iter().map(gather).collect(), ..*pool });
         }
         let outer = std::mem::replace(&mut self.frame, inner);
         work(self, self.columns.first_lanes(lanes.len()))?;
         let inner = std::mem::replace(&mut self.frame, outer);
         self.columns.len = outer_len;
-        for &slot in &traffic.outputs {
-            if let (Some(old), Some(new)) = (self.frame.values[slot].take(), &inner.values[slot]) {
-                self.frame.values[slot] = Some(self.columns.scatter(old, &lanes, new));
-            }
-        }
-        self.frame.steps = self.columns.scatter(self.frame.steps.clone(), &lanes, &inner.steps);
+        let put_back = |old: &mut Option<Column<T>>, new: &Option<Column<T>>| {
+            *old = old
+                .take()
+                .zip(new.as_ref())
+                .map(|(old, new)| self.columns.scatter(old, &lanes, new));
+        };
+        traffic
+            .outputs
+            .iter()
+            .for_each(|&slot| put_back(&mut self.frame.values[slot], &inner.values[slot]));
+        put_back(&mut self.frame.steps, &inner.steps);
         Ok(())
     }
 
     /// Runs the rest of a block play by play.
-    fn run_alone(&mut self, stmts: &[Stmt], value: Option<&Expr>, mask: &Column<T>) -> Outcome<Column<T>> {
+    fn run_alone(
+        &mut self,
+        stmts: &[Stmt],
+        value: Option<&Expr>,
+        mask: &Column<T>,
+    ) -> Outcome<Column<T>> {
         let parts = |visit: &mut dyn FnMut(crate::lang::ir::Part<'_>)| {
             stmts.iter().for_each(|stmt| stmt.parts(Level::default(), visit));
         };
@@ -151,12 +193,22 @@ impl<T: Number> Machine<'_, T> {
                     self.player.set_pool(slot, pool.of_lane(lane));
                 }
             }
-            let before = self.frame.steps.get(lane).into() as u64;
+            let before = self
+                .frame
+                .steps
+                .as_ref()
+                .map_or(self.most_steps, |steps| steps.get(lane).into() as u64);
             self.player.steps = before;
-            let value = work(&mut self.player)?;
+            let value = work(&mut self.player).map_err(|fault| {
+                match (fault.kind(), &self.frame.steps) {
+                    (ErrorKind::Limit, None) => Stop::NearLimit,
+                    _ => Stop::Fault(fault),
+                }
+            })?;
             most_taken = most_taken.max(self.player.steps - before);
+            let steps = if self.frame.steps.is_some() { self.player.steps as i64 } else { 0 };
             let outputs = traffic.outputs.iter().map(|&slot| self.player.values[slot]);
-            for (values, value) in results.iter_mut().zip(outputs.chain([self.player.steps as i64, value])) {
+            for (values, value) in results.iter_mut().zip(outputs.chain([steps, value])) {
                 values.push(T::fit(value).ok_or(Stop::TooNarrow)?);
             }
         }
@@ -164,13 +216,17 @@ impl<T: Number> Machine<'_, T> {
         self.most_steps = self.most_steps.saturating_add(most_taken);
         let put = |old: Option<Column<T>>, values: &[T]| {
             self.columns.edit(old.unwrap_or_else(|| self.columns.splat(T::ZERO)), |column| {
-                lanes.iter().zip(values).for_each(|(&lane, &value)| column[usize::from(lane)] = value);
+                lanes
+                    .iter()
+                    .zip(values)
+                    .for_each(|(&lane, &value)| column[usize::from(lane)] = value);
             })
         };
         for (&slot, values) in traffic.outputs.iter().zip(&results) {
             self.frame.values[slot] = Some(put(self.frame.values[slot].take(), values));
         }
-        self.frame.steps = put(Some(self.frame.steps.clone()), &results[traffic.outputs.len()]);
+        self.frame.steps =
+            self.frame.steps.take().map(|steps| put(Some(steps), &results[traffic.outputs.len()]));
         Ok(put(None, &results[traffic.outputs.len() + 1]))
     }
 }

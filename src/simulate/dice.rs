@@ -17,11 +17,17 @@ const MAX_STORED_DICE: u64 = 256;
 const LANES_PER_SINGLE_DIE: u64 = 32;
 
 /// Receives a die for each lane in a mask. The flag says that the mask is the whole throw's.
-pub(super) type Take<'t, M, T> = &'t mut dyn FnMut(&mut M, Column<T>, &Column<T>, bool) -> Outcome<()>;
+pub(super) type Take<'t, M, T> =
+    &'t mut dyn FnMut(&mut M, Column<T>, &Column<T>, bool) -> Outcome<()>;
 
 impl<T: Number> Machine<'_, T> {
     /// Whether to throw a pool in columns. It looks at counts only, and rolls nothing.
-    pub(super) fn suits_columns(&mut self, pool: &Pool, stored: bool, mask: &Column<T>) -> Outcome<bool> {
+    pub(super) fn suits_columns(
+        &mut self,
+        pool: &Pool,
+        stored: bool,
+        mask: &Column<T>,
+    ) -> Outcome<bool> {
         Ok(self.width(pool, mask)?.is_some_and(|width| !stored || width <= MAX_STORED_DICE))
     }
 
@@ -30,20 +36,27 @@ impl<T: Number> Machine<'_, T> {
         let sum = |machine: &mut Self, pools: &mut dyn Iterator<Item = &Pool>| {
             let mut sum = Some(0u64);
             for pool in pools {
-                sum = sum.zip(machine.width(pool, mask)?).map(|(sum, width)| sum.saturating_add(width));
+                sum = sum
+                    .zip(machine.width(pool, mask)?)
+                    .map(|(sum, width)| sum.saturating_add(width));
             }
             Ok(sum)
         };
         match pool {
-            Pool::Dice(count, DieRule::Fixed(throw), _) if settles_quickly(throw) => self.count_width(count, mask),
+            Pool::Dice(count, DieRule::Fixed(throw), _) if settles_quickly(throw) => {
+                self.count_width(count, mask)
+            }
             Pool::Dice(..) => Ok(None),
             Pool::Of(count, _) => self.count_width(count, mask),
-            Pool::Var(slot) => Ok(self.frame.pools[*slot].as_ref().map(|pool| pool.dice.len() as u64)),
-            Pool::Union(pools) => sum(self, &mut pools.iter()),
-            Pool::Keep(pool, _) => Ok(self.width(pool, mask)?.filter(|&width| width <= MAX_STORED_DICE)),
-            Pool::Without(pool, other) => {
-                Ok(sum(self, &mut [&**pool, other].into_iter())?.filter(|&width| width <= MAX_STORED_DICE))
+            Pool::Var(slot) => {
+                Ok(self.frame.pools[*slot].as_ref().map(|pool| pool.dice.len() as u64))
             }
+            Pool::Union(pools) => sum(self, &mut pools.iter()),
+            Pool::Keep(pool, _) => {
+                Ok(self.width(pool, mask)?.filter(|&width| width <= MAX_STORED_DICE))
+            }
+            Pool::Without(pool, other) => Ok(sum(self, &mut [&**pool, other].into_iter())?
+                .filter(|&width| width <= MAX_STORED_DICE)),
         }
     }
 
@@ -52,14 +65,15 @@ impl<T: Number> Machine<'_, T> {
             return Ok(Some(count as u64));
         }
         let (counts, most) = self.counts(count, mask)?;
-        if most <= 16 {
+        if most <= 16 || counts.uniform().and(mask.uniform()).is_some() {
             return Ok(Some(most));
         }
         // When few plays throw many dice, most of each column would be wasted.
         let counts = self.columns.masked(&counts, mask);
-        let stored = counts.lanes().iter().fold(0u64, |sum, &count| sum.saturating_add(count.into() as u64));
-        let wanted = stored.saturating_mul((self.columns.len / counts.lanes().len()) as u64);
-        Ok((wanted >= most.saturating_mul(self.columns.len as u64) / LANES_PER_SINGLE_DIE).then_some(most))
+        let wanted = (0..self.columns.len)
+            .fold(0u64, |sum, lane| sum.saturating_add(counts.get(lane).into() as u64));
+        Ok((wanted >= most.saturating_mul(self.columns.len as u64) / LANES_PER_SINGLE_DIE)
+            .then_some(most))
     }
 
     /// A count for each lane, and the largest.
@@ -84,7 +98,13 @@ impl<T: Number> Machine<'_, T> {
         self.columns.map([counts, mask], move |[count, mask]| mask & T::mask(count > index))
     }
 
-    pub(super) fn items(&mut self, count: &Expr, item: &Expr, mask: &Column<T>, take: Take<'_, Self, T>) -> Outcome<()> {
+    pub(super) fn items(
+        &mut self,
+        count: &Expr,
+        item: &Expr,
+        mask: &Column<T>,
+        take: Take<'_, Self, T>,
+    ) -> Outcome<()> {
         let (counts, most) = self.counts(count, mask)?;
         self.charge(&counts, most, mask)?;
         for index in 0..most {
@@ -96,7 +116,13 @@ impl<T: Number> Machine<'_, T> {
         Ok(())
     }
 
-    pub(super) fn dice(&mut self, count: &Expr, throw: &Throw, mask: &Column<T>, take: Take<'_, Self, T>) -> Outcome<()> {
+    pub(super) fn dice(
+        &mut self,
+        count: &Expr,
+        throw: &Throw,
+        mask: &Column<T>,
+        take: Take<'_, Self, T>,
+    ) -> Outcome<()> {
         if T::fit(throw.faces.lowest()).and(T::fit(throw.faces.highest())).is_none() {
             return Err(Stop::TooNarrow);
         }
@@ -115,10 +141,18 @@ impl<T: Number> Machine<'_, T> {
                     } else if is_first || style != Explosion::Once {
                         let so_far = extra.take().unwrap_or_else(|| self.columns.splat(T::ZERO));
                         let exploding = self.passing(&value, &[test], &present);
-                        extra = Some(self.columns.map([&so_far, &exploding], |[extra, mask]| extra.minus(mask)));
+                        extra = Some(
+                            self.columns
+                                .map([&so_far, &exploding], |[extra, mask]| extra.minus(mask)),
+                        );
                     }
                     if style == Explosion::Penetrate && !is_first {
-                        value = self.binary(Binary::Subtract, &value, &self.columns.splat(T::ONE), &present)?;
+                        value = self.binary(
+                            Binary::Subtract,
+                            &value,
+                            &self.columns.splat(T::ONE),
+                            &present,
+                        )?;
                     }
                 }
                 let value = self.clamp(throw, value)?;
@@ -133,7 +167,9 @@ impl<T: Number> Machine<'_, T> {
     }
 
     fn clamp(&self, throw: &Throw, mut value: Column<T>) -> Outcome<Column<T>> {
-        for (bound, unset, op) in [(throw.min, i64::MIN, Binary::Max), (throw.max, i64::MAX, Binary::Min)] {
+        for (bound, unset, op) in
+            [(throw.min, i64::MIN, Binary::Max), (throw.max, i64::MAX, Binary::Min)]
+        {
             if bound != unset {
                 value = self.binary(op, &value, &self.constant(bound)?, &value)?;
             }
@@ -141,12 +177,23 @@ impl<T: Number> Machine<'_, T> {
         Ok(value)
     }
 
-    fn compound(&mut self, throw: &Throw, test: Test<i64>, mut total: Column<T>, mask: &Column<T>) -> Outcome<Column<T>> {
+    fn compound(
+        &mut self,
+        throw: &Throw,
+        test: Test<i64>,
+        mut total: Column<T>,
+        mask: &Column<T>,
+    ) -> Outcome<Column<T>> {
         let mut exploding = self.passing(&total, &[test], mask);
         while self.columns.any(&exploding) {
             self.charge(&self.columns.splat(T::ONE), 1, &exploding)?;
             let faces = self.clear_faces(throw, &exploding)?;
-            total = self.binary(Binary::Add, &total, &self.columns.masked(&faces, &exploding), &exploding)?;
+            total = self.binary(
+                Binary::Add,
+                &total,
+                &self.columns.masked(&faces, &exploding),
+                &exploding,
+            )?;
             exploding = self.passing(&faces, &[test], &exploding);
         }
         Ok(total)
@@ -162,7 +209,8 @@ impl<T: Number> Machine<'_, T> {
                     break;
                 }
                 self.charge(&self.columns.splat(T::ONE), 1, &again)?;
-                let fresh = self.columns.make(|lanes| self.stream.roll(throw.faces.sampler(), lanes));
+                let fresh =
+                    self.columns.make(|lanes| self.stream.roll(throw.faces.sampler(), lanes));
                 faces = self.columns.select(&again, &fresh, &faces);
                 if !repeats {
                     break;

@@ -3,7 +3,7 @@
 //! A mask says which lanes take part: all ones in those that do, zero in the others. The others
 //! hold rubbish, which must cause no error and reach no variable.
 
-use super::arithmetic::{Number, checked_sum};
+use super::arithmetic::Number;
 use super::column::{Column, Columns};
 use super::pool::Dice;
 use crate::Program;
@@ -17,6 +17,8 @@ use crate::roll::player::{Player, Watch, too_many_steps};
 pub(super) enum Stop {
     /// A number did not fit the lanes.
     TooNarrow,
+    /// A play may have passed the step limit, which only the widest machine can tell.
+    NearLimit,
     Fault(Fault),
 }
 
@@ -38,8 +40,8 @@ pub(super) type Outcome<T> = Result<T, Stop>;
 pub(super) struct Frame<T> {
     pub values: Vec<Option<Column<T>>>,
     pub pools: Vec<Option<Dice<T>>>,
-    /// The steps that each play has taken.
-    pub steps: Column<T>,
+    /// The steps that each play has taken. Narrow machines save the time, and keep only a bound.
+    pub steps: Option<Column<T>>,
 }
 
 pub(super) struct Machine<'a, T> {
@@ -56,15 +58,14 @@ pub(super) struct Machine<'a, T> {
 }
 
 impl<T: Number> Frame<T> {
-    pub fn new(slots: usize, steps: Column<T>) -> Self {
+    pub fn new(slots: usize, steps: Option<Column<T>>) -> Self {
         Self { values: vec![None; slots], pools: vec![None; slots], steps }
     }
 }
 
 impl<'a, T: Number> Machine<'a, T> {
     pub fn new(program: &'a Program, cpu: Cpu, limit: u64, watch: Watch<'a>) -> Self {
-        let columns = Columns::new(cpu);
-        let frame = Frame::new(0, columns.splat(T::ZERO));
+        let (columns, frame) = (Columns::new(cpu), Frame::new(0, None));
         let (stream, player) = (Stream::new(cpu, 0, 0), Player::new(program, limit, watch));
         Self { program, columns, frame, stream, player, most_steps: 0, limit, ticks: 0 }
     }
@@ -73,14 +74,17 @@ impl<'a, T: Number> Machine<'a, T> {
     pub fn play(&mut self, stream: Stream, plays: usize) -> Outcome<Vec<Column<T>>> {
         self.stream = stream;
         self.columns.len = plays.next_multiple_of(BLOCK);
-        self.frame = Frame::new(self.program.variables.len(), self.columns.splat(T::ZERO));
+        let steps = (T::BITS == i64::BITS).then(|| self.columns.splat(T::ZERO));
+        self.frame = Frame::new(self.program.variables.len(), steps);
         self.most_steps = 0;
         self.run(&self.program.body, None, &self.columns.first_lanes(plays))?;
         Ok(self.program.outputs.iter().map(|output| self.variable(output.slot)).collect())
     }
 
     pub fn variable(&self, slot: usize) -> Column<T> {
-        self.frame.values[slot].clone().expect("the checker sees that a variable is set before it is read")
+        self.frame.values[slot]
+            .clone()
+            .expect("the checker sees that a variable is set before it is read")
     }
 
     pub fn constant(&self, value: i64) -> Outcome<Column<T>> {
@@ -91,7 +95,9 @@ impl<'a, T: Number> Machine<'a, T> {
         let value = match &expr.kind {
             Kind::Const(value) => self.constant(*value),
             Kind::Var(slot) => Ok(self.variable(*slot)),
-            Kind::Unary(op, operand) => self.eval(operand, mask).and_then(|operand| self.unary(*op, &operand, mask)),
+            Kind::Unary(op, operand) => {
+                self.eval(operand, mask).and_then(|operand| self.unary(*op, &operand, mask))
+            }
             Kind::Chain(first, rest) => self.chain(first, rest, mask),
             Kind::All(parts) => self.logic(parts, false, mask),
             Kind::Any(parts) => self.logic(parts, true, mask),
@@ -103,7 +109,12 @@ impl<'a, T: Number> Machine<'a, T> {
         value.map_err(|stop| stop.at(expr.span))
     }
 
-    fn chain(&mut self, first: &Expr, rest: &[(Binary, Expr)], mask: &Column<T>) -> Outcome<Column<T>> {
+    fn chain(
+        &mut self,
+        first: &Expr,
+        rest: &[(Binary, Expr)],
+        mask: &Column<T>,
+    ) -> Outcome<Column<T>> {
         let mut value = self.eval(first, mask)?;
         for (op, operand) in rest {
             let operand = self.eval(operand, mask)?;
@@ -112,7 +123,13 @@ impl<'a, T: Number> Machine<'a, T> {
         Ok(value)
     }
 
-    pub fn binary(&self, op: Binary, a: &Column<T>, b: &Column<T>, mask: &Column<T>) -> Outcome<Column<T>> {
+    pub fn binary(
+        &self,
+        op: Binary,
+        a: &Column<T>,
+        b: &Column<T>,
+        mask: &Column<T>,
+    ) -> Outcome<Column<T>> {
         let (result, trouble) = self.columns.binary(op, a, b, mask);
         if trouble {
             self.explain(mask, |lane| op.apply(a.get(lane).into(), b.get(lane).into()))?;
@@ -130,11 +147,19 @@ impl<'a, T: Number> Machine<'a, T> {
 
     /// Finds out what an operation's trouble was, by doing it lane by lane in 64 bits.
     #[cold]
-    fn explain(&self, mask: &Column<T>, apply: impl Fn(usize) -> Result<i64, Fault>) -> Outcome<()> {
+    fn explain(
+        &self,
+        mask: &Column<T>,
+        apply: impl Fn(usize) -> Result<i64, Fault>,
+    ) -> Outcome<()> {
         if T::BITS < i64::BITS {
             return Err(Stop::TooNarrow);
         }
-        Ok(self.columns.indices(mask).into_iter().try_for_each(|lane| apply(lane.into()).map(drop))?)
+        Ok(self
+            .columns
+            .indices(mask)
+            .into_iter()
+            .try_for_each(|lane| apply(lane.into()).map(drop))?)
     }
 
     /// `and` or `or`: a lane leaves at the first part whose truth is `decisive`.
@@ -152,9 +177,16 @@ impl<'a, T: Number> Machine<'a, T> {
         Ok(self.columns.map([&undecided], move |[undecided]| (undecided ^ flip) & T::ONE))
     }
 
-    fn branches(&mut self, arms: &[(Expr, Expr)], otherwise: &Expr, mask: &Column<T>) -> Outcome<Column<T>> {
+    fn branches(
+        &mut self,
+        arms: &[(Expr, Expr)],
+        otherwise: &Expr,
+        mask: &Column<T>,
+    ) -> Outcome<Column<T>> {
         let mut result = None;
-        self.choose(arms, otherwise, mask, |machine, value, taken| machine.merge(&mut result, value, taken))?;
+        self.choose(arms, otherwise, mask, |machine, value, taken| {
+            machine.merge(&mut result, value, taken)
+        })?;
         Ok(result.unwrap_or_else(|| self.columns.splat(T::ZERO)))
     }
 
@@ -182,13 +214,28 @@ impl<'a, T: Number> Machine<'a, T> {
     }
 
     /// Evaluates one branch into the lanes of `result` that took it.
-    fn merge(&mut self, result: &mut Option<Column<T>>, value: &Expr, taken: &Column<T>) -> Outcome<()> {
+    fn merge(
+        &mut self,
+        result: &mut Option<Column<T>>,
+        value: &Expr,
+        taken: &Column<T>,
+    ) -> Outcome<()> {
         let value = self.eval(value, taken)?;
-        *result = Some(result.take().map_or(value.clone(), |others| self.columns.select(taken, &value, &others)));
+        *result = Some(
+            result
+                .take()
+                .map_or(value.clone(), |others| self.columns.select(taken, &value, &others)),
+        );
         Ok(())
     }
 
-    fn matching(&mut self, subject: &Expr, arms: &[Arm], otherwise: &Expr, mask: &Column<T>) -> Outcome<Column<T>> {
+    fn matching(
+        &mut self,
+        subject: &Expr,
+        arms: &[Arm],
+        otherwise: &Expr,
+        mask: &Column<T>,
+    ) -> Outcome<Column<T>> {
         let subject = self.eval(subject, mask)?;
         let is_plain = |value: &Expr| matches!(value.kind, Kind::Const(_) | Kind::Var(_));
         if is_plain(otherwise) && arms.iter().all(|arm| is_plain(&arm.value)) {
@@ -197,7 +244,8 @@ impl<'a, T: Number> Machine<'a, T> {
             for arm in arms.iter().rev() {
                 let value = self.eval(&arm.value, mask)?;
                 for (low, high) in arm.patterns.iter().filter_map(|&range| clip::<T>(range)) {
-                    let pick = move |[x, yes, no]: [T; 3]| if (low <= x) & (x <= high) { yes } else { no };
+                    let pick =
+                        move |[x, yes, no]: [T; 3]| if (low <= x) & (x <= high) { yes } else { no };
                     result = self.columns.map([&subject, &value, &result], pick);
                 }
             }
@@ -219,33 +267,52 @@ impl<'a, T: Number> Machine<'a, T> {
     }
 
     /// The mask of the lanes whose value lies in one of the ranges.
-    pub fn within(&self, values: &Column<T>, ranges: impl IntoIterator<Item = (i64, i64)>) -> Column<T> {
-        ranges.into_iter().filter_map(clip::<T>).fold(self.columns.splat(T::ZERO), |found, (low, high)| {
-            self.columns.map([values, &found], move |[x, found]| found | T::mask((low <= x) & (x <= high)))
-        })
+    pub fn within(
+        &self,
+        values: &Column<T>,
+        ranges: impl IntoIterator<Item = (i64, i64)>,
+    ) -> Column<T> {
+        ranges.into_iter().filter_map(clip::<T>).fold(
+            self.columns.splat(T::ZERO),
+            |found, (low, high)| {
+                self.columns.map([values, &found], move |[x, found]| {
+                    found | T::mask((low <= x) & (x <= high))
+                })
+            },
+        )
     }
 
     /// Adds `steps`, which is at most `most`, to the plays in `mask`.
     pub fn charge(&mut self, steps: &Column<T>, most: u64, mask: &Column<T>) -> Outcome<()> {
-        let ([total], trouble) = self.columns.zip([&self.frame.steps, steps, mask], |[total, steps, mask]| {
-            let (total, trouble) = checked_sum(total, steps & mask);
-            ([total], trouble)
-        });
-        if trouble < T::ZERO && T::BITS < i64::BITS {
-            return Err(Stop::TooNarrow);
-        }
         self.most_steps = self.most_steps.saturating_add(most);
-        if self.most_steps > self.limit && (trouble < T::ZERO || self.columns.bounds(&total).1.into() as u64 > self.limit) {
-            return Err(too_many_steps(self.limit).into());
+        let is_near_limit = self.most_steps > self.limit;
+        match self.frame.steps.take() {
+            Some(total) => {
+                let (total, overflowed) = self.columns.binary(
+                    Binary::Add,
+                    &total,
+                    &self.columns.masked(steps, mask),
+                    mask,
+                );
+                if is_near_limit
+                    && (overflowed || self.columns.bounds(&total).1.into() as u64 > self.limit)
+                {
+                    return Err(too_many_steps(self.limit).into());
+                }
+                self.frame.steps = Some(total);
+            }
+            None if is_near_limit => return Err(Stop::NearLimit),
+            None => {}
         }
-        self.frame.steps = total;
         self.tick()
     }
 
     /// Notices now and then if the caller wants to stop.
     pub fn tick(&mut self) -> Outcome<()> {
         self.ticks = (self.ticks + 1) % 1024;
-        Ok(if self.ticks == 0 { self.player.look()? })
+        Ok(if self.ticks == 0 {
+            self.player.look()?
+        })
     }
 }
 

@@ -70,7 +70,10 @@ impl<'a> Simulator<'a> {
     /// Calls `report` often, from any of the threads, with the number of plays finished.
     /// If it breaks, the run stops and returns the plays so far.
     #[must_use]
-    pub fn on_progress(mut self, report: impl Fn(u64) -> ControlFlow<()> + Send + Sync + 'a) -> Self {
+    pub fn on_progress(
+        mut self,
+        report: impl Fn(u64) -> ControlFlow<()> + Send + Sync + 'a,
+    ) -> Self {
         self.progress = Some(Box::new(report));
         self
     }
@@ -115,7 +118,10 @@ impl<'a> Simulator<'a> {
 
 impl fmt::Debug for Simulator<'_> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.debug_struct("Simulator").field("seed", &self.seed).field("threads", &self.threads).finish_non_exhaustive()
+        f.debug_struct("Simulator")
+            .field("seed", &self.seed)
+            .field("threads", &self.threads)
+            .finish_non_exhaustive()
     }
 }
 

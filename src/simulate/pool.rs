@@ -24,7 +24,8 @@ impl<T: Number> Dice<T> {
 
     /// Puts the higher of two dice first.
     fn order(&mut self, columns: &Columns<T>, first: usize, second: usize) {
-        let ([high, low], _) = columns.zip([&self.dice[first], &self.dice[second]], |[a, b]| ([a.max(b), a.min(b)], T::ZERO));
+        let ([high, low], _) = columns
+            .zip([&self.dice[first], &self.dice[second]], |[a, b]| ([a.max(b), a.min(b)], T::ZERO));
         (self.dice[first], self.dice[second]) = (high, low);
     }
 
@@ -32,7 +33,8 @@ impl<T: Number> Dice<T> {
     fn sort(&mut self, columns: &Columns<T>) {
         let size = self.dice.len();
         let top = if self.is_sorted { 0 } else { size.next_power_of_two() / 2 };
-        for bit in std::iter::successors(Some(top), |bit| Some(bit / 2)).take_while(|&bit| bit > 0) {
+        for bit in std::iter::successors(Some(top), |bit| Some(bit / 2)).take_while(|&bit| bit > 0)
+        {
             let (mut upper, mut side, mut gap) = (top, 0, bit);
             while gap > 0 {
                 for first in (0..size - gap).filter(|first| first & bit == side) {
@@ -50,7 +52,8 @@ impl<T: Number> Dice<T> {
         let end = size - lowest;
         // Each pass moves one extreme die to its end. A few passes beat a whole sort.
         let plans = [(highest, lowest), (end, 0), (0, size - highest)];
-        let (rising, sinking) = plans.into_iter().min_by_key(|(rising, sinking)| rising + sinking).unwrap_or_default();
+        let (rising, sinking) =
+            plans.into_iter().min_by_key(|(rising, sinking)| rising + sinking).unwrap_or_default();
         if self.is_sorted || rising + sinking > size.max(1).ilog2() as usize {
             self.sort(columns);
         } else {
@@ -67,11 +70,22 @@ impl<T: Number> Dice<T> {
 }
 
 impl<T: Number> Machine<'_, T> {
-    pub(super) fn answer(&mut self, expr: &Expr, query: &Query, mask: &Column<T>) -> Outcome<Column<T>> {
+    pub(super) fn answer(
+        &mut self,
+        expr: &Expr,
+        query: &Query,
+        mask: &Column<T>,
+    ) -> Outcome<Column<T>> {
         let suits = match query {
-            Query::Read(Reading::Sets(operand) | Reading::Symbols(operand), _) if operand.constant().is_none() => false,
+            Query::Read(Reading::Sets(operand) | Reading::Symbols(operand), _)
+                if operand.constant().is_none() =>
+            {
+                false
+            }
             Query::Read(reading, pool) => self.suits_columns(pool, !reading.is_additive(), mask)?,
-            Query::Beats(a, b) => self.suits_columns(a, true, mask)? && self.suits_columns(b, true, mask)?,
+            Query::Beats(a, b) => {
+                self.suits_columns(a, true, mask)? && self.suits_columns(b, true, mask)?
+            }
         };
         if !suits {
             let traffic = Traffic { inputs: expr.facts.reads.to_vec(), outputs: Vec::new() };
@@ -87,7 +101,8 @@ impl<T: Number> Machine<'_, T> {
             Query::Beats(attack, defence) => {
                 let (attack, defence) = (self.sorted(attack, mask)?, self.sorted(defence, mask)?);
                 Ok(attack.iter().zip(&defence).fold(self.columns.splat(T::ZERO), |wins, (a, d)| {
-                    self.columns.map([&wins, a, d], |[wins, a, d]| wins.plus(flag((a > d) & (d != T::MIN))))
+                    self.columns
+                        .map([&wins, a, d], |[wins, a, d]| wins.plus(flag((a > d) & (d != T::MIN))))
                 }))
             }
         }
@@ -95,12 +110,18 @@ impl<T: Number> Machine<'_, T> {
 
     /// A reading whose operand is constant.
     fn known(&self, reading: &Reading<Expr>) -> Outcome<Reading<i64>> {
-        let reading = reading.map(&mut |operand| Ok(operand.constant().unwrap_or_default()))?;
+        let reading =
+            reading.map(&mut |operand| Outcome::Ok(operand.constant().unwrap_or_default()))?;
         Ok(reading.validated(&self.program.texts)?)
     }
 
     /// Sums a score for each die as it falls, so that no dice are stored.
-    fn add_up(&mut self, reading: &Reading<Expr>, pool: &Pool, mask: &Column<T>) -> Outcome<Column<T>> {
+    fn add_up(
+        &mut self,
+        reading: &Reading<Expr>,
+        pool: &Pool,
+        mask: &Column<T>,
+    ) -> Outcome<Column<T>> {
         let mut tests = Vec::new();
         if let Reading::Successes(success, failure) = reading {
             for test in [success].into_iter().chain(failure) {
@@ -121,8 +142,12 @@ impl<T: Number> Machine<'_, T> {
                 (Reading::Sum, _) => die.clone(),
                 (Reading::Size, _) => columns.splat(T::ONE),
                 (_, [success]) => passes(success),
-                (_, [success, failure]) => columns.map([&passes(success), &passes(failure)], |[s, f]| s.minus(f)),
-                _ => columns.map([&die], |[text]| symbols.get(text.into() as usize).copied().unwrap_or(T::ZERO)),
+                (_, [success, failure]) => {
+                    columns.map([&passes(success), &passes(failure)], |[s, f]| s.minus(f))
+                }
+                _ => columns.map([&die], |[text]| {
+                    symbols.get(text.into() as usize).copied().unwrap_or(T::ZERO)
+                }),
             };
             if !is_whole {
                 score = columns.masked(&score, present);
@@ -177,7 +202,9 @@ impl<T: Number> Machine<'_, T> {
             Pool::Var(_) | Pool::Keep(..) | Pool::Without(..) => {
                 let Dice { dice, has_gaps, .. } = self.throw(pool, mask)?;
                 dice.into_iter().try_for_each(|die| {
-                    let gaps = || self.columns.map([&die, mask], |[die, mask]| mask & T::mask(die != T::MIN));
+                    let gaps = || {
+                        self.columns.map([&die, mask], |[die, mask]| mask & T::mask(die != T::MIN))
+                    };
                     let present = if has_gaps { gaps() } else { mask.clone() };
                     take(self, die, &present, !has_gaps)
                 })
@@ -193,16 +220,20 @@ impl<T: Number> Machine<'_, T> {
 
     pub(super) fn throw(&mut self, pool: &Pool, mask: &Column<T>) -> Outcome<Dice<T>> {
         match pool {
-            Pool::Var(slot) => Ok(self.frame.pools[*slot].clone().expect("a pool is bound before it is read")),
+            Pool::Var(slot) => {
+                Ok(self.frame.pools[*slot].clone().expect("a pool is bound before it is read"))
+            }
             Pool::Keep(pool, keep) => {
                 let pool = self.throw(pool, mask)?;
                 self.keep(pool, keep, mask)
             }
             Pool::Without(pool, cancelling) => {
-                let (mut dice, cancelling) = (self.throw(pool, mask)?.dice, self.throw(cancelling, mask)?.dice);
+                let (mut dice, cancelling) =
+                    (self.throw(pool, mask)?.dice, self.throw(cancelling, mask)?.dice);
                 for mut other in cancelling {
                     for die in &mut dice {
-                        let cancel = |[a, b]: [T; 2]| (if a == b { [T::MIN; 2] } else { [a, b] }, T::ZERO);
+                        let cancel =
+                            |[a, b]: [T; 2]| (if a == b { [T::MIN; 2] } else { [a, b] }, T::ZERO);
                         ([*die, other], _) = self.columns.zip([die, &other], cancel);
                     }
                 }
@@ -218,12 +249,18 @@ impl<T: Number> Machine<'_, T> {
         let mut stored = Dice { dice: Vec::new(), has_gaps: false, is_sorted: false };
         self.each_die(pool, mask, &mut |machine, die, present, is_whole| {
             let columns = &machine.columns;
-            let looks_absent = || columns.zip([&die, present], |[die, mask]| ([], mask & T::mask(die == T::MIN))).1;
+            let looks_absent = || {
+                columns.zip([&die, present], |[die, mask]| ([], mask & T::mask(die == T::MIN))).1
+            };
             if !is_safe && looks_absent() != T::ZERO {
                 return Err(Stop::TooNarrow);
             }
             stored.has_gaps |= !is_whole;
-            stored.dice.push(if is_whole { die } else { columns.select(present, &die, &columns.splat(T::MIN)) });
+            stored.dice.push(if is_whole {
+                die
+            } else {
+                columns.select(present, &die, &columns.splat(T::MIN))
+            });
             Ok(())
         })?;
         Ok(stored)
@@ -237,14 +274,19 @@ impl<T: Number> Machine<'_, T> {
         }
         let from_top = matches!(keep, Keep::Highest(_));
         // A gap is lower than any die, so it does no harm when the highest are kept.
-        if keep.operands().all(|operand| operand.constant().is_some()) && (from_top || !pool.has_gaps) {
-            let range = keep.map(&mut |operand| Ok(operand.constant().unwrap_or_default() as u64))?.range(size);
+        if keep.operands().all(|operand| operand.constant().is_some())
+            && (from_top || !pool.has_gaps)
+        {
+            let range = keep
+                .map(&mut |operand| Outcome::Ok(operand.constant().unwrap_or_default() as u64))?
+                .range(size);
             pool.trim(&self.columns, (size - range.end) as usize, range.start as usize);
             return Ok(pool);
         }
         pool.sort(&self.columns);
         let (columns, zero) = (&self.columns, self.columns.splat(T::ZERO));
-        let count_present = |size, die| columns.map([&size, die], |[size, die]| size.plus(flag(die != T::MIN)));
+        let count_present =
+            |size, die| columns.map([&size, die], |[size, die]| size.plus(flag(die != T::MIN)));
         let sizes = pool.dice.iter().fold(zero.clone(), count_present);
         let all_but = |count| columns.map([&sizes, count], |[size, count]| size.minus(count));
         // The places that stay, counted from the top.
@@ -255,7 +297,9 @@ impl<T: Number> Machine<'_, T> {
         };
         let dice = pool.dice.iter().zip(0..).map(|(die, place)| {
             let place = T::wrap(place);
-            columns.map([die, &start, &end], move |[die, start, end]| if (start <= place) & (place < end) { die } else { T::MIN })
+            columns.map([die, &start, &end], move |[die, start, end]| {
+                if (start <= place) & (place < end) { die } else { T::MIN }
+            })
         });
         Ok(Dice { dice: dice.collect(), has_gaps: true, is_sorted: from_top })
     }

@@ -55,7 +55,7 @@ pub(super) fn run(
     program: &Program,
     plays: u64,
     receiver: Option<Receiver<'_>>,
-) -> std::result::Result<Vec<Tally>, Error> {
+) -> Result<Vec<Tally>, Error> {
     let run = Run {
         options,
         program,
@@ -72,14 +72,21 @@ pub(super) fn run(
     thread::scope(|scope| {
         for _ in 1..(options.threads as u64).min(plays.div_ceil(BLOCK as u64)) {
             // Results do not depend on the number of threads, so one that cannot start is no loss.
-            if thread::Builder::new().stack_size(STACK_BYTES).spawn_scoped(scope, || run.work()).is_err() {
+            if thread::Builder::new()
+                .stack_size(STACK_BYTES)
+                .spawn_scoped(scope, || run.work())
+                .is_err()
+            {
                 break;
             }
         }
         run.work();
     });
     let fault = lock(&run.fault).take();
-    fault.map_or_else(|| Ok(lock(&run.totals).finish(program)), |fault| Err(program.sources.explain(&fault)))
+    fault.map_or_else(
+        || Ok(lock(&run.totals).finish(program)),
+        |fault| Err(program.sources.explain(&fault)),
+    )
 }
 
 fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
@@ -102,7 +109,8 @@ impl Run<'_, '_> {
         let _guard = StopOnPanic(self);
         let current = AtomicU64::new(0);
         let watch = || self.report() && self.wants(current.load(Relaxed));
-        let mut batcher = Batcher::new(self.program, self.options.cpu, step_limit(self.options.budget), &watch);
+        let mut batcher =
+            Batcher::new(self.program, self.options.cpu, step_limit(self.options.budget), &watch);
         let mut counters = vec![Counter::new(self.options.cpu); self.program.outputs.len()];
         let played = (|| {
             while let Some(batches) = self.claim() {
@@ -127,10 +135,12 @@ impl Run<'_, '_> {
         // Claims grow with the run, so that threads finish together and yet seldom meet here.
         let size = match self.series {
             Some(_) => 1,
-            None => (self.next_batch.load(Relaxed).saturating_sub(SMALL_BATCHES) / 32).clamp(1, MAX_CLAIM),
+            None => (self.next_batch.load(Relaxed).saturating_sub(SMALL_BATCHES) / 32)
+                .clamp(1, MAX_CLAIM),
         };
         let first = self.next_batch.fetch_add(size, Relaxed);
-        (first_play(first) < self.plays && self.report() && self.wants(first)).then_some(first..first + size)
+        (first_play(first) < self.plays && self.report() && self.wants(first))
+            .then_some(first..first + size)
     }
 
     /// Plays and counts one batch, and returns its number of plays.
@@ -143,7 +153,8 @@ impl Run<'_, '_> {
         if let Some(series) = &self.series {
             let outputs = results.to_numbers();
             let waiting = |(next, _): &mut (u64, Receiver<'_>)| *next != batch && self.wants(batch);
-            let mut turn = self.turn.wait_while(lock(series), waiting).unwrap_or_else(PoisonError::into_inner);
+            let mut turn =
+                self.turn.wait_while(lock(series), waiting).unwrap_or_else(PoisonError::into_inner);
             if !self.wants(batch) {
                 return Err(Fault::cancelled());
             }

@@ -1,5 +1,7 @@
 //! Counts how often each value came up.
 
+use fearless_simd::prelude::*;
+use fearless_simd::{dispatch, u8x64};
 use rustc_hash::FxHashMap;
 
 use super::column::bounds;
@@ -40,7 +42,9 @@ impl Tally {
     /// How often one value came up.
     pub fn count(&self, value: impl Into<Value>) -> u64 {
         let value = value.into();
-        self.counts.binary_search_by(|(other, _)| other.cmp(&value)).map_or(0, |index| self.counts[index].1)
+        self.counts
+            .binary_search_by(|(other, _)| other.cmp(&value))
+            .map_or(0, |index| self.counts[index].1)
     }
 
     /// The mean; `None` for texts, or if there were no plays.
@@ -55,12 +59,18 @@ impl Tally {
 
     fn moments(&self) -> Option<(f64, f64)> {
         let trials = i128::from(self.trials());
-        let numbers = || self.counts.iter().filter_map(|(value, count)| Some((i128::from(value.as_number()?), *count)));
+        let numbers = || {
+            self.counts
+                .iter()
+                .filter_map(|(value, count)| Some((i128::from(value.as_number()?), *count)))
+        };
         numbers().next()?;
         // Measuring from the mean's whole part keeps the variance of huge values accurate.
         let sum: i128 = numbers().map(|(value, count)| value * i128::from(count)).sum();
         let (whole, part) = (sum / trials, (sum % trials) as f64 / trials as f64);
-        let squares: f64 = numbers().map(|(value, count)| ((value - whole) as f64 - part).powi(2) * count as f64).sum();
+        let squares: f64 = numbers()
+            .map(|(value, count)| ((value - whole) as f64 - part).powi(2) * count as f64)
+            .sum();
         Some((sum as f64 / trials as f64, squares / trials as f64))
     }
 }
@@ -78,7 +88,13 @@ pub(super) struct Counter {
 
 impl Counter {
     pub fn new(cpu: Cpu) -> Self {
-        Self { cpu, table: Vec::new(), first: 0, scattered: FxHashMap::default(), bytes: Vec::new() }
+        Self {
+            cpu,
+            table: Vec::new(),
+            first: 0,
+            scattered: FxHashMap::default(),
+            bytes: Vec::new(),
+        }
     }
 
     pub fn add_many(&mut self, value: i64, count: u64) {
@@ -90,9 +106,12 @@ impl Counter {
         if !self.cover(low.into(), high.into()) {
             return values.iter().for_each(|&value| self.add_many(value.into(), 1));
         }
-        let table = &mut self.table[low.into().abs_diff(self.first) as usize..=high.into().abs_diff(self.first) as usize];
+        let table = &mut self.table
+            [low.into().abs_diff(self.first) as usize..=high.into().abs_diff(self.first) as usize];
         if table.len() as u64 > NARROW_RANGE {
-            return values.iter().for_each(|&value| table[value.into().wrapping_sub(low.into()) as usize] += 1);
+            return values
+                .iter()
+                .for_each(|&value| table[value.into().wrapping_sub(low.into()) as usize] += 1);
         }
         // 255 is no offset, so the padding counts as nothing.
         self.bytes.resize(values.len().next_multiple_of(64), 0);
@@ -100,28 +119,14 @@ impl Counter {
         let bytes = &mut self.bytes[..];
         self.cpu.run(
             #[inline(always)]
-            || {
-                for (byte, &value) in bytes.iter_mut().zip(values) {
-                    *byte = value.minus(low).into() as u8;
-                }
-                // Four values to a pass share the loads.
-                for (totals, first) in table.chunks_mut(4).zip((0..).step_by(4)) {
-                    for blocks in bytes.as_chunks::<64>().0.chunks(usize::from(u8::MAX)) {
-                        let mut counts = [[0u8; 64]; 4];
-                        for block in blocks {
-                            for (counts, offset) in counts.iter_mut().zip(0..4) {
-                                for (count, &byte) in counts.iter_mut().zip(block) {
-                                    *count = count.wrapping_add(u8::from(byte == first + offset));
-                                }
-                            }
-                        }
-                        for (total, counts) in totals.iter_mut().zip(&counts) {
-                            *total += u64::from(counts.iter().fold(0u16, |sum, &count| sum + u16::from(count)));
-                        }
-                    }
-                }
+            move || {
+                bytes
+                    .iter_mut()
+                    .zip(values)
+                    .for_each(|(byte, &value)| *byte = value.minus(low).into() as u8)
             },
         );
+        dispatch!(self.cpu.0, simd => count_bytes(simd, &self.bytes, table));
     }
 
     /// Grows the table to hold `low..=high`, unless that would make it too long.
@@ -148,6 +153,28 @@ impl Counter {
     }
 }
 
+/// Adds to each place of `table` the number of bytes that equal its index.
+#[inline(always)]
+fn count_bytes<S: Simd>(simd: S, bytes: &[u8], table: &mut [u64]) {
+    let (zero, one) = (u8x64::splat(simd, 0), u8x64::splat(simd, 1));
+    // A counter is one byte wide, and three values to a pass share the loads.
+    for blocks in bytes.as_chunks::<64>().0.chunks(usize::from(u8::MAX)) {
+        for (totals, first) in table.chunks_mut(3).zip((0u8..).step_by(3)) {
+            let mut counts = [zero; 3];
+            for block in blocks {
+                let block = u8x64::from_slice(simd, block);
+                for (count, offset) in counts.iter_mut().zip(0..3) {
+                    *count += block.simd_eq(first + offset).select(one, zero);
+                }
+            }
+            for (total, count) in totals.iter_mut().zip(counts) {
+                *total +=
+                    u64::from(simd.reduce_sum_u16x32(simd.pairwise_widening_add_u8x64(count)));
+            }
+        }
+    }
+}
+
 /// The counts of all threads, for each output.
 pub(super) struct Totals(Vec<FxHashMap<i64, u64>>);
 
@@ -159,21 +186,27 @@ impl Totals {
     pub fn absorb(&mut self, counters: &mut [Counter]) -> Result<()> {
         for (totals, counter) in self.0.iter_mut().zip(counters) {
             let first = counter.first;
-            let table = counter.table.drain(..).zip(0..).map(|(count, offset)| (first + offset, count));
-            for (value, count) in table.chain(counter.scattered.drain()).filter(|&(_, count)| count > 0) {
+            let table =
+                counter.table.drain(..).zip(0..).map(|(count, offset)| (first + offset, count));
+            for (value, count) in
+                table.chain(counter.scattered.drain()).filter(|&(_, count)| count > 0)
+            {
                 *totals.entry(value).or_default() += count;
             }
         }
         if self.0.iter().map(FxHashMap::len).sum::<usize>() > MAX_DISTINCT {
-            return Err(Fault::limit("more than 5,000,000 distinct outcomes came up, which is too many to tally")
-                .help("group them, as in `x // 1000`; ask a yes-or-no question; or play fewer times"));
+            return Err(Fault::limit(
+                "more than 5,000,000 distinct outcomes came up, which is too many to tally",
+            )
+            .help("group them, as in `x // 1000`; ask a yes-or-no question; or play fewer times"));
         }
         Ok(())
     }
 
     pub fn finish(&mut self, program: &Program) -> Vec<Tally> {
         let tally = |(totals, output): (FxHashMap<i64, u64>, &crate::Output)| {
-            let values = totals.into_iter().map(|(raw, count)| (program.value(output.is_text, raw), count));
+            let values =
+                totals.into_iter().map(|(raw, count)| (program.value(output.is_text, raw), count));
             let mut counts: Vec<_> = values.collect();
             counts.sort_unstable();
             Tally { counts }

@@ -1,1 +1,31 @@
-fn main(){}
+//! The `astragal` command. Each subcommand has a file; `report` turns their results into output.
+
+mod args;
+mod check;
+mod failure;
+mod file;
+mod games;
+mod manual;
+mod odds;
+mod programs;
+mod report;
+mod roll;
+mod stats;
+mod terminal;
+
+use std::process::ExitCode;
+
+use args::Command;
+
+fn main() -> ExitCode {
+    let outcome = match args::parse() {
+        Command::Roll(args) => roll::run(&args),
+        Command::Stats(args) => stats::run(&args),
+        Command::Odds(args) => odds::run(&args),
+        Command::Check(args) => check::run(&args),
+        Command::Games(args) => games::run(&args),
+        Command::Completions { shell } => manual::completions(shell),
+        Command::Man => manual::man(),
+    };
+    outcome.map_or_else(|failure| failure.report(), |()| ExitCode::SUCCESS)
+}

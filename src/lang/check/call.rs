@@ -37,11 +37,17 @@ pub(super) fn usage(name: &str) -> Option<&'static str> {
 
 pub(super) fn wrong_arguments(span: Span, name: &str, given: usize, usage: &str) -> Fault {
     let plural = if given == 1 { "" } else { "s" };
-    Fault::mismatch(span, format!("`{name}` does not take {given} argument{plural}")).help(format!("write `{usage}`"))
+    Fault::mismatch(span, format!("`{name}` does not take {given} argument{plural}"))
+        .help(format!("write `{usage}`"))
 }
 
 impl<'a> Checker<'a> {
-    pub(super) fn call(&mut self, name_span: Span, arguments: &'a [Ast], span: Span) -> Result<Checked> {
+    pub(super) fn call(
+        &mut self,
+        name_span: Span,
+        arguments: &'a [Ast],
+        span: Span,
+    ) -> Result<Checked> {
         let written = self.text(name_span);
         // A setting has no parameters, so it hides no function.
         let hidden = self.recipes.defines(written, self.scope.recipes) || usage(written).is_none();
@@ -58,18 +64,26 @@ impl<'a> Checker<'a> {
         }
     }
 
-    fn number_call(&mut self, name: &str, name_span: Span, arguments: &'a [Ast], span: Span) -> Result<Expr> {
+    fn number_call(
+        &mut self,
+        name: &str,
+        name_span: Span,
+        arguments: &'a [Ast],
+        span: Span,
+    ) -> Result<Expr> {
         match (name, arguments) {
             ("abs", [x]) => Ok(Expr::unary(Unary::Abs, self.number(x)?, span)),
             ("min" | "max", [only]) => {
-                let (text, function) = (self.text(only.span), if name == "max" { "highest" } else { "lowest" });
+                let (text, function) =
+                    (self.text(only.span), if name == "max" { "highest" } else { "lowest" });
                 Err(Fault::ambiguous(span, format!("`{name}` compares two or more totals"))
                     .help(format!("for the {function} die: `{function}(1, {text})`")))
             }
             ("min" | "max", [first, rest @ ..]) => {
                 let op = if name == "max" { Binary::Max } else { Binary::Min };
                 let first = self.number(first)?;
-                let rest = rest.iter().map(|ast| Ok((op, self.number(ast)?))).collect::<Result<_>>()?;
+                let rest =
+                    rest.iter().map(|ast| Ok((op, self.number(ast)?))).collect::<Result<_>>()?;
                 Ok(Expr::chain(first, rest, span))
             }
             ("floor", [division]) => self.rounded(name, Binary::DivideDown, division, span),
@@ -86,15 +100,26 @@ impl<'a> Checker<'a> {
             }
             ("symbols", [pool, symbol]) => self.symbols(pool, symbol, span),
             ("beats", [attack, defence]) => {
-                let (mut attack, mut defence) = (self.number_pool(attack)?, self.number_pool(defence)?);
+                let (mut attack, mut defence) =
+                    (self.number_pool(attack)?, self.number_pool(defence)?);
                 attack.prelude.append(&mut defence.prelude);
-                Ok(Expr::block(attack.prelude, Expr::read(Query::Beats(attack.pool, defence.pool), span), span))
+                Ok(Expr::block(
+                    attack.prelude,
+                    Expr::read(Query::Beats(attack.pool, defence.pool), span),
+                    span,
+                ))
             }
             _ => Err(match usage(name) {
                 Some(usage) => wrong_arguments(span, name, arguments.len(), usage),
                 None => {
-                    let fault = Fault::name(name_span, format!("unknown function `{}`", self.text(name_span)));
-                    let all = format!("the built-in functions are {}", names().collect::<Vec<_>>().join(", "));
+                    let fault = Fault::name(
+                        name_span,
+                        format!("unknown function `{}`", self.text(name_span)),
+                    );
+                    let all = format!(
+                        "the built-in functions are {}",
+                        names().collect::<Vec<_>>().join(", ")
+                    );
                     self.suggest(name_span, fault).help(all)
                 }
             }),
@@ -119,13 +144,17 @@ impl<'a> Checker<'a> {
     fn count(&mut self, argument: &'a Ast, span: Span) -> Result<Expr> {
         let Syntax::Comparison(comparison) = &argument.without_parentheses().kind else {
             let text = self.text(argument.span);
-            return Err(Fault::mismatch(argument.span, "`count` takes one comparison, with a pool on its left")
-                .help(format!("to count the dice that pass: `count({text} >= 5)`"))
-                .help(format!("to count all of them: `size({text})`")));
+            return Err(Fault::mismatch(
+                argument.span,
+                "`count` takes one comparison, with a pool on its left",
+            )
+            .help(format!("to count the dice that pass: `count({text} >= 5)`"))
+            .help(format!("to count all of them: `size({text})`")));
         };
         let mut pool = self.pool(&comparison.left)?;
         let value = self.comparand(comparison, pool.is_text)?;
-        let test = Test { compare: comparison.compare, value: self.settle(value, &mut pool.prelude) };
+        let test =
+            Test { compare: comparison.compare, value: self.settle(value, &mut pool.prelude) };
         Ok(pool.read(Reading::Successes(test, None), span))
     }
 
@@ -134,8 +163,9 @@ impl<'a> Checker<'a> {
         let (symbol, ty) = self.scalar(symbol_ast)?;
         if !pool.is_text || ty != Type::Text {
             let at = if pool.is_text { symbol_ast.span } else { pool_ast.span };
-            return Err(Fault::mismatch(at, "`symbols` counts a text in text faces")
-                .help("write `symbols(2d{\"s\", \"ss\", \"\"}, \"s\")`; for numbers, use `count`"));
+            return Err(Fault::mismatch(at, "`symbols` counts a text in text faces").help(
+                "write `symbols(2d{\"s\", \"ss\", \"\"}, \"s\")`; for numbers, use `count`",
+            ));
         }
         let symbol = self.settle(symbol, &mut pool.prelude);
         Ok(pool.read(Reading::Symbols(symbol), span))
@@ -151,7 +181,8 @@ impl<'a> Checker<'a> {
     }
 
     fn without(&mut self, pool: &'a Ast, other_ast: &'a Ast) -> Result<Checked> {
-        let (CheckedPool { mut prelude, pool, is_text, .. }, mut other) = (self.pool(pool)?, self.pool(other_ast)?);
+        let (CheckedPool { mut prelude, pool, is_text, .. }, mut other) =
+            (self.pool(pool)?, self.pool(other_ast)?);
         if is_text != other.is_text {
             return Err(mixed_pool(other_ast.span));
         }
@@ -180,7 +211,13 @@ impl<'a> Checker<'a> {
                 return Err(mixed_pool(argument.span));
             }
         }
-        Ok(CheckedPool { prelude, pool: Pool::Union(pools), is_text: texts == Some(true), is_single }.into())
+        Ok(CheckedPool {
+            prelude,
+            pool: Pool::Union(pools),
+            is_text: texts == Some(true),
+            is_single,
+        }
+        .into())
     }
 }
 

@@ -23,7 +23,8 @@ impl<'a> Checker<'a> {
         let mut pool = match &term.base {
             Base::Dice(count, die) => self.dice(count.as_deref(), die, &term.modifiers, span)?,
             Base::Group(items) => {
-                let one = |item: &'a Ast| Ok(Pool::Of(Expr::number(1, item.span), self.number(item)?));
+                let one =
+                    |item: &'a Ast| Ok(Pool::Of(Expr::number(1, item.span), self.number(item)?));
                 let pool = Pool::Union(items.iter().map(one).collect::<Result<_>>()?);
                 CheckedPool { prelude: Vec::new(), pool, is_text: false, is_single: false }
             }
@@ -43,9 +44,16 @@ impl<'a> Checker<'a> {
         Ok(checked)
     }
 
-    fn dice(&mut self, count: Option<&'a Ast>, die: &'a Die, modifiers: &'a Modifiers, span: Span) -> Result<CheckedPool> {
+    fn dice(
+        &mut self,
+        count: Option<&'a Ast>,
+        die: &'a Die,
+        modifiers: &'a Modifiers,
+        span: Span,
+    ) -> Result<CheckedPool> {
         let mut prelude = Vec::new();
-        let count = count.map_or(Ok(Expr::number(1, span)), |count| self.operand(count, &mut prelude))?;
+        let count =
+            count.map_or(Ok(Expr::number(1, span)), |count| self.operand(count, &mut prelude))?;
         let is_text = matches!(die, Die::Texts(_));
         if let Some((_, at)) = modifiers.first().filter(|_| is_text) {
             return Err(Fault::mismatch(*at, "modifiers need numbers, and these faces are texts")
@@ -56,27 +64,47 @@ impl<'a> Checker<'a> {
             Die::Numbers(faces) => Sides::Listed(Arc::clone(faces)),
             Die::Computed(sides) => Sides::Computed(self.operand(sides, &mut prelude)?),
             Die::Texts(texts) => {
-                let faces = texts.iter().map(|(text, weight)| ((self.intern(*text), self.intern(*text)), weight.clone()));
-                Sides::Listed(Arc::new(add_up(faces.collect()).expect("the parser requires a face that shows")))
+                let faces = texts.iter().map(|(text, weight)| {
+                    ((self.intern(*text), self.intern(*text)), weight.clone())
+                });
+                Sides::Listed(Arc::new(
+                    add_up(faces.collect()).expect("the parser requires a face that shows"),
+                ))
             }
         };
         if let Die::Sides(66) = die {
-            self.notes.insert("`d66` has 66 sides; for two d6 read as tens and units, write `d6 * 10 + d6`".into());
+            self.notes.insert(
+                "`d66` has 66 sides; for two d6 read as tens and units, write `d6 * 10 + d6`"
+                    .into(),
+            );
         }
         let rules = self.rules(modifiers, &sides, &mut prelude)?;
-        let is_literal = !self.text(span).trim_start_matches(|c| c != 'd' && c != 'D').contains('(');
+        let is_literal =
+            !self.text(span).trim_start_matches(|c| c != 'd' && c != 'D').contains('(');
         let rule = DieRule::Computed(Box::new((sides, rules)));
-        let rule = match rule.resolve(&mut |operand| operand.constant().ok_or_else(Fault::cancelled)) {
-            Ok(throw) => DieRule::Fixed(throw),
-            Err(fault) if is_literal => return Err(fault.at(span)),
-            // Not constant; or invalid for one setting, in a branch that may never be taken.
-            Err(_) => rule,
-        };
-        let is_single = count.constant() == Some(1) && matches!(&rule, DieRule::Fixed(throw) if !throw.adds_dice());
-        Ok(CheckedPool { prelude, pool: Pool::Dice(count, rule, Label { site: Site(span), is_text }), is_text, is_single })
+        let rule =
+            match rule.resolve(&mut |operand| operand.constant().ok_or_else(Fault::cancelled)) {
+                Ok(throw) => DieRule::Fixed(throw),
+                Err(fault) if is_literal => return Err(fault.at(span)),
+                // Not constant; or invalid for one setting, in a branch that may never be taken.
+                Err(_) => rule,
+            };
+        let is_single = count.constant() == Some(1)
+            && matches!(&rule, DieRule::Fixed(throw) if !throw.adds_dice());
+        Ok(CheckedPool {
+            prelude,
+            pool: Pool::Dice(count, rule, Label { site: Site(span), is_text }),
+            is_text,
+            is_single,
+        })
     }
 
-    fn rules(&mut self, modifiers: &'a Modifiers, sides: &Sides, prelude: &mut Vec<Stmt>) -> Result<Rules<Expr>> {
+    fn rules(
+        &mut self,
+        modifiers: &'a Modifiers,
+        sides: &Sides,
+        prelude: &mut Vec<Stmt>,
+    ) -> Result<Rules<Expr>> {
         let bare = match sides {
             Sides::Listed(faces) => Some(Throw::new(Arc::clone(faces), Rules::default())?),
             Sides::Computed(_) => None,
@@ -108,19 +136,32 @@ impl<'a> Checker<'a> {
     }
 
     /// Checks a test, and refuses a literal one that no die of `throw` can pass.
-    fn test(&mut self, test: &'a Test<Ast>, span: Span, throw: Option<&Throw>, prelude: &mut Vec<Stmt>) -> Result<Test<Expr>> {
+    fn test(
+        &mut self,
+        test: &'a Test<Ast>,
+        span: Span,
+        throw: Option<&Throw>,
+        prelude: &mut Vec<Stmt>,
+    ) -> Result<Test<Expr>> {
         if let (Some(value), Some(throw)) = (test.value.literal(), throw)
             && !throw.can_pass(&Test { compare: test.compare, value })
         {
             let (low, high) = (throw.faces.lowest(), throw.faces.highest());
-            return Err(Fault::invalid(span, format!("no face of this die meets `{}`", self.text(span)))
-                .help(format!("test a face that can show: the lowest is {low} and the highest {high}"))
-                .help("to compare the total, put a space before the comparison"));
+            return Err(Fault::invalid(
+                span,
+                format!("no face of this die meets `{}`", self.text(span)),
+            )
+            .help(format!("test a face that can show: the lowest is {low} and the highest {high}"))
+            .help("to compare the total, put a space before the comparison"));
         }
         Ok(Test { compare: test.compare, value: self.operand(&test.value, prelude)? })
     }
 
-    fn successes(&mut self, modifiers: &'a Modifiers, pool: &mut CheckedPool) -> Result<Option<Reading<Expr>>> {
+    fn successes(
+        &mut self,
+        modifiers: &'a Modifiers,
+        pool: &mut CheckedPool,
+    ) -> Result<Option<Reading<Expr>>> {
         let throw = match &pool.pool {
             Pool::Dice(_, DieRule::Fixed(throw), _) => Some(&**throw),
             _ => None,
@@ -132,7 +173,8 @@ impl<'a> Checker<'a> {
                 Modifier::Failure(test) if success.is_some() => (test, &mut failure),
                 Modifier::Failure(_) => {
                     let fault = Fault::syntax(*at, "failures are only taken from successes");
-                    return Err(fault.help(format!("put a success test first, as in `t5{}`", self.text(*at))));
+                    return Err(fault
+                        .help(format!("put a success test first, as in `t5{}`", self.text(*at))));
                 }
                 _ => continue,
             };
@@ -143,7 +185,12 @@ impl<'a> Checker<'a> {
         Ok(success.map(|success| Reading::Successes(success, failure)))
     }
 
-    fn selection(&mut self, term: &'a Term, span: Span, prelude: &mut Vec<Stmt>) -> Result<Option<Keep<Expr>>> {
+    fn selection(
+        &mut self,
+        term: &'a Term,
+        span: Span,
+        prelude: &mut Vec<Stmt>,
+    ) -> Result<Option<Keep<Expr>>> {
         let selections = term.modifiers.iter().filter_map(|(modifier, at)| match modifier {
             Modifier::Select(selection, count) => Some((*selection, count, *at)),
             _ => None,
@@ -166,7 +213,9 @@ impl<'a> Checker<'a> {
                     .help("nest the functions instead, as in `lowest(1, highest(3, 4d6))`"));
             }
         };
-        let wanted = selections.iter().try_fold(0i64, |sum, (_, k, _)| Some(sum.saturating_add(k.literal()?)));
+        let wanted = selections
+            .iter()
+            .try_fold(0i64, |sum, (_, k, _)| Some(sum.saturating_add(k.literal()?)));
         if let (Some(wanted), Some(size)) = (wanted, literal_size(term))
             && wanted > size
         {

@@ -35,8 +35,12 @@ impl<'a> Checker<'a> {
             Syntax::Term(term) => self.term(term, span),
             Syntax::Parenthesized(inner) => self.expr(inner),
             Syntax::Plus(inner) => self.number(inner).map(Checked::number),
-            Syntax::Negate(inner) => Ok(Checked::number(Expr::unary(Unary::Negate, self.number(inner)?, span))),
-            Syntax::Not(inner) => Ok(Checked::Scalar(Expr::unary(Unary::Not, self.number(inner)?, span), Type::YesNo)),
+            Syntax::Negate(inner) => {
+                Ok(Checked::number(Expr::unary(Unary::Negate, self.number(inner)?, span)))
+            }
+            Syntax::Not(inner) => {
+                Ok(Checked::Scalar(Expr::unary(Unary::Not, self.number(inner)?, span), Type::YesNo))
+            }
             Syntax::Chain(first, rest) => self.chain(first, rest, span).map(Checked::number),
             Syntax::Comparison(comparison) => self.comparison(comparison, span),
             Syntax::And(parts) => self.logic(Kind::All, parts, span),
@@ -49,7 +53,12 @@ impl<'a> Checker<'a> {
         }
     }
 
-    pub(super) fn chain(&mut self, first: &'a Ast, rest: &'a [(Operator, Ast)], span: Span) -> Result<Expr> {
+    pub(super) fn chain(
+        &mut self,
+        first: &'a Ast,
+        rest: &'a [(Operator, Ast)],
+        span: Span,
+    ) -> Result<Expr> {
         self.refuse_decimal_factor(first, rest)?;
         let first = self.number(first)?;
         let mut links = Vec::with_capacity(rest.len());
@@ -71,7 +80,10 @@ impl<'a> Checker<'a> {
         let (left, ty) = self.scalar(&comparison.left)?;
         let right = self.comparand(comparison, ty == Type::Text)?;
         self.refuse_touching_comparison(comparison)?;
-        Ok(Checked::Scalar(Expr::binary(left, Binary::Compare(comparison.compare), right, span), Type::YesNo))
+        Ok(Checked::Scalar(
+            Expr::binary(left, Binary::Compare(comparison.compare), right, span),
+            Type::YesNo,
+        ))
     }
 
     /// The right side of a comparison whose left side is known.
@@ -83,12 +95,19 @@ impl<'a> Checker<'a> {
             return Err(fault.help("compare texts with texts, which go in double quotes"));
         }
         if is_text && !matches!(comparison.compare, Compare::Equal | Compare::NotEqual) {
-            return Err(Fault::mismatch(span, "texts have no order").help("compare them with `==` or `!=`"));
+            return Err(
+                Fault::mismatch(span, "texts have no order").help("compare them with `==` or `!=`")
+            );
         }
         Ok(right)
     }
 
-    fn logic(&mut self, build: fn(Vec<Expr>) -> Kind, parts: &'a [Ast], span: Span) -> Result<Checked> {
+    fn logic(
+        &mut self,
+        build: fn(Vec<Expr>) -> Kind,
+        parts: &'a [Ast],
+        span: Span,
+    ) -> Result<Checked> {
         let parts = parts.iter().map(|part| self.number(part)).collect::<Result<_>>()?;
         Ok(Checked::Scalar(Expr::new(build(parts), span), Type::YesNo))
     }
@@ -98,13 +117,22 @@ impl<'a> Checker<'a> {
         let count = self.operand(count, &mut prelude)?;
         let (item, ty) = self.scalar(item)?;
         let is_single = count.constant() == Some(1);
-        Ok(CheckedPool { prelude, pool: Pool::Of(count, item), is_text: ty == Type::Text, is_single }.into())
+        Ok(CheckedPool {
+            prelude,
+            pool: Pool::Of(count, item),
+            is_text: ty == Type::Text,
+            is_single,
+        }
+        .into())
     }
 
     pub(super) fn block_value(&mut self, block: &'a Block) -> Result<Checked> {
         let (statements, Some(value)) = block.split_value() else {
-            return Err(Fault::mismatch(block.span, "this block is used as a value, but gives none")
-                .help("end it with an expression"));
+            return Err(Fault::mismatch(
+                block.span,
+                "this block is used as a value, but gives none",
+            )
+            .help("end it with an expression"));
         };
         let outer = std::mem::replace(&mut self.scope.first_writable, self.variables.len());
         let checked = self.scoped(|checker| {
@@ -121,28 +149,49 @@ impl<'a> Checker<'a> {
         let (value, own) = self.block_value(block)?.into_scalar(block.span)?;
         let earlier = ty.unwrap_or(own);
         *ty = Some(earlier.join(own).ok_or_else(|| {
-            let message = format!("this branch gives {}, but an earlier one gives {}", own.noun(), earlier.noun());
-            Fault::mismatch(block.span, message).help("make all branches numbers, or all of them texts")
+            let message = format!(
+                "this branch gives {}, but an earlier one gives {}",
+                own.noun(),
+                earlier.noun()
+            );
+            Fault::mismatch(block.span, message)
+                .help("make all branches numbers, or all of them texts")
         })?);
         Ok(value)
     }
 
-    fn if_value(&mut self, arms: &'a [(Ast, Block)], otherwise: Option<&'a Block>, span: Span) -> Result<Checked> {
+    fn if_value(
+        &mut self,
+        arms: &'a [(Ast, Block)],
+        otherwise: Option<&'a Block>,
+        span: Span,
+    ) -> Result<Checked> {
         let mut ty = None;
         let mut checked = Vec::new();
         for (condition, block) in arms {
             checked.push((self.number(condition)?, self.branch(block, &mut ty)?));
         }
         let Some(otherwise) = otherwise else {
-            return Err(Fault::mismatch(span, "an `if` that gives a value needs an `else`").help("add `else { 0 }`"));
+            return Err(Fault::mismatch(span, "an `if` that gives a value needs an `else`")
+                .help("add `else { 0 }`"));
         };
         let otherwise = self.branch(otherwise, &mut ty)?;
-        Ok(Checked::Scalar(Expr::new(Kind::If(checked, otherwise), span), ty.unwrap_or(Type::Number)))
+        Ok(Checked::Scalar(
+            Expr::new(Kind::If(checked, otherwise), span),
+            ty.unwrap_or(Type::Number),
+        ))
     }
 
-    fn match_value(&mut self, subject: &'a Ast, arms: &'a [ast::Arm], span: Span) -> Result<Checked> {
+    fn match_value(
+        &mut self,
+        subject: &'a Ast,
+        arms: &'a [ast::Arm],
+        span: Span,
+    ) -> Result<Checked> {
         let mut ty = None;
-        let value = self.matching(subject, arms, span, |checker, index| checker.branch(&arms[index].body, &mut ty))?;
+        let value = self.matching(subject, arms, span, |checker, index| {
+            checker.branch(&arms[index].body, &mut ty)
+        })?;
         Ok(Checked::Scalar(value, ty.unwrap_or(Type::Number)))
     }
 
@@ -164,7 +213,12 @@ impl<'a> Checker<'a> {
                     (Pattern::Anything, _) => drop(otherwise.get_or_insert(value.clone())),
                     (Pattern::Range(low, high), false) => patterns.push((low, high)),
                     (Pattern::Text, true) => patterns.push((self.intern(at), self.intern(at))),
-                    _ => return Err(Fault::mismatch(at, format!("this pattern can never match {}", ty.noun()))),
+                    _ => {
+                        return Err(Fault::mismatch(
+                            at,
+                            format!("this pattern can never match {}", ty.noun()),
+                        ));
+                    }
                 }
             }
             if otherwise.is_none() {

@@ -12,23 +12,23 @@ use indexmap::IndexSet;
 use rustc_hash::{FxBuildHasher, FxHashMap};
 
 use super::ast::{Script, Statement};
-use super::ir::{self, Slot};
+use super::ir::{self, MAX_DEPTH, Slot};
 use super::program::{Output, Program, Variable};
 use super::source::{Fault, Result, Sources, Span};
 use crate::ErrorKind;
 use recipe::Recipes;
 use typed::{Checked, Type};
 
-/// How deep the checked program may be. The engines recurse, so this bounds their stacks. It is
-/// five times the nesting limit, because one pair of brackets can hold several operators.
-const MAX_DEPTH: u16 = 640;
-
 pub(super) struct Setting<'a> {
     pub name: &'a str,
     pub script: Script,
 }
 
-pub(super) fn check<'a>(script: &'a Script, settings: &'a [Setting<'a>], sources: &'a Sources) -> Result<Program> {
+pub(super) fn check<'a>(
+    script: &'a Script,
+    settings: &'a [Setting<'a>],
+    sources: &'a Sources,
+) -> Result<Program> {
     let mut checker = Checker {
         sources,
         recipes: Recipes::new(script, settings, sources)?,
@@ -49,6 +49,7 @@ pub(super) fn check<'a>(script: &'a Script, settings: &'a [Setting<'a>], sources
         texts: checker.texts.into_iter().map(str::to_owned).collect(),
         notes: checker.notes.into_iter().collect(),
         sources: sources.clone(),
+        span: script.body.span,
     })
 }
 
@@ -100,7 +101,11 @@ impl<'a> Checker<'a> {
                 Statement::Declare { name, .. } => Some(self.text(*name)),
                 _ => None,
             });
-            let message = if statements.is_empty() { "the program is empty" } else { "the program has no output" };
+            let message = if statements.is_empty() {
+                "the program is empty"
+            } else {
+                "the program has no output"
+            };
             return Err(Fault::new(ErrorKind::Syntax, message).help(match named {
                 Some(name) => format!("end it with `output {name}`"),
                 None => "write a roll such as `2d6 + 3`".to_owned(),
@@ -140,7 +145,9 @@ impl<'a> Checker<'a> {
         let name = self.text(span);
         let fault = || Fault::name(span, format!("`{name}` is already declared"));
         match self.scope.bindings.get(name) {
-            Some(Binding::Mutable(..)) => Err(fault().help(format!("to change it, write `{name} = ...`"))),
+            Some(Binding::Mutable(..)) => {
+                Err(fault().help(format!("to change it, write `{name} = ...`")))
+            }
             None if !self.recipes.defines(name, self.scope.recipes) => Ok(()),
             _ => Err(fault().help("choose another name")),
         }
@@ -169,12 +176,19 @@ impl<'a> Checker<'a> {
 }
 
 /// The candidate that `word` is most likely a misspelling of.
-pub(super) fn closest<'c>(word: &str, candidates: impl IntoIterator<Item = &'c str>) -> Option<&'c str> {
+pub(super) fn closest<'c>(
+    word: &str,
+    candidates: impl IntoIterator<Item = &'c str>,
+) -> Option<&'c str> {
     const LONGEST: usize = 64;
     let lower = word.to_lowercase();
     let scored = candidates
         .into_iter()
-        .filter(|candidate| word.len() <= LONGEST && candidate.len() <= LONGEST && *candidate != word)
-        .map(|candidate| (strsim::damerau_levenshtein(&lower, &candidate.to_lowercase()), candidate));
+        .filter(|candidate| {
+            word.len() <= LONGEST && candidate.len() <= LONGEST && *candidate != word
+        })
+        .map(|candidate| {
+            (strsim::damerau_levenshtein(&lower, &candidate.to_lowercase()), candidate)
+        });
     scored.min().filter(|&(distance, _)| distance <= word.len() / 3).map(|(_, candidate)| candidate)
 }

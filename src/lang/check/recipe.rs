@@ -47,7 +47,11 @@ pub(super) struct Recipes<'a> {
 }
 
 impl<'a> Recipes<'a> {
-    pub fn new(script: &'a Script, settings: &'a [Setting<'a>], sources: &'a Sources) -> Result<Self> {
+    pub fn new(
+        script: &'a Script,
+        settings: &'a [Setting<'a>],
+        sources: &'a Sources,
+    ) -> Result<Self> {
         let mut recipes = Self { list: Vec::new(), by_name: FxHashMap::default(), supplied: 0 };
         let defs = script.body.statements.iter().filter_map(|statement| match statement {
             Statement::Def(def) => Some((sources.text(def.name), &**def)),
@@ -60,7 +64,8 @@ impl<'a> Recipes<'a> {
                 return Err(fault.help("to try several numbers, give a range: `--set n=1..5`"));
             }
         }
-        let mut supplied: Vec<_> = settings.iter().filter(|s| defs.clone().all(|(name, _)| name != s.name)).collect();
+        let mut supplied: Vec<_> =
+            settings.iter().filter(|s| defs.clone().all(|(name, _)| name != s.name)).collect();
         // Plain values go first, so that other settings can use them in any order.
         supplied.sort_by_key(|setting| !setting.script.footprint.mentions.is_empty());
         for Setting { name, script } in supplied {
@@ -70,8 +75,13 @@ impl<'a> Recipes<'a> {
         for (name, def) in defs {
             let (body, footprint) = match by_name.get(name) {
                 Some(_) if !def.parameters.is_empty() => {
-                    let fault = Fault::name(def.name, format!("`{name}` has parameters, so it cannot be set"));
-                    return Err(fault.help("move what you want to vary into a `def` without parameters"));
+                    let fault = Fault::name(
+                        def.name,
+                        format!("`{name}` has parameters, so it cannot be set"),
+                    );
+                    return Err(
+                        fault.help("move what you want to vary into a `def` without parameters")
+                    );
                 }
                 Some(setting) => (Body::Set(&setting.script.body), &setting.script.footprint),
                 None => (Body::Written(&def.body), &def.footprint),
@@ -98,7 +108,8 @@ impl<'a> Recipes<'a> {
     }
 
     fn expanded(&self, footprint: &Footprint, sources: &Sources) -> u64 {
-        let recipes = footprint.mentions.iter().filter_map(|&span| self.by_name.get(sources.text(span)));
+        let recipes =
+            footprint.mentions.iter().filter_map(|&span| self.by_name.get(sources.text(span)));
         footprint.nodes + recipes.map(|&index| self.list[index].nodes).sum::<u64>()
     }
 
@@ -144,21 +155,38 @@ impl<'a> Checker<'a> {
                 continue;
             }
             if let Body::Set(_) = body {
-                let fault = Fault::new(ErrorKind::Name, format!("`{name}` is set, but the program never uses it"));
-                let settable = self.recipes.list[self.recipes.supplied..].iter().filter(|r| r.parameters.is_empty());
-                let names: Vec<&str> = settable.map(|recipe| recipe.name).filter(|other| *other != name).collect();
+                let fault = Fault::new(
+                    ErrorKind::Name,
+                    format!("`{name}` is set, but the program never uses it"),
+                );
+                let settable = self.recipes.list[self.recipes.supplied..]
+                    .iter()
+                    .filter(|r| r.parameters.is_empty());
+                let names: Vec<&str> =
+                    settable.map(|recipe| recipe.name).filter(|other| *other != name).collect();
                 return Err(match closest(name, names.iter().copied()) {
                     _ if self.scope.bindings.contains_key(name) => {
                         fault.help(format!("`{name}` is a variable, and only a `def` can be set"))
                     }
                     Some(other) => fault.help(format!("did you mean `{other}`?")),
-                    None if names.is_empty() => fault.help(format!("remove the setting, or use `{name}` in the program")),
+                    None if names.is_empty() => {
+                        fault.help(format!("remove the setting, or use `{name}` in the program"))
+                    }
                     None => fault.help(format!("the program's `def`s are: {}", names.join(", "))),
                 });
             }
             // The parameters' types are unknown; a pool of numbers fits most places.
-            let stand_in = |_| CheckedPool { prelude: Vec::new(), pool: Pool::Union(Vec::new()), is_text: false, is_single: false };
-            match self.expand(index, parameters.iter().map(stand_in).map(Checked::from).collect(), body.span()) {
+            let stand_in = |_| CheckedPool {
+                prelude: Vec::new(),
+                pool: Pool::Union(Vec::new()),
+                is_text: false,
+                is_single: false,
+            };
+            match self.expand(
+                index,
+                parameters.iter().map(stand_in).map(Checked::from).collect(),
+                body.span(),
+            ) {
                 Err(fault) if fault.kind() != ErrorKind::Type => return Err(fault),
                 _ => {}
             }
@@ -170,17 +198,29 @@ impl<'a> Checker<'a> {
         let name = self.text(span);
         match (self.scope.bindings.get(name), self.recipes.find(name, self.scope.recipes)) {
             (Some(Binding::Fixed(checked)), _) => Ok(checked.clone()),
-            (Some(&Binding::Mutable(slot, ty)), _) => Ok(Checked::Scalar(Expr::var(slot, span), ty)),
+            (Some(&Binding::Mutable(slot, ty)), _) => {
+                Ok(Checked::Scalar(Expr::var(slot, span), ty))
+            }
             (None, Some(index)) => self.use_recipe(index, &[], span),
             (None, None) => Err(self.unknown_name(span)),
         }
     }
 
-    pub(super) fn use_recipe(&mut self, index: usize, arguments: &'a [Ast], span: Span) -> Result<Checked> {
+    pub(super) fn use_recipe(
+        &mut self,
+        index: usize,
+        arguments: &'a [Ast],
+        span: Span,
+    ) -> Result<Checked> {
         let Recipe { name, parameters, .. } = self.recipes.list[index];
         if arguments.len() != parameters.len() {
-            let names: Vec<&str> = parameters.iter().map(|&parameter| self.text(parameter)).collect();
-            let usage = if names.is_empty() { name.to_owned() } else { format!("{name}({})", names.join(", ")) };
+            let names: Vec<&str> =
+                parameters.iter().map(|&parameter| self.text(parameter)).collect();
+            let usage = if names.is_empty() {
+                name.to_owned()
+            } else {
+                format!("{name}({})", names.join(", "))
+            };
             return Err(call::wrong_arguments(span, name, arguments.len(), &usage));
         }
         self.recipes.list[index].used = true;
@@ -189,7 +229,9 @@ impl<'a> Checker<'a> {
         for (argument, &parameter) in arguments.iter().zip(parameters) {
             values.push(match self.expr(argument)? {
                 // A recipe cannot change the caller's variables, so it needs no copy of one.
-                Checked::Scalar(expr, ty) if matches!(expr.kind, Kind::Var(_)) => Checked::Scalar(expr, ty),
+                Checked::Scalar(expr, ty) if matches!(expr.kind, Kind::Var(_)) => {
+                    Checked::Scalar(expr, ty)
+                }
                 value => self.roll_once(parameter, value, argument.span, &mut stmts),
             });
         }
@@ -211,13 +253,17 @@ impl<'a> Checker<'a> {
             match body {
                 Body::Written(ast) => checker.expr(ast),
                 Body::Set(block) if block.has_value() => checker.block_value(block),
-                Body::Set(block) => Err(Fault::syntax(block.span, "a setting needs a value, such as `3` or `d8`")),
+                Body::Set(block) => {
+                    Err(Fault::syntax(block.span, "a setting needs a value, such as `3` or `d8`"))
+                }
             }
         });
         self.scope = outer;
         let checked = checked?;
         // Two uses of a pool with a prelude may be alive at once, and need slots of their own.
-        if parameters.is_empty() && !matches!(&checked, Checked::Pool(pool) if !pool.prelude.is_empty()) {
+        if parameters.is_empty()
+            && !matches!(&checked, Checked::Pool(pool) if !pool.prelude.is_empty())
+        {
             self.recipes.list[index].shared = Some(checked.clone());
         }
         Ok(checked)
@@ -227,19 +273,28 @@ impl<'a> Checker<'a> {
         let name = self.text(span);
         let fault = Fault::name(span, format!("unknown name `{name}`"));
         if self.recipes.by_name.contains_key(name) {
-            return fault.help("a `def` can only be used after it is written, so it cannot use itself");
+            return fault
+                .help("a `def` can only be used after it is written, so it cannot use itself");
         }
         if let Some(usage) = call::usage(name) {
             return fault.help(format!("the function is written `{usage}`"));
         }
-        if let Some(at) = name.rfind(['d', 'D']).filter(|&at| at > 0 && starts_with_die(&name[at..])) {
-            return fault.help(format!("a computed count goes in parentheses: `({}){}`", &name[..at], &name[at..]));
+        if let Some(at) =
+            name.rfind(['d', 'D']).filter(|&at| at > 0 && starts_with_die(&name[at..]))
+        {
+            return fault.help(format!(
+                "a computed count goes in parentheses: `({}){}`",
+                &name[..at],
+                &name[at..]
+            ));
         }
         let fault = self.suggest(span, fault);
-        let fault = fault.help(format!("give it a value with `def {name} = 3`, or with `--set {name}=3`"));
+        let fault =
+            fault.help(format!("give it a value with `def {name} = 3`, or with `--set {name}=3`"));
         let is_variable = |variable: &super::Variable| variable.name.as_deref() == Some(name);
         if self.variables.iter().any(is_variable) {
-            return fault.help("a variable ends with its block, and a `def` sees only its parameters");
+            return fault
+                .help("a variable ends with its block, and a `def` sees only its parameters");
         }
         fault
     }

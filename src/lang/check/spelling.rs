@@ -29,34 +29,47 @@ impl<'a> Checker<'a> {
         if pool.is_text || right.literal().is_some_and(|value| !can_show(&pool.pool, value)) {
             return Ok(());
         }
-        let (dice, number, symbol) = (self.text(last.span), self.text(right.span), compare.symbol());
+        let (dice, number, symbol) =
+            (self.text(last.span), self.text(right.span), compare.symbol());
         let span = last.span.to(right.span);
         if could_explode {
             let explode = if number.starts_with('-') { "x=" } else { "!" };
-            return Err(Fault::ambiguous(span, "`!=` right after dice could explode them or mean \"is not\"")
-                .help(format!("to explode on {number}: `{dice}{explode}{number}`"))
-                .help(format!("to compare the total: `{dice} != {number}`")));
+            return Err(Fault::ambiguous(
+                span,
+                "`!=` right after dice could explode them or mean \"is not\"",
+            )
+            .help(format!("to explode on {number}: `{dice}{explode}{number}`"))
+            .help(format!("to compare the total: `{dice} != {number}`")));
         }
         let counted = match (compare, right.literal()) {
             (Compare::AtLeast, Some(n @ 0..)) => format!("{dice}t{n}"),
-            (Compare::Greater, Some(n @ 0..i64::MAX)) => format!("{dice}t{}", n + 1),
+            (Compare::Greater, Some(n @ 0..)) => format!("{dice}t{}", n.saturating_add(1)),
             (Compare::AtMost, Some(n)) => format!("{dice}t<={n}"),
             (Compare::Less, Some(n)) => format!("{dice}t<={}", n.saturating_sub(1)),
             (Compare::Equal, Some(n)) => format!("{dice}t={n}"),
             (Compare::AtLeast, None) => format!("{dice}t({number})"),
             _ => format!("count({dice} {symbol} {number})"),
         };
-        Err(Fault::ambiguous(span, "this counts successes in Roll20, and compares the total elsewhere")
-            .help(format!("to count successes: `{counted}`"))
-            .help(format!("to compare the total: `({dice}) {symbol} {number}`")))
+        Err(Fault::ambiguous(
+            span,
+            "this counts successes in Roll20, and compares the total elsewhere",
+        )
+        .help(format!("to count successes: `{counted}`"))
+        .help(format!("to compare the total: `({dice}) {symbol} {number}`")))
     }
 
     /// Refuses `1.5 * d6` and `d6 / 1.5` with the same sum in whole numbers.
-    pub(super) fn refuse_decimal_factor(&self, first: &Ast, rest: &[(Operator, Ast)]) -> Result<()> {
+    pub(super) fn refuse_decimal_factor(
+        &self,
+        first: &Ast,
+        rest: &[(Operator, Ast)],
+    ) -> Result<()> {
         let [(operator, second)] = rest else { return Ok(()) };
         let multiplies = *operator == Operator::Plain(Binary::Multiply);
         match (&first.kind, &second.kind) {
-            (Syntax::Decimal, _) if multiplies => Err(self.refuse_decimal(first, Some((second, false)))),
+            (Syntax::Decimal, _) if multiplies => {
+                Err(self.refuse_decimal(first, Some((second, false))))
+            }
             (_, Syntax::Decimal) if multiplies || *operator == Operator::Slash => {
                 Err(self.refuse_decimal(second, Some((first, !multiplies))))
             }
@@ -67,21 +80,33 @@ impl<'a> Checker<'a> {
     /// `scaled` is what the decimal multiplies, or divides if its flag is set.
     pub(super) fn refuse_decimal(&self, decimal: &Ast, scaled: Option<(&Ast, bool)>) -> Fault {
         let text = self.text(decimal.span);
-        let fault = Fault::syntax(decimal.span, format!("numbers are whole and written in full, unlike {text}"));
+        let fault = Fault::syntax(
+            decimal.span,
+            format!("numbers are whole and written in full, unlike {text}"),
+        );
         let Some(ratio) = Weight::from_decimal(text).map(Weight::into_ratio) else { return fault };
-        let (other, divides) = scaled.map_or(("x", false), |(ast, divides)| (self.text(ast.span), divides));
+        let (other, divides) =
+            scaled.map_or(("x", false), |(ast, divides)| (self.text(ast.span), divides));
         if ratio.is_int() {
             return fault.help(format!("write `{}`", ratio.numerator()));
         }
         let ratio = if divides { RBig::ONE / ratio } else { ratio };
-        fault.help(format!("multiply, then divide: `{other} * {} // {}`", ratio.numerator(), ratio.denominator()))
+        fault.help(format!(
+            "multiply, then divide: `{other} * {} // {}`",
+            ratio.numerator(),
+            ratio.denominator()
+        ))
     }
 
     /// The fault of `ceil`, `floor` or `round` around anything but one division.
     pub(super) fn refuse_rounding(&self, name: &str, argument: &Ast, span: Span) -> Fault {
-        let fault = Fault::ambiguous(span, format!("`{name}` rounds one `/` division, and must stand right around it"));
+        let fault = Fault::ambiguous(
+            span,
+            format!("`{name}` rounds one `/` division, and must stand right around it"),
+        );
         let Some(division) = first_division(argument) else {
-            return fault.help(format!("this is a whole number already: `{}`", self.text(argument.span)));
+            return fault
+                .help(format!("this is a whole number already: `{}`", self.text(argument.span)));
         };
         let before = self.text(Span { start: argument.span.start, end: division.start });
         let after = self.text(Span { start: division.end, end: argument.span.end });
@@ -100,9 +125,12 @@ impl<'a> Checker<'a> {
         let keeps = matches!(selection, Selection::KeepHighest | Selection::KeepLowest);
         let verb = if keeps { "keep" } else { "drop" };
         let fault = Fault::invalid(modifier, format!("cannot {verb} {wanted} dice out of {size}"));
-        let (dice, written) = (self.text(Span { start: term.start, end: modifier.start }), self.text(modifier));
+        let (dice, written) =
+            (self.text(Span { start: term.start, end: modifier.start }), self.text(modifier));
         if written.to_ascii_lowercase().trim_end_matches(|c: char| c.is_ascii_digit()) == "d" {
-            return fault.help(format!("`d` after dice drops the lowest; to roll that many dice, write `({dice}){written}`"));
+            return fault.help(format!(
+                "`d` after dice drops the lowest; to roll that many dice, write `({dice}){written}`"
+            ));
         }
         let most = if keeps { size } else { (size - 1).max(0) };
         let spelling = self.text(Span { start: modifier.start, end: count.start });
@@ -120,20 +148,25 @@ fn last_operand(ast: &Ast) -> &Ast {
 }
 
 fn may_keep_several(term: &Term) -> bool {
-    let kept = term.modifiers.iter().fold(literal_size(term), |size, (modifier, _)| match modifier {
-        Modifier::Select(Selection::KeepHighest | Selection::KeepLowest, k) => {
-            [size, k.literal()].into_iter().flatten().min()
-        }
-        Modifier::Select(_, k) => size.map(|size| size.saturating_sub(k.literal().unwrap_or(0))),
-        _ => size,
-    });
+    let kept =
+        term.modifiers.iter().fold(literal_size(term), |size, (modifier, _)| match modifier {
+            Modifier::Select(Selection::KeepHighest | Selection::KeepLowest, k) => {
+                [size, k.literal()].into_iter().flatten().min()
+            }
+            Modifier::Select(_, k) => {
+                size.map(|size| size.saturating_sub(k.literal().unwrap_or(0)))
+            }
+            _ => size,
+        });
     kept.is_none_or(|kept| kept > 1)
 }
 
 fn can_show(pool: &Pool, value: i64) -> bool {
     match pool {
         Pool::Keep(pool, _) => can_show(pool, value),
-        Pool::Dice(_, DieRule::Fixed(throw), _) => throw.can_pass(&Test { compare: Compare::Equal, value }),
+        Pool::Dice(_, DieRule::Fixed(throw), _) => {
+            throw.can_pass(&Test { compare: Compare::Equal, value })
+        }
         _ => true,
     }
 }
@@ -141,11 +174,16 @@ fn can_show(pool: &Pool, value: i64) -> bool {
 /// The first `/` in some arithmetic, from its dividend to its divisor.
 fn first_division(ast: &Ast) -> Option<Span> {
     match &ast.kind {
-        Syntax::Parenthesized(inner) | Syntax::Negate(inner) | Syntax::Plus(inner) => first_division(inner),
-        Syntax::Chain(first, rest) => match rest.iter().find(|(operator, _)| *operator == Operator::Slash) {
-            Some((_, divisor)) => Some(first.span.to(divisor.span)),
-            None => first_division(first).or_else(|| rest.iter().find_map(|(_, operand)| first_division(operand))),
-        },
+        Syntax::Parenthesized(inner) | Syntax::Negate(inner) | Syntax::Plus(inner) => {
+            first_division(inner)
+        }
+        Syntax::Chain(first, rest) => {
+            match rest.iter().find(|(operator, _)| *operator == Operator::Slash) {
+                Some((_, divisor)) => Some(first.span.to(divisor.span)),
+                None => first_division(first)
+                    .or_else(|| rest.iter().find_map(|(_, operand)| first_division(operand))),
+            }
+        }
         _ => None,
     }
 }

@@ -9,7 +9,11 @@ use crate::lang::program::{Output, Variable};
 use crate::lang::source::{Fault, Result, Site, Span};
 
 impl<'a> Checker<'a> {
-    pub(super) fn statements(&mut self, statements: &'a [Statement], out: &mut Vec<Stmt>) -> Result<()> {
+    pub(super) fn statements(
+        &mut self,
+        statements: &'a [Statement],
+        out: &mut Vec<Stmt>,
+    ) -> Result<()> {
         statements.iter().try_for_each(|statement| match statement {
             Statement::Declare { name, mutable: true, value } => self.var(*name, value, out),
             Statement::Declare { name, mutable: false, value } => {
@@ -20,7 +24,9 @@ impl<'a> Checker<'a> {
             Statement::Assign { name, op, value } => self.assign(*name, *op, value, out),
             Statement::Def(def) => self.define(def),
             Statement::Output { name, value } => self.output(*name, value, out),
-            Statement::Loop(the_loop) => self.deeper(the_loop.keyword, |checker| checker.repeat(the_loop, out)),
+            Statement::Loop(the_loop) => {
+                self.deeper(the_loop.keyword, |checker| checker.repeat(the_loop, out))
+            }
             Statement::Expr(ast) => self.deeper(ast.span, |checker| checker.action(ast, out)),
         })
     }
@@ -32,12 +38,19 @@ impl<'a> Checker<'a> {
     }
 
     /// Has `out` evaluate `value` into a slot, and returns the way to read it back.
-    pub(super) fn roll_once(&mut self, name: Span, value: Checked, span: Span, out: &mut Vec<Stmt>) -> Checked {
+    pub(super) fn roll_once(
+        &mut self,
+        name: Span,
+        value: Checked,
+        span: Span,
+        out: &mut Vec<Stmt>,
+    ) -> Checked {
         let name = Some(self.text(name).into());
         match value {
             Checked::Scalar(ref expr, _) if expr.constant().is_some() => value,
             Checked::Scalar(expr, ty) => {
-                let slot = self.new_slot(Variable { name, is_text: ty == Type::Text, is_mutable: false });
+                let slot =
+                    self.new_slot(Variable { name, is_text: ty == Type::Text, is_mutable: false });
                 out.push(Stmt::Set(slot, expr));
                 Checked::Scalar(Expr::var(slot, span), ty)
             }
@@ -64,36 +77,59 @@ impl<'a> Checker<'a> {
 
     fn var(&mut self, name: Span, value: &'a Ast, out: &mut Vec<Stmt>) -> Result<()> {
         let (value, ty) = self.scalar(value)?;
-        let variable = Variable { name: Some(self.text(name).into()), is_text: ty == Type::Text, is_mutable: true };
+        let variable = Variable {
+            name: Some(self.text(name).into()),
+            is_text: ty == Type::Text,
+            is_mutable: true,
+        };
         let slot = self.new_slot(variable);
         out.push(Stmt::Set(slot, value));
         self.declare(name, Binding::Mutable(slot, ty))
     }
 
-    fn assign(&mut self, span: Span, op: Option<Binary>, value: &'a Ast, out: &mut Vec<Stmt>) -> Result<()> {
+    fn assign(
+        &mut self,
+        span: Span,
+        op: Option<Binary>,
+        value: &'a Ast,
+        out: &mut Vec<Stmt>,
+    ) -> Result<()> {
         let name = self.text(span);
         let (slot, ty) = match self.scope.bindings.get(name) {
             Some(&Binding::Mutable(slot, ty)) => (slot, ty),
             None if !self.recipes.defines(name, self.scope.recipes) => {
-                let fault = self.suggest(span, Fault::name(span, format!("there is no variable `{name}`")));
+                let fault =
+                    self.suggest(span, Fault::name(span, format!("there is no variable `{name}`")));
                 return Err(fault.help(format!("declare it first: `var {name} = ...`")));
             }
             _ => {
                 let fault = Fault::name(span, format!("`{name}` cannot change"));
-                return Err(fault.help(format!("only a `var` can: declare it as `var {name} = ...`")));
+                return Err(
+                    fault.help(format!("only a `var` can: declare it as `var {name} = ...`"))
+                );
             }
         };
         if slot < self.scope.first_writable {
-            return Err(Fault::name(span, format!("a block that gives a value cannot change the outer `{name}`"))
-                .help(format!("assign the block's value instead, as in `{name} = if ... {{ a }} else {{ b }}`")));
+            return Err(Fault::name(
+                span,
+                format!("a block that gives a value cannot change the outer `{name}`"),
+            )
+            .help(format!(
+                "assign the block's value instead, as in `{name} = if ... {{ a }} else {{ b }}`"
+            )));
         }
         let whole = span.to(value.span);
         let (value, new) = match op {
-            Some(op) => (Expr::binary(Expr::var(slot, span), op, self.number(value)?, whole), Type::Number),
+            Some(op) => {
+                (Expr::binary(Expr::var(slot, span), op, self.number(value)?, whole), Type::Number)
+            }
             None => self.scalar(value)?,
         };
         let Some(joined) = ty.join(new) else {
-            let fault = Fault::mismatch(whole, format!("`{name}` holds {}, and cannot take {}", ty.noun(), new.noun()));
+            let fault = Fault::mismatch(
+                whole,
+                format!("`{name}` holds {}, and cannot take {}", ty.noun(), new.noun()),
+            );
             return Err(fault.help("use a second variable"));
         };
         self.scope.bindings.insert(name, Binding::Mutable(slot, joined));
@@ -101,12 +137,25 @@ impl<'a> Checker<'a> {
         Ok(())
     }
 
-    pub(super) fn output(&mut self, name: Option<Span>, value: &'a Ast, out: &mut Vec<Stmt>) -> Result<()> {
-        let name = name.map_or_else(|| self.sources.one_line(value.span), |name| self.unquoted(name).to_owned());
+    pub(super) fn output(
+        &mut self,
+        name: Option<Span>,
+        value: &'a Ast,
+        out: &mut Vec<Stmt>,
+    ) -> Result<()> {
+        let name = name.map_or_else(
+            || self.sources.one_line(value.span),
+            |name| self.unquoted(name).to_owned(),
+        );
         let (value, ty) = self.scalar(value)?;
         let slot = self.new_slot(Variable::default());
         out.push(Stmt::Set(slot, value));
-        self.outputs.push(Output { name, slot, is_text: ty == Type::Text, is_yes_no: ty == Type::YesNo });
+        self.outputs.push(Output {
+            name,
+            slot,
+            is_text: ty == Type::Text,
+            is_yes_no: ty == Type::YesNo,
+        });
         Ok(())
     }
 
@@ -130,13 +179,19 @@ impl<'a> Checker<'a> {
                 out.push(Stmt::Set(left, count));
                 first_own = left + 1;
                 let mut body = self.block(&source.body)?;
-                let one_less = Expr::binary(Expr::var(left, span), Binary::Subtract, Expr::number(1, span), span);
+                let one_less = Expr::binary(
+                    Expr::var(left, span),
+                    Binary::Subtract,
+                    Expr::number(1, span),
+                    span,
+                );
                 body.push(Stmt::Set(left, one_less));
                 (body, Expr::var(left, span))
             }
         };
         let (counted, site) = (source.form == LoopForm::Counted, Site(source.keyword));
-        let the_loop = Stmt::Loop(Box::new(Loop { body, again: again.clone(), counted, first_own, site }));
+        let the_loop =
+            Stmt::Loop(Box::new(Loop { body, again: again.clone(), counted, first_own, site }));
         out.push(match source.form {
             LoopForm::Until => the_loop,
             _ => Stmt::If(vec![(again, vec![the_loop])], Vec::new()),
@@ -152,18 +207,21 @@ impl<'a> Checker<'a> {
                 for (condition, block) in arms {
                     checked.push((self.number(condition)?, self.block(block)?));
                 }
-                let otherwise = otherwise.as_ref().map_or(Ok(Vec::new()), |block| self.block(block))?;
+                let otherwise =
+                    otherwise.as_ref().map_or(Ok(Vec::new()), |block| self.block(block))?;
                 out.push(Stmt::If(checked, otherwise));
             }
             Syntax::Match(subject, arms) => {
                 let number = |index: usize| Expr::number(index as i64, ast.span);
-                let chosen = self.matching(subject, arms, ast.span, |_, index| Ok(number(index)))?;
+                let chosen =
+                    self.matching(subject, arms, ast.span, |_, index| Ok(number(index)))?;
                 let slot = self.new_slot(Variable::default());
                 out.push(Stmt::Set(slot, chosen));
                 let mut checked = Vec::new();
                 for (index, arm) in arms.iter().enumerate() {
                     let test = vec![(Binary::Compare(Compare::Equal), number(index))];
-                    let condition = Expr::new(Kind::Chain(Expr::var(slot, ast.span), test), ast.span);
+                    let condition =
+                        Expr::new(Kind::Chain(Expr::var(slot, ast.span), test), ast.span);
                     checked.push((condition, self.block(&arm.body)?));
                 }
                 out.push(Stmt::If(checked, Vec::new()));

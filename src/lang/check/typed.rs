@@ -57,7 +57,9 @@ impl CheckedPool {
 
     pub fn total(self, span: Span) -> Expr {
         match self.pool {
-            Pool::Of(count, item) if count.constant() == Some(1) => Expr::block(self.prelude, item, span),
+            Pool::Of(count, item) if count.constant() == Some(1) => {
+                Expr::block(self.prelude, item, span)
+            }
             _ => self.read(Reading::Sum, span),
         }
     }
@@ -78,10 +80,13 @@ impl Checked {
     pub fn into_scalar(self, span: Span) -> Result<(Expr, Type)> {
         match self {
             Self::Scalar(expr, ty) => Ok((expr, ty)),
-            Self::Pool(pool) if pool.is_text && !pool.is_single => {
-                Err(Fault::mismatch(span, "a pool of several texts has no single value")
-                    .help("read it with `count(p == \"x\")`, `symbols(p, \"x\")` or another pool function"))
-            }
+            Self::Pool(pool) if pool.is_text && !pool.is_single => Err(Fault::mismatch(
+                span,
+                "a pool of several texts has no single value",
+            )
+            .help(
+                "read it with `count(p == \"x\")`, `symbols(p, \"x\")` or another pool function",
+            )),
             Self::Pool(pool) => {
                 let ty = if pool.is_text { Type::Text } else { Type::Number };
                 Ok((pool.total(span), ty))
@@ -109,8 +114,10 @@ impl<'a> Checker<'a> {
 
     pub(super) fn number(&mut self, ast: &'a Ast) -> Result<Expr> {
         match self.scalar(ast)? {
-            (_, Type::Text) => Err(Fault::mismatch(ast.span, "this is a text, but a number is needed here")
-                .help("compare it with `==`, or turn it into a number with `match`")),
+            (_, Type::Text) => {
+                Err(Fault::mismatch(ast.span, "this is a text, but a number is needed here")
+                    .help("compare it with `==`, or turn it into a number with `match`"))
+            }
             (expr, _) => Ok(expr),
         }
     }

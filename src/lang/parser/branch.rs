@@ -31,16 +31,24 @@ impl Parser<'_> {
             while !parser.accept("}") {
                 arms.push(parser.arm()?);
                 let next = parser.upcoming();
-                let separate = next.sees("}") || next.at_line_start() || parser.scan.previous() == Some('}');
+                let separate =
+                    next.sees("}") || next.at_line_start() || parser.scan.previous() == Some('}');
                 if !parser.accept(",") && !separate {
                     return Err(parser.upcoming().expected("`,` or `}`"));
                 }
             }
             Ok(arms)
         })?;
-        if !arms.iter().flat_map(|arm| &arm.patterns).any(|(pattern, _)| *pattern == Pattern::Anything) {
-            return Err(Fault::syntax(start.to(subject.span), "a `match` needs a `_` arm for all other values")
-                .help("add a last arm such as `_ => 0`"));
+        if !arms
+            .iter()
+            .flat_map(|arm| &arm.patterns)
+            .any(|(pattern, _)| *pattern == Pattern::Anything)
+        {
+            return Err(Fault::syntax(
+                start.to(subject.span),
+                "a `match` needs a `_` arm for all other values",
+            )
+            .help("add a last arm such as `_ => 0`"));
         }
         Ok(self.node(Syntax::Match(Box::new(subject), arms), self.scan.since(start)))
     }
@@ -68,7 +76,9 @@ impl Parser<'_> {
         } else if self.scan.sees("\"") {
             self.scan.quoted().map(|_| Pattern::Text)?
         } else {
-            let explain = |fault: Fault| fault.help("a pattern is a number, a range such as `2..5`, a text, or `_`");
+            let explain = |fault: Fault| {
+                fault.help("a pattern is a number, a range such as `2..5`, a text, or `_`")
+            };
             let (low, high) = self.range().map_err(explain)?;
             Pattern::Range(low, high)
         };
@@ -86,8 +96,11 @@ impl Parser<'_> {
         self.scan.skip(true);
         let high = self.scan.integer()?;
         if low > high {
-            return Err(Fault::invalid(self.scan.since(start), format!("the range {low}..{high} is empty"))
-                .help(format!("the lower end goes first: `{high}..{low}`")));
+            return Err(Fault::invalid(
+                self.scan.since(start),
+                format!("the range {low}..{high} is empty"),
+            )
+            .help(format!("the lower end goes first: `{high}..{low}`")));
         }
         Ok((low, high))
     }

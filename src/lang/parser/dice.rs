@@ -39,7 +39,11 @@ impl Parser<'_> {
         if self.scan.eat("{") {
             return self.reweighted(term, first, last);
         }
-        Ok(if first == 1 { Die::Sides(last) } else { Die::Numbers(Arc::new(Faces::fair(first, 3))) })
+        Ok(if first == 1 {
+            Die::Sides(last)
+        } else {
+            Die::Numbers(Arc::new(Faces::fair(first, 3)))
+        })
     }
 
     fn sides(&mut self, term: Span) -> Result<i64> {
@@ -49,7 +53,9 @@ impl Parser<'_> {
             0 => {
                 let fault = Fault::invalid(self.scan.since(term), "a die needs at least one side");
                 Err(fault.help(match zeros {
-                    1 => format!("the smallest die is `{head}1`; one that shows 0 to 9 is `{head}{{0..9}}`"),
+                    1 => format!(
+                        "the smallest die is `{head}1`; one that shows 0 to 9 is `{head}{{0..9}}`"
+                    ),
                     _ => format!("for percentile dice, write `{head}1{}`", "0".repeat(zeros)),
                 }))
             }
@@ -61,19 +67,27 @@ impl Parser<'_> {
     pub(super) fn group(&mut self, open: Span, items: Vec<Ast>) -> Result<Ast> {
         let modifiers = self.modifiers(open)?;
         let span = self.scan.since(open);
-        if let Some((_, at)) = modifiers.iter().find(|(modifier, _)| modifier.stage() < Stage::Select) {
+        if let Some((_, at)) =
+            modifiers.iter().find(|(modifier, _)| modifier.stage() < Stage::Select)
+        {
             return Err(Fault::syntax(*at, "a group can only keep, drop or count its items")
                 .help("put this modifier on the dice inside the group"));
         }
         if let [item] = &items[..] {
-            return Err(self.group_of_one(span, item, modifiers.first().map(|(modifier, _)| modifier)));
+            return Err(self.group_of_one(
+                span,
+                item,
+                modifiers.first().map(|(modifier, _)| modifier),
+            ));
         }
         Ok(self.node(Syntax::Term(Box::new(Term { base: Base::Group(items), modifiers })), span))
     }
 
     fn group_of_one(&self, span: Span, item: &Ast, modifier: Option<&Modifier>) -> Fault {
         let parts = match &item.kind {
-            Syntax::Chain(first, rest) => [&**first].into_iter().chain(rest.iter().map(|(_, part)| part)).collect(),
+            Syntax::Chain(first, rest) => {
+                [&**first].into_iter().chain(rest.iter().map(|(_, part)| part)).collect()
+            }
             _ => vec![item],
         };
         let texts: Vec<&str> = parts.iter().map(|part| self.scan.text(part.span)).collect();
@@ -90,13 +104,20 @@ impl Parser<'_> {
                 }
             }
             Some(Modifier::Success(test)) => {
-                format!("count({pool} {} {})", test.compare.symbol(), self.scan.text(test.value.span))
+                format!(
+                    "count({pool} {} {})",
+                    test.compare.symbol(),
+                    self.scan.text(test.value.span)
+                )
             }
             _ => pool,
         };
-        Fault::ambiguous(span, "a group of one item means its dice in some tools and its total in others")
-            .help(format!("for the dice: `{rewrite}`"))
-            .help(format!("for the total: `({})`", self.scan.text(item.span)))
+        Fault::ambiguous(
+            span,
+            "a group of one item means its dice in some tools and its total in others",
+        )
+        .help(format!("for the dice: `{rewrite}`"))
+        .help(format!("for the total: `({})`", self.scan.text(item.span)))
     }
 
     /// Skips a label such as `[fire]` after dice or a literal.
@@ -111,11 +132,15 @@ impl Parser<'_> {
         if !scan.eat("]") {
             return Err(Fault::syntax(open.to(scan.here()), "this label has no closing `]`"));
         }
-        let weights = content.split([',', '/']).all(|part| Weight::from_decimal(part.trim()).is_some());
+        let weights =
+            content.split([',', '/']).all(|part| Weight::from_decimal(part.trim()).is_some());
         if weights || !content.chars().any(char::is_alphabetic) {
             let term = self.scan.text(owner.span);
             let count = &term[..term.find(['d', 'D']).unwrap_or(0)];
-            let fault = Fault::ambiguous(scan.since(open), "a label needs a letter, and this one looks like weights");
+            let fault = Fault::ambiguous(
+                scan.since(open),
+                "a label needs a letter, and this one looks like weights",
+            );
             return Err(fault
                 .help(format!("for a loaded die: `{count}dw{{{content}}}`"))
                 .help(format!("for a die with these faces: `{count}d{{{content}}}`")));

@@ -6,9 +6,16 @@ use crate::lang::ops::{Binary, Compare};
 use crate::lang::scanner::{self, too_large};
 use crate::lang::source::{Fault, Result};
 
-const COMPARISONS: [Compare; 6] =
-    [Compare::Equal, Compare::NotEqual, Compare::AtMost, Compare::AtLeast, Compare::Less, Compare::Greater];
-const SUMS: &[(&str, Operator)] = &[("+", Operator::Plain(Binary::Add)), ("-", Operator::Plain(Binary::Subtract))];
+const COMPARISONS: [Compare; 6] = [
+    Compare::Equal,
+    Compare::NotEqual,
+    Compare::AtMost,
+    Compare::AtLeast,
+    Compare::Less,
+    Compare::Greater,
+];
+const SUMS: &[(&str, Operator)] =
+    &[("+", Operator::Plain(Binary::Add)), ("-", Operator::Plain(Binary::Subtract))];
 const PRODUCTS: &[(&str, Operator)] = &[
     ("*", Operator::Plain(Binary::Multiply)),
     ("//", Operator::Plain(Binary::DivideDown)),
@@ -58,9 +65,15 @@ impl Parser<'_> {
         let span = self.scan.since(left.span);
         if let Some(second) = self.accept_comparison() {
             let (last, middle) = (self.sum()?.span, self.scan.text(right.span));
-            let joined = format!("{} and {middle} {} {}", self.scan.text(span), second.symbol(), self.scan.text(last));
-            return Err(Fault::syntax(span.to(last), "comparisons cannot be chained")
-                .help(format!("write `{joined}`, with any roll in the middle named by `let` first")));
+            let joined = format!(
+                "{} and {middle} {} {}",
+                self.scan.text(span),
+                second.symbol(),
+                self.scan.text(last)
+            );
+            return Err(Fault::syntax(span.to(last), "comparisons cannot be chained").help(
+                format!("write `{joined}`, with any roll in the middle named by `let` first"),
+            ));
         }
         let comparison = Comparison { left, compare, right, touches_left, touches_right };
         Ok(self.node(Syntax::Comparison(Box::new(comparison)), span))
@@ -74,7 +87,11 @@ impl Parser<'_> {
         self.chain(SUMS, |parser| parser.chain(PRODUCTS, Self::signed))
     }
 
-    fn chain(&mut self, operators: &[(&str, Operator)], operand: fn(&mut Self) -> Result<Ast>) -> Result<Ast> {
+    fn chain(
+        &mut self,
+        operators: &[(&str, Operator)],
+        operand: fn(&mut Self) -> Result<Ast>,
+    ) -> Result<Ast> {
         let first = operand(self)?;
         let mut rest = Vec::new();
         while let Some(&(_, operator)) = operators.iter().find(|(token, _)| self.accept(token)) {
@@ -123,7 +140,11 @@ impl Parser<'_> {
             _ if scanner::starts_with_die(self.scan.rest()) => self.dice(None)?,
             _ if !{ self.scan }.decimal().is_empty() => {
                 let number = self.number()?;
-                if scanner::starts_with_die(self.scan.rest()) { self.dice(Some(number))? } else { number }
+                if scanner::starts_with_die(self.scan.rest()) {
+                    self.dice(Some(number))?
+                } else {
+                    number
+                }
             }
             _ => return self.word(),
         };
@@ -148,10 +169,15 @@ impl Parser<'_> {
         let text = self.scan.decimal();
         let span = self.scan.since(start);
         let whole = text.bytes().all(|byte| byte.is_ascii_digit());
-        let kind = if whole { Syntax::Number(text.parse().map_err(|_| too_large(span))?) } else { Syntax::Decimal };
+        let kind = if whole {
+            Syntax::Number(text.parse().map_err(|_| too_large(span))?)
+        } else {
+            Syntax::Decimal
+        };
         if self.scan.sees("d") && !scanner::starts_with_die(self.scan.rest()) {
-            return Err(Fault::syntax(span.to(self.scan.ahead(1)), "this die has no sides")
-                .help(format!("write them right after the `d`: `{text}d6`, or `{text}d(n)` for a name")));
+            return Err(Fault::syntax(span.to(self.scan.ahead(1)), "this die has no sides").help(
+                format!("write them right after the `d`: `{text}d6`, or `{text}d(n)` for a name"),
+            ));
         }
         Ok(self.node(kind, span))
     }
@@ -198,11 +224,13 @@ impl Parser<'_> {
                 return parser.statements(Vec::new());
             }
             let first = parser.statement()?;
-            let listed = matches!(first, Statement::Expr(_)) && parser.accept_with(true, |scan| scan.sees(","));
+            let listed = matches!(first, Statement::Expr(_))
+                && parser.accept_with(true, |scan| scan.sees(","));
             if listed { Ok(vec![first]) } else { parser.statements(vec![first]) }
         })?;
         let mut after = self.scan;
-        let modified = after.eat("}") && after.peek().is_some_and(|c| c.is_alphabetic() || "<>".contains(c));
+        let modified =
+            after.eat("}") && after.peek().is_some_and(|c| c.is_alphabetic() || "<>".contains(c));
         if let [Statement::Expr(_)] = statements[..]
             && (modified || self.scan.sees(","))
             && let Some(Statement::Expr(first)) = statements.pop()

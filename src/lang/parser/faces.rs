@@ -43,20 +43,28 @@ impl Parser<'_> {
             let text = number.decimal();
             if text.contains('.') {
                 let all = { list }.take_while(|c| c != '}');
-                let fault = Fault::invalid(number.since(parser.scan.here()), format!("the face {text} is not whole"));
+                let fault = Fault::invalid(
+                    number.since(parser.scan.here()),
+                    format!("the face {text} is not whole"),
+                );
                 return Err(fault.help(format!("if these are weights, write `dw{{{all}}}`")));
             }
             parser.entry(false)
         })?;
-        let listed = entries.iter().map(|entry| entry.faces.map_or(0, |(low, high)| low.abs_diff(high)));
+        let listed =
+            entries.iter().map(|entry| entry.faces.map_or(0, |(low, high)| low.abs_diff(high)));
         if listed.fold(entries.len() as u64, u64::saturating_add) > MAX_FACES {
             return Err(Fault::limit("a die can list at most 10,000,000 faces")
                 .at(self.scan.since(term))
                 .help("a fair die can be any size, and can be shifted: `d20000000 - 1`"));
         }
-        if let Some(odd) = entries.iter().find(|entry| entry.faces.is_some() != entries[0].faces.is_some()) {
-            let message = format!("the face {} mixes numbers and texts on one die", self.scan.text(odd.span));
-            return Err(Fault::invalid(odd.span, message).help("make every face a number, or every face a text"));
+        if let Some(odd) =
+            entries.iter().find(|entry| entry.faces.is_some() != entries[0].faces.is_some())
+        {
+            let message =
+                format!("the face {} mixes numbers and texts on one die", self.scan.text(odd.span));
+            return Err(Fault::invalid(odd.span, message)
+                .help("make every face a number, or every face a text"));
         }
         self.build(term, entries)
     }
@@ -69,12 +77,14 @@ impl Parser<'_> {
         let (mut gaps, mut done) = (Vec::new(), first - 1);
         for entry in &entries {
             let face = self.scan.text(entry.span);
-            let Some((low, high)) = entry.faces.filter(|&(low, high)| first <= low && high <= last) else {
+            let Some((low, high)) = entry.faces.filter(|&(low, high)| first <= low && high <= last)
+            else {
                 return Err(Fault::invalid(entry.span, format!("this die has no face {face}"))
                     .help(format!("its faces are {first} to {last}; to add one, list them: `d{{{first}..{last}, {face}}}`")));
             };
             if low <= done {
-                let fault = Fault::invalid(entry.span, format!("the face {low} is given two weights"));
+                let fault =
+                    Fault::invalid(entry.span, format!("the face {low} is given two weights"));
                 return Err(fault.help("remove one of them"));
             }
             gaps.extend((low - 1 > done).then(|| plain(done + 1, low - 1)));
@@ -88,8 +98,12 @@ impl Parser<'_> {
     fn entry(&mut self, needs_weight: bool) -> Result<Entry> {
         let start = self.scan.here();
         let explain = |fault: Fault| match needs_weight {
-            true => fault.help("write `face: weight`, as in `d6{6: 3}`; a block needs a space before its `{`"),
-            false => fault.help("a face is a whole number, a range such as `1..6`, or a text in double quotes"),
+            true => fault.help(
+                "write `face: weight`, as in `d6{6: 3}`; a block needs a space before its `{`",
+            ),
+            false => fault.help(
+                "a face is a whole number, a range such as `1..6`, or a text in double quotes",
+            ),
         };
         let faces = if self.scan.sees("\"") {
             self.scan.quoted().map(|_| None)?
@@ -115,7 +129,10 @@ impl Parser<'_> {
         }
         let divisor = self.decimal_weight(face)?;
         weight.divided_by(divisor).ok_or_else(|| {
-            Fault::invalid(self.scan.since(start), format!("the weight of face {face} divides by zero"))
+            Fault::invalid(
+                self.scan.since(start),
+                format!("the weight of face {face} divides by zero"),
+            )
         })
     }
 
@@ -130,7 +147,8 @@ impl Parser<'_> {
             return Err(fault.help("a weight is a number such as `2`, `0.5` or `1/3`"));
         }
         if negative {
-            let fault = Fault::invalid(span, format!("face {face} has the negative weight -{digits}"));
+            let fault =
+                Fault::invalid(span, format!("face {face} has the negative weight -{digits}"));
             return Err(fault.help("use 0 for a face that never shows"));
         }
         Weight::from_decimal(digits).ok_or_else(|| {
@@ -144,24 +162,32 @@ impl Parser<'_> {
         let span = self.scan.since(term);
         if entries.is_empty() {
             let fault = Fault::invalid(span, "this die has no faces");
-            return Err(fault.help("list faces as in `d{1, 1, 2}`, or weights as in `dw{1, 2, 0.5}`"));
+            return Err(
+                fault.help("list faces as in `d{1, 1, 2}`, or weights as in `dw{1, 2, 0.5}`")
+            );
         }
         let mut scale = UBig::ONE;
         for entry in &entries {
             scale = entry.weight.clear_denominator(&scale);
             if scale.bit_len().saturating_mul(entries.len()) > MAX_WEIGHT_BITS {
-                let fault = Fault::limit("these weights take over 256 MiB once they share a denominator");
+                let fault =
+                    Fault::limit("these weights take over 256 MiB once they share a denominator");
                 return Err(fault.at(span).help("write them as decimals of a few digits"));
             }
         }
-        let all_zero =
-            || Fault::invalid(span, "all weights are zero").help("give at least one face a positive weight");
+        let all_zero = || {
+            Fault::invalid(span, "all weights are zero")
+                .help("give at least one face a positive weight")
+        };
         if entries[0].faces.is_none() {
-            let texts: Box<[_]> = entries.iter().map(|entry| (entry.span, entry.weight.times(&scale))).collect();
+            let texts: Box<[_]> =
+                entries.iter().map(|entry| (entry.span, entry.weight.times(&scale))).collect();
             let shows = texts.iter().any(|(_, weight)| !weight.is_zero());
             return if shows { Ok(Die::Texts(texts)) } else { Err(all_zero()) };
         }
-        let ranges = entries.into_iter().filter_map(|entry| Some((entry.faces?, entry.weight.times(&scale))));
+        let ranges = entries
+            .into_iter()
+            .filter_map(|entry| Some((entry.faces?, entry.weight.times(&scale))));
         add_up(ranges.collect()).map(|faces| Die::Numbers(Arc::new(faces))).ok_or_else(all_zero)
     }
 }

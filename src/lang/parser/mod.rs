@@ -36,10 +36,15 @@ pub(super) fn too_deep(span: Span) -> Fault {
 }
 
 pub(super) fn parse(source: &Source) -> Result<Script> {
-    let mut parser =
-        Parser { scan: Scanner::new(source), depth: 0, in_brackets: false, footprint: Footprint::default() };
+    let mut parser = Parser {
+        scan: Scanner::new(source),
+        depth: 0,
+        in_brackets: false,
+        footprint: Footprint::default(),
+    };
     parser.scan.skip(true);
-    let _chat_command = ["/roll", "/r", "!roll", "!r"].iter().any(|command| parser.eat_command(command));
+    let _chat_command =
+        ["/roll", "/r", "!roll", "!r"].iter().any(|command| parser.eat_command(command));
     parser.scan.skip(true);
     let start = parser.scan.here();
     let inline_roll = parser.scan.eat("[[");
@@ -71,7 +76,11 @@ impl Parser<'_> {
     }
 
     /// Parses something one level deeper.
-    fn nested<T>(&mut self, in_brackets: bool, parse: impl FnOnce(&mut Self) -> Result<T>) -> Result<T> {
+    fn nested<T>(
+        &mut self,
+        in_brackets: bool,
+        parse: impl FnOnce(&mut Self) -> Result<T>,
+    ) -> Result<T> {
         if self.depth == MAX_NESTING {
             return Err(too_deep(self.scan.here()));
         }
@@ -115,11 +124,19 @@ impl Parser<'_> {
     }
 
     fn expect(&mut self, token: &str) -> Result<()> {
-        if self.accept(token) { Ok(()) } else { Err(self.upcoming().expected(&format!("`{token}`"))) }
+        if self.accept(token) {
+            Ok(())
+        } else {
+            Err(self.upcoming().expected(&format!("`{token}`")))
+        }
     }
 
     /// Items between commas, up to and including `close`.
-    fn list<T>(&mut self, close: &str, mut item: impl FnMut(&mut Self) -> Result<T>) -> Result<Vec<T>> {
+    fn list<T>(
+        &mut self,
+        close: &str,
+        mut item: impl FnMut(&mut Self) -> Result<T>,
+    ) -> Result<Vec<T>> {
         self.nested(true, |parser| {
             let mut items = Vec::new();
             while !parser.accept(close) {
@@ -143,10 +160,15 @@ impl Parser<'_> {
             self.scan.skip(true);
             match self.scan.peek() {
                 None | Some('}' | ']') => return Ok(statements),
-                Some(sign @ ('+' | '-' | '*' | '/')) if !statements.is_empty() && self.scan.at_line_start() => {
-                    return Err(Fault::syntax(self.scan.ahead(1), format!("a line cannot start with `{sign}`"))
-                        .help(format!("to continue the line above, end that line with the `{sign}`"))
-                        .help("to start a new expression with a sign, put it in parentheses"));
+                Some(sign @ ('+' | '-' | '*' | '/'))
+                    if !statements.is_empty() && self.scan.at_line_start() =>
+                {
+                    return Err(Fault::syntax(
+                        self.scan.ahead(1),
+                        format!("a line cannot start with `{sign}`"),
+                    )
+                    .help(format!("to continue the line above, end that line with the `{sign}`"))
+                    .help("to start a new expression with a sign, put it in parentheses"));
                 }
                 Some(_) => statements.push(self.statement()?),
             }
@@ -166,7 +188,8 @@ impl Parser<'_> {
         }
         let fault = next.expected("an operator or the end of the statement");
         let word = next.peek_word();
-        let before = if let Statement::Expr(expr) = statement { self.scan.text(expr.span) } else { "n" };
+        let before =
+            if let Statement::Expr(expr) = statement { self.scan.text(expr.span) } else { "n" };
         let after = { next }.take_while(|c| c != '\n' && c != ';');
         Err(match next.peek() {
             Some('#') => fault
@@ -178,16 +201,19 @@ impl Parser<'_> {
             Some('?') => fault.help("write `if condition { a } else { b }`"),
             Some(',') => fault.help("for several results, write `output a; output b`"),
             Some('^') => fault.help("there are no powers: multiply, as in `x * x`"),
-            Some('[') => fault.help("a label holds a letter and follows dice or a number: `2d6[fire]`"),
+            Some('[') => {
+                fault.help("a label holds a letter and follows dice or a number: `2d6[fire]`")
+            }
             _ if scanner::starts_with_die(next.rest()) && before.parse::<u64>().is_ok() => {
                 fault.help(format!("a dice term has no spaces: `{before}{after}`"))
             }
-            _ if scanner::starts_with_die(next.rest()) => {
-                fault.help("join dice with `+`; a computed count goes in parentheses, as in `(n)d6`")
-            }
+            _ if scanner::starts_with_die(next.rest()) => fault
+                .help("join dice with `+`; a computed count goes in parentheses, as in `(n)d6`"),
             _ if word.eq_ignore_ascii_case("x") => fault.help("to multiply, write `*`"),
             _ => match super::check::closest(before, scanner::keywords()) {
-                Some(keyword) if before.len() > 2 => fault.help(format!("did you mean `{keyword} {after}`?")),
+                Some(keyword) if before.len() > 2 => {
+                    fault.help(format!("did you mean `{keyword} {after}`?"))
+                }
                 _ => fault.help(format!("if the rest is a remark, start it with `#`: `# {after}`")),
             },
         })
@@ -214,7 +240,8 @@ impl Parser<'_> {
         if self.scan.eat_keyword("repeat") {
             return self.repeat(keyword);
         }
-        for (token, op) in [("+=", Some(Binary::Add)), ("-=", Some(Binary::Subtract)), ("=", None)] {
+        for (token, op) in [("+=", Some(Binary::Add)), ("-=", Some(Binary::Subtract)), ("=", None)]
+        {
             let mut after = self.scan;
             after.advance(self.scan.peek_word().len());
             after.skip(false);
@@ -232,7 +259,9 @@ impl Parser<'_> {
         self.scan.skip(self.in_brackets);
         let word = self.scan.peek_word();
         let span = self.scan.ahead(word.len());
-        let refuse = |why: &str| Err(Fault::syntax(span, format!("`{word}` {why}")).help("choose another name"));
+        let refuse = |why: &str| {
+            Err(Fault::syntax(span, format!("`{word}` {why}")).help("choose another name"))
+        };
         if word.is_empty() || self.scan.at_digit() {
             return Err(self.scan.expected("a name"));
         } else if word.eq_ignore_ascii_case("d") || scanner::starts_with_die(word) {
@@ -251,7 +280,10 @@ impl Parser<'_> {
     }
 
     fn def(&mut self, keyword: Span) -> Result<Statement> {
-        self.require_top_level(keyword, "move it out of the block, and pass what it needs as parameters")?;
+        self.require_top_level(
+            keyword,
+            "move it out of the block, and pass what it needs as parameters",
+        )?;
         let name = self.name()?;
         let parameters = if self.accept("(") { self.list(")", Self::name)? } else { Vec::new() };
         if !self.accept("=") && !self.accept_with(true, |scan| scan.sees("{")) {
@@ -260,11 +292,20 @@ impl Parser<'_> {
         let outer = std::mem::take(&mut self.footprint);
         let body = self.expr()?;
         let footprint = std::mem::replace(&mut self.footprint, outer);
-        Ok(Statement::Def(Box::new(Def { span: self.scan.since(name), name, parameters, body, footprint })))
+        Ok(Statement::Def(Box::new(Def {
+            span: self.scan.since(name),
+            name,
+            parameters,
+            body,
+            footprint,
+        })))
     }
 
     fn output(&mut self, keyword: Span) -> Result<Statement> {
-        self.require_top_level(keyword, "keep the value in a `var`, and output that after the block")?;
+        self.require_top_level(
+            keyword,
+            "keep the value in a `var`, and output that after the block",
+        )?;
         let mut name = None;
         self.accept_with(false, |scan| {
             let start = scan.here();
@@ -277,7 +318,10 @@ impl Parser<'_> {
         let value = self.expr()?;
         if self.upcoming().eat_keyword("named") {
             let fault = self.upcoming().expected("the end of the statement");
-            return Err(fault.help(format!("the name goes first: `output \"name\": {}`", self.scan.text(value.span))));
+            return Err(fault.help(format!(
+                "the name goes first: `output \"name\": {}`",
+                self.scan.text(value.span)
+            )));
         }
         Ok(Statement::Output { name, value })
     }
@@ -296,13 +340,22 @@ impl Parser<'_> {
             let fault = self.upcoming().expected("`until`");
             return Err(fault.help("write `repeat { ... } until condition`, or `repeat 3 { ... }`"));
         }
-        Ok(Statement::Loop(Box::new(Loop { form: LoopForm::Until, control: self.expr()?, body, keyword })))
+        Ok(Statement::Loop(Box::new(Loop {
+            form: LoopForm::Until,
+            control: self.expr()?,
+            body,
+            keyword,
+        })))
     }
 
     fn block(&mut self) -> Result<Block> {
         if !self.accept_with(true, |scan| scan.sees("{")) {
             let fault = self.upcoming().expected("`{`");
-            return Err(if self.upcoming().sees("=") { fault.help("to compare, write `==`") } else { fault });
+            return Err(if self.upcoming().sees("=") {
+                fault.help("to compare, write `==`")
+            } else {
+                fault
+            });
         }
         let open = self.scan.advance(1);
         let statements = self.nested(false, |parser| parser.statements(Vec::new()))?;

@@ -69,8 +69,9 @@ impl<'a> Parser<'a> {
         modifiers.sort_by_key(|(modifier, _)| modifier.stage());
         if let Some(span) = misplaced {
             let ordered: String = modifiers.iter().map(|(_, span)| self.scan.text(*span)).collect();
-            return Err(Fault::ambiguous(span, "this modifier is out of order")
-                .help(format!("modifiers reroll, explode, clamp, keep, then count: `{base}{ordered}`")));
+            return Err(Fault::ambiguous(span, "this modifier is out of order").help(format!(
+                "modifiers reroll, explode, clamp, keep, then count: `{base}{ordered}`"
+            )));
         }
         Ok(modifiers)
     }
@@ -80,9 +81,16 @@ impl<'a> Parser<'a> {
         if after.eat("!=") && !after.sees("=") {
             // A comparison, which the checker may refuse; but no number is followed by a modifier.
             let number = after.digits();
-            if !number.is_empty() && after.peek().is_some_and(|c| c.is_alphabetic() && !"dD".contains(c)) {
-                let rewrite = format!("{}!{number}{}", self.scan.text(self.scan.since(term)), after.peek_word());
-                let fault = Fault::ambiguous(self.scan.ahead(2), "`!=` after dice means \"is not\"");
+            if !number.is_empty()
+                && after.peek().is_some_and(|c| c.is_alphabetic() && !"dD".contains(c))
+            {
+                let rewrite = format!(
+                    "{}!{number}{}",
+                    self.scan.text(self.scan.since(term)),
+                    after.peek_word()
+                );
+                let fault =
+                    Fault::ambiguous(self.scan.ahead(2), "`!=` after dice means \"is not\"");
                 return Err(fault.help(format!("to explode on {number}: `{rewrite}`")));
             }
             return Ok(None);
@@ -92,9 +100,11 @@ impl<'a> Parser<'a> {
         }
         let mut words = WORDS.into_iter().chain([("cs", Word::CountSuccesses)]);
         match words.find(|(spelling, _)| self.scan.sees(spelling)) {
-            None if self.scan.peek().is_some_and(char::is_alphabetic) => Err(self.scan.expected("a modifier").help(
-                "the modifiers are ro, rr, !, !!, !p, !o, min, max, kh, kl, dh, dl, t and f",
-            )),
+            None if self.scan.peek().is_some_and(char::is_alphabetic) => {
+                Err(self.scan.expected("a modifier").help(
+                    "the modifiers are ro, rr, !, !!, !p, !o, min, max, kh, kl, dh, dl, t and f",
+                ))
+            }
             found => Ok(found),
         }
     }
@@ -111,7 +121,10 @@ impl<'a> Parser<'a> {
             Word::Max => Modifier::Max(self.signed_operand()?),
             Word::Select(selection) => {
                 let count = self.operand()?;
-                Modifier::Select(selection, count.unwrap_or(Ast { kind: Syntax::Number(1), span: self.scan.here() }))
+                Modifier::Select(
+                    selection,
+                    count.unwrap_or(Ast { kind: Syntax::Number(1), span: self.scan.here() }),
+                )
             }
             Word::Explode(style) if spelling == "e" => {
                 Modifier::Explode(style, Some(self.required_test(term, Compare::Equal)?))
@@ -121,18 +134,27 @@ impl<'a> Parser<'a> {
                     && let Some(operand) = self.operand()?
                 {
                     let number = self.scan.text(operand.span);
-                    let fault = Fault::ambiguous(word_span.to(operand.span), "`x` could multiply or explode");
-                    return Err(fault
-                        .help(format!("to multiply: `{before} * {number}`"))
-                        .help(format!("to explode on {number}: `{before}!{number}{}`", self.rest_of_term())));
+                    let fault = Fault::ambiguous(
+                        word_span.to(operand.span),
+                        "`x` could multiply or explode",
+                    );
+                    return Err(fault.help(format!("to multiply: `{before} * {number}`")).help(
+                        format!(
+                            "to explode on {number}: `{before}!{number}{}`",
+                            self.rest_of_term()
+                        ),
+                    ));
                 }
                 Modifier::Explode(style, self.test(term, Compare::Equal)?)
             }
             Word::EitherReroll => {
                 let test = { self.scan }.take_while(|c| c.is_alphanumeric() || "<>=!".contains(c));
-                return Err(Fault::ambiguous(word_span, "`r` rerolls once in Foundry and until clear in Roll20")
-                    .help(format!("to reroll once: `{before}ro{test}`"))
-                    .help(format!("to reroll until clear: `{before}rr{test}`")));
+                return Err(Fault::ambiguous(
+                    word_span,
+                    "`r` rerolls once in Foundry and until clear in Roll20",
+                )
+                .help(format!("to reroll once: `{before}ro{test}`"))
+                .help(format!("to reroll until clear: `{before}rr{test}`")));
             }
             Word::CountSuccesses => {
                 let compare = self.scan.take_while(|c| "<>=".contains(c));
@@ -158,9 +180,9 @@ impl<'a> Parser<'a> {
     fn required_test(&mut self, term: Span, bare: Compare) -> Result<Test<Ast>> {
         self.test(term, bare)?.ok_or_else(|| {
             let written = self.scan.text(self.scan.since(term));
-            self.scan.expected("a face to test").help(format!(
-                "write `{written}1`, `{written}<=2`, or `{written}(n)` for a name"
-            ))
+            self.scan
+                .expected("a face to test")
+                .help(format!("write `{written}1`, `{written}<=2`, or `{written}(n)` for a name"))
         })
     }
 
@@ -170,16 +192,21 @@ impl<'a> Parser<'a> {
             return Ok(None);
         }
         let written = self.scan.text(self.scan.since(term));
-        for (sign, compare) in [("<=", Compare::AtMost), (">=", Compare::AtLeast), ("=", Compare::Equal)] {
+        for (sign, compare) in
+            [("<=", Compare::AtMost), (">=", Compare::AtLeast), ("=", Compare::Equal)]
+        {
             if self.scan.eat(sign) {
-                let total = |fault: Fault| fault.help(format!("to compare the total, put a space after `{written}`"));
+                let total = |fault: Fault| {
+                    fault.help(format!("to compare the total, put a space after `{written}`"))
+                };
                 return Ok(Some(Test { compare, value: self.signed_operand().map_err(total)? }));
             }
         }
         if let Some(sign @ ('<' | '>')) = self.scan.peek() {
             let start = self.scan.advance(1);
             let number = self.signed_operand().ok();
-            let message = format!("a bare `{sign}` in a modifier includes the number in Roll20 only");
+            let message =
+                format!("a bare `{sign}` in a modifier includes the number in Roll20 only");
             let text = number.as_ref().map_or("N", |number| self.scan.text(number.span));
             let (step, operator) = if sign == '<' { (-1, '-') } else { (1, '+') };
             let strict = match number.as_ref().and_then(Ast::literal) {
@@ -215,6 +242,10 @@ impl<'a> Parser<'a> {
             let fault = self.scan.expected("a number");
             return Err(fault.help("it follows with no space; a name or a sum goes in parentheses"));
         };
-        Ok(if negative { self.node(Syntax::Negate(Box::new(operand)), self.scan.since(start)) } else { operand })
+        Ok(if negative {
+            self.node(Syntax::Negate(Box::new(operand)), self.scan.since(start))
+        } else {
+            operand
+        })
     }
 }

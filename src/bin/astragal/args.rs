@@ -1,0 +1,354 @@
+//! The command line.
+
+use std::ffi::OsString;
+use std::path::PathBuf;
+
+use clap::{Args, Parser, Subcommand, ValueEnum};
+
+use crate::report::Format;
+
+const TEMPLATE: &str = "{about}\n\n{before-help}{usage-heading} {usage}\n\n{all-args}{after-help}";
+const PROGRAMS: &str =
+    "A PROGRAM is a roll such as '4d6kh3', a bundled game, a .dice file, or - for standard input.";
+
+/// Dice, fair or loaded: what did I roll, what are the odds, and is this die fair?
+#[derive(Parser)]
+#[command(version, help_template = TEMPLATE, after_help = PROGRAMS, before_help = "\
+Examples:
+  astragal roll 4d6kh3                       Roll, and show every die
+  astragal odds 2d6 d12 3d4                  Exact odds, side by side
+  astragal stats                             The Dice Roll Stats Calculator
+  astragal odds delta                        Solve the Delta game
+  astragal roll 'dw{1, 2, 0.5, 1, 1.5, 2}'   Roll a loaded die
+  astragal check rolls.csv                   Is this die fair?")]
+pub struct Cli {
+    #[command(subcommand)]
+    command: Command,
+}
+
+#[derive(Subcommand)]
+pub enum Command {
+    /// Roll dice or play a game once, and show every die
+    #[command(help_template = TEMPLATE, after_help = PROGRAMS, before_help = "\
+Examples:
+  astragal roll 2d6 + 3
+  astragal roll 4d6kh3 -n 6     Six ability scores
+  astragal roll delta           A game, turn by turn
+  astragal roll                 A prompt that keeps your defs")]
+    Roll(Roll),
+    /// Play many times and count the results: the Dice Roll Stats Calculator
+    #[command(help_template = TEMPLATE, after_help = PROGRAMS, before_help = "\
+Examples:
+  astragal stats                               Asks how often to roll 2d6
+  astragal stats 2d6 -n 1e9
+  astragal stats delta -n 1M --expected        With the exact odds beside the counts
+  astragal stats d20 -n 500 --series log.csv   Saves every roll")]
+    Stats(Stats),
+    /// Work out the exact odds of rolls and games
+    #[command(help_template = TEMPLATE, after_help = PROGRAMS, before_help = "\
+Examples:
+  astragal odds 4d6kh3
+  astragal odds 'd20 + 5 >= 15'
+  astragal odds 2d6 d12 3d4 --at-least --plot odds.svg
+  astragal odds '(n)d10t8' --set n=1..8
+  astragal odds risk --set attackers=1..10 --set defenders=1..10")]
+    Odds(Odds),
+    /// Is this die fair? Test a log of real rolls
+    #[command(help_template = TEMPLATE, before_help = "\
+Examples:
+  astragal check rolls.txt
+  astragal check dice.xlsx --column red --plot red.svg
+  astragal check totals.csv --die 2d6 --tolerance 5%
+  astragal check flips.txt --die 'd{\"H\", \"T\"}'")]
+    Check(Check),
+    /// List the bundled games, or print one to copy and change
+    #[command(help_template = TEMPLATE, before_help = "\
+Examples:
+  astragal games
+  astragal games delta > my-game.dice")]
+    Games(Games),
+    /// Print completions for a shell
+    #[command(help_template = TEMPLATE, before_help = "\
+Examples:
+  source <(astragal completions bash)
+  astragal completions fish > ~/.config/fish/completions/astragal.fish")]
+    Completions {
+        /// The shell to complete for
+        shell: clap_complete::Shell,
+    },
+    /// Print the man page
+    #[command(help_template = TEMPLATE, before_help = "\
+Examples:
+  astragal man | man -l -")]
+    Man,
+}
+
+/// What every command that runs a program takes.
+#[derive(Args)]
+pub struct Shared {
+    /// Replace or supply a def; a range such as n=1..5 tries each value
+    #[arg(long, value_name = "NAME=VALUE")]
+    pub set: Vec<String>,
+    /// Scale the limits on work and memory: 10 is ten times the usual
+    #[arg(long, value_name = "X", default_value = "1", value_parser = budget)]
+    pub budget: f64,
+    /// Seed the dice, to get the same rolls again
+    #[arg(long, value_name = "N", value_parser = seed)]
+    pub seed: Option<u64>,
+    /// How to write the results
+    #[arg(long, value_enum, default_value_t)]
+    pub format: Format,
+}
+
+#[derive(Args)]
+pub struct Roll {
+    /// The program; its words are joined. Without one, a prompt
+    #[arg(value_name = "PROGRAM")]
+    pub words: Vec<String>,
+    /// How many times to play
+    #[arg(short = 'n', long, value_name = "N", default_value = "1", value_parser = positive_count)]
+    pub times: u64,
+    #[command(flatten)]
+    pub shared: Shared,
+}
+
+#[derive(Args)]
+pub struct Stats {
+    /// The programs to play
+    #[arg(value_name = "PROGRAM", default_value = "2d6")]
+    pub programs: Vec<String>,
+    /// How many times to play, such as 1000, 1e6 or 10k. Without it, a prompt
+    #[arg(short = 'n', long, value_name = "N", value_parser = positive_count)]
+    pub times: Option<u64>,
+    /// Put the exact odds beside the counts
+    #[arg(long)]
+    pub expected: bool,
+    /// The order of the rows
+    #[arg(long, value_enum, default_value_t)]
+    pub sort: Sort,
+    /// Save every play, in order, as CSV
+    #[arg(long, value_name = "FILE")]
+    pub series: Option<PathBuf>,
+    /// How many threads to use [default: one for each core]
+    #[arg(long, value_name = "N", value_parser = clap::value_parser!(u16).range(1..=1024))]
+    pub threads: Option<u16>,
+    #[command(flatten)]
+    pub view: View,
+    #[command(flatten)]
+    pub shared: Shared,
+}
+
+#[derive(Clone, Copy, Default, PartialEq, ValueEnum)]
+pub enum Sort {
+    /// The most frequent first
+    #[default]
+    Count,
+    /// The lowest value first
+    Total,
+}
+
+#[derive(Args)]
+pub struct Odds {
+    /// The programs to solve
+    #[arg(value_name = "PROGRAM", required = true)]
+    pub programs: Vec<String>,
+    /// Give only the mean, spread, range and quartiles
+    #[arg(long)]
+    pub summary: bool,
+    /// The most probability that endless explosions and counters may leave unresolved
+    #[arg(long, value_name = "P", default_value = "1e-12")]
+    pub tail: f64,
+    #[command(flatten)]
+    pub view: View,
+    #[command(flatten)]
+    pub shared: Shared,
+}
+
+/// How `odds` and `stats` show distributions.
+#[derive(Args)]
+pub struct View {
+    /// Give the chance of each value or more
+    #[arg(long, conflicts_with = "at_most")]
+    pub at_least: bool,
+    /// Give the chance of each value or less
+    #[arg(long)]
+    pub at_most: bool,
+    /// Show every row, however negligible
+    #[arg(long)]
+    pub all: bool,
+    /// Draw a chart
+    #[arg(long, value_name = "FILE.svg", value_parser = svg_path)]
+    pub plot: Option<PathBuf>,
+}
+
+#[derive(Args)]
+pub struct Check {
+    /// A text file, .xlsx or .ods; - for standard input
+    pub file: PathBuf,
+    /// What the die should be, such as d20, 2d6 or 4dF [default: the smallest common die that fits]
+    #[arg(long, value_name = "PROGRAM")]
+    pub die: Option<String>,
+    /// Read only this column, by its heading or its number from 1
+    #[arg(long, value_name = "NAME")]
+    pub column: Vec<String>,
+    /// The column that says which die each row is of
+    #[arg(long, value_name = "NAME")]
+    pub by: Vec<String>,
+    /// The shape of the file, where it could be read in two ways
+    #[arg(long, value_enum)]
+    pub layout: Option<Layout>,
+    /// How far a face's chance may be from its ideal, as a share of that ideal
+    #[arg(long, value_name = "PERCENT", default_value = "10%", value_parser = tolerance)]
+    pub tolerance: f64,
+    /// Skip and list values that the die cannot show
+    #[arg(long)]
+    pub skip_invalid: bool,
+    /// Draw the counts against what was expected
+    #[arg(long, value_name = "FILE.svg", value_parser = svg_path)]
+    pub plot: Option<PathBuf>,
+    #[command(flatten)]
+    pub shared: Shared,
+}
+
+#[derive(Clone, Copy, ValueEnum)]
+pub enum Layout {
+    /// Every value is a roll of one die
+    Rolls,
+    /// Each column is a die
+    Columns,
+    /// Each row is a face with its count
+    Tally,
+}
+
+#[derive(Args)]
+pub struct Games {
+    /// The game to print
+    pub name: Option<String>,
+    /// How to write the list
+    #[arg(long, value_enum, default_value_t)]
+    pub format: Format,
+}
+
+pub fn parse() -> Command {
+    Cli::parse_from(std::env::args_os().map(shield_minus)).command
+}
+
+/// Puts a space before a program such as `-d4`, which would otherwise be taken for flags.
+fn shield_minus(argument: OsString) -> OsString {
+    let is_flag = |rest: &str| match rest.as_bytes() {
+        [] | [b'-'] | [b'h' | b'V' | b'n'] | [b'n', b'0'..=b'9' | b'=', ..] => true,
+        [b'-', next, ..] => {
+            next.is_ascii_alphabetic() && !rest.contains(' ')
+                || rest.contains('=') && next.is_ascii_alphabetic()
+        }
+        _ => false,
+    };
+    match argument.to_str() {
+        Some(text) if text.strip_prefix('-').is_some_and(|rest| !is_flag(rest)) => {
+            format!(" {text}").into()
+        }
+        _ => argument,
+    }
+}
+
+/// Reads a count as people type it: `1000000`, `1,000,000`, `1_000_000`, `1e6`, `10k` or `2.5M`.
+pub fn count(text: &str) -> Result<u64, String> {
+    let text = text.trim();
+    let not_a_count =
+        || "that is not a count; try a whole number such as 1000, 1e6 or 10k".to_owned();
+    if text.starts_with('-') {
+        return Err("a count cannot be negative".into());
+    }
+    let lower = text.trim_start_matches('+').to_ascii_lowercase();
+    let scaled = [("k", 3), ("m", 6), ("b", 9), ("g", 9)]
+        .into_iter()
+        .find_map(|(unit, zeros)| Some((lower.strip_suffix(unit)?, zeros)));
+    let (number, exponent): (&str, u8) = match (scaled, lower.split_once('e')) {
+        (Some(scaled), _) => scaled,
+        (None, Some((number, exponent))) => (number, exponent.parse().map_err(|_| not_a_count())?),
+        (None, None) => (&lower, 0),
+    };
+    let (whole, decimals) = number.trim_end().split_once('.').unwrap_or((number.trim_end(), ""));
+    // `1,5` is no count anywhere, and `1.000` is a thousand in some places and one in others.
+    let is_grouped =
+        whole.split([',', ' ']).skip(1).all(|group| group.len() == 3) && !whole.starts_with(',');
+    if exponent == 0 && decimals == "000" {
+        return Err(format!("write that as {whole} or as {whole}000"));
+    }
+    let decimals = decimals.trim_end_matches('0');
+    let digits = whole.replace([',', '_', ' '], "") + decimals;
+    if digits.is_empty() || !is_grouped || !digits.bytes().all(|byte| byte.is_ascii_digit()) {
+        return Err(not_a_count());
+    }
+    let zeros =
+        usize::from(exponent).checked_sub(decimals.len()).ok_or("a count is a whole number")?;
+    let count = (digits + &"0".repeat(zeros)).parse::<i64>();
+    count.map(|count| count as u64).map_err(|_| "that is too many; the most is 9e18".to_owned())
+}
+
+fn positive_count(text: &str) -> Result<u64, String> {
+    Some(count(text)?)
+        .filter(|&count| count > 0)
+        .ok_or_else(|| "the count must be at least 1".to_owned())
+}
+
+fn seed(text: &str) -> Result<u64, String> {
+    text.trim().parse().map_err(|_| format!("a seed is a whole number from 0 to {}", u64::MAX))
+}
+
+fn budget(text: &str) -> Result<f64, String> {
+    let scale = text.trim().parse().ok().filter(|scale| (1e-9..=1e6).contains(scale));
+    scale.ok_or_else(|| "a budget is a factor above 0 and up to 1e6, such as 10 or 0.1".to_owned())
+}
+
+/// Reads `5%` or `0.05`. A bare number from 1 up can only be a percentage.
+fn tolerance(text: &str) -> Result<f64, String> {
+    let text = text.trim();
+    let number = text.trim_end_matches('%').trim_end().parse::<f64>().ok();
+    let share = number
+        .map(|number| if text.ends_with('%') || number >= 1.0 { number / 100.0 } else { number });
+    share
+        .filter(|share| (1e-6..=1.0).contains(share))
+        .ok_or_else(|| "write a percentage above 0 and up to 100, such as 5%".to_owned())
+}
+
+fn svg_path(text: &str) -> Result<PathBuf, String> {
+    let path = PathBuf::from(text);
+    let is_svg = path.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("svg"));
+    if is_svg { Ok(path) } else { Err("charts are SVG; give a name that ends in .svg".to_owned()) }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::count;
+
+    #[test]
+    fn counts_read_as_people_type_them() {
+        for text in [
+            "1000000",
+            "1,000,000",
+            "1_000_000",
+            "1 000 000",
+            "1e6",
+            "1E+6",
+            "1000k",
+            "1M",
+            "0.001b",
+            " +1000000.0 ",
+        ] {
+            assert_eq!(count(text), Ok(1_000_000), "{text}");
+        }
+        assert_eq!(count("2.5k"), Ok(2500));
+        assert_eq!(count("0"), Ok(0));
+    }
+
+    #[test]
+    fn doubtful_counts_are_refused() {
+        for text in [
+            "", "abc", "-3", "1.5", "1,5", "1.000", "1e-3", "1e19", "1e999", "k", "1.2345k", "٣",
+            "1 2",
+        ] {
+            assert!(count(text).is_err(), "{text}");
+        }
+    }
+}

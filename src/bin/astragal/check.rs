@@ -1,0 +1,3 @@
+pub fn run(_: &crate::args::Check) -> crate::failure::Outcome {
+    Ok(())
+}

@@ -1,0 +1,356 @@
+//! The distribution of one value, and the ways to combine independent ones.
+
+use std::sync::Arc;
+
+use dashu_int::ops::Gcd;
+use dashu_int::{IBig, UBig};
+use dashu_ratio::RBig;
+
+use super::meter::{Meter, OVERHEAD, bytes, gcd_work, product_work, words};
+use super::sums::{self, GATHER_WORK, Gather, Weights, mass, merge};
+use crate::fraction::{common_divisor, lcm};
+use crate::lang::ops::{self, Binary, Compare};
+use crate::lang::source::Result;
+
+/// The sums of p, p x and p x^2 over the plays that end.
+#[derive(Clone, Debug)]
+pub(super) struct Moments(pub [RBig; 3]);
+
+impl Moments {
+    pub fn of(weights: &[(i64, UBig)], total: &UBig) -> Self {
+        let mut sums = [IBig::ZERO; 3];
+        for (value, weight) in weights {
+            let first = IBig::from(*value) * weight;
+            sums[0] += weight;
+            sums[2] += &first * value;
+            sums[1] += first;
+        }
+        Self(sums.map(|sum| RBig::from_parts(sum, total.clone())))
+    }
+
+    /// Of the sum of two independent values.
+    pub fn plus(&self, other: &Self) -> Self {
+        let ([a0, a1, a2], [b0, b1, b2]) = (&self.0, &other.0);
+        Self([a0 * b0, a0 * b1 + a1 * b0, a0 * b2 + a1 * b1 * UBig::from(2u8) + a2 * b0])
+    }
+
+    /// Of the product of two independent values.
+    fn times(&self, other: &Self) -> Self {
+        Self(std::array::from_fn(|i| &self.0[i] * &other.0[i]))
+    }
+
+    /// Of a value that is this one in some plays and `other` in others.
+    pub fn or(&self, other: &Self) -> Self {
+        Self(std::array::from_fn(|i| &self.0[i] + &other.0[i]))
+    }
+
+    /// Of the sum of a random number of these, if they always end.
+    fn repeated(&self, count: &Self) -> Option<Self> {
+        let ([ends, mean, square], [c0, c1, c2]) = (&self.0, &count.0);
+        ends.is_one().then(|| Self([c0.clone(), c1 * mean, c1 * square + (c2 - c1) * mean * mean]))
+    }
+}
+
+/// The chance of each value. What is missing from `total` either never ends or is unresolved.
+#[derive(Clone, Debug)]
+pub(super) struct Dist {
+    pub weights: Weights,
+    pub total: UBig,
+    pub never: RBig,
+    /// Some of the probability is unresolved.
+    pub is_cut: bool,
+    /// The true moments of a cut distribution, where they are known.
+    true_moments: Option<Moments>,
+}
+
+pub(super) fn ratio(weight: &UBig, total: &UBig) -> RBig {
+    RBig::from_parts(weight.clone().into(), total.clone())
+}
+
+/// The chance that at least one of two independent things never ends.
+pub(super) fn either_never(a: &RBig, b: &RBig) -> RBig {
+    if a.is_zero() { b.clone() } else { a + b - a * b }
+}
+
+impl Dist {
+    pub fn point(value: i64) -> Self {
+        Self {
+            weights: vec![(value, UBig::ONE)],
+            total: UBig::ONE,
+            never: RBig::ZERO,
+            is_cut: false,
+            true_moments: None,
+        }
+    }
+
+    pub fn new(mut weights: Weights, mut total: UBig, never: RBig) -> Self {
+        // Smaller numbers make all later work cheaper, unless they are so long that the gcd is the work.
+        if words(&total) < 100.0 {
+            let divisor = common_divisor(
+                [&total].into_iter().chain(weights.iter().map(|(_, weight)| weight)),
+            );
+            if !divisor.is_one() {
+                weights.iter_mut().for_each(|(_, weight)| *weight /= &divisor);
+                total /= divisor;
+            }
+        }
+        let missing = &total - mass(&weights);
+        let is_cut =
+            if never.is_zero() { !missing.is_zero() } else { ratio(&missing, &total) != never };
+        Self { weights, total, never, is_cut, true_moments: None }
+    }
+
+    /// Attaches the true moments, which `find` is asked for only if they are needed.
+    pub fn with_moments(mut self, find: impl FnOnce() -> Option<Moments>) -> Self {
+        if self.is_cut {
+            self.true_moments = find();
+        }
+        self
+    }
+
+    /// The true moments, if they are known.
+    pub fn moments(&self) -> Option<Moments> {
+        if self.is_cut {
+            self.true_moments.clone()
+        } else {
+            Some(Moments::of(&self.weights, &self.total))
+        }
+    }
+
+    pub fn unresolved(&self) -> RBig {
+        if self.is_cut {
+            ratio(&(&self.total - mass(&self.weights)), &self.total) - &self.never
+        } else {
+            RBig::ZERO
+        }
+    }
+
+    /// The value, if it is certain.
+    pub fn certain(&self) -> Option<i64> {
+        self.weights.first().filter(|(_, weight)| *weight == self.total).map(|(value, _)| *value)
+    }
+
+    /// The weights of the values that are not zero, and of zero.
+    pub fn truth(&self) -> (UBig, UBig) {
+        let zero = self.weights.binary_search_by_key(&0, |(value, _)| *value);
+        let zero = zero.map_or(UBig::ZERO, |index| self.weights[index].1.clone());
+        (mass(&self.weights) - &zero, zero)
+    }
+
+    pub fn bytes(&self) -> f64 {
+        200.0 + bytes(self.weights.len() as f64, words(&self.total))
+    }
+
+    /// The work of one pass over the weights.
+    pub fn pass_work(&self) -> f64 {
+        (self.weights.len() + 4) as f64 * (OVERHEAD + words(&self.total))
+    }
+
+    pub fn map(&self, f: impl Fn(i64) -> Result<i64>, meter: &Meter<'_>) -> Result<Self> {
+        meter.spend(2.0 * self.pass_work())?;
+        let mapped = self.weights.iter().map(|(value, weight)| Ok((f(*value)?, weight.clone())));
+        let mut weights = mapped.collect::<Result<_>>()?;
+        merge(&mut weights);
+        Ok(Self::new(weights, self.total.clone(), self.never.clone()))
+    }
+
+    pub fn negated(&self, meter: &Meter<'_>) -> Result<Self> {
+        self.combine(Binary::Multiply, &Self::point(-1), meter)
+    }
+
+    /// The distribution of `op` on two independent values.
+    pub fn combine(&self, op: Binary, other: &Self, meter: &Meter<'_>) -> Result<Self> {
+        let (a, b) = (&self.weights[..], &other.weights[..]);
+        let combined = if let Some(right) = other.certain() {
+            self.map(|left| op.apply(left, right), meter)?
+        } else if let Some(left) = self.certain() {
+            other.map(|right| op.apply(left, right), meter)?
+        } else {
+            meter.spend(
+                (a.len() + b.len() + 8) as f64
+                    * product_work(words(&self.total), words(&other.total)),
+            )?;
+            let weights = match op {
+                Binary::Add => sums::convolve(a, b, meter)?,
+                Binary::Subtract if b.first().is_some_and(|(least, _)| *least > i64::MIN) => {
+                    let negated: Weights =
+                        b.iter().rev().map(|(value, weight)| (-value, weight.clone())).collect();
+                    sums::convolve(a, &negated, meter)?
+                }
+                Binary::Compare(compare) => compared(compare, a, b),
+                Binary::Min | Binary::Max => extreme(op, a, b),
+                _ => sums::pairwise(op, a, b, meter)?,
+            };
+            Self::new(weights, &self.total * &other.total, either_never(&self.never, &other.never))
+        };
+        Ok(combined.with_moments(|| match op {
+            Binary::Add => Some(self.moments()?.plus(&other.moments()?)),
+            Binary::Subtract => {
+                Some(self.moments()?.plus(&other.moments()?.times(&Self::point(-1).moments()?)))
+            }
+            Binary::Multiply => Some(self.moments()?.times(&other.moments()?)),
+            _ => None,
+        }))
+    }
+
+    /// The sum of `n` independent copies. If this is cut already, up to `cut` more may be cut off.
+    pub fn power(&self, n: u64, cut: f64, meter: &Meter<'_>) -> Result<Self> {
+        let result_words = words(&self.total) * n as f64;
+        meter.fit(bytes(4.0, result_words))?;
+        let weights = sums::power(&self.weights, n, if self.is_cut { cut } else { 0.0 }, meter)?;
+        meter.spend(product_work(result_words, result_words))?;
+        let exponent = if self.total.is_one() { 1 } else { n as usize };
+        let sum = Self::new(weights, self.total.pow(exponent), self.never_in(n));
+        Ok(sum.with_moments(|| self.moments()?.repeated(&Self::point(n as i64).moments()?)))
+    }
+
+    /// The chance that one of `n` independent copies never ends.
+    pub fn never_in(&self, n: u64) -> RBig {
+        if self.never.is_zero() {
+            RBig::ZERO
+        } else {
+            RBig::ONE - (RBig::ONE - &self.never).pow(n as _)
+        }
+    }
+
+    /// The sum of as many independent items as this distribution says.
+    pub fn compound(&self, item: &Self, cut: f64, meter: &Meter<'_>) -> Result<Self> {
+        let (Some((least, _)), Some((most, _))) = (self.weights.first(), self.weights.last())
+        else {
+            return Ok(self.clone());
+        };
+        ops::count(*least)?;
+        if self.certain().is_some() || !item.never.is_zero() {
+            let sums = self.weights.iter().map(|(n, weight)| {
+                Ok((weight.clone(), Arc::new(item.power(*n as u64, cut, meter)?)))
+            });
+            return self.mix(sums.collect::<Result<_>>()?, meter);
+        }
+        let weights = sums::compound(&self.weights, &item.weights, &item.total, meter)?;
+        let sum =
+            Self::new(weights, &self.total * item.total.pow(*most as usize), self.never.clone());
+        Ok(sum.with_moments(|| item.moments()?.repeated(&self.moments()?)))
+    }
+
+    /// Replaces this distribution's weights, which `parts` share out, with distributions.
+    pub fn mix(&self, parts: Vec<(UBig, Arc<Dist>)>, meter: &Meter<'_>) -> Result<Self> {
+        mix(parts, &self.total, &self.never, meter)
+    }
+}
+
+/// The distribution that is each part with the chance of its weight out of `total`.
+pub(super) fn mix(
+    mut parts: Vec<(UBig, Arc<Dist>)>,
+    total: &UBig,
+    never: &RBig,
+    meter: &Meter<'_>,
+) -> Result<Dist> {
+    parts.retain(|(weight, _)| !weight.is_zero());
+    parts.sort_by_key(|(_, part)| Arc::as_ptr(part));
+    parts.dedup_by(|later, first| {
+        Arc::ptr_eq(&later.1, &first.1) && {
+            first.0 += &later.0;
+            true
+        }
+    });
+    if let [(weight, only)] = &parts[..]
+        && weight == total
+    {
+        return Ok(Dist::clone(only));
+    }
+    let common = common_total(parts.iter().map(|(_, part)| &part.total), meter)?;
+    let (mut weights, mut all_never) =
+        (Gather::new(bytes(1.0, words(total) + words(&common))), never.clone());
+    for (weight, part) in &parts {
+        let scale = &common / &part.total * weight;
+        meter.spend(
+            (part.weights.len() + 2) as f64
+                * (product_work(words(&scale), words(&part.total)) + GATHER_WORK),
+        )?;
+        part.weights
+            .iter()
+            .try_for_each(|(value, weight)| weights.push(*value, weight * &scale, meter))?;
+        if !part.never.is_zero() {
+            all_never += ratio(weight, total) * &part.never;
+        }
+    }
+    Ok(Dist::new(weights.finish(), total * common, all_never).with_moments(|| {
+        let shared_out: UBig = parts.iter().map(|(weight, _)| weight).sum();
+        let is_whole = ratio(&shared_out, total) + never == RBig::ONE;
+        let none = is_whole.then_some(Moments([RBig::ZERO; 3]))?;
+        parts.iter().try_fold(none, |sum, (weight, part)| {
+            Some(sum.or(&Moments(part.moments()?.0.map(|moment| moment * ratio(weight, total)))))
+        })
+    }))
+}
+
+/// The least common multiple of some totals.
+pub(super) fn common_total<'a>(
+    totals: impl IntoIterator<Item = &'a UBig>,
+    meter: &Meter<'_>,
+) -> Result<UBig> {
+    let mut common = UBig::ONE;
+    for total in totals {
+        if *total != common {
+            // Totals mostly differ by a small factor, and then Euclid is done in a few steps.
+            let before = words(&common);
+            common = lcm(&common, total);
+            meter.spend(gcd_work(words(total), words(&common) - before.min(words(total))))?;
+        }
+    }
+    Ok(common)
+}
+
+/// `a / b` in lowest terms, as two numbers.
+pub(super) fn reduced(a: &UBig, b: &UBig) -> (UBig, UBig) {
+    let divisor = a.gcd(b);
+    (a / &divisor, b / divisor)
+}
+
+/// For each value of `a`: the value, its weight, and the weights of `b` below it and equal to it.
+fn ranked<'a>(
+    a: &'a [(i64, UBig)],
+    b: &'a [(i64, UBig)],
+) -> impl Iterator<Item = (i64, &'a UBig, UBig, UBig)> {
+    let (mut others, mut below) = (b.iter().peekable(), UBig::ZERO);
+    a.iter().map(move |(value, weight)| {
+        while let Some((_, lower)) = others.next_if(|(other, _)| other < value) {
+            below += lower;
+        }
+        let equal = others
+            .peek()
+            .filter(|(other, _)| other == value)
+            .map_or(UBig::ZERO, |(_, weight)| weight.clone());
+        (*value, weight, below.clone(), equal)
+    })
+}
+
+fn compared(compare: Compare, a: &[(i64, UBig)], b: &[(i64, UBig)]) -> Weights {
+    let (mut greater, mut equal) = (UBig::ZERO, UBig::ZERO);
+    for (_, weight, below, same) in ranked(a, b) {
+        greater += weight * below;
+        equal += weight * same;
+    }
+    let less = mass(a) * mass(b) - &greater - &equal;
+    let cases =
+        [(-1, less), (0, equal), (1, greater)].into_iter().filter(|(_, weight)| !weight.is_zero());
+    let mut weights =
+        cases.map(|(order, weight)| (compare.holds(order, 0).into(), weight)).collect();
+    merge(&mut weights);
+    weights
+}
+
+/// The weights of the minimum or the maximum. A tie goes to `a`.
+fn extreme(op: Binary, a: &[(i64, UBig)], b: &[(i64, UBig)]) -> Weights {
+    let mut weights = Vec::new();
+    for (own, others, wins_ties) in [(a, b, true), (b, a, false)] {
+        let all = mass(others);
+        weights.extend(ranked(own, others).map(|(value, weight, below, equal)| {
+            let beaten = if op == Binary::Max { below } else { &all - below - &equal };
+            (value, weight * if wins_ties { beaten + equal } else { beaten })
+        }));
+    }
+    weights.retain(|(_, weight)| !weight.is_zero());
+    merge(&mut weights);
+    weights
+}

@@ -1,0 +1,292 @@
+//! The distribution of an expression, given a value for each variable.
+//!
+//! Once the variables are fixed, the parts of an expression are independent of each other.
+
+use std::cmp::Reverse;
+use std::rc::Rc;
+use std::sync::Arc;
+
+use dashu_int::UBig;
+use dashu_ratio::RBig;
+use indexmap::{IndexMap, IndexSet};
+use rustc_hash::{FxBuildHasher, FxHashMap};
+
+use super::cache::{Cache, Inputs, SharedCache};
+use super::dist::Dist;
+use super::meter::Meter;
+use super::plan::Plan;
+use super::table::Table;
+use crate::lang::ir::{Arm, Expr, Kind, Level, Part, Slot};
+use crate::lang::ops::{Binary, Unary};
+use crate::lang::source::Result;
+use crate::roll::player::{Player, Watch, step_limit};
+use crate::{Program, Value};
+
+/// Results that took this much work are offered to the solver's other programs.
+const WORTH_SHARING: f64 = 50e3;
+
+pub(super) struct Evaluator<'a> {
+    pub program: &'a Program,
+    pub meter: &'a Meter<'a>,
+    /// Holds the variables, and evaluates whatever rolls no dice.
+    pub player: Player<'a>,
+    /// A slot that nothing reads. Code whose value is unused is written there, to find its errors.
+    pub discard: Slot,
+    /// The most probability that one explosion or one counter may leave unresolved.
+    pub cut: f64,
+    /// Sorted throws as faces with their counts. A bound pool's value is its index here.
+    pub throws: IndexSet<Vec<(i64, u64)>, FxBuildHasher>,
+    /// The variables of a state from which the program never ends.
+    pub stuck: Option<Vec<(String, Value)>>,
+    pub plans: FxHashMap<Expr, Rc<Plan>>,
+    pub joints: Cache<(Slot, Inputs), Table>,
+    dists: Cache<(Expr, Inputs), Dist>,
+    shared: &'a SharedCache,
+}
+
+impl<'a> Evaluator<'a> {
+    pub fn new(
+        program: &'a Program,
+        meter: &'a Meter<'a>,
+        shared: &'a SharedCache,
+        budget: f64,
+        watch: Watch<'a>,
+    ) -> Self {
+        let mut player = Player::new(program, step_limit(budget), watch);
+        let discard = player.new_slot();
+        let (throws, plans, joints, dists) = Default::default();
+        Self {
+            program,
+            meter,
+            player,
+            discard,
+            cut: 0.0,
+            throws,
+            stuck: None,
+            plans,
+            joints,
+            dists,
+            shared,
+        }
+    }
+
+    pub fn set_cut(&mut self, cut: f64) {
+        if std::mem::replace(&mut self.cut, cut) != cut {
+            (self.dists, self.joints) = Default::default();
+        }
+    }
+
+    /// The value of an expression that [`Expr::is_fixed`].
+    pub fn fixed(&mut self, expr: &Expr) -> Result<i64> {
+        self.player.steps = 0;
+        let value = self.player.eval(expr)?;
+        self.meter.spend(5.0 * f64::from(expr.facts.size + 1) * (self.player.steps + 1) as f64)?;
+        Ok(value)
+    }
+
+    /// The values that the code with these parts depends on. Operands stand for the variables in
+    /// them, so that `min(a, 3) of d6` is worked out three times and not once for each `a`.
+    pub fn inputs(&mut self, parts: impl FnOnce(&mut dyn FnMut(Part<'_>))) -> Option<Inputs> {
+        let mut inputs = Some(Inputs::new());
+        parts(&mut |part| match (part, &mut inputs) {
+            (Part::Expr(expr, _), Some(values)) if expr.is_fixed() => match self.fixed(expr) {
+                Ok(value) => values.push(value),
+                Err(_) => inputs = None,
+            },
+            (Part::Expr(expr, _), Some(values)) => {
+                values.extend(expr.facts.reads.iter().map(|&slot| self.player.values[slot]))
+            }
+            (Part::PoolVar(slot, _), Some(values)) => values.push(self.player.values[slot]),
+            _ => {}
+        });
+        inputs
+    }
+
+    pub fn dist(&mut self, expr: &Expr) -> Result<Arc<Dist>> {
+        self.meter.spend(60.0)?;
+        if expr.is_fixed() {
+            return self.fixed(expr).map(|value| Arc::new(Dist::point(value)));
+        }
+        let inputs = match &expr.kind {
+            Kind::Read(query) if !expr.facts.reads.is_empty() => {
+                self.inputs(|visit| query.parts(Level::default(), visit))
+            }
+            _ => Some(expr.facts.reads.iter().map(|&slot| self.player.values[slot]).collect()),
+        };
+        let key = inputs.map(|inputs| (expr.clone(), inputs));
+        if let Some(known) = key.as_ref().and_then(|key| self.dists.get(key)) {
+            return Ok(known);
+        }
+        let dist = self.shared_or_computed(expr).map_err(|fault| fault.at(expr.span))?;
+        if let Some(key) = key {
+            self.dists.insert(key, &dist, dist.bytes());
+        }
+        Ok(dist)
+    }
+
+    fn shared_or_computed(&mut self, expr: &Expr) -> Result<Arc<Dist>> {
+        if !expr.facts.reads.is_empty() {
+            return self.compute(expr);
+        }
+        let key = (expr.clone(), Arc::clone(&self.program.texts), self.cut.to_bits());
+        if let Some(known) = self.shared.get(&key) {
+            return Ok(known);
+        }
+        let before = self.meter.spent();
+        let dist = self.compute(expr)?;
+        // Another program would not learn where this one gets stuck.
+        if self.meter.spent() - before > WORTH_SHARING && dist.never.is_zero() {
+            self.shared.insert(key, &dist);
+        }
+        Ok(dist)
+    }
+
+    fn compute(&mut self, expr: &Expr) -> Result<Arc<Dist>> {
+        let point = |value| Arc::new(Dist::point(value));
+        match &expr.kind {
+            Kind::Const(_) | Kind::Var(_) => self.dist(expr),
+            Kind::Unary(Unary::Negate, operand) => {
+                self.dist(operand)?.negated(self.meter).map(Arc::new)
+            }
+            Kind::Unary(op, operand) => {
+                self.dist(operand)?.map(|value| op.apply(value), self.meter).map(Arc::new)
+            }
+            Kind::Chain(first, rest) => self.chain(first, rest),
+            Kind::All(parts) => {
+                self.cascade(parts.iter().map(|part| (part, false, None)), |_| Ok(point(1)))
+            }
+            Kind::Any(parts) => {
+                self.cascade(parts.iter().map(|part| (part, true, None)), |_| Ok(point(0)))
+            }
+            Kind::If(arms, otherwise) => {
+                let arms = arms.iter().map(|(condition, value)| (condition, true, Some(value)));
+                self.cascade(arms, |evaluator| evaluator.dist(otherwise))
+            }
+            Kind::Match(subject, arms, otherwise) => self.matching(subject, arms, otherwise),
+            Kind::Block(..) => self.block(expr),
+            Kind::Read(query) => self.answer(query).map(Arc::new),
+        }
+    }
+
+    fn chain(&mut self, first: &Expr, rest: &[(Binary, Expr)]) -> Result<Arc<Dist>> {
+        if let [(Binary::Compare(compare), right)] = rest
+            && let Some(dist) = self.compare_one_die(first, *compare, right)?
+        {
+            return Ok(Arc::new(dist));
+        }
+        if rest.len() > 1
+            && rest.iter().all(|(op, _)| op.is_additive())
+            && let Some(sum) = self.sum_in_any_order(first, rest)?
+        {
+            return Ok(sum);
+        }
+        let mut value = self.dist(first)?;
+        for (op, operand) in rest {
+            value = Arc::new(value.combine(*op, &*self.dist(operand)?, self.meter)?);
+        }
+        Ok(value)
+    }
+
+    /// Adds equal terms as one power, and small sums before large ones. `None` if the terms are so
+    /// large that the order could decide whether the sum overflows.
+    fn sum_in_any_order(
+        &mut self,
+        first: &Expr,
+        rest: &[(Binary, Expr)],
+    ) -> Result<Option<Arc<Dist>>> {
+        let mut counts = IndexMap::<_, u64, FxBuildHasher>::default();
+        for term in
+            [(Binary::Add, first)].into_iter().chain(rest.iter().map(|(op, term)| (*op, term)))
+        {
+            *counts.entry(term).or_default() += 1;
+        }
+        let (mut terms, mut reach) = (Vec::new(), 0.0);
+        for ((op, term), count) in counts {
+            let dist = self.dist(term)?;
+            let ends = dist.weights.first().into_iter().chain(dist.weights.last());
+            reach +=
+                ends.map(|(value, _)| (*value as f64).abs()).fold(0.0, f64::max) * count as f64;
+            terms.push((op, dist, count));
+        }
+        if reach > 9e18 {
+            return Ok(None);
+        }
+        let mut sums = Vec::new();
+        for (op, dist, count) in terms {
+            let sum =
+                if count == 1 { dist } else { Arc::new(dist.power(count, self.cut, self.meter)?) };
+            sums.push(if op == Binary::Add { sum } else { Arc::new(sum.negated(self.meter)?) });
+        }
+        self.add_all(sums).map(Some)
+    }
+
+    /// The sum of independent values, in rounds that pair the ones of like size.
+    pub fn add_all(&self, mut terms: Vec<Arc<Dist>>) -> Result<Arc<Dist>> {
+        while terms.len() > 1 {
+            terms.sort_by_key(|term| Reverse(term.weights.len()));
+            let add = |pair: &[Arc<Dist>]| match pair {
+                [a, b] => a.combine(Binary::Add, b, self.meter).map(Arc::new),
+                _ => Ok(Arc::clone(&pair[0])),
+            };
+            terms = terms.rchunks(2).map(add).collect::<Result<_>>()?;
+        }
+        Ok(terms.pop().unwrap_or_else(|| Arc::new(Dist::point(0))))
+    }
+
+    /// Tries conditions in turn. The first whose truth is the one given decides: the result is its
+    /// value, or without one, that truth. Only branches that can happen are evaluated.
+    fn cascade<'e>(
+        &mut self,
+        arms: impl Iterator<Item = (&'e Expr, bool, Option<&'e Expr>)>,
+        otherwise: impl FnOnce(&mut Self) -> Result<Arc<Dist>>,
+    ) -> Result<Arc<Dist>> {
+        let (mut tried, mut is_decided) = (Vec::new(), false);
+        for (condition, decisive, value) in arms {
+            let condition = self.dist(condition)?;
+            let (holds, fails) = condition.truth();
+            let (stops, goes_on) = if decisive { (holds, fails) } else { (fails, holds) };
+            let result = match value {
+                Some(value) if !stops.is_zero() => self.dist(value)?,
+                _ => Arc::new(Dist::point(decisive.into())),
+            };
+            is_decided = goes_on.is_zero();
+            tried.push((condition, stops, result, goes_on));
+            if is_decided {
+                break;
+            }
+        }
+        let last = if is_decided { Arc::new(Dist::point(0)) } else { otherwise(self)? };
+        tried.into_iter().rev().try_fold(last, |rest, (condition, stops, result, goes_on)| {
+            match condition.certain() {
+                Some(_) => Ok(if stops.is_zero() { rest } else { result }),
+                None => {
+                    condition.mix(vec![(stops, result), (goes_on, rest)], self.meter).map(Arc::new)
+                }
+            }
+        })
+    }
+
+    fn matching(&mut self, subject: &Expr, arms: &[Arm], otherwise: &Expr) -> Result<Arc<Dist>> {
+        let subject = self.dist(subject)?;
+        self.meter
+            .spend(subject.pass_work() + (subject.weights.len() * arms.len()) as f64 * 3.0)?;
+        let mut shares = vec![UBig::ZERO; arms.len() + 1];
+        for (value, weight) in &subject.weights {
+            shares[arms.iter().position(|arm| arm.fits(*value)).unwrap_or(arms.len())] += weight;
+        }
+        let values = arms.iter().map(|arm| &arm.value).chain([otherwise]);
+        let taken = shares.into_iter().zip(values).filter(|(share, _)| !share.is_zero());
+        let parts =
+            taken.map(|(share, value)| Ok((share, self.dist(value)?))).collect::<Result<_>>()?;
+        subject.mix(parts, self.meter).map(Arc::new)
+    }
+
+    /// Evaluates `expr` only for its errors and its chance of never ending.
+    pub fn checked(&mut self, expr: &Expr) -> Result<Arc<Dist>> {
+        let never = self.dist(expr)?.never.clone();
+        let (ends, total) = (RBig::ONE - &never).into_parts();
+        let weights =
+            [(0, ends.into_parts().1)].into_iter().filter(|(_, weight)| !weight.is_zero());
+        Ok(Arc::new(Dist::new(weights.collect(), total, never)))
+    }
+}

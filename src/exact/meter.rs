@@ -1,0 +1,120 @@
+//! Counts work and memory. Counting, unlike a clock, gives the same answer on every machine.
+
+use std::cell::Cell;
+
+use dashu_int::UBig;
+use dashu_int::ops::BitTest;
+
+use crate::lang::source::{Fault, Result};
+
+/// A unit of work is about a nanosecond.
+const WORK: f64 = 30e9;
+/// The most that one structure may take. A few are alive at once, and vectors grow by doubling.
+const BYTES: f64 = 640e6;
+const WORK_PER_REPORT: f64 = 10e6;
+/// What any operation on a big number costs, however short it is.
+pub(super) const OVERHEAD: f64 = 40.0;
+
+pub(super) struct Meter<'a> {
+    spent: Cell<f64>,
+    next_report: Cell<f64>,
+    /// Bytes of finished results.
+    kept: Cell<f64>,
+    budget: f64,
+    report: &'a dyn Fn(f64) -> bool,
+}
+
+impl<'a> Meter<'a> {
+    pub fn new(budget: f64, report: &'a dyn Fn(f64) -> bool) -> Self {
+        let budget = if budget.is_nan() { 0.0 } else { budget };
+        Self {
+            spent: Cell::new(0.0),
+            next_report: Cell::new(0.0),
+            kept: Cell::new(0.0),
+            budget,
+            report,
+        }
+    }
+
+    pub fn spent(&self) -> f64 {
+        self.spent.get()
+    }
+
+    #[inline]
+    pub fn spend(&self, work: f64) -> Result<()> {
+        self.spent.set(self.spent.get() + work);
+        if self.spent.get() < self.next_report.get() { Ok(()) } else { self.look() }
+    }
+
+    fn look(&self) -> Result<()> {
+        self.afford(0.0)?;
+        self.next_report.set((self.spent.get() + WORK_PER_REPORT).min(WORK * self.budget));
+        if (self.report)(self.spent.get() / (WORK * self.budget)) {
+            Ok(())
+        } else {
+            Err(Fault::cancelled())
+        }
+    }
+
+    /// Refuses work that is known beforehand to be too much, without spending it.
+    pub fn afford(&self, work: f64) -> Result<()> {
+        if self.spent.get() + work <= WORK * self.budget {
+            Ok(())
+        } else {
+            Err(over_budget("work"))
+        }
+    }
+
+    /// Refuses a structure that is too large.
+    pub fn fit(&self, bytes: f64) -> Result<()> {
+        if self.kept.get() + bytes <= BYTES * self.budget {
+            Ok(())
+        } else {
+            Err(over_budget("memory"))
+        }
+    }
+
+    /// Counts a result that stays in memory to the end.
+    pub fn keep(&self, bytes: f64) -> Result<()> {
+        self.fit(bytes)?;
+        self.kept.set(self.kept.get() + bytes);
+        Ok(())
+    }
+}
+
+#[cold]
+fn over_budget(what: &str) -> Fault {
+    with_ways_out(Fault::limit(format!("the exact odds need more {what} than the budget allows")))
+}
+
+pub(super) fn with_ways_out(fault: Fault) -> Fault {
+    fault
+        .help("`astragal stats` estimates the odds by playing instead")
+        .help("`--budget 10` allows ten times the usual time and memory")
+}
+
+/// The length of a number in 64-bit words, with its fraction.
+pub(super) fn words(number: &UBig) -> f64 {
+    match u64::try_from(number) {
+        Ok(small) => (small.max(1) as f64).log2() / 64.0,
+        Err(_) => number.bit_len() as f64 / 64.0,
+    }
+}
+
+/// The work of multiplying numbers of these lengths.
+pub(super) fn product_work(a: f64, b: f64) -> f64 {
+    let (short, long) = (a.min(b).max(1.0), a.max(b).max(1.0));
+    // Long multiplication, Karatsuba and Toom, or a fast transform.
+    OVERHEAD + long * short.min(5.5 * short.sqrt()).min(18.0 * short.log2().max(1.0))
+}
+
+/// The work of the greatest common divisor of numbers of these lengths.
+pub(super) fn gcd_work(a: f64, b: f64) -> f64 {
+    let short = a.min(b).max(1.0);
+    product_work(a, b) + short * (250.0 + 3.0 * short)
+}
+
+/// The memory of so many weighted values whose weights have this length.
+pub(super) fn bytes(count: f64, words: f64) -> f64 {
+    count * (32.0 + if words > 2.0 { 9.0 * words + 32.0 } else { 0.0 })
+}

@@ -1,0 +1,157 @@
+//! Finds variables that are only ever added to.
+
+use rustc_hash::{FxHashMap, FxHashSet};
+
+use super::rewrite::zeroed;
+use super::{Action, Cycle, Step};
+use crate::lang::ir::{Expr, Kind, Slot};
+use crate::lang::ops::{Binary, Unary};
+
+/// The number c, if `expr` is c times `slot` plus something that does not depend on it.
+pub(super) fn slope(expr: &Expr, slot: Slot) -> Option<i64> {
+    if !expr.reads(slot) {
+        return Some(0);
+    }
+    let agreed = |deciders: &mut dyn Iterator<Item = &Expr>,
+                  values: &mut dyn Iterator<Item = &Expr>,
+                  last: &Expr| {
+        let common = slope(last, slot)?;
+        let mut values = values.map(|value| slope(value, slot));
+        (deciders.filter(|decider| decider.reads(slot)).count() == 0
+            && values.all(|other| other == Some(common)))
+        .then_some(common)
+    };
+    match &expr.kind {
+        Kind::Var(_) => Some(1),
+        Kind::Unary(Unary::Negate, operand) => slope(operand, slot)?.checked_neg(),
+        Kind::Chain(first, rest) if rest.iter().all(|(op, _)| op.is_additive()) => rest
+            .iter()
+            .try_fold(slope(first, slot)?, |sum, (op, term)| op.checked(sum, slope(term, slot)?)),
+        Kind::Chain(first, rest) => match &rest[..] {
+            [(Binary::Multiply, second)] => {
+                let (factor, other) = first
+                    .constant()
+                    .map(|c| (c, second))
+                    .or(second.constant().map(|c| (c, first)))?;
+                slope(other, slot)?.checked_mul(factor)
+            }
+            _ => None,
+        },
+        Kind::If(arms, otherwise) => agreed(
+            &mut arms.iter().map(|arm| &arm.0),
+            &mut arms.iter().map(|arm| &arm.1),
+            otherwise,
+        ),
+        Kind::Match(subject, arms, otherwise) => {
+            agreed(&mut [subject].into_iter(), &mut arms.iter().map(|arm| &arm.value), otherwise)
+        }
+        Kind::Block(stmts, value)
+            if stmts.iter().all(|stmt| !stmt.facts().reads.contains(&slot)) =>
+        {
+            slope(value, slot)
+        }
+        _ => None,
+    }
+}
+
+/// How some steps treat each variable.
+#[derive(Default)]
+pub(super) struct Usage {
+    /// Read other than to add to it.
+    pub read: FxHashSet<Slot>,
+    pub added_to: FxHashSet<Slot>,
+    /// How often it is set other than by adding.
+    pub set: FxHashMap<Slot, usize>,
+}
+
+impl Usage {
+    pub fn of(steps: &[Step]) -> Self {
+        let mut usage = Self::default();
+        steps.iter().for_each(|step| usage.add(&step.action));
+        usage
+    }
+
+    pub fn add(&mut self, action: &Action) {
+        match action {
+            Action::Set(slot, value) if value.reads(*slot) && slope(value, *slot) == Some(1) => {
+                self.added_to.insert(*slot);
+                self.read.extend(value.facts.reads.iter().filter(|other| *other != slot));
+            }
+            Action::Set(slot, value) => {
+                *self.set.entry(*slot).or_default() += 1;
+                self.read.extend(&value.facts.reads);
+            }
+            Action::Throw(joint) => {
+                joint.asks.iter().for_each(|ask| *self.set.entry(ask.slot).or_default() += 1);
+                self.read.extend(&joint.reads);
+            }
+            Action::If(arms, otherwise) => {
+                arms.iter().for_each(|(condition, _)| self.read.extend(&condition.facts.reads));
+                arms.iter()
+                    .flat_map(|(_, body)| body)
+                    .chain(otherwise)
+                    .for_each(|step| self.add(&step.action));
+            }
+            Action::Loop(cycle) => {
+                self.read.extend(&cycle.again.facts.reads);
+                cycle.body.iter().for_each(|step| self.add(&step.action));
+            }
+            Action::Reward(value, _) => self.read.extend(&value.facts.reads),
+        }
+    }
+
+    pub fn written(&self) -> impl Iterator<Item = Slot> {
+        self.added_to.iter().chain(self.set.keys()).copied()
+    }
+
+    pub fn touched(&self) -> impl Iterator<Item = Slot> {
+        self.written().chain(self.read.iter().copied())
+    }
+}
+
+/// The steps and their value as rewards, with every variable left out that the value just adds up.
+/// `None` if there is no such variable.
+pub(super) fn as_rewards(steps: &[Step], value: &Expr) -> Option<Vec<Step>> {
+    let usage = Usage::of(steps);
+    let declared = steps
+        .iter()
+        .filter_map(|step| if let Action::Set(slot, _) = step.action { Some(slot) } else { None });
+    let sums = declared.filter(|slot| {
+        value.reads(*slot) && usage.set.get(slot) == Some(&1) && !usage.read.contains(slot)
+    });
+    let factors: FxHashMap<Slot, i64> =
+        sums.take(64).filter_map(|slot| Some((slot, slope(value, slot)?))).collect();
+    if factors.is_empty() {
+        return None;
+    }
+    let mut steps = with_rewards(steps, &factors);
+    steps.push(
+        Action::Reward(factors.keys().fold(value.clone(), |value, &slot| zeroed(&value, slot)), 1)
+            .into(),
+    );
+    Some(steps)
+}
+
+fn with_rewards(steps: &[Step], factors: &FxHashMap<Slot, i64>) -> Vec<Step> {
+    let convert = |step: &Step| match &step.action {
+        Action::Set(slot, value) if factors.contains_key(slot) => {
+            Action::Reward(zeroed(value, *slot), factors[slot])
+        }
+        Action::If(arms, otherwise) => {
+            let arms = arms
+                .iter()
+                .map(|(condition, body)| (condition.clone(), with_rewards(body, factors)));
+            Action::If(arms.collect(), with_rewards(otherwise, factors))
+        }
+        Action::Loop(cycle) => Action::Loop(Cycle {
+            body: with_rewards(&cycle.body, factors),
+            again: cycle.again.clone(),
+            touched: Vec::new(),
+            forget: Vec::new(),
+            counters: Vec::new(),
+            ..*cycle
+        }),
+        other => other.clone(),
+    };
+    steps.iter().map(convert).map(Step::from).collect()
+}

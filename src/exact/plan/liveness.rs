@@ -1,0 +1,86 @@
+//! Gives variables their columns, and says when each can be forgotten.
+
+use rustc_hash::FxHashSet;
+
+use super::linear::Usage;
+use super::{Action, Cycle, Layout, Step};
+use crate::lang::ir::{Expr, Slot};
+
+/// Fills in what each step forgets and each loop counts. `value` is evaluated after the steps.
+pub(super) fn annotate(
+    steps: &mut [Step],
+    value: Option<&Expr>,
+    discard: Slot,
+    spare_columns: usize,
+) -> Layout {
+    let mut slots: Vec<Slot> = Usage::of(steps).written().chain([discard]).collect();
+    slots.sort_unstable();
+    slots.dedup();
+    let mut layout = Layout { slots, pools: Vec::new(), spare_columns };
+    let mut live = value.iter().flat_map(|value| &value.facts.reads).copied().collect();
+    walk_back(steps, &mut live, &mut layout);
+    layout
+}
+
+/// Turns `live` from the slots needed after the steps into those needed before them.
+fn walk_back(steps: &mut [Step], live: &mut FxHashSet<Slot>, layout: &mut Layout) {
+    for step in steps.iter_mut().rev() {
+        let mut usage = Usage::default();
+        usage.add(&step.action);
+        step.forget = columns(usage.touched().filter(|slot| !live.contains(slot)), layout);
+        match &mut step.action {
+            Action::If(arms, otherwise) => {
+                let after = live.clone();
+                walk_back(otherwise, live, layout);
+                for (condition, body) in arms {
+                    let mut needed = after.clone();
+                    walk_back(body, &mut needed, layout);
+                    live.extend(needed.iter().chain(&condition.facts.reads));
+                }
+            }
+            Action::Loop(cycle) => walk_loop(cycle, &usage, live, layout),
+            action => {
+                if let Action::Throw(joint) = action {
+                    layout.pools.extend(
+                        joint.asks.iter().filter(|ask| ask.query.is_none()).map(|ask| ask.slot),
+                    );
+                }
+                usage.set.keys().for_each(|slot| drop(live.remove(slot)));
+                live.extend(usage.read.iter().chain(&usage.added_to));
+            }
+        }
+    }
+}
+
+fn walk_loop(cycle: &mut Cycle, usage: &Usage, live: &mut FxHashSet<Slot>, layout: &mut Layout) {
+    // Any outer variable that the loop reads may be needed by the next pass.
+    let is_own = |slot: &&Slot| **slot >= cycle.first_own && usage.set.contains_key(slot);
+    live.extend(usage.read.iter().chain(&usage.added_to).filter(|slot| !is_own(slot)));
+    live.extend(&cycle.again.facts.reads);
+    walk_back(&mut cycle.body, live, layout);
+    cycle.touched = columns(usage.touched(), layout);
+    cycle.forget = columns(usage.touched().filter(|slot| !live.contains(slot)), layout);
+    let counts = |slot: &Slot| !usage.read.contains(slot) && !usage.set.contains_key(slot);
+    cycle.counters = columns(usage.added_to.iter().copied().filter(counts), layout);
+}
+
+fn columns(slots: impl Iterator<Item = Slot>, layout: &Layout) -> Vec<usize> {
+    let mut columns: Vec<usize> = slots.filter_map(|slot| layout.find(slot)).collect();
+    columns.sort_unstable();
+    columns.dedup();
+    columns
+}
+
+/// Makes the counters of counted loops ordinary variables. Returns false if another loop has one.
+pub(super) fn drop_counters(steps: &mut [Step]) -> bool {
+    steps.iter_mut().all(|step| match &mut step.action {
+        Action::If(arms, otherwise) => {
+            arms.iter_mut().map(|(_, body)| body).chain([otherwise]).all(|body| drop_counters(body))
+        }
+        Action::Loop(cycle) => {
+            (std::mem::take(&mut cycle.counters).is_empty() || cycle.counted)
+                && drop_counters(&mut cycle.body)
+        }
+        _ => true,
+    })
+}

@@ -1,0 +1,126 @@
+//! Drops the statements that a value does not need.
+//!
+//! They still matter if they can fail or never end. Those are kept as writes to the discard slot,
+//! which are evaluated and take no room in a state.
+
+use rustc_hash::FxHashSet;
+
+use super::linear::slope;
+use super::rewrite::zeroed;
+use crate::Program;
+use crate::exact::meter::Meter;
+use crate::lang::ir::{Expr, Kind, Loop, Query, Slot, Stmt};
+use crate::lang::ops::Reading;
+use crate::lang::source::{Result, Span};
+
+/// For each output, the program as a block that gives just that value.
+pub(in crate::exact) fn slice_outputs(
+    program: &Program,
+    discard: Slot,
+    meter: &Meter<'_>,
+) -> Result<Vec<Expr>> {
+    let span = program.span;
+    let values: Vec<Expr> =
+        program.outputs.iter().map(|output| Expr::var(output.slot, span)).collect();
+    let mut for_any = Pruner {
+        needed: program.outputs.iter().map(|o| o.slot).collect(),
+        discard,
+        is_checked: &|_| false,
+    };
+    for_any.settle(&program.body, meter)?;
+    // What another output needs shows its errors there. The first output checks the rest.
+    let slice = |(index, value): (usize, Expr)| {
+        let is_checked = |slot| index == 0 && !for_any.needed.contains(&slot);
+        Ok(Expr::block(prune(&program.body, &value, discard, &is_checked, meter)?, value, span))
+    };
+    values.into_iter().enumerate().map(slice).collect()
+}
+
+/// The statements that `value` needs. `is_checked` says which unneeded writes may hide an error.
+pub(super) fn prune(
+    stmts: &[Stmt],
+    value: &Expr,
+    discard: Slot,
+    is_checked: &dyn Fn(Slot) -> bool,
+    meter: &Meter<'_>,
+) -> Result<Vec<Stmt>> {
+    Pruner { needed: value.facts.reads.iter().copied().collect(), discard, is_checked }
+        .settle(stmts, meter)
+}
+
+struct Pruner<'a> {
+    needed: FxHashSet<Slot>,
+    discard: Slot,
+    is_checked: &'a dyn Fn(Slot) -> bool,
+}
+
+impl Pruner<'_> {
+    /// A pass can find a need that a later statement meets in a loop, so repeat until none does.
+    fn settle(&mut self, stmts: &[Stmt], meter: &Meter<'_>) -> Result<Vec<Stmt>> {
+        loop {
+            meter.spend(stmts.len() as f64 * 100.0)?;
+            let before = self.needed.len();
+            let kept = self.pass(stmts, false);
+            if self.needed.len() == before {
+                return Ok(kept);
+            }
+        }
+    }
+
+    fn pass(&mut self, stmts: &[Stmt], in_loop: bool) -> Vec<Stmt> {
+        let mut kept: Vec<Stmt> =
+            stmts.iter().rev().filter_map(|stmt| self.keep(stmt, in_loop)).collect();
+        kept.reverse();
+        kept
+    }
+
+    fn keep(&mut self, stmt: &Stmt, in_loop: bool) -> Option<Stmt> {
+        let kept = match stmt {
+            Stmt::Set(slot, _) | Stmt::Bind(slot, ..) if self.needed.contains(slot) => stmt.clone(),
+            // Checking an unneeded counter's value would put it back in the state.
+            Stmt::Set(slot, value)
+                if in_loop && value.reads(*slot) && slope(value, *slot) == Some(1) =>
+            {
+                self.check(*slot, zeroed(value, *slot))?
+            }
+            Stmt::Set(slot, value) if in_loop && value.reads(*slot) && !value.facts.loops => {
+                return None;
+            }
+            Stmt::Set(slot, value) => self.check(*slot, value.clone())?,
+            Stmt::Bind(slot, pool, site) => self.check(*slot, size_of_pool(pool, site.0))?,
+            Stmt::If(arms, otherwise) => {
+                let otherwise = self.pass(otherwise, in_loop);
+                let arms: Vec<_> = arms
+                    .iter()
+                    .map(|(condition, body)| (condition.clone(), self.pass(body, in_loop)))
+                    .collect();
+                let is_idle = otherwise.is_empty()
+                    && arms.iter().all(|(c, body)| body.is_empty() && !c.facts.loops);
+                if is_idle && !stmt.writes().into_iter().chain([self.discard]).all(self.is_checked)
+                {
+                    return None;
+                }
+                arms.iter().for_each(|(condition, _)| self.needed.extend(&condition.facts.reads));
+                return Some(Stmt::If(arms, otherwise));
+            }
+            Stmt::Loop(source) => {
+                self.needed.extend(&source.again.facts.reads);
+                let (body, again) = (self.pass(&source.body, true), source.again.clone());
+                return Some(Stmt::Loop(Box::new(Loop { body, again, ..**source })));
+            }
+        };
+        self.needed.extend(kept.facts().reads);
+        Some(kept)
+    }
+
+    fn check(&self, slot: Slot, value: Expr) -> Option<Stmt> {
+        let is_safe = matches!(value.kind, Kind::Const(_) | Kind::Var(_));
+        (value.facts.loops || !is_safe && (self.is_checked)(slot))
+            .then_some(Stmt::Set(self.discard, value))
+    }
+}
+
+/// The cheapest question that meets all of a pool's errors.
+pub(super) fn size_of_pool(pool: &crate::lang::ir::Pool, span: Span) -> Expr {
+    Expr::read(Query::Read(Reading::Size, pool.clone()), span)
+}

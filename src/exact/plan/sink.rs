@@ -1,0 +1,168 @@
+//! Moves a `let` that is used once to its use.
+//!
+//! `let a = 10d6; let b = 10d6; a + b` then is a sum of two independent rolls, instead of a table
+//! of every pair. A pool that only selects from bound pools is replaced at all of its uses.
+
+use super::MAX_ARRANGED;
+use super::prune::size_of_pool;
+use super::rewrite::{Rewriter, uses};
+use crate::exact::eval::Evaluator;
+use crate::lang::ir::{Expr, Kind, Level, MAX_DEPTH, Part, Pool, Query, Slot, Stmt};
+use crate::lang::source::Result;
+
+/// A selection is copied to its uses only up to this size, since copies of copies double.
+const MAX_COPIED_NODES: usize = 2000;
+
+impl Evaluator<'_> {
+    pub(super) fn sink(&mut self, mut stmts: Vec<Stmt>, value: &mut Expr) -> Result<Vec<Stmt>> {
+        for stmt in &mut stmts {
+            let mut nothing = Expr::number(0, value.span);
+            match stmt {
+                Stmt::If(arms, otherwise) => {
+                    for body in arms.iter_mut().map(|(_, body)| body).chain([otherwise]) {
+                        *body = self.sink(std::mem::take(body), &mut nothing)?;
+                    }
+                }
+                Stmt::Loop(source) => {
+                    source.body = self.sink(std::mem::take(&mut source.body), &mut source.again)?
+                }
+                _ => {}
+            }
+        }
+        if stmts.len() > MAX_ARRANGED {
+            return Ok(stmts);
+        }
+        for index in (0..stmts.len()).rev() {
+            self.meter
+                .spend(100.0 * (stmts.len() - index) as f64 + 20.0 * f64::from(value.facts.size))?;
+            let (moved, rest) = stmts[index..].split_first_mut().expect("the index is in range");
+            match self.try_to_move(moved, rest, value) {
+                Some(Some(check)) => *moved = Stmt::Set(self.discard, check),
+                Some(None) => drop(stmts.remove(index)),
+                None => {}
+            }
+        }
+        Ok(stmts)
+    }
+
+    /// `None` if `stmt` must stay. Otherwise it has moved, and may leave a value to check behind.
+    fn try_to_move(
+        &self,
+        stmt: &Stmt,
+        rest: &mut [Stmt],
+        value: &mut Expr,
+    ) -> Option<Option<Expr>> {
+        let (Stmt::Set(slot, _) | Stmt::Bind(slot, ..)) = *stmt else { return None };
+        let facts = stmt.facts();
+        let is_variable =
+            self.program.variables.get(slot).is_some_and(|variable| variable.is_mutable);
+        if slot == self.discard || is_variable || facts.reads.contains(&slot) {
+            return None;
+        }
+        let found = uses(slot, rest, value);
+        let is_selection = matches!(stmt, Stmt::Bind(..)) && !facts.rolls && !facts.loops;
+        let may_move = match found[..] {
+            [only] if !only.repeated => !(only.conditional && facts.loops),
+            _ => is_selection && found.len() * facts.size as usize <= MAX_COPIED_NODES,
+        };
+        // What it reads must be the same at the use. A plain assignment writes after it reads.
+        let end = if value.reads(slot) {
+            rest.len()
+        } else {
+            rest.iter().rposition(|s| s.facts().reads.contains(&slot))?
+        };
+        let passed = if matches!(rest.get(end), Some(Stmt::Set(..))) {
+            &rest[..end]
+        } else {
+            &rest[..rest.len().min(end + 1)]
+        };
+        let is_stable = passed
+            .iter()
+            .flat_map(Stmt::writes)
+            .all(|written| written != slot && !facts.reads.contains(&written));
+        let is_shallow = found.iter().all(|level| level.depth + facts.depth + 2 <= MAX_DEPTH);
+        if !(may_move && is_stable && is_shallow) {
+            return None;
+        }
+        let check = match stmt {
+            Stmt::Bind(_, pool, site) => {
+                Rewriter {
+                    slots: &[slot],
+                    on_expr: &mut |_| None,
+                    on_pool: &mut |_| Some(pool.clone()),
+                }
+                .rest(rest, value);
+                let can_fail = facts.rolls || !has_safe_operands(pool);
+                can_fail.then(|| size_of_pool(pool, site.0))
+            }
+            Stmt::Set(_, moved) => {
+                let stays = |pool: &Pool| !moved.is_fixed() && is_operand(slot, pool);
+                if !moved.is_fixed() && (takes_operand(slot, value) || binds(rest, &stays)) {
+                    return None;
+                }
+                // Operands roll no dice, so the roll goes just before the code that has it as one.
+                let mut place = |expr: &Expr| match &expr.kind {
+                    Kind::Var(_) => Some(moved.clone()),
+                    _ if moved.is_fixed() => None,
+                    Kind::Block(stmts, value) => Some(Expr::block(
+                        [std::slice::from_ref(stmt), stmts].concat(),
+                        value.clone(),
+                        expr.span,
+                    )),
+                    _ => takes_operand(slot, expr)
+                        .then(|| Expr::block(vec![stmt.clone()], expr.clone(), expr.span)),
+                };
+                Rewriter { slots: &[slot], on_expr: &mut place, on_pool: &mut |_| None }
+                    .rest(rest, value);
+                Some(moved.clone())
+            }
+            _ => None,
+        };
+        Some(check.filter(|_| found.iter().all(|level| level.conditional)))
+    }
+}
+
+/// Whether `expr` is a question with `slot` in one of its operands.
+fn takes_operand(slot: Slot, expr: &Expr) -> bool {
+    let Kind::Read(query) = &expr.kind else { return false };
+    match &**query {
+        Query::Read(reading, pool) => {
+            reading.operands().any(|operand| operand.reads(slot)) || is_operand(slot, pool)
+        }
+        Query::Beats(attack, defence) => is_operand(slot, attack) || is_operand(slot, defence),
+    }
+}
+
+/// Whether a pool reads `slot` anywhere but in the item of an `of`.
+fn is_operand(slot: Slot, pool: &Pool) -> bool {
+    match pool {
+        Pool::Dice(..) => pool.facts().reads.contains(&slot),
+        Pool::Of(count, _) => count.reads(slot),
+        Pool::Var(_) => false,
+        Pool::Union(pools) => pools.iter().any(|pool| is_operand(slot, pool)),
+        Pool::Keep(pool, keep) => {
+            keep.operands().any(|operand| operand.reads(slot)) || is_operand(slot, pool)
+        }
+        Pool::Without(pool, other) => is_operand(slot, pool) || is_operand(slot, other),
+    }
+}
+
+/// Whether any of the statements binds a pool that passes `test`. Loops cannot hold a single use.
+fn binds(stmts: &[Stmt], test: &dyn Fn(&Pool) -> bool) -> bool {
+    stmts.iter().any(|stmt| match stmt {
+        Stmt::Bind(_, pool, _) => test(pool),
+        Stmt::If(arms, otherwise) => {
+            arms.iter().map(|(_, body)| body).chain([otherwise]).any(|body| binds(body, test))
+        }
+        _ => false,
+    })
+}
+
+fn has_safe_operands(pool: &Pool) -> bool {
+    let mut is_safe = true;
+    pool.parts(Level::default(), &mut |part| {
+        is_safe &=
+            !matches!(part, Part::Expr(expr, _) if expr.constant().is_none_or(|value| value < 0));
+    });
+    is_safe
+}

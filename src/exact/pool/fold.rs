@@ -1,0 +1,488 @@
+//! Walks the faces instead of the dice: with n dice left and a face of weight w, branch on the k
+//! that show it, weighted C(n, k) w^k. The idea is from Albert Liu, "Icepool: Efficient Computation
+//! of Dice Pool Probabilities", 2022.
+
+use dashu_int::UBig;
+use dashu_ratio::RBig;
+use rustc_hash::FxHashMap;
+use smallvec::smallvec;
+
+use super::machine::{Face, Flows, Machine, Node, Reader, ReaderKind, Registers};
+use super::{Question, Shape};
+use crate::exact::dist::either_never;
+use crate::exact::eval::Evaluator;
+use crate::exact::meter::{Meter, bytes, product_work, words};
+use crate::exact::series::{Series, width_for};
+use crate::exact::sums::{GATHER_WORK, Gather, Weights, mass};
+use crate::exact::table::{State, Table, state_bytes};
+use crate::lang::ir::Slot;
+use crate::lang::ops::Reading;
+use crate::lang::source::Result;
+
+/// Like dice of one source.
+struct Group {
+    source: usize,
+    /// The register with the number of its dice that are not placed yet.
+    left: usize,
+    /// The faces still to come, next last.
+    faces: Weights,
+    /// Their weight.
+    rest: UBig,
+}
+
+/// The states of a walk, each with its weights by the value of the machine's exponent.
+type Sheet = FxHashMap<Registers, Series>;
+
+struct Fold {
+    machine: Machine,
+    groups: Vec<Group>,
+    /// For each source, the register that gathers its dice of the current face.
+    pending: Vec<(usize, usize)>,
+    /// The ways to start: how many dice each group has, and a weight.
+    cases: Vec<(Vec<u64>, UBig)>,
+    total: UBig,
+    never: RBig,
+    bound: Vec<(Slot, usize)>,
+}
+
+impl Evaluator<'_> {
+    /// The joint distribution of the answers to some questions about `pools` and their own dice.
+    pub(super) fn fold(
+        &mut self,
+        pools: &[(Slot, Shape)],
+        questions: &[Question],
+    ) -> Result<Table> {
+        let (machine, groups, pending, bound) = Default::default();
+        let mut fold = Fold {
+            machine,
+            groups,
+            pending,
+            cases: vec![(Vec::new(), UBig::ONE)],
+            total: UBig::ONE,
+            never: RBig::ZERO,
+            bound,
+        };
+        for (slot, shape) in pools {
+            let node = self.add_shape(&mut fold, shape)?;
+            fold.bound.push((*slot, node));
+        }
+        for question in questions {
+            let kind = match question {
+                Question::Read(reading, shape) => {
+                    ReaderKind::Read(*reading, self.add_shape(&mut fold, shape)?)
+                }
+                Question::Throw(shape) => ReaderKind::Throw(self.add_shape(&mut fold, shape)?),
+                Question::Beats(attack, defence) => {
+                    let defence = self.add_shape(&mut fold, defence)?;
+                    ReaderKind::Beats(self.add_shape(&mut fold, attack)?, defence)
+                }
+            };
+            let register = fold.machine.allocate(2);
+            fold.machine.readers.push(Reader { kind, register });
+        }
+        let sheet = fold.walk(&self.program.texts, self.meter)?;
+        let mut rows = Gather::new(bytes(1.0, words(&fold.total)) + state_bytes(questions.len()));
+        for (registers, series) in
+            sheet.iter().filter(|(registers, _)| fold.machine.accepts(registers))
+        {
+            let answer = |reader: &Reader| match (registers[reader.register], &reader.kind) {
+                (throw, ReaderKind::Throw(_)) => {
+                    self.throws.insert_full(fold.machine.throw(throw)).0 as i64
+                }
+                (answer, _) => answer,
+            };
+            let mut answers: State = fold.machine.readers.iter().map(answer).collect();
+            self.meter.spend((series.len() + 2) as f64 * GATHER_WORK)?;
+            for (exponent, weight) in series.terms() {
+                fold.machine.exponent.into_iter().for_each(|reader| answers[reader] = exponent);
+                rows.push(answers.clone(), weight, self.meter)?;
+            }
+        }
+        Ok(Table { rows: rows.finish(), total: fold.total, never: fold.never })
+    }
+
+    /// Returns the shape's node.
+    fn add_shape(&self, fold: &mut Fold, shape: &Shape) -> Result<usize> {
+        let node = match shape {
+            Shape::Bound(slot) => {
+                return Ok(fold.bound.iter().find(|(own, _)| own == slot).expect("bound earlier").1);
+            }
+            Shape::Keep(input, keep) => Node::Keep {
+                input: self.add_shape(fold, input)?,
+                keep: *keep,
+                register: fold.machine.allocate(3),
+            },
+            Shape::Without(input, other) => {
+                Node::Without(self.add_shape(fold, input)?, self.add_shape(fold, other)?)
+            }
+            Shape::Union(parts) if !shape.is_flat() => Node::Union(
+                parts.iter().map(|part| self.add_shape(fold, part)).collect::<Result<_>>()?,
+            ),
+            _ => {
+                let source = fold.machine.nodes.len();
+                fold.pending.push((source, fold.machine.allocate(1)));
+                shape
+                    .leaves()
+                    .into_iter()
+                    .try_for_each(|leaf| self.add_leaf(fold, source, leaf))?;
+                Node::Source
+            }
+        };
+        fold.machine.nodes.push(node);
+        Ok(fold.machine.nodes.len() - 1)
+    }
+
+    fn add_leaf(&self, fold: &mut Fold, source: usize, leaf: &Shape) -> Result<()> {
+        let handful = self.handful(leaf)?;
+        let mut places = Vec::new();
+        for faces in handful.groups {
+            let same =
+                fold.groups.iter().position(|group| group.source == source && group.faces == faces);
+            places.push(same.unwrap_or(fold.groups.len()));
+            if same.is_none() {
+                fold.groups.push(Group {
+                    source,
+                    left: fold.machine.allocate(1),
+                    rest: mass(&faces),
+                    faces,
+                });
+            }
+        }
+        fold.total *= handful.total;
+        fold.never = either_never(&fold.never, &handful.never);
+        let count = (fold.cases.len() * handful.cases.len()) as f64;
+        self.meter.fit(bytes(count, words(&fold.total) + fold.groups.len() as f64 + 8.0))?;
+        self.meter.spend(
+            count
+                * (product_work(words(&fold.total), words(&fold.total))
+                    + 10.0 * fold.groups.len() as f64),
+        )?;
+        let mut cases = Vec::new();
+        for (counts, weight) in &fold.cases {
+            for (own_counts, own_weight) in &handful.cases {
+                let mut counts = counts.clone();
+                counts.resize(fold.groups.len(), 0);
+                places.iter().zip(own_counts).for_each(|(&place, &count)| {
+                    counts[place] = counts[place].saturating_add(count)
+                });
+                cases.push((counts, weight * own_weight));
+            }
+        }
+        crate::exact::sums::merge(&mut cases);
+        fold.cases = cases;
+        Ok(())
+    }
+}
+
+impl Fold {
+    fn walk(&mut self, texts: &[String], meter: &Meter<'_>) -> Result<Sheet> {
+        self.merge_like_faces(texts);
+        self.machine.exponent = self.widest_dense_reader(texts);
+        self.machine.descending = self.goes_down();
+        if !self.machine.descending {
+            self.groups.iter_mut().for_each(|group| group.faces.reverse());
+        }
+        let mut sheet = self.start(meter)?;
+        let (takes_lots, mut previous) = (self.machine.takes_lots(), None::<i64>);
+        let next_faces = |groups: &[Group]| {
+            groups.iter().map(|group| group.faces.last().map(|(face, _)| *face)).collect::<Vec<_>>()
+        };
+        loop {
+            self.merge_like_groups(&mut sheet)?;
+            let next = next_faces(&self.groups);
+            let faces = next.iter().flatten().copied();
+            let Some(value) = (if self.machine.descending { faces.max() } else { faces.min() })
+            else {
+                return Ok(sheet);
+            };
+            let face = Face {
+                value,
+                continues: previous.is_some_and(|previous| previous.abs_diff(value) == 1),
+                texts,
+            };
+            let showing: Vec<usize> =
+                (0..next.len()).filter(|&group| next[group] == Some(value)).collect();
+            for &group in &showing {
+                let mut step = Step::new(
+                    self,
+                    group,
+                    face,
+                    takes_lots,
+                    takes_lots || Some(&group) == showing.last(),
+                    meter,
+                );
+                sheet
+                    .into_iter()
+                    .try_for_each(|(registers, series)| step.branch(registers, series))?;
+                sheet = step.next;
+            }
+            previous = Some(value);
+        }
+    }
+
+    fn sizes(&self, counts: &[u64]) -> Flows {
+        let mut sizes: Flows = smallvec![0; self.machine.nodes.len()];
+        for (group, &count) in self.groups.iter().zip(counts) {
+            sizes[group.source] = sizes[group.source].saturating_add_unsigned(count);
+        }
+        sizes
+    }
+
+    fn start(&self, meter: &Meter<'_>) -> Result<Sheet> {
+        let (mut sheet, one) = (Sheet::default(), Series::from_terms(&[(0, UBig::ONE)], 1));
+        for (counts, weight) in &self.cases {
+            let mut registers: Registers = smallvec![0; self.machine.registers];
+            self.groups
+                .iter()
+                .zip(counts)
+                .for_each(|(group, &count)| registers[group.left] = count as i64);
+            // Dice without a face to show have no way to fall.
+            if self.groups.iter().all(|group| registers[group.left] == 0 || !group.faces.is_empty())
+            {
+                for start in self.machine.starts(registers, self.sizes(counts), meter)? {
+                    sheet
+                        .entry(start)
+                        .or_insert_with(|| Series::new(width_for(&self.total)))
+                        .add_scaled(&one, 0, weight)?;
+                }
+            }
+        }
+        Ok(sheet)
+    }
+
+    /// The walk ends sooner if it starts at the end that keeps count from. Mixed dice merge only
+    /// on the way down, which is worth more unless very few are kept.
+    fn goes_down(&self) -> bool {
+        let (down, up) = self
+            .machine
+            .dice_to_see(self.sizes(self.cases.last().map_or(&[], |(counts, _)| counts)));
+        let pairs_from_top =
+            self.machine.readers.iter().any(|reader| matches!(reader.kind, ReaderKind::Beats(..)));
+        pairs_from_top || down <= up || self.groups.len() > 2 && up > 4
+    }
+
+    fn all_faces(&self) -> Vec<i64> {
+        let mut faces: Vec<i64> =
+            self.groups.iter().flat_map(|group| &group.faces).map(|(face, _)| *face).collect();
+        faces.sort_unstable();
+        faces.dedup();
+        faces
+    }
+
+    /// If only scores matter, neighbouring faces that score alike are one face.
+    fn merge_like_faces(&mut self, texts: &[String]) {
+        let reading = |reader: &Reader| match reader.kind {
+            ReaderKind::Read(reading, _) if reading.is_additive() && reading != Reading::Sum => {
+                Some(reading)
+            }
+            _ => None,
+        };
+        let readings: Option<Vec<Reading<i64>>> =
+            self.machine.readers.iter().map(reading).collect();
+        let Some(readings) = readings.filter(|_| self.machine.takes_lots()) else { return };
+        let mut firsts = self.all_faces();
+        firsts.dedup_by(|a, b| {
+            readings.iter().all(|reading| reading.score(*a, texts) == reading.score(*b, texts))
+        });
+        for group in &mut self.groups {
+            group.faces.iter_mut().for_each(|(face, _)| {
+                *face = firsts[firsts.partition_point(|first| first <= face) - 1]
+            });
+            crate::exact::sums::merge(&mut group.faces);
+        }
+    }
+
+    /// The reader whose answers are best kept in a dense series.
+    fn widest_dense_reader(&self, texts: &[String]) -> Option<usize> {
+        let faces = self.all_faces();
+        let range = |reader: &Reader| match reader.kind {
+            ReaderKind::Read(reading, _) if reading.is_additive() => {
+                let mut scores: Vec<i64> =
+                    faces.iter().map(|&face| reading.score(face, texts)).collect();
+                scores.sort_unstable();
+                scores.dedup();
+                // Throws with different numbers of dice meet in one series, so 0 counts as a score.
+                let range = (*scores.first()?).min(0).abs_diff((*scores.last()?).max(0));
+                (range <= 16 * scores.len() as u64).then_some(range)
+            }
+            ReaderKind::Read(Reading::Sets(_), _) | ReaderKind::Beats(..) => Some(1),
+            _ => None,
+        };
+        self.machine
+            .readers
+            .iter()
+            .enumerate()
+            .filter_map(|(index, reader)| Some((range(reader)?, index)))
+            .max()
+            .map(|(_, index)| index)
+    }
+
+    /// Without its two top faces, a d12 is a d10.
+    fn merge_like_groups(&mut self, sheet: &mut Sheet) -> Result<()> {
+        let mut moves = Vec::new();
+        for later in (1..self.groups.len()).rev() {
+            let group = &self.groups[later];
+            let is_like = |other: &&Group| {
+                other.source == group.source
+                    && other.rest == group.rest
+                    && other.faces == group.faces
+            };
+            if let Some(into) = self.groups[..later].iter().find(is_like).map(|other| other.left) {
+                moves.push((self.groups.remove(later).left, into));
+            }
+        }
+        if !moves.is_empty() {
+            for (mut registers, series) in std::mem::take(sheet) {
+                moves.iter().for_each(|&(from, into)| {
+                    registers[into] += std::mem::take(&mut registers[from])
+                });
+                sheet
+                    .entry(registers)
+                    .or_insert_with(|| Series::new(width_for(&self.total)))
+                    .add_scaled(&series, 0, &UBig::ONE)?;
+            }
+        }
+        Ok(())
+    }
+}
+
+/// Places the dice of one group that show one face.
+struct Step<'a> {
+    fold: &'a mut Fold,
+    group: usize,
+    face: Face<'a>,
+    weight: UBig,
+    takes_lots: bool,
+    /// Whether the machine is fed now, or another group may still show this face.
+    feeds: bool,
+    meter: &'a Meter<'a>,
+    next: Sheet,
+    held: f64,
+    /// For each n, C(n, k) w^k for the k that were needed so far.
+    ways: FxHashMap<i64, Vec<UBig>>,
+    /// Powers of each group's remaining weight.
+    rests: FxHashMap<(usize, i64), UBig>,
+}
+
+impl<'a> Step<'a> {
+    fn new(
+        fold: &'a mut Fold,
+        group: usize,
+        face: Face<'a>,
+        takes_lots: bool,
+        feeds: bool,
+        meter: &'a Meter<'a>,
+    ) -> Self {
+        let weight = fold.groups[group].faces.pop().map_or(UBig::ZERO, |(_, weight)| weight);
+        fold.groups[group].rest -= &weight;
+        let (next, ways, rests) = Default::default();
+        Self { fold, group, face, weight, takes_lots, feeds, meter, next, held: 0.0, ways, rests }
+    }
+
+    fn branch(&mut self, registers: Registers, mut series: Series) -> Result<()> {
+        let Group { source, left, .. } = self.fold.groups[self.group];
+        let (n, is_last) = (registers[left], self.fold.groups[self.group].faces.is_empty());
+        for k in if is_last { n } else { 0 }..=n {
+            let mut next = registers.clone();
+            next[left] -= k;
+            let mut flows: Flows = smallvec![0; self.fold.machine.nodes.len()];
+            for &(own, pending) in &self.fold.pending {
+                next[pending] += if own == source { k } else { 0 };
+                flows[own] = if self.feeds { std::mem::take(&mut next[pending]) } else { 0 };
+            }
+            let shift = if self.feeds {
+                self.fold.machine.feed(&mut next, &mut flows, self.face)?
+            } else {
+                Some(0)
+            };
+            let Some(shift) = shift else { continue };
+            let matters = self.fold.machine.mattering(&next);
+            // If more dice of this face would change nothing, all larger k are this one case.
+            let is_final = self.takes_lots && !matters[source] && k < n;
+            let mut factor =
+                if is_final { self.at_least(n, k)? } else { self.exactly(n, k, is_last)? };
+            if is_final {
+                next[left] = 0;
+            }
+            for group in 0..if self.feeds { self.fold.groups.len() } else { 0 } {
+                let Group { source, left, .. } = self.fold.groups[group];
+                if !matters[source] && next[left] > 0 {
+                    factor *= self.rest_power(group, std::mem::take(&mut next[left]))?;
+                }
+            }
+            self.add(next, &mut series, shift, &factor, k == n)?;
+            if is_final {
+                break;
+            }
+        }
+        Ok(())
+    }
+
+    /// If `is_last_use`, the series may be moved instead of copied.
+    fn add(
+        &mut self,
+        registers: Registers,
+        series: &mut Series,
+        shift: i64,
+        factor: &UBig,
+        is_last_use: bool,
+    ) -> Result<()> {
+        let mut work = 100.0 + 2.0 * registers.len() as f64;
+        let width = width_for(&self.fold.total);
+        let mut added = 16.0 * registers.len() as f64;
+        let target = self
+            .next
+            .entry(registers)
+            .and_modify(|known| added = -known.bytes())
+            .or_insert_with(|| Series::new(width));
+        if is_last_use && target.len() == 0 && shift == 0 && factor.is_one() {
+            std::mem::swap(target, series);
+        } else if !factor.is_zero() {
+            work += target.add_scaled(series, shift, factor)?;
+        }
+        self.held += added + target.bytes();
+        self.meter.fit(self.held + 64.0 * self.fold.machine.throws.len() as f64)?;
+        self.meter.spend(work)
+    }
+
+    /// The weight of exactly `k` of `n` dice showing the face.
+    fn exactly(&mut self, n: i64, k: i64, is_last: bool) -> Result<UBig> {
+        if is_last {
+            self.meter.spend(product_work(
+                words(&self.weight) * n as f64,
+                words(&self.weight) * n as f64,
+            ))?;
+            return Ok(self.weight.pow(if self.weight.is_one() { 1 } else { n as usize }));
+        }
+        let ways = self.ways.entry(n).or_insert_with(|| vec![UBig::ONE]);
+        while let Some(last) = ways.last().filter(|_| ways.len() as i64 <= k) {
+            let placed = ways.len() as u64;
+            self.held += bytes(1.0, words(last));
+            self.meter.spend(3.0 * product_work(words(last), words(&self.weight)))?;
+            ways.push(last * &self.weight * (n as u64 + 1 - placed) / placed);
+        }
+        Ok(ways[k as usize].clone())
+    }
+
+    /// The weight of `k` or more of `n` dice showing the face, and the others any later one.
+    fn at_least(&mut self, n: i64, k: i64) -> Result<UBig> {
+        let mut weight = (&self.fold.groups[self.group].rest + &self.weight).pow(n as usize);
+        for fewer in 0..k {
+            self.meter
+                .spend(product_work(words(&weight), words(&weight) * (fewer as f64 / n as f64)))?;
+            weight -= self.exactly(n, fewer, false)? * self.rest_power(self.group, n - fewer)?;
+        }
+        Ok(weight)
+    }
+
+    fn rest_power(&mut self, group: usize, exponent: i64) -> Result<&UBig> {
+        let rest = &self.fold.groups[group].rest;
+        let length = words(rest) * exponent as f64;
+        self.meter.spend(if self.rests.contains_key(&(group, exponent)) {
+            length
+        } else {
+            product_work(length, length)
+        })?;
+        Ok(self.rests.entry((group, exponent)).or_insert_with(|| rest.pow(exponent as usize)))
+    }
+}

@@ -1,0 +1,122 @@
+//! A leaf of a pool as groups of like dice, with the ways that their numbers can fall.
+//!
+//! Plain dice are one group of a known size. Dice that explode are two: each die thrown ends in one
+//! that stops, and a random number of dice explode on the way.
+
+use std::sync::Arc;
+
+use dashu_int::UBig;
+use dashu_ratio::RBig;
+
+use super::die::{self, Settled};
+use super::{Shape, choose};
+use crate::Fraction;
+use crate::exact::dist::Dist;
+use crate::exact::eval::Evaluator;
+use crate::exact::meter::{bytes, product_work, words};
+use crate::exact::sums::{Weights, mass, merge};
+use crate::lang::ops::Reading;
+use crate::lang::source::Result;
+use crate::lang::throw::{Explosion, Throw};
+
+/// A way for the dice to fall weighs its case's weight times the weights of its faces, out of `total`.
+pub(super) struct Handful {
+    pub groups: Vec<Weights>,
+    /// How many dice each group has, and a weight.
+    pub cases: Vec<(Vec<u64>, UBig)>,
+    pub total: UBig,
+    pub never: RBig,
+}
+
+impl Evaluator<'_> {
+    /// The count and the faces of a leaf whose dice are all alike and of a known number.
+    pub(super) fn like_dice(&self, leaf: &Shape) -> Result<Option<(u64, Arc<Dist>)>> {
+        Ok(match leaf {
+            Shape::Dice(count, throw) if !throw.adds_dice() || *count == 0 => {
+                let cut = self.cut / (*count).max(1) as f64;
+                Some((*count, Arc::new(die::scores(throw, &Reading::Sum, &[], cut, self.meter)?)))
+            }
+            Shape::Of(count, item) => Some((*count, Arc::clone(item))),
+            _ => None,
+        })
+    }
+
+    pub(super) fn handful(&self, leaf: &Shape) -> Result<Handful> {
+        match (self.like_dice(leaf)?, leaf) {
+            (Some((count, faces)), _) => {
+                let total = self.raised(&faces.total, count)?;
+                let (groups, cases) = (vec![faces.weights.clone()], vec![(vec![count], UBig::ONE)]);
+                Ok(Handful { groups, cases, total, never: faces.never_in(count) })
+            }
+            (None, Shape::Dice(count, throw)) => self.exploding(*count, throw),
+            _ => unreachable!("a leaf is dice or an `of`"),
+        }
+    }
+
+    pub(super) fn raised(&self, base: &UBig, exponent: u64) -> Result<UBig> {
+        let length = words(base) * exponent as f64;
+        self.meter.fit(bytes(8.0, length))?;
+        self.meter.spend(product_work(length, length))?;
+        Ok(base.pow(if base.is_one() { 1 } else { exponent as usize }))
+    }
+
+    fn exploding(&self, n: u64, throw: &Throw) -> Result<Handful> {
+        let die = Settled::new(throw, self.meter)?;
+        let mut groups = die.scores(0, &Reading::Sum, &[], self.meter)?.to_vec();
+        let style = throw.explode.map(|(style, _)| style);
+        let most = if style == Some(Explosion::Once) {
+            n
+        } else {
+            self.most_explosions(n, &mass(&groups[1]), &die.total)?
+        };
+        let total = self.raised(&die.total, n + most)?;
+        let case_count = (most + 1) as f64
+            * if style == Some(Explosion::Penetrate) { n.min(most) as f64 + 1.0 } else { 1.0 };
+        self.meter.fit(bytes(4.0 * case_count, words(&total)))?;
+        self.meter.spend(case_count * (most + 1) as f64 * product_work(words(&total), 1.0))?;
+        // The ways for `chains` dice to explode `times` times in all, before each one stops.
+        let spread = |chains: u64, times: u64| {
+            if chains == 0 { UBig::from(times == 0) } else { choose(chains + times - 1, times) }
+        };
+        let mut cases = Vec::new();
+        for times in 0..=most {
+            let mut add = |counts, ways: UBig| {
+                cases.push((counts, ways * die.total.pow((most - times) as usize)))
+            };
+            match style {
+                Some(Explosion::Once) => add(vec![n - times, times, times], choose(n, times)),
+                Some(Explosion::Penetrate) => {
+                    (0..=n.min(times)).for_each(|k| {
+                        add(vec![n - k, k, k, times - k], choose(n, k) * spread(k, times - k))
+                    });
+                }
+                _ => add(vec![n, times], spread(n, times)),
+            }
+        }
+        cases.retain(|(_, weight)| !weight.is_zero());
+        match style {
+            Some(Explosion::Once) => {
+                let mut any = groups.concat();
+                merge(&mut any);
+                groups.push(any);
+            }
+            Some(Explosion::Penetrate) => {
+                groups.extend(die.scores(1, &Reading::Sum, &[], self.meter)?)
+            }
+            _ => {}
+        }
+        Ok(Handful { groups, cases, total, never: RBig::ZERO })
+    }
+
+    /// The fewest explosions of `n` dice that leave at most the cut unresolved.
+    fn most_explosions(&self, n: u64, exploding: &UBig, all: &UBig) -> Result<u64> {
+        let (mut total, mut exactly) = (self.raised(all, n)?, self.raised(&(all - exploding), n)?);
+        let (mut left, mut times) = (&total - &exactly, 0);
+        while Fraction::new(left.clone(), total.clone()).to_f64() > self.cut {
+            self.meter.spend(10.0 * product_work(words(&total), words(all)))?;
+            exactly = exactly * exploding * (n + times) / (times + 1);
+            (left, total, times) = (left * all - &exactly, total * all, times + 1);
+        }
+        Ok(times)
+    }
+}

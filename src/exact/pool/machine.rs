@@ -1,0 +1,293 @@
+//! What a fold remembers between faces.
+//!
+//! Dice are fed in sorted order, as "so many show this face". They flow from sources through keeps,
+//! unions and cancellations to the readers, which hold the answers so far. All that the machine
+//! remembers is a row of registers, so throws that leave it alike are merged.
+
+use indexmap::IndexSet;
+use rustc_hash::FxBuildHasher;
+use smallvec::{SmallVec, smallvec};
+
+use crate::exact::meter::Meter;
+use crate::lang::ops::{Binary, Keep, Reading};
+use crate::lang::source::Result;
+
+pub(super) type Registers = SmallVec<[i64; 8]>;
+/// A number for each node.
+pub(super) type Flows = SmallVec<[i64; 8]>;
+
+/// No limit on the dice that a keep takes; or no guess at its input's size.
+const UNBOUNDED: i64 = i64::MAX;
+
+/// A pool. Its inputs are earlier nodes.
+pub(super) enum Node {
+    Source,
+    Union(Vec<usize>),
+    /// Three registers: the dice still to skip, still to take, and still to come by the guess.
+    Keep {
+        input: usize,
+        keep: Keep<u64>,
+        register: usize,
+    },
+    Without(usize, usize),
+}
+
+/// Two registers: the answer so far, and what else it must remember.
+pub(super) struct Reader {
+    pub kind: ReaderKind,
+    pub register: usize,
+}
+
+pub(super) enum ReaderKind {
+    Read(Reading<i64>, usize),
+    Beats(usize, usize),
+    Throw(usize),
+}
+
+#[derive(Default)]
+pub(super) struct Machine {
+    pub nodes: Vec<Node>,
+    pub readers: Vec<Reader>,
+    pub registers: usize,
+    pub descending: bool,
+    /// The reader whose answer is a series' exponent instead of a register.
+    pub exponent: Option<usize>,
+    /// Partial throws: each is an earlier one, from 1, with a face and its count. 0 is no dice.
+    pub throws: IndexSet<(i64, i64, i64), FxBuildHasher>,
+}
+
+/// The face being fed.
+#[derive(Clone, Copy)]
+pub(super) struct Face<'a> {
+    pub value: i64,
+    /// The face before was next to this one.
+    pub continues: bool,
+    pub texts: &'a [String],
+}
+
+impl Machine {
+    pub fn allocate(&mut self, registers: usize) -> usize {
+        self.registers += registers;
+        self.registers - registers
+    }
+
+    /// The sources that feed a node.
+    fn sources(&self, node: usize) -> Vec<usize> {
+        let mut feeds = vec![false; node + 1];
+        feeds[node] = true;
+        self.spread_back(&mut feeds, |_| true);
+        (0..=node)
+            .filter(|&index| feeds[index] && matches!(self.nodes[index], Node::Source))
+            .collect()
+    }
+
+    /// Marks the inputs of marked nodes, but passes only the keeps that `is_open` by their register.
+    fn spread_back(&self, marked: &mut [bool], is_open: impl Fn(usize) -> bool) {
+        for index in (0..marked.len()).rev() {
+            match &self.nodes[index] {
+                _ if !marked[index] => {}
+                Node::Source => {}
+                Node::Union(inputs) => inputs.iter().for_each(|&input| marked[input] = true),
+                Node::Keep { input, register, .. } => marked[*input] |= is_open(*register),
+                Node::Without(a, b) => (marked[*a], marked[*b]) = (true, true),
+            }
+        }
+    }
+
+    /// Whether the dice of one face may be fed in several lots, source by source in order.
+    pub fn takes_lots(&self) -> bool {
+        let takes = |reader: &Reader| match reader.kind {
+            ReaderKind::Read(reading, _) => reading.is_additive(),
+            // A tie must find the defender's die already placed.
+            ReaderKind::Beats(attack, defence) => {
+                self.sources(defence).last() < self.sources(attack).first()
+            }
+            ReaderKind::Throw(_) => false,
+        };
+        self.readers.iter().all(takes)
+            && !self.nodes.iter().any(|node| matches!(node, Node::Without(..)))
+    }
+
+    /// Which nodes can still change an answer.
+    pub fn mattering(&self, registers: &[i64]) -> SmallVec<[bool; 16]> {
+        let mut matters = smallvec![false; self.nodes.len()];
+        for reader in &self.readers {
+            match reader.kind {
+                ReaderKind::Read(_, node) | ReaderKind::Throw(node) => matters[node] = true,
+                ReaderKind::Beats(a, b) => (matters[a], matters[b]) = (true, true),
+            }
+        }
+        for node in &self.nodes {
+            if let Node::Keep { input, register, .. } = *node {
+                matters[input] |= registers[register + 2] != UNBOUNDED;
+            }
+        }
+        self.spread_back(&mut matters, |register| registers[register + 1] > 0);
+        matters
+    }
+
+    /// How many dice the keeps must see when the walk goes down, and when it goes up.
+    pub fn dice_to_see(&self, mut sizes: Flows) -> (u64, u64) {
+        let mut needs = (0, 0);
+        for index in 0..self.nodes.len() {
+            sizes[index] = self.most_dice(index, &sizes);
+            if let Node::Keep { input, keep, .. } = self.nodes[index] {
+                let range = keep.range(sizes[input] as u64);
+                needs = (needs.0 + sizes[input] as u64 - range.start, needs.1 + range.end);
+            }
+        }
+        needs
+    }
+
+    fn most_dice(&self, index: usize, sizes: &[i64]) -> i64 {
+        match &self.nodes[index] {
+            Node::Source => sizes[index],
+            Node::Union(inputs) => {
+                inputs.iter().fold(0, |sum: i64, &input| sum.saturating_add(sizes[input]))
+            }
+            Node::Keep { input, keep, .. } => {
+                let range = keep.range(sizes[*input] as u64);
+                (range.end - range.start) as i64
+            }
+            Node::Without(input, _) => sizes[*input],
+        }
+    }
+
+    /// Sets up the keeps for sources of these sizes. A keep that counts from the far end of a pool
+    /// of unknown size guesses the size, so there may be several starts; wrong guesses die out.
+    pub fn starts(
+        &self,
+        registers: Registers,
+        mut sizes: Flows,
+        meter: &Meter<'_>,
+    ) -> Result<Vec<Registers>> {
+        let (mut starts, mut is_known) = (vec![registers], vec![true; self.nodes.len()]);
+        for (index, node) in self.nodes.iter().enumerate() {
+            sizes[index] = self.most_dice(index, &sizes);
+            is_known[index] = match node {
+                Node::Source => true,
+                Node::Union(inputs) => inputs.iter().all(|&input| is_known[input]),
+                Node::Keep { input, .. } => is_known[*input],
+                Node::Without(..) => false,
+            };
+            let Node::Keep { input, keep, register } = *node else { continue };
+            let window = |size: i64, guess| {
+                let range = keep.range(size as u64);
+                let skip = if self.descending { size as u64 - range.end } else { range.start };
+                [
+                    if range.is_empty() { 0 } else { skip as i64 },
+                    (range.end - range.start) as i64,
+                    guess,
+                ]
+            };
+            let settings = match (keep, self.descending) {
+                _ if is_known[input] => vec![window(sizes[input], UNBOUNDED)],
+                (Keep::Highest(k), true) | (Keep::Lowest(k), false) => {
+                    vec![[0, k as i64, UNBOUNDED]]
+                }
+                _ => {
+                    meter.fit(starts.len() as f64 * sizes[input] as f64 * 400.0)?;
+                    (0..=sizes[input]).map(|size| window(size, size)).collect()
+                }
+            };
+            let set = |start: &Registers, setting: &[i64; 3]| {
+                let mut start = start.clone();
+                start[register..register + 3].copy_from_slice(setting);
+                start
+            };
+            starts = starts
+                .iter()
+                .flat_map(|start| settings.iter().map(move |setting| set(start, setting)))
+                .collect();
+        }
+        Ok(starts)
+    }
+
+    /// Feeds the dice that `flows` gives for each source. Returns what that adds to the exponent,
+    /// or `None` if it proves a guess wrong.
+    pub fn feed(
+        &mut self,
+        registers: &mut [i64],
+        flows: &mut [i64],
+        face: Face<'_>,
+    ) -> Result<Option<i64>> {
+        for (index, node) in self.nodes.iter().enumerate() {
+            flows[index] = match node {
+                Node::Source => continue,
+                Node::Union(inputs) => inputs.iter().map(|&input| flows[input]).sum(),
+                Node::Without(input, other) => (flows[*input] - flows[*other]).max(0),
+                Node::Keep { input, register, .. } => {
+                    let ([skip, take, guess], dice) = (split(registers, *register), flows[*input]);
+                    if *guess < dice {
+                        return Ok(None);
+                    } else if *guess != UNBOUNDED {
+                        *guess -= dice;
+                    }
+                    let skipped = dice.min(*skip);
+                    let taken = (dice - skipped).min(*take);
+                    (*skip, *take) = (*skip - skipped, *take - taken);
+                    taken
+                }
+            };
+        }
+        let mut shift = 0;
+        for (index, reader) in self.readers.iter().enumerate() {
+            let [answer, memory] = split(registers, reader.register);
+            match reader.kind {
+                ReaderKind::Read(Reading::LargestSet, node) => *answer = flows[node].max(*answer),
+                ReaderKind::Read(Reading::Sets(size), node) => {
+                    *answer += i64::from(flows[node] == size)
+                }
+                ReaderKind::Read(Reading::LongestRun, node) => {
+                    *memory = if flows[node] == 0 {
+                        0
+                    } else {
+                        1 + if face.continues { *memory } else { 0 }
+                    };
+                    *answer = (*memory).max(*answer);
+                }
+                ReaderKind::Read(reading, node) if flows[node] > 0 => {
+                    let score = Binary::Multiply
+                        .apply(reading.score(face.value, face.texts), flows[node])?;
+                    *answer = Binary::Add.apply(*answer, score)?;
+                }
+                // The memory is how many more attackers than defenders have been placed.
+                ReaderKind::Beats(attack, defence) => {
+                    *answer += flows[defence].min((*memory).max(0));
+                    *memory += flows[attack] - flows[defence];
+                }
+                ReaderKind::Throw(node) if flows[node] > 0 => {
+                    *answer =
+                        self.throws.insert_full((*answer, face.value, flows[node])).0 as i64 + 1;
+                }
+                ReaderKind::Read(..) | ReaderKind::Throw(_) => {}
+            }
+            if self.exponent == Some(index) {
+                shift = std::mem::take(answer);
+            }
+        }
+        Ok(Some(shift))
+    }
+
+    /// Whether every guess came true.
+    pub fn accepts(&self, registers: &[i64]) -> bool {
+        self.nodes.iter().all(|node| !matches!(node, Node::Keep { register, .. } if !matches!(registers[register + 2], 0 | UNBOUNDED)))
+    }
+
+    /// The faces and counts of a finished throw, ascending.
+    pub fn throw(&self, mut answer: i64) -> Vec<(i64, u64)> {
+        let mut throw = Vec::new();
+        while let Some(&(earlier, face, count)) =
+            self.throws.get_index((answer as usize).wrapping_sub(1))
+        {
+            throw.push((face, count as u64));
+            answer = earlier;
+        }
+        throw.sort_unstable();
+        throw
+    }
+}
+
+fn split<const N: usize>(registers: &mut [i64], first: usize) -> &mut [i64; N] {
+    registers[first..].first_chunk_mut().expect("the registers were allocated")
+}

@@ -1,0 +1,288 @@
+//! Questions about pools.
+//!
+//! A reading that adds up a score for each die of an unsorted pool is a plain sum. Everything else
+//! is a `fold`: a walk over the faces that feeds a `machine` how many dice show each one.
+
+mod die;
+mod fold;
+mod handful;
+mod machine;
+mod trimmed;
+
+use std::sync::Arc;
+
+use dashu_int::UBig;
+
+use super::dist::Dist;
+use super::eval::Evaluator;
+use super::plan::{Action, Ask, Joint, Step};
+use super::table::Table;
+use crate::ErrorKind;
+use crate::lang::ir::{Expr, Kind, Part, Pool, Query, Slot};
+use crate::lang::ops::{self, Compare, Keep, Reading, Test};
+use crate::lang::source::Result;
+use crate::lang::throw::Throw;
+
+/// A pool with every operand known.
+enum Shape {
+    Dice(u64, Arc<Throw>),
+    Of(u64, Arc<Dist>),
+    /// A pool of the same joint throw.
+    Bound(Slot),
+    Union(Vec<Shape>),
+    Keep(Box<Shape>, Keep<u64>),
+    Without(Box<Shape>, Box<Shape>),
+}
+
+enum Question {
+    Read(Reading<i64>, Shape),
+    Beats(Shape, Shape),
+    /// The sorted throw itself.
+    Throw(Shape),
+}
+
+impl Shape {
+    /// Whether its dice are independent of each other.
+    fn is_flat(&self) -> bool {
+        match self {
+            Self::Dice(..) | Self::Of(..) => true,
+            Self::Union(parts) => parts.iter().all(Self::is_flat),
+            _ => false,
+        }
+    }
+
+    /// The parts of a flat pool.
+    fn leaves(&self) -> Vec<&Shape> {
+        if let Self::Union(parts) = self {
+            parts.iter().flat_map(Self::leaves).collect()
+        } else {
+            vec![self]
+        }
+    }
+}
+
+impl Evaluator<'_> {
+    pub(super) fn answer(&mut self, query: &Query) -> Result<Dist> {
+        let question = self.question(query, &|_| false)?;
+        match &question {
+            Question::Read(reading, shape) if reading.is_additive() && shape.is_flat() => {
+                let sums = shape
+                    .leaves()
+                    .into_iter()
+                    .map(|leaf| self.leaf_sum(reading, leaf).map(Arc::new));
+                return self.add_all(sums.collect::<Result<_>>()?).map(Arc::unwrap_or_clone);
+            }
+            Question::Read(reading, Shape::Keep(shape, keep)) if reading.is_additive() => {
+                if let Some(dist) = self.trimmed_sum(reading, shape, *keep)? {
+                    return Ok(dist);
+                }
+            }
+            _ => {}
+        }
+        let table = self.fold(&[], &[question])?;
+        Ok(Dist::new(
+            table.rows.into_iter().map(|(answers, weight)| (answers[0], weight)).collect(),
+            table.total,
+            table.never,
+        ))
+    }
+
+    /// The joint distribution of the answers to a joint throw's questions.
+    pub(super) fn joint(&mut self, joint: &Joint) -> Result<Arc<Table>> {
+        let outer_parts = |visit: &mut dyn FnMut(Part<'_>)| {
+            joint.parts(&mut |part| match part {
+                Part::PoolVar(slot, _) if joint.binds(slot) => {}
+                part => visit(part),
+            });
+        };
+        let key = self.inputs(outer_parts).map(|inputs| (joint.id, inputs));
+        if let Some(known) = key.as_ref().and_then(|key| self.joints.get(key)) {
+            return Ok(known);
+        }
+        let table = Arc::new(self.throw_jointly(joint).map_err(|fault| fault.at(joint.span))?);
+        if let Some(key) = key {
+            self.joints.insert(key, &table, table.bytes());
+        }
+        Ok(table)
+    }
+
+    fn throw_jointly(&mut self, joint: &Joint) -> Result<Table> {
+        let is_bound = |slot| joint.binds(slot);
+        let pools =
+            joint.pools.iter().map(|(slot, pool)| Ok((*slot, self.shape(pool, &is_bound)?)));
+        let pools: Vec<_> = pools.collect::<Result<_>>()?;
+        let question = |Ask { slot, query }: &Ask| match query
+            .as_ref()
+            .map(|query| self.question(query, &is_bound))
+        {
+            None => Ok(Question::Throw(Shape::Bound(*slot))),
+            // The program may never come to this question. If it does, it fails there.
+            Some(Err(fault))
+                if matches!(fault.kind(), ErrorKind::Arithmetic | ErrorKind::Invalid) =>
+            {
+                Ok(Question::Read(Reading::Size, Shape::Union(Vec::new())))
+            }
+            Some(question) => question,
+        };
+        let questions: Vec<_> = joint.asks.iter().map(question).collect::<Result<_>>()?;
+        self.fold(&pools, &questions)
+    }
+
+    fn question(&mut self, query: &Query, is_bound: &dyn Fn(Slot) -> bool) -> Result<Question> {
+        Ok(match query {
+            Query::Read(reading, pool) => {
+                Question::Read(self.reading(reading)?, self.shape(pool, is_bound)?)
+            }
+            Query::Beats(attack, defence) => {
+                Question::Beats(self.shape(attack, is_bound)?, self.shape(defence, is_bound)?)
+            }
+        })
+    }
+
+    fn reading(&mut self, reading: &Reading<Expr>) -> Result<Reading<i64>> {
+        reading.map(&mut |operand| self.fixed(operand))?.validated(&self.program.texts)
+    }
+
+    fn shape(&mut self, pool: &Pool, is_bound: &dyn Fn(Slot) -> bool) -> Result<Shape> {
+        let mut boxed = |pool| self.shape(pool, is_bound).map(Box::new);
+        Ok(match pool {
+            Pool::Without(pool, other) => Shape::Without(boxed(pool)?, boxed(other)?),
+            Pool::Keep(pool, keep) => {
+                Shape::Keep(boxed(pool)?, keep.map(&mut |count| ops::count(self.fixed(count)?))?)
+            }
+            Pool::Dice(count, ..) | Pool::Of(count, _) => {
+                let count = ops::count(self.fixed(count)?)?;
+                self.leaf(pool, count)?
+            }
+            Pool::Var(slot) if is_bound(*slot) => Shape::Bound(*slot),
+            Pool::Var(slot) => {
+                let throw = &self.throws[self.player.values[*slot] as usize];
+                Shape::Union(
+                    throw
+                        .iter()
+                        .map(|&(face, count)| Shape::Of(count, Arc::new(Dist::point(face))))
+                        .collect(),
+                )
+            }
+            Pool::Union(pools) => Shape::Union(
+                pools.iter().map(|pool| self.shape(pool, is_bound)).collect::<Result<_>>()?,
+            ),
+        })
+    }
+
+    /// Dice or an `of`, with this count instead of its own.
+    fn leaf(&mut self, pool: &Pool, count: u64) -> Result<Shape> {
+        Ok(match pool {
+            Pool::Dice(_, rule, label) => Shape::Dice(
+                count,
+                rule.resolve(&mut |operand| self.fixed(operand))
+                    .map_err(|fault| fault.at(label.site.0))?,
+            ),
+            Pool::Of(_, item) if count > 0 => Shape::Of(count, self.dist(item)?),
+            _ => Shape::Union(Vec::new()),
+        })
+    }
+
+    /// How many dice a leaf throws, and what each adds to a reading, extra dice included.
+    fn leaf_scores(
+        &self,
+        reading: &Reading<i64>,
+        leaf: &Shape,
+        copies: u64,
+    ) -> Result<(u64, Arc<Dist>)> {
+        Ok(match leaf {
+            Shape::Dice(count @ 1.., throw) => {
+                let cut = self.cut / 2.0 / *count as f64 / copies as f64;
+                (
+                    *count,
+                    Arc::new(die::scores(throw, reading, &self.program.texts, cut, self.meter)?),
+                )
+            }
+            Shape::Of(count, item) if *reading == Reading::Sum => (*count, Arc::clone(item)),
+            Shape::Of(count, item) => (
+                *count,
+                Arc::new(
+                    item.map(|face| Ok(reading.score(face, &self.program.texts)), self.meter)?,
+                ),
+            ),
+            _ => (0, Arc::new(Dist::point(0))),
+        })
+    }
+
+    fn leaf_sum(&self, reading: &Reading<i64>, leaf: &Shape) -> Result<Dist> {
+        match self.leaf_scores(reading, leaf, 1)? {
+            (1, scores) => Ok(Arc::unwrap_or_clone(scores)),
+            (count, scores) => scores.power(count, self.cut / 2.0, self.meter),
+        }
+    }
+
+    /// One die against a number, as in `d1000000000 > 5`, needs no list of the die's faces.
+    pub(super) fn compare_one_die(
+        &mut self,
+        left: &Expr,
+        compare: Compare,
+        right: &Expr,
+    ) -> Result<Option<Dist>> {
+        let Some((Reading::Sum, pool @ Pool::Dice(count, ..))) = as_read(left) else {
+            return Ok(None);
+        };
+        if count.constant() != Some(1) || !right.is_fixed() {
+            return Ok(None);
+        }
+        match self.leaf(pool, 1)? {
+            Shape::Dice(_, throw) if throw.explode.is_some() => Ok(None),
+            leaf => {
+                let test = Test { compare, value: self.fixed(right)? };
+                self.leaf_sum(&Reading::Successes(test, None), &leaf).map(Some)
+            }
+        }
+    }
+
+    /// A block that rolls a count and then adds up so many dice, as `(2d6)d6` and `3d6 of shot` do.
+    pub(super) fn random_count(&mut self, steps: &[Step], value: &Expr) -> Result<Option<Dist>> {
+        let [Step { action: Action::Set(slot, count), .. }] = steps else { return Ok(None) };
+        let Some((reading, pool @ (Pool::Dice(used, ..) | Pool::Of(used, _)))) = as_read(value)
+        else {
+            return Ok(None);
+        };
+        let mut readers = 0;
+        value.kind.parts(&mut |part| {
+            readers += usize::from(matches!(part, Part::Expr(expr, _) if expr.reads(*slot)))
+        });
+        if !reading.is_additive() || used.kind != Kind::Var(*slot) || readers != 1 {
+            return Ok(None);
+        }
+        let counts = self.dist(count)?;
+        let Some(&(most, _)) = counts.weights.last() else { return Ok(Some(Dist::clone(&counts))) };
+        ops::count(counts.weights[0].0).map_err(|fault| fault.at(value.span))?;
+        let (reading, leaf) = (self.reading(reading)?, self.leaf(pool, most.min(1) as u64)?);
+        let (_, item) = self.leaf_scores(&reading, &leaf, most.max(1) as u64)?;
+        // If the count is a sum of dice, each of them can bring its own items, which is far less work.
+        if let Some((count_reading, count_pool @ (Pool::Dice(dice, ..) | Pool::Of(dice, _)))) =
+            as_read(count)
+            && count_reading.is_additive()
+            && let Ok(dice @ 2..) = ops::count(self.fixed(dice)?)
+        {
+            let (count_reading, count_leaf) =
+                (self.reading(count_reading)?, self.leaf(count_pool, dice)?);
+            let (_, each) = self.leaf_scores(&count_reading, &count_leaf, 1)?;
+            if !each.is_cut && each.weights.first().is_some_and(|(least, _)| *least >= 0) {
+                return each
+                    .compound(&item, self.cut, self.meter)?
+                    .power(dice, self.cut, self.meter)
+                    .map(Some);
+            }
+        }
+        counts.compound(&item, self.cut, self.meter).map(Some)
+    }
+}
+
+fn as_read(expr: &Expr) -> Option<(&Reading<Expr>, &Pool)> {
+    let Kind::Read(query) = &expr.kind else { return None };
+    if let Query::Read(reading, pool) = &**query { Some((reading, pool)) } else { None }
+}
+
+/// The number of ways to choose `k` of `n`.
+fn choose(n: u64, k: u64) -> UBig {
+    (0..k.min(n - k)).fold(UBig::ONE, |ways, taken| ways * (n - taken) / (taken + 1))
+}

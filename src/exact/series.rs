@@ -1,0 +1,152 @@
+//! A dense polynomial with big coefficients, stored in one flat array of words.
+//!
+//! Adding a shifted multiple of one polynomial to another is the inner loop of pools, counters and
+//! random counts. Here it needs no allocation for each coefficient.
+
+use dashu_int::{DoubleWord, UBig, Word};
+
+use crate::lang::ops::overflow;
+use crate::lang::source::Result;
+
+#[derive(Clone, Debug)]
+pub(super) struct Series {
+    /// The exponent of the first coefficient.
+    low: i64,
+    /// Words in each coefficient. The owner sees to it that every coefficient fits.
+    width: usize,
+    words: Vec<Word>,
+}
+
+/// A width that holds every number up to `bound`.
+pub(super) fn width_for(bound: &UBig) -> usize {
+    bound.as_words().len().max(1)
+}
+
+impl Series {
+    pub fn new(width: usize) -> Self {
+        Self { low: 0, width, words: Vec::new() }
+    }
+
+    /// From terms in ascending order.
+    pub fn from_terms(terms: &[(i64, UBig)], width: usize) -> Self {
+        let mut series = Self::new(width);
+        if let (Some((low, _)), Some((high, _))) = (terms.first(), terms.last()) {
+            series.cover(*low, *high);
+            for (exponent, coefficient) in terms {
+                let words = coefficient.as_words();
+                series.words[exponent.abs_diff(*low) as usize * width..][..words.len()]
+                    .copy_from_slice(words);
+            }
+        }
+        series
+    }
+
+    pub fn len(&self) -> usize {
+        self.words.len() / self.width
+    }
+
+    pub fn bytes(&self) -> f64 {
+        size_of_val(&self.words[..]) as f64 + 128.0
+    }
+
+    /// The terms that are not zero, in ascending order.
+    pub fn terms(&self) -> impl Iterator<Item = (i64, UBig)> {
+        let coefficients = self.words.chunks_exact(self.width).map(significant).zip(0..);
+        coefficients
+            .filter(|(words, _)| !words.is_empty())
+            .map(|(words, i)| (self.low + i, UBig::from_words(words)))
+    }
+
+    pub fn sum(&self) -> UBig {
+        let mut sum = vec![0; self.width + 1];
+        self.words
+            .chunks_exact(self.width)
+            .for_each(|words| add_product(&mut sum, significant(words), &[1]));
+        UBig::from_words(&sum)
+    }
+
+    /// Adds `other`, times `factor`, with every exponent raised by `shift`. Returns the work done.
+    pub fn add_scaled(&mut self, other: &Series, shift: i64, factor: &UBig) -> Result<f64> {
+        if other.words.is_empty() {
+            return Ok(0.0);
+        }
+        let low = other.low.checked_add(shift).ok_or_else(overflow)?;
+        self.cover(low, low.checked_add(other.len() as i64 - 1).ok_or_else(overflow)?);
+        let targets =
+            self.words[low.abs_diff(self.low) as usize * self.width..].chunks_exact_mut(self.width);
+        let (factor, mut products) = (factor.as_words(), 0);
+        for (target, source) in targets.zip(other.words.chunks_exact(other.width)) {
+            let source = significant(source);
+            products += source.len();
+            if source.len() >= factor.len() {
+                add_product(target, source, factor);
+            } else {
+                add_product(target, factor, source);
+            }
+        }
+        Ok((products * factor.len() + 4 * other.len()) as f64)
+    }
+
+    fn cover(&mut self, low: i64, high: i64) {
+        if self.words.is_empty() {
+            self.low = low;
+        } else if low < self.low {
+            self.words
+                .splice(..0, std::iter::repeat_n(0, low.abs_diff(self.low) as usize * self.width));
+            self.low = low;
+        }
+        let needed = (high.abs_diff(self.low) as usize + 1) * self.width;
+        if needed > self.words.len() {
+            self.words.resize(needed, 0);
+        }
+    }
+
+    /// Drops the lowest words of each coefficient, which rounds it down, and then trims both ends.
+    pub fn round_down(&self, dropped: usize) -> Self {
+        let kept = || self.words.chunks_exact(self.width).map(|words| &words[dropped..]);
+        let is_zero = |words: &&[Word]| significant(words).is_empty();
+        let leading = kept().take_while(is_zero).count();
+        let len = (self.len() - leading).saturating_sub(kept().rev().take_while(is_zero).count());
+        let words = kept().skip(leading).take(len).flatten().copied().collect();
+        Self { low: self.low.saturating_add(leading as i64), width: self.width - dropped, words }
+    }
+
+    /// The product of two series of one width, found as the product of two huge integers.
+    pub fn times(&self, other: &Series) -> Self {
+        let packed = UBig::from_words(&self.words);
+        let product = if std::ptr::eq(self, other) {
+            packed.sqr()
+        } else {
+            packed * UBig::from_words(&other.words)
+        };
+        let mut words = product.as_words().to_vec();
+        words.resize(words.len().next_multiple_of(self.width), 0);
+        Self { low: self.low + other.low, width: self.width, words }
+    }
+}
+
+#[inline]
+fn significant(words: &[Word]) -> &[Word] {
+    &words[..words.iter().rposition(|&word| word != 0).map_or(0, |top| top + 1)]
+}
+
+/// Adds `long * short` to `target`, which has room for the result.
+#[inline]
+fn add_product(target: &mut [Word], long: &[Word], short: &[Word]) {
+    for (place, &digit) in short.iter().enumerate() {
+        let (row, above) = target[place..].split_at_mut(long.len());
+        let mut carry: Word = 0;
+        for (sum, &word) in row.iter_mut().zip(long) {
+            let product = DoubleWord::from(word) * DoubleWord::from(digit) + DoubleWord::from(*sum);
+            let product = product + DoubleWord::from(carry);
+            (*sum, carry) = (product as Word, (product >> Word::BITS) as Word);
+        }
+        let mut above = above.iter_mut();
+        while carry != 0 {
+            let sum = above.next().expect("the width holds every coefficient");
+            let overflowed;
+            (*sum, overflowed) = sum.overflowing_add(carry);
+            carry = overflowed.into();
+        }
+    }
+}

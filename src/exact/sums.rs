@@ -1,0 +1,347 @@
+//! Sums of independent values, as products of polynomials. Each function estimates the work of its
+//! methods, refuses what is too large, and takes the cheapest.
+
+use std::collections::BTreeMap;
+
+use dashu_int::ops::Gcd;
+use dashu_int::{IBig, UBig};
+
+use super::meter::{Meter, OVERHEAD, bytes, product_work, words};
+use super::series::{Series, width_for};
+use crate::lang::ops::{Binary, overflow};
+use crate::lang::source::Result;
+
+/// Values in ascending order, each with a positive weight.
+pub(super) type Weights = Vec<(i64, UBig)>;
+type Slice<'a> = &'a [(i64, UBig)];
+
+pub(super) fn mass(weights: Slice<'_>) -> UBig {
+    weights.iter().map(|(_, weight)| weight).sum()
+}
+
+/// Sorts weighted things, and adds up the weights of equal ones.
+pub(super) fn merge<K: Ord>(list: &mut Vec<(K, UBig)>) {
+    list.sort_by(|a, b| a.0.cmp(&b.0));
+    list.dedup_by(|later, first| {
+        let equal = later.0 == first.0;
+        if equal {
+            first.1 += std::mem::take(&mut later.1);
+        }
+        equal
+    });
+}
+
+/// A list that merges equal things as it grows, so that its memory follows the distinct ones.
+pub(super) struct Gather<K> {
+    list: Vec<(K, UBig)>,
+    merge_at: usize,
+    /// The memory of one entry.
+    entry_bytes: f64,
+}
+
+impl<K: Ord> Gather<K> {
+    pub fn new(entry_bytes: f64) -> Self {
+        Self { list: Vec::new(), merge_at: 1 << 14, entry_bytes }
+    }
+
+    pub fn push(&mut self, key: K, weight: UBig, meter: &Meter<'_>) -> Result<()> {
+        self.list.push((key, weight));
+        if self.list.len() >= self.merge_at || self.list.len() as f64 * self.entry_bytes > 1e9 {
+            merge(&mut self.list);
+            self.merge_at = self.merge_at.max(self.list.len() * 3 / 2);
+            meter.fit(self.merge_at.min(self.list.len() * 3 / 2) as f64 * self.entry_bytes)?;
+        }
+        Ok(())
+    }
+
+    pub fn finish(mut self) -> Vec<(K, UBig)> {
+        merge(&mut self.list);
+        self.list
+    }
+}
+
+/// The work of putting one entry in a [`Gather`].
+pub(super) const GATHER_WORK: f64 = 120.0;
+
+/// The weights of `op` on every pair of values.
+pub(super) fn pairwise(
+    op: Binary,
+    a: Slice<'_>,
+    b: Slice<'_>,
+    meter: &Meter<'_>,
+) -> Result<Weights> {
+    let (a_words, b_words) = (words(&mass(a)), words(&mass(b)));
+    let row_work = b.len() as f64 * (product_work(a_words, b_words) + GATHER_WORK);
+    meter.afford(a.len() as f64 * row_work)?;
+    let mut results = Gather::new(bytes(1.0, a_words + b_words));
+    for (x, p) in a {
+        meter.spend(row_work)?;
+        for (y, q) in b {
+            results.push(op.apply(*x, *y)?, p * q, meter)?;
+        }
+    }
+    Ok(results.finish())
+}
+
+/// Values seen as `first + stride * k`, for k from 0 to `degree`.
+#[derive(Clone, Copy)]
+struct Grid {
+    first: i64,
+    stride: u64,
+    degree: f64,
+}
+
+impl Grid {
+    fn stride(weights: Slice<'_>, start: u64) -> u64 {
+        let gaps = weights.windows(2).map(|pair| pair[0].0.abs_diff(pair[1].0));
+        gaps.fold(start, |stride, gap| if stride == 1 { 1 } else { stride.gcd(gap) })
+    }
+
+    fn new(weights: Slice<'_>, stride: u64) -> Self {
+        let (first, last, stride) = (weights[0].0, weights[weights.len() - 1].0, stride.max(1));
+        Self { first, stride, degree: (first.abs_diff(last) / stride) as f64 }
+    }
+
+    fn steps(self, weights: Slice<'_>) -> Weights {
+        weights
+            .iter()
+            .map(|(value, weight)| {
+                ((value.abs_diff(self.first) / self.stride) as i64, weight.clone())
+            })
+            .collect()
+    }
+
+    fn values(self, terms: impl Iterator<Item = (i64, UBig)>) -> Weights {
+        terms
+            .map(|(k, weight)| (self.first.wrapping_add_unsigned(k as u64 * self.stride), weight))
+            .collect()
+    }
+}
+
+/// The weights of the sum of two independent values.
+pub(super) fn convolve(a: Slice<'_>, b: Slice<'_>, meter: &Meter<'_>) -> Result<Weights> {
+    let (long, short) = if a.len() >= b.len() { (a, b) } else { (b, a) };
+    if short.len() < 2 || long.len() * short.len() < 32 {
+        return pairwise(Binary::Add, short, long, meter);
+    }
+    let first = Binary::Add.apply(a[0].0, b[0].0)?;
+    Binary::Add.apply(a[a.len() - 1].0, b[b.len() - 1].0)?;
+    let stride = Grid::stride(a, Grid::stride(b, 0));
+    let (long_grid, short_grid) = (Grid::new(long, stride), Grid::new(short, stride));
+    let (long_mass, short_mass) = (mass(long), mass(short));
+    let (long_words, short_words) = (words(&long_mass).max(1.0), words(&short_mass).max(1.0));
+    let width = width_for(&(long_mass * short_mass));
+    let degree = long_grid.degree + short_grid.degree;
+
+    let by_pairs =
+        (long.len() * short.len()) as f64 * (product_work(long_words, short_words) + GATHER_WORK);
+    let packing = degree * (OVERHEAD + 4.0 * width as f64);
+    let by_rows =
+        packing + short.len() as f64 * long_grid.degree * (4.0 + long_words * short_words);
+    let by_packing =
+        packing + product_work(long_grid.degree * width as f64, short_grid.degree * width as f64);
+    if by_pairs <= by_rows.min(by_packing) {
+        return pairwise(Binary::Add, short, long, meter);
+    }
+    meter.afford(by_rows.min(by_packing))?;
+    // A fast transform needs several times the room of its result.
+    meter.fit(
+        bytes(degree, width as f64)
+            + degree * width as f64 * if by_rows < by_packing { 8.0 } else { 40.0 },
+    )?;
+    let rows = Series::from_terms(&long_grid.steps(long), width);
+    let product = if by_rows < by_packing {
+        let mut product = Series::new(width);
+        for (shift, weight) in short_grid.steps(short) {
+            meter.spend(product.add_scaled(&rows, shift, &weight)?)?;
+        }
+        product
+    } else {
+        meter.spend(by_packing)?;
+        match std::ptr::eq(a, b) {
+            true => rows.times(&rows),
+            false => rows.times(&Series::from_terms(&short_grid.steps(short), width)),
+        }
+    };
+    Ok(Grid { first, stride, degree }.values(product.terms()))
+}
+
+/// The weights of the sum of `n` independent values. If `spare` is above zero, the highest sums may
+/// be left out, up to that share of the weight.
+pub(super) fn power(base: Slice<'_>, n: u64, spare: f64, meter: &Meter<'_>) -> Result<Weights> {
+    if n == 0 {
+        return Ok(vec![(0, UBig::ONE)]);
+    }
+    if n == 1 || base.is_empty() {
+        return Ok(base.to_vec());
+    }
+    let times_n =
+        |value: i64| i64::try_from(i128::from(value) * i128::from(n)).map_err(|_| overflow());
+    let first = times_n(base[0].0)?;
+    times_n(base[base.len() - 1].0)?;
+    let grid = Grid::new(base, Grid::stride(base, 0));
+    let (base_words, degree) = (words(&mass(base)), grid.degree * n as f64);
+    let result_words = base_words * n as f64;
+    // There are no more sums than there are ways to choose the values.
+    let choices =
+        (1..base.len().min(200)).fold(1.0, |ways, k| ways * (n as f64 + k as f64) / k as f64);
+    let count = choices.min(degree + 1.0);
+    meter.fit(bytes(if spare > 0.0 { count.min(n as f64) } else { count }, result_words))?;
+
+    let recurrence = Recurrence::new(&grid.steps(base), n);
+    let by_recurrence = (degree + 1.0) * recurrence.step_work(result_words, base_words);
+    let half = degree * result_words.max(1.0) / 2.0;
+    let by_squaring = 1.5 * product_work(half, half) + 2.0 * degree * OVERHEAD;
+    let by_adding = count * n as f64 * (product_work(result_words, base_words) + GATHER_WORK);
+    if spare > 0.0 && by_recurrence <= by_adding || by_recurrence <= by_squaring.min(by_adding) {
+        meter.afford(if spare > 0.0 { 0.0 } else { by_recurrence })?;
+        let enough = (spare > 0.0).then(|| {
+            let all = mass(base).pow(n as usize);
+            &all - (&all >> -spare.log2().floor() as usize)
+        });
+        let terms = recurrence.run(degree as usize, enough, result_words, base_words, meter)?;
+        return Ok(Grid { first, ..grid }.values(terms.into_iter()));
+    }
+    meter.afford(by_squaring.min(by_adding))?;
+    if by_adding < by_squaring {
+        return (1..n).try_fold(base.to_vec(), |sum, _| convolve(&sum, base, meter));
+    }
+    (0..n.ilog2()).rev().try_fold(base.to_vec(), |sum, bit| {
+        let square = convolve(&sum, &sum, meter)?;
+        if n >> bit & 1 == 1 { convolve(&square, base, meter) } else { Ok(square) }
+    })
+}
+
+/// Q = P^n satisfies U Q' = V Q, with U = P and V = n P'. That gives each coefficient of Q from
+/// earlier ones, at one product for each term of U. Times (1 - z)^2, U has terms only where the
+/// weights change, so a fair die needs three however many sides it has.
+struct Recurrence {
+    /// For each lag j: V's coefficient j - 1 and U's coefficient j.
+    lags: BTreeMap<usize, (IBig, IBig)>,
+    leading: UBig,
+    n: u64,
+}
+
+impl Recurrence {
+    fn new(base: Slice<'_>, n: u64) -> Self {
+        let mut changes = Vec::new();
+        for (index, (k, weight)) in base.iter().enumerate() {
+            let before = index.checked_sub(1).map(|i| &base[i]).filter(|(j, _)| *j == k - 1);
+            if before.is_none_or(|(_, other)| other != weight) {
+                changes.push((
+                    *k as usize,
+                    IBig::from(weight.clone()) - before.map_or(&UBig::ZERO, |(_, other)| other),
+                ));
+            }
+            if base.get(index + 1).is_none_or(|(next, _)| *next != k + 1) {
+                changes.push((*k as usize + 1, -IBig::from(weight.clone())));
+            }
+        }
+        let mut lags = BTreeMap::<usize, (IBig, IBig)>::new();
+        let mut add = |lag, v: IBig, u: IBig| {
+            let entry = lags.entry(lag).or_default();
+            *entry = (&entry.0 + v * n, &entry.1 + u);
+        };
+        if changes.len() * 2 < base.len() {
+            // With A = (1 - z) P: U = (1 - z) A and V = n ((1 - z) A' + A).
+            for (j, a) in changes {
+                add(j, &a * j, a.clone());
+                add(j + 1, &a - &a * j, -a);
+            }
+        } else {
+            base.iter()
+                .for_each(|(j, p)| add(*j as usize, (p * *j as usize).into(), p.clone().into()));
+        }
+        lags.remove(&0);
+        Self { lags, leading: base[0].1.clone(), n }
+    }
+
+    fn step_work(&self, result_words: f64, base_words: f64) -> f64 {
+        (self.lags.len() + 3) as f64
+            * (product_work(result_words, base_words + 1.0) + 2.0 * OVERHEAD)
+    }
+
+    /// The terms of Q that are not zero, stopping early once they add up to `enough`.
+    fn run(
+        &self,
+        degree: usize,
+        enough: Option<UBig>,
+        result_words: f64,
+        base_words: f64,
+        meter: &Meter<'_>,
+    ) -> Result<Weights> {
+        let mut q = vec![IBig::from(self.leading.pow(self.n as usize))];
+        let mut missing = enough.map(|enough| enough - &q[0]);
+        for k in 1..=degree {
+            if missing.as_ref().is_some_and(|missing| *missing <= IBig::ZERO) {
+                break;
+            }
+            meter.spend(self.step_work(result_words, base_words))?;
+            meter.fit(bytes(k as f64, result_words))?;
+            let mut sum = IBig::ZERO;
+            for (&j, (v, u)) in self.lags.range(..=k).filter(|&(&j, _)| !q[k - j].is_zero()) {
+                sum += (v - u * (k - j)) * &q[k - j];
+            }
+            q.push(sum / (&self.leading * k));
+            missing = missing.map(|missing| missing - &q[k]);
+        }
+        Ok((0..).zip(q).filter(|(_, q)| !q.is_zero()).map(|(k, q)| (k, q.into_parts().1)).collect())
+    }
+}
+
+/// The weights of the sum of a random number of independent items. `counts` is not empty and has no
+/// negative value. The result's total is the counts' times `item_total` to the largest count.
+pub(super) fn compound(
+    counts: Slice<'_>,
+    item: Slice<'_>,
+    item_total: &UBig,
+    meter: &Meter<'_>,
+) -> Result<Weights> {
+    let (least, most) = (counts[0].0 as u64, counts[counts.len() - 1].0 as u64);
+    let (Some((low, _)), Some((high, _))) = (item.first(), item.last()) else {
+        return Ok(counts
+            .iter()
+            .take_while(|(count, _)| *count == 0)
+            .map(|(_, w)| (0, w * item_total.pow(most as usize)))
+            .collect());
+    };
+    let range = ((*high).max(0) as f64 - (*low).min(0) as f64).max(1.0);
+    let (steps, item_words) = ((most - least) as f64, words(item_total));
+    let result_words = steps * item_words + words(&mass(counts)) + 1.0;
+    let by_horner = steps
+        * (steps * range / 2.0 + 1.0)
+        * item.len() as f64
+        * (4.0 + result_words * item_words.max(1.0) / 2.0);
+    let is_dense = range <= 16.0 * item.len() as f64 && steps <= 16.0 * counts.len() as f64;
+    if !is_dense || item.len() == 1 {
+        meter.fit(bytes(counts.len() as f64, most as f64 * item_words))?;
+        let mut sums = Gather::new(bytes(1.0, most as f64 * item_words));
+        for (count, weight) in counts {
+            let sum = power(item, *count as u64, 0.0, meter)?;
+            let scale = weight * item_total.pow((most - *count as u64) as usize);
+            meter.spend(
+                sum.len() as f64
+                    * (product_work(words(&scale), *count as f64 * item_words) + GATHER_WORK),
+            )?;
+            sum.into_iter()
+                .try_for_each(|(value, weight)| sums.push(value, weight * &scale, meter))?;
+        }
+        return Ok(sums.finish());
+    }
+    meter.afford(by_horner)?;
+    meter.fit(bytes(steps * range, result_words))?;
+    // Horner's rule, from the largest count down to the least.
+    let mut pending = counts.iter().rev().peekable();
+    let (mut sum, mut scale, mut bound) = (Series::new(1), UBig::ONE, mass(counts));
+    for count in (least..=most).rev() {
+        let mut next = Series::new(width_for(&bound));
+        for (value, weight) in item {
+            meter.spend(next.add_scaled(&sum, *value, weight)?)?;
+        }
+        if let Some((_, weight)) = pending.next_if(|(next, _)| *next as u64 == count) {
+            next.add_scaled(&Series::from_terms(&[(0, UBig::ONE)], 1), 0, &(weight * &scale))?;
+        }
+        (sum, scale, bound) = (next, scale * item_total, bound * item_total);
+    }
+    convolve(&sum.terms().collect::<Weights>(), &power(item, least, 0.0, meter)?, meter)
+}

@@ -1,0 +1,129 @@
+//! The joint distribution of a block's variables.
+
+use dashu_int::UBig;
+use dashu_ratio::RBig;
+use smallvec::SmallVec;
+
+use super::dist::{common_total, ratio};
+use super::meter::{Meter, bytes, product_work, words};
+use super::sums::{GATHER_WORK, Gather, merge};
+use crate::fraction::common_divisor;
+use crate::lang::source::Result;
+
+/// A value for each of a block's variables. One that is no longer needed holds 0, so that states
+/// which differ only there are one state.
+pub(super) type State = SmallVec<[i64; 6]>;
+
+/// The memory of a state beyond that of a plain number.
+pub(super) fn state_bytes(columns: usize) -> f64 {
+    48.0 + if columns > 6 { 8.0 * columns as f64 + 16.0 } else { 0.0 }
+}
+
+#[derive(Clone, Debug)]
+pub(super) struct Table {
+    pub rows: Vec<(State, UBig)>,
+    pub total: UBig,
+    pub never: RBig,
+}
+
+/// What a row turns into: weighted cases over a total, as in a table or a distribution.
+pub(super) struct Cases<'a, C> {
+    pub cases: &'a [(C, UBig)],
+    pub total: &'a UBig,
+    pub never: &'a RBig,
+}
+
+impl Table {
+    pub fn new(rows: Vec<(State, UBig)>, total: UBig) -> Self {
+        Self { rows, total, never: RBig::ZERO }
+    }
+
+    pub fn certain(state: State) -> Self {
+        Self::new(vec![(state, UBig::ONE)], UBig::ONE)
+    }
+
+    pub fn bytes(&self) -> f64 {
+        let columns = self.rows.first().map_or(0, |(state, _)| state.len());
+        200.0 + self.rows.len() as f64 * (bytes(1.0, words(&self.total)) + state_bytes(columns))
+    }
+
+    pub fn cases(&self) -> Cases<'_, State> {
+        Cases { cases: &self.rows, total: &self.total, never: &self.never }
+    }
+
+    /// Clears some columns, and merges the rows that then agree.
+    pub fn forget(&mut self, columns: &[usize]) {
+        for (state, _) in &mut self.rows {
+            columns.iter().for_each(|&column| state[column] = 0);
+        }
+        merge(&mut self.rows);
+    }
+
+    /// Divides out what all weights share with the total, if that is cheap.
+    pub fn reduce(&mut self) {
+        if !self.total.is_one() && words(&self.total) < 100.0 {
+            let divisor = common_divisor(
+                [&self.total].into_iter().chain(self.rows.iter().map(|(_, weight)| weight)),
+            );
+            if !divisor.is_one() {
+                self.rows.iter_mut().for_each(|(_, weight)| *weight /= &divisor);
+                self.total /= divisor;
+            }
+        }
+    }
+
+    /// Replaces each row by its cases, which `apply` writes into its state.
+    pub fn spread<C>(
+        self,
+        cases: &[Cases<'_, C>],
+        apply: impl Fn(&mut State, &C),
+        meter: &Meter<'_>,
+    ) -> Result<Self> {
+        let common = common_total(cases.iter().map(|cases| cases.total), meter)?;
+        let columns = self.rows.first().map_or(0, |(state, _)| state.len());
+        let work = product_work(words(&self.total), words(&common)) + GATHER_WORK + columns as f64;
+        meter.afford(cases.iter().map(|cases| cases.cases.len() as f64).sum::<f64>() * work)?;
+        let mut rows =
+            Gather::new(bytes(1.0, words(&self.total) + words(&common)) + state_bytes(columns));
+        let mut never = self.never;
+        for ((state, weight), cases) in self.rows.into_iter().zip(cases) {
+            meter.spend((cases.cases.len() + 1) as f64 * work)?;
+            if !cases.never.is_zero() {
+                never += ratio(&weight, &self.total) * cases.never;
+            }
+            let scale =
+                if *cases.total == common { weight } else { &common / cases.total * weight };
+            for (case, weight) in cases.cases {
+                let mut state = state.clone();
+                apply(&mut state, case);
+                rows.push(state, weight * &scale, meter)?;
+            }
+        }
+        Ok(Self { rows: rows.finish(), total: self.total * common, never })
+    }
+
+    /// Puts together tables that hold different plays. Equal rows are left for [`Self::forget`].
+    pub fn union(mut tables: Vec<Table>, meter: &Meter<'_>) -> Result<Self> {
+        tables.retain(|table| !table.rows.is_empty() || !table.never.is_zero());
+        if tables.len() < 2 {
+            return Ok(tables.pop().unwrap_or_else(|| Self::new(Vec::new(), UBig::ONE)));
+        }
+        let mut union =
+            Self::new(Vec::new(), common_total(tables.iter().map(|table| &table.total), meter)?);
+        for table in tables {
+            let scale = &union.total / &table.total;
+            meter.spend(
+                table.rows.len() as f64
+                    * (product_work(words(&scale), words(&table.total)) + GATHER_WORK),
+            )?;
+            union
+                .rows
+                .extend(table.rows.into_iter().map(|(state, weight)| (state, weight * &scale)));
+            meter.fit(union.bytes())?;
+            if !table.never.is_zero() {
+                union.never += table.never;
+            }
+        }
+        Ok(union)
+    }
+}
