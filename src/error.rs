@@ -11,7 +11,7 @@ use annotate_snippets::{AnnotationKind, Group, Level, Renderer, Snippet};
 pub enum ErrorKind {
     /// The text is not in the dice language.
     Syntax,
-    /// Dice tools read this spelling in different ways.
+    /// The text has two live readings.
     Ambiguous,
     /// A name is unknown, declared twice or never used.
     Name,
@@ -25,9 +25,11 @@ pub enum ErrorKind {
     Limit,
     /// The caller asked to stop.
     Cancelled,
+    /// A log could not be read.
+    Io,
 }
 
-/// A program that was refused, or that failed while it ran.
+/// A program that was refused or that failed while it ran, or a log that could not be read.
 ///
 /// It prints the line, a caret, the cause, and what to try:
 ///
@@ -66,6 +68,16 @@ impl Error {
     ) -> Self {
         let help = help.iter().map(|help| printable(help)).collect();
         Self(Box::new(Details { kind, message: printable(message), help, excerpt }))
+    }
+
+    /// An error that has no place in a program.
+    pub(crate) fn plain(kind: ErrorKind, message: impl AsRef<str>) -> Self {
+        Self::new(kind, message.as_ref(), &[], None)
+    }
+
+    pub(crate) fn with_help(mut self, help: impl AsRef<str>) -> Self {
+        self.0.help.push(printable(help.as_ref()));
+        self
     }
 
     /// What kind of thing went wrong.

@@ -13,4 +13,5 @@ pub use roll::{Event, Play, RolledDie, Roller};
 pub use simulate::{Series, Simulator, Tally};
 mod exact;
 pub use exact::{Odds, Solver};
+pub mod fairness;
 pub mod games;

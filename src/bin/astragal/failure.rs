@@ -67,6 +67,7 @@ impl From<astragal::Error> for Failure {
     fn from(error: astragal::Error) -> Self {
         match error.kind() {
             astragal::ErrorKind::Cancelled => Self::other("interrupted"),
+            astragal::ErrorKind::Io => Self::other(error.message()),
             _ => Self { text: error.to_colored_string(), status: 2 },
         }
     }

@@ -45,7 +45,9 @@ fn walk_back(steps: &mut [Step], live: &mut FxHashSet<Slot>, layout: &mut Layout
                         joint.asks.iter().filter(|ask| ask.query.is_none()).map(|ask| ask.slot),
                     );
                 }
-                usage.set.keys().for_each(|slot| drop(live.remove(slot)));
+                for slot in usage.set.keys() {
+                    live.remove(slot);
+                }
                 live.extend(usage.read.iter().chain(&usage.added_to));
             }
         }

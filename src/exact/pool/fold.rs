@@ -105,7 +105,12 @@ impl Evaluator<'_> {
     fn add_shape(&self, fold: &mut Fold, shape: &Shape) -> Result<usize> {
         let node = match shape {
             Shape::Bound(slot) => {
-                return Ok(fold.bound.iter().find(|(own, _)| own == slot).expect("bound earlier").1);
+                return Ok(fold
+                    .bound
+                    .iter()
+                    .find(|(own, _)| own == slot)
+                    .expect("bound earlier")
+                    .1);
             }
             Shape::Keep(input, keep) => Node::Keep {
                 input: self.add_shape(fold, input)?,

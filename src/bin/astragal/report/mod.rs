@@ -5,6 +5,7 @@
 //! `column`s, whether they are exact or counted.
 
 pub mod chart;
+pub mod check;
 mod column;
 mod compare;
 pub mod export;

@@ -3,6 +3,7 @@
 mod figure;
 
 use astragal::Value;
+use astragal::fairness::{FaceReport, Report};
 
 use super::column::{Column, Row, notable_values};
 use super::{compare, text};
@@ -63,6 +64,33 @@ pub fn distributions(columns: &[Column<'_>], view: &View, caption: &str) -> Outc
         series: columns.iter().map(series).collect(),
         ..figure
     }])
+}
+
+/// For each die, its share of each face against the model's, with the intervals.
+pub fn checks(reports: &[Report]) -> Outcome<String> {
+    let figure = |report: &Report| {
+        let (scale, places) =
+            Scale::for_values(&report.faces.iter().map(|face| &face.value).collect::<Vec<_>>());
+        let series = |label: &str, mark, height: &dyn Fn(&FaceReport) -> f64| Series {
+            label: label.to_owned(),
+            mark,
+            points: places.iter().copied().zip(report.faces.iter().map(height)).collect(),
+        };
+        let lows = report.faces.iter().map(|face| face.interval.0).collect();
+        Figure {
+            title: super::check::title(report),
+            caption: super::check::conclusion(report),
+            x_label: "face".into(),
+            y_label: "share of the rolls".into(),
+            series: vec![
+                series("observed", Mark::Bars, &|face| face.count as f64 / report.rolls as f64),
+                series("expected", Mark::Levels, &|face| face.chance),
+                series("95% interval", Mark::Intervals(lows), &|face| face.interval.1),
+            ],
+            scale,
+        }
+    };
+    figure::draw(&reports.iter().map(figure).collect::<Vec<_>>())
 }
 
 /// The chance of yes: a line over the last swept name, or a bar for each question.
