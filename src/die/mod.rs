@@ -184,7 +184,7 @@ impl Die {
     /// assert!(rolls.iter().all(|face| (1..=6).contains(face)));
     /// ```
     pub fn fill<R: Rng + ?Sized>(&self, rng: &mut R, rolls: &mut [u64]) {
-        let mut stream = Stream::new(Cpu::detect(), rng.next_u64(), 0);
+        let mut stream = Stream::new(Cpu::detect(), rng.next_u64());
         let mut faces = [0i64; 1024];
         for rolls in rolls.chunks_mut(faces.len()) {
             stream.roll(self.faces.sampler(), &mut faces[..rolls.len().next_multiple_of(BLOCK)]);

@@ -9,14 +9,24 @@ use rand::Rng;
 use super::faces::Run;
 
 /// Loaded dice with at most this many faces also get [`Steps`].
-const FEW_FACES: u64 = 24;
+pub(crate) const FEW_FACES: u64 = 20;
+/// Loaded dice whose weights add up to no more than this also get a table.
+const FEW_TICKETS: u64 = 1 << 13;
 /// Up to this many faces, each gets its own alias cell, which saves a draw within its run.
 const SPREAD_FACES: u64 = 1 << 16;
 
 #[derive(Debug)]
 pub(crate) enum Sampler {
     Fair { first: i64, len: u64 },
-    Loaded { alias: Alias, steps: Option<Steps> },
+    Loaded { alias: Alias, shortcut: Option<Shortcut> },
+}
+
+/// A way to roll many at once with one draw each, where the alias table takes two.
+#[derive(Debug)]
+pub(crate) enum Shortcut {
+    Steps(Steps),
+    /// The face of each ticket.
+    Table(Vec<i64>),
 }
 
 impl Sampler {
@@ -33,8 +43,13 @@ impl Sampler {
         };
         let (tickets, shares) = whole_shares(&pieces, total);
         let pieces: Vec<Piece> = pieces.into_iter().map(|(piece, _)| piece).collect();
-        let steps = (faces <= FEW_FACES).then(|| Steps::new(&pieces, &shares, tickets)).flatten();
-        Self::Loaded { alias: Alias::new(&pieces, &shares, tickets), steps }
+        let each_ticket =
+            pieces.iter().zip(&shares).flat_map(|(piece, &share)| (0..share).map(|_| piece.first));
+        let shortcut = match faces {
+            ..=FEW_FACES => Steps::new(&pieces, &shares, tickets).map(Shortcut::Steps),
+            _ => (tickets <= FEW_TICKETS).then(|| Shortcut::Table(each_ticket.collect())),
+        };
+        Self::Loaded { alias: Alias::new(&pieces, &shares, tickets), shortcut }
     }
 
     #[inline]

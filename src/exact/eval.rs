@@ -15,6 +15,7 @@ use super::cache::{Cache, Inputs, SharedCache};
 use super::dist::Dist;
 use super::meter::Meter;
 use super::plan::Plan;
+use super::sums::{joint_power, mass};
 use super::table::Table;
 use crate::lang::ir::{Arm, Expr, Kind, Level, Part, Slot};
 use crate::lang::ops::{Binary, Unary};
@@ -174,8 +175,9 @@ impl<'a> Evaluator<'a> {
         {
             return Ok(Arc::new(dist));
         }
-        if rest.len() > 1
-            && rest.iter().all(|(op, _)| op.is_additive())
+        let is_sum = rest.iter().all(|(op, _)| op.is_additive());
+        if is_sum
+            && (rest.len() > 1 || !first.is_fixed() && !rest[0].1.is_fixed())
             && let Some(sum) = self.sum_in_any_order(first, rest)?
         {
             return Ok(sum);
@@ -200,37 +202,66 @@ impl<'a> Evaluator<'a> {
         {
             *counts.entry(term).or_default() += 1;
         }
+        // A lone big term is worth keeping whole, for the cache.
+        let is_dice =
+            |term: &Expr| term.facts.reads.is_empty() && matches!(term.kind, Kind::Read(_));
+        let splits_terms = counts.keys().filter(|(_, term)| is_dice(term)).count() > 1;
         let (mut terms, mut reach) = (Vec::new(), 0.0);
-        for ((op, term), count) in counts {
-            let dist = self.dist(term)?;
+        for ((op, term), copies) in counts {
+            let dice = if splits_terms && is_dice(term) {
+                self.as_like_scores(term, copies)?
+            } else {
+                None
+            };
+            let (count, dist) = dice.map_or_else(|| self.dist(term).map(|dist| (1, dist)), Ok)?;
             let ends = dist.weights.first().into_iter().chain(dist.weights.last());
-            reach +=
-                ends.map(|(value, _)| (*value as f64).abs()).fold(0.0, f64::max) * count as f64;
-            terms.push((op, dist, count));
+            reach += ends.map(|(value, _)| (*value as f64).abs()).fold(0.0, f64::max)
+                * count as f64
+                * copies as f64;
+            if reach > 9e18 {
+                return Ok(None);
+            }
+            terms.push((
+                count.saturating_mul(copies),
+                if op == Binary::Add { dist } else { Arc::new(dist.negated(self.meter)?) },
+            ));
         }
-        if reach > 9e18 {
-            return Ok(None);
-        }
-        let mut sums = Vec::new();
-        for (op, dist, count) in terms {
-            let sum =
-                if count == 1 { dist } else { Arc::new(dist.power(count, self.cut, self.meter)?) };
-            sums.push(if op == Binary::Add { sum } else { Arc::new(sum.negated(self.meter)?) });
-        }
-        self.add_all(sums).map(Some)
+        self.add_all(terms).map(Some)
     }
 
-    /// The sum of independent values, in rounds that pair the ones of like size.
-    pub fn add_all(&self, mut terms: Vec<Arc<Dist>>) -> Result<Arc<Dist>> {
-        while terms.len() > 1 {
-            terms.sort_by_key(|term| Reverse(term.weights.len()));
+    /// The sum of so many independent copies each of some values.
+    pub fn add_all(&self, terms: Vec<(u64, Arc<Dist>)>) -> Result<Arc<Dist>> {
+        let is_many = |(count, dist): &(u64, Arc<Dist>)| {
+            *count >= 8 && dist.weights.len() > 1 && !dist.is_cut && dist.never.is_zero()
+        };
+        let (many, mut others): (Vec<_>, Vec<_>) = terms.into_iter().partition(is_many);
+        let factors: Vec<_> =
+            many.iter().map(|(count, dist)| (&dist.weights[..], *count)).collect();
+        match if many.len() > 1 { joint_power(&factors, self.meter)? } else { None } {
+            Some(weights) => {
+                let total = mass(&weights);
+                others.push((1, Arc::new(Dist::new(weights, total, RBig::ZERO))));
+            }
+            None => others.extend(many),
+        }
+        let power = |(count, dist): (u64, Arc<Dist>)| {
+            if count == 1 {
+                Ok(dist)
+            } else {
+                dist.power(count, self.cut / 2.0, self.meter).map(Arc::new)
+            }
+        };
+        let mut sums = others.into_iter().map(power).collect::<Result<Vec<_>>>()?;
+        // Rounds that pair sums of like size do less work than adding them one by one.
+        while sums.len() > 1 {
+            sums.sort_by_key(|sum| Reverse(sum.weights.len()));
             let add = |pair: &[Arc<Dist>]| match pair {
                 [a, b] => a.combine(Binary::Add, b, self.meter).map(Arc::new),
                 _ => Ok(Arc::clone(&pair[0])),
             };
-            terms = terms.rchunks(2).map(add).collect::<Result<_>>()?;
+            sums = sums.rchunks(2).map(add).collect::<Result<_>>()?;
         }
-        Ok(terms.pop().unwrap_or_else(|| Arc::new(Dist::point(0))))
+        Ok(sums.pop().unwrap_or_else(|| Arc::new(Dist::point(0))))
     }
 
     /// Tries conditions in turn. The first whose truth is the one given decides: the result is its

@@ -105,7 +105,7 @@ pub(super) fn words(number: &UBig) -> f64 {
 pub(super) fn product_work(a: f64, b: f64) -> f64 {
     let (short, long) = (a.min(b).max(1.0), a.max(b).max(1.0));
     // Long multiplication, Karatsuba and Toom, or a fast transform.
-    OVERHEAD + long * short.min(5.5 * short.sqrt()).min(18.0 * short.log2().max(1.0))
+    OVERHEAD + long * short.min(8.0 * short.sqrt()).min(100.0 * short.log2().max(1.0))
 }
 
 /// The work of the greatest common divisor of numbers of these lengths.

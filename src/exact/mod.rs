@@ -15,6 +15,7 @@ mod meter;
 mod odds;
 mod plan;
 mod pool;
+mod recurrence;
 mod series;
 mod sums;
 mod table;

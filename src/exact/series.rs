@@ -87,6 +87,29 @@ impl Series {
         Ok((products * factor.len() + 4 * other.len()) as f64)
     }
 
+    /// The product with z + z^2 + ... + z^`len`, by a sliding window.
+    pub fn slide(&self, len: usize) -> Self {
+        let (width, count) = (self.width, self.len());
+        let mut words = Vec::with_capacity((count + len) * width);
+        let mut window: Vec<Word> = vec![0; width];
+        for index in 0..if count == 0 || len == 0 { 0 } else { count + len - 1 } {
+            if let Some(leaving) = index.checked_sub(len) {
+                let mut borrow = false;
+                for (sum, &word) in window.iter_mut().zip(&self.words[leaving * width..]) {
+                    (*sum, borrow) = sum.borrowing_sub(word, borrow);
+                }
+            }
+            let mut carry = false;
+            for (sum, &word) in
+                window.iter_mut().zip(self.words.get(index * width..).unwrap_or_default())
+            {
+                (*sum, carry) = sum.carrying_add(word, carry);
+            }
+            words.extend_from_slice(&window);
+        }
+        Self { low: self.low + 1, width, words }
+    }
+
     fn cover(&mut self, low: i64, high: i64) {
         if self.words.is_empty() {
             self.low = low;
@@ -132,7 +155,7 @@ fn significant(words: &[Word]) -> &[Word] {
 
 /// Adds `long * short` to `target`, which has room for the result.
 #[inline]
-fn add_product(target: &mut [Word], long: &[Word], short: &[Word]) {
+pub(super) fn add_product(target: &mut [Word], long: &[Word], short: &[Word]) {
     for (place, &digit) in short.iter().enumerate() {
         let (row, above) = target[place..].split_at_mut(long.len());
         let mut carry: Word = 0;

@@ -1,12 +1,11 @@
 //! Sums of independent values, as products of polynomials. Each function estimates the work of its
 //! methods, refuses what is too large, and takes the cheapest.
 
-use std::collections::BTreeMap;
-
+use dashu_int::UBig;
 use dashu_int::ops::Gcd;
-use dashu_int::{IBig, UBig};
 
 use super::meter::{Meter, OVERHEAD, bytes, product_work, words};
+use super::recurrence::Recurrence;
 use super::series::{Series, width_for};
 use crate::lang::ops::{Binary, overflow};
 use crate::lang::source::Result;
@@ -192,14 +191,16 @@ pub(super) fn power(base: Slice<'_>, n: u64, spare: f64, meter: &Meter<'_>) -> R
     let by_recurrence = (degree + 1.0) * recurrence.step_work(result_words, base_words);
     let half = degree * result_words.max(1.0) / 2.0;
     let by_squaring = 1.5 * product_work(half, half) + 2.0 * degree * OVERHEAD;
-    let by_adding = count * n as f64 * (product_work(result_words, base_words) + GATHER_WORK);
+    let repeats = if choices < degree { 1.0 } else { base.len() as f64 / 2.0 };
+    let by_adding =
+        count * repeats * n as f64 * (product_work(result_words, base_words) + GATHER_WORK);
     if spare > 0.0 && by_recurrence <= by_adding || by_recurrence <= by_squaring.min(by_adding) {
         meter.afford(if spare > 0.0 { 0.0 } else { by_recurrence })?;
         let enough = (spare > 0.0).then(|| {
             let all = mass(base).pow(n as usize);
             &all - (&all >> -spare.log2().floor() as usize)
         });
-        let terms = recurrence.run(degree as usize, enough, result_words, base_words, meter)?;
+        let terms = recurrence.run(degree as usize, enough, (result_words, base_words), meter)?;
         return Ok(Grid { first, ..grid }.values(terms.into_iter()));
     }
     meter.afford(by_squaring.min(by_adding))?;
@@ -212,81 +213,44 @@ pub(super) fn power(base: Slice<'_>, n: u64, spare: f64, meter: &Meter<'_>) -> R
     })
 }
 
-/// Q = P^n satisfies U Q' = V Q, with U = P and V = n P'. That gives each coefficient of Q from
-/// earlier ones, at one product for each term of U. Times (1 - z)^2, U has terms only where the
-/// weights change, so a fair die needs three however many sides it has.
-struct Recurrence {
-    /// For each lag j: V's coefficient j - 1 and U's coefficient j.
-    lags: BTreeMap<usize, (IBig, IBig)>,
-    leading: UBig,
-    n: u64,
-}
-
-impl Recurrence {
-    fn new(base: Slice<'_>, n: u64) -> Self {
-        let mut changes = Vec::new();
-        for (index, (k, weight)) in base.iter().enumerate() {
-            let before = index.checked_sub(1).map(|i| &base[i]).filter(|(j, _)| *j == k - 1);
-            if before.is_none_or(|(_, other)| other != weight) {
-                changes.push((
-                    *k as usize,
-                    IBig::from(weight.clone()) - before.map_or(&UBig::ZERO, |(_, other)| other),
-                ));
-            }
-            if base.get(index + 1).is_none_or(|(next, _)| *next != k + 1) {
-                changes.push((*k as usize + 1, -IBig::from(weight.clone())));
-            }
+/// The weights of the sum of many copies each of several values, such as `300d6 + 200d8`. `None`
+/// if it is less work to find each power and multiply them.
+pub(super) fn joint_power(
+    factors: &[(Slice<'_>, u64)],
+    meter: &Meter<'_>,
+) -> Result<Option<Weights>> {
+    const MOST_LAGS: usize = 200;
+    let stride = factors.iter().fold(0, |stride, (base, _)| Grid::stride(base, stride));
+    let (mut recurrence, mut first, mut reach) = (None::<Recurrence>, 0.0, 0.0);
+    let (mut degree, mut base_words, mut result_words) = (0.0, 0.0, 0.0);
+    for &(base, n) in factors {
+        let grid = Grid::new(base, stride);
+        let own = Recurrence::new(&grid.steps(base), n);
+        if own.len() * recurrence.as_ref().map_or(1, Recurrence::len) > 10 * MOST_LAGS {
+            return Ok(None);
         }
-        let mut lags = BTreeMap::<usize, (IBig, IBig)>::new();
-        let mut add = |lag, v: IBig, u: IBig| {
-            let entry = lags.entry(lag).or_default();
-            *entry = (&entry.0 + v * n, &entry.1 + u);
-        };
-        if changes.len() * 2 < base.len() {
-            // With A = (1 - z) P: U = (1 - z) A and V = n ((1 - z) A' + A).
-            for (j, a) in changes {
-                add(j, &a * j, a.clone());
-                add(j + 1, &a - &a * j, -a);
-            }
-        } else {
-            base.iter()
-                .for_each(|(j, p)| add(*j as usize, (p * *j as usize).into(), p.clone().into()));
-        }
-        lags.remove(&0);
-        Self { lags, leading: base[0].1.clone(), n }
+        recurrence = Some(recurrence.map(|others| others.times(&own)).unwrap_or(own));
+        first += grid.first as f64 * n as f64;
+        reach += (base[0].0 as f64).abs().max((base[base.len() - 1].0 as f64).abs()) * n as f64;
+        degree += grid.degree * n as f64;
+        base_words += words(&mass(base));
+        result_words += words(&mass(base)) * n as f64;
     }
-
-    fn step_work(&self, result_words: f64, base_words: f64) -> f64 {
-        (self.lags.len() + 3) as f64
-            * (product_work(result_words, base_words + 1.0) + 2.0 * OVERHEAD)
+    let half = degree * result_words.max(1.0) / 2.0;
+    // Sums this small are exact in an `f64`, and cannot overflow.
+    let is_cheaper = |recurrence: &Recurrence| {
+        reach < 1e15
+            && recurrence.len() <= MOST_LAGS
+            && degree * recurrence.step_work(result_words, base_words) < product_work(half, half)
+    };
+    let Some(recurrence) = recurrence.filter(is_cheaper) else { return Ok(None) };
+    if factors.iter().any(|(base, _)| Grid::new(base, stride).degree > 16.0 * base.len() as f64) {
+        return Ok(None);
     }
-
-    /// The terms of Q that are not zero, stopping early once they add up to `enough`.
-    fn run(
-        &self,
-        degree: usize,
-        enough: Option<UBig>,
-        result_words: f64,
-        base_words: f64,
-        meter: &Meter<'_>,
-    ) -> Result<Weights> {
-        let mut q = vec![IBig::from(self.leading.pow(self.n as usize))];
-        let mut missing = enough.map(|enough| enough - &q[0]);
-        for k in 1..=degree {
-            if missing.as_ref().is_some_and(|missing| *missing <= IBig::ZERO) {
-                break;
-            }
-            meter.spend(self.step_work(result_words, base_words))?;
-            meter.fit(bytes(k as f64, result_words))?;
-            let mut sum = IBig::ZERO;
-            for (&j, (v, u)) in self.lags.range(..=k).filter(|&(&j, _)| !q[k - j].is_zero()) {
-                sum += (v - u * (k - j)) * &q[k - j];
-            }
-            q.push(sum / (&self.leading * k));
-            missing = missing.map(|missing| missing - &q[k]);
-        }
-        Ok((0..).zip(q).filter(|(_, q)| !q.is_zero()).map(|(k, q)| (k, q.into_parts().1)).collect())
-    }
+    meter.fit(bytes(degree, result_words))?;
+    meter.afford(degree * recurrence.step_work(result_words, base_words))?;
+    let terms = recurrence.run(degree as usize, None, (result_words, base_words), meter)?;
+    Ok(Some(Grid { first: first as i64, stride: stride.max(1), degree }.values(terms.into_iter())))
 }
 
 /// The weights of the sum of a random number of independent items. `counts` is not empty and has no

@@ -425,6 +425,16 @@ impl Expr {
     }
 
     pub fn unary(op: Unary, operand: Expr, span: Span) -> Self {
+        if let (Unary::Not, Kind::Chain(left, rest)) = (op, &operand.kind)
+            && let [(Binary::Compare(compare), right)] = &rest[..]
+        {
+            return Self::binary(
+                left.clone(),
+                Binary::Compare(compare.opposite()),
+                right.clone(),
+                span,
+            );
+        }
         match operand.constant().and_then(|value| op.apply(value).ok()) {
             Some(value) => Self::number(value, span),
             None => Self::new(Kind::Unary(op, operand), span),

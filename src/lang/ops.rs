@@ -32,6 +32,17 @@ impl Compare {
         }
     }
 
+    pub fn opposite(self) -> Self {
+        match self {
+            Self::Equal => Self::NotEqual,
+            Self::NotEqual => Self::Equal,
+            Self::Less => Self::AtLeast,
+            Self::AtMost => Self::Greater,
+            Self::Greater => Self::AtMost,
+            Self::AtLeast => Self::Less,
+        }
+    }
+
     pub fn symbol(self) -> &'static str {
         match self {
             Self::Equal => "==",

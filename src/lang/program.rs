@@ -104,6 +104,7 @@ pub struct Program {
     pub(crate) notes: Vec<String>,
     pub(crate) sources: Sources,
     pub(crate) span: Span,
+    pub(crate) loops: bool,
 }
 
 impl Program {

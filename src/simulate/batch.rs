@@ -80,18 +80,19 @@ impl<'a> Batcher<'a> {
         }
         let Self { program, cpu, limit, watch, .. } = *self;
         loop {
-            let stream = Stream::new(cpu, seed, batch);
             let played = match &mut self.engine {
                 Engine::Narrow(machine) => {
-                    machine.play(stream, plays).map(|columns| boxed(columns, plays))
+                    machine.play(seed, batch, plays).map(|columns| boxed(columns, plays))
                 }
                 Engine::Medium(machine) => {
-                    machine.play(stream, plays).map(|columns| boxed(columns, plays))
+                    machine.play(seed, batch, plays).map(|columns| boxed(columns, plays))
                 }
                 Engine::Wide(machine) => {
-                    machine.play(stream, plays).map(|columns| boxed(columns, plays))
+                    machine.play(seed, batch, plays).map(|columns| boxed(columns, plays))
                 }
                 Engine::PlayByPlay(player) => {
+                    let mut stream = Stream::new(cpu, seed);
+                    stream.restart(seed, batch);
                     return Ok(Box::new(play_by_play(program, player, stream, plays)?));
                 }
             };

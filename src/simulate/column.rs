@@ -6,14 +6,19 @@ use std::rc::Rc;
 use fearless_simd::prelude::*;
 use fearless_simd::{dispatch, u8x64};
 
+use crate::Program;
 use crate::die::bulk::{BLOCK, Cpu, Lane};
 
-/// Plays in a full batch.
-pub(super) const LANES: usize = 4096;
 /// Lanes stored for a column whose lanes are all equal. Loops go over them again and again.
 const STRETCH: usize = 512;
 const CONSTANTS: usize = 128;
 const CACHE_LINE: usize = 64;
+
+/// The plays in a full batch. Short columns stay in the cache, but a loop needs long
+/// ones, since its last passes are over a few lanes.
+pub(super) fn lanes(program: &Program) -> usize {
+    if program.loops { 16384 } else { 4096 }
+}
 
 type Stretch<T> = [T; STRETCH];
 type Spares<T> = Rc<RefCell<Vec<Vec<T>>>>;
@@ -75,24 +80,29 @@ pub(super) struct Columns<T> {
     cpu: Cpu,
     /// A whole number of blocks.
     pub len: usize,
+    capacity: usize,
     spares: Spares<T>,
     /// Recent uniform columns, by their value's low bits.
     constants: RefCell<[Option<Column<T>>; CONSTANTS]>,
 }
 
 impl<T: Lane> Columns<T> {
-    pub fn new(cpu: Cpu) -> Self {
+    pub fn new(cpu: Cpu, capacity: usize) -> Self {
         Self {
             cpu,
             len: BLOCK,
+            capacity,
             spares: Spares::default(),
             constants: RefCell::new([const { None }; CONSTANTS]),
         }
     }
 
     fn buffer(&self, is_uniform: bool) -> Buffer<T> {
-        let storage =
-            self.spares.borrow_mut().pop().unwrap_or_else(|| vec![T::ZERO; LANES + CACHE_LINE]);
+        let storage = self
+            .spares
+            .borrow_mut()
+            .pop()
+            .unwrap_or_else(|| vec![T::ZERO; self.capacity + CACHE_LINE]);
         let start = storage.as_ptr().align_offset(CACHE_LINE).min(CACHE_LINE);
         let len = if is_uniform { STRETCH } else { self.len };
         Buffer { storage, start, len, is_uniform, home: Rc::clone(&self.spares) }
@@ -184,11 +194,10 @@ impl<T: Lane> Columns<T> {
 
     /// Splits `mask` into the lanes where `condition` is not zero, and the rest.
     pub fn split(&self, mask: &Column<T>, condition: &Column<T>) -> [Column<T>; 2] {
-        let parts = |[mask, condition]: [T; 2]| {
-            let zero = T::mask(condition == T::ZERO);
-            ([mask & !zero, mask & zero], T::ZERO)
-        };
-        self.zip([mask, condition], parts).0
+        let holds =
+            self.map([mask, condition], |[mask, condition]| mask & T::mask(condition != T::ZERO));
+        let fails = self.map([mask, &holds], |[mask, holds]| mask ^ holds);
+        [holds, fails]
     }
 
     pub fn any(&self, column: &Column<T>) -> bool {

@@ -4,7 +4,7 @@
 //! hold rubbish, which must cause no error and reach no variable.
 
 use super::arithmetic::Number;
-use super::column::{Column, Columns};
+use super::column::{Column, Columns, lanes};
 use super::pool::Dice;
 use crate::Program;
 use crate::die::bulk::{BLOCK, Cpu, Stream};
@@ -65,14 +65,14 @@ impl<T: Number> Frame<T> {
 
 impl<'a, T: Number> Machine<'a, T> {
     pub fn new(program: &'a Program, cpu: Cpu, limit: u64, watch: Watch<'a>) -> Self {
-        let (columns, frame) = (Columns::new(cpu), Frame::new(0, None));
-        let (stream, player) = (Stream::new(cpu, 0, 0), Player::new(program, limit, watch));
+        let (columns, frame) = (Columns::new(cpu, lanes(program)), Frame::new(0, None));
+        let (stream, player) = (Stream::new(cpu, 0), Player::new(program, limit, watch));
         Self { program, columns, frame, stream, player, most_steps: 0, limit, ticks: 0 }
     }
 
     /// Plays the program `plays` times, and returns a column for each output.
-    pub fn play(&mut self, stream: Stream, plays: usize) -> Outcome<Vec<Column<T>>> {
-        self.stream = stream;
+    pub fn play(&mut self, seed: u64, batch: u64, plays: usize) -> Outcome<Vec<Column<T>>> {
+        self.stream.restart(seed, batch);
         self.columns.len = plays.next_multiple_of(BLOCK);
         let steps = (T::BITS == i64::BITS).then(|| self.columns.splat(T::ZERO));
         self.frame = Frame::new(self.program.variables.len(), steps);

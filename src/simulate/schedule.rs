@@ -9,7 +9,7 @@ use std::sync::{Condvar, Mutex, MutexGuard, PoisonError};
 use std::thread;
 
 use super::batch::Batcher;
-use super::column::LANES;
+use super::column::lanes;
 use super::tally::{Counter, Totals};
 use super::{Series, Simulator, Tally};
 use crate::die::bulk::BLOCK;
@@ -19,20 +19,12 @@ use crate::{Error, ErrorKind, Program};
 
 /// The first batches are one block each, so that a few slow plays still use every thread, show
 /// progress, and meet their errors early.
-const SMALL_BATCHES: u64 = (LANES / BLOCK) as u64;
+const SMALL_BATCHES: u64 = 32;
 /// The most batches that a thread takes at once.
 const MAX_CLAIM: u64 = 32;
 const STACK_BYTES: usize = 8 << 20;
 
 pub(super) type Receiver<'a> = &'a mut (dyn FnMut(&Series<'_>) -> ControlFlow<()> + Send);
-
-/// The index of a batch's first play.
-fn first_play(batch: u64) -> u64 {
-    match batch.checked_sub(SMALL_BATCHES) {
-        None => batch * BLOCK as u64,
-        Some(full) => (full + 1).saturating_mul(LANES as u64),
-    }
-}
 
 struct Run<'a, 'r> {
     options: &'a Simulator<'a>,
@@ -115,7 +107,7 @@ impl Run<'_, '_> {
         let played = (|| {
             while let Some(batches) = self.claim() {
                 let mut finished = 0;
-                for batch in batches.take_while(|&batch| first_play(batch) < self.plays) {
+                for batch in batches.take_while(|&batch| self.first_play(batch) < self.plays) {
                     current.store(batch, Relaxed);
                     finished += self.play(batch, &mut batcher, &mut counters)?;
                 }
@@ -131,6 +123,13 @@ impl Run<'_, '_> {
         }
     }
 
+    /// The index of a batch's first play.
+    fn first_play(&self, batch: u64) -> u64 {
+        let full = batch.saturating_sub(SMALL_BATCHES);
+        full.saturating_mul(lanes(self.program) as u64)
+            .saturating_add((batch - full) * BLOCK as u64)
+    }
+
     fn claim(&self) -> Option<Range<u64>> {
         // Claims grow with the run, so that threads finish together and yet seldom meet here.
         let size = match self.series {
@@ -139,7 +138,7 @@ impl Run<'_, '_> {
                 .clamp(1, MAX_CLAIM),
         };
         let first = self.next_batch.fetch_add(size, Relaxed);
-        (first_play(first) < self.plays && self.report() && self.wants(first))
+        (self.first_play(first) < self.plays && self.report() && self.wants(first))
             .then_some(first..first + size)
     }
 
@@ -148,7 +147,7 @@ impl Run<'_, '_> {
         if !self.wants(batch) {
             return Err(Fault::cancelled());
         }
-        let plays = first_play(batch + 1).min(self.plays) - first_play(batch);
+        let plays = self.first_play(batch + 1).min(self.plays) - self.first_play(batch);
         let results = batcher.play(self.options.seed, batch, plays as usize)?;
         if let Some(series) = &self.series {
             let outputs = results.to_numbers();

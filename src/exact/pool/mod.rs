@@ -66,14 +66,12 @@ impl Evaluator<'_> {
         let question = self.question(query, &|_| false)?;
         match &question {
             Question::Read(reading, shape) if reading.is_additive() && shape.is_flat() => {
-                let sums = shape
-                    .leaves()
-                    .into_iter()
-                    .map(|leaf| self.leaf_sum(reading, leaf).map(Arc::new));
-                return self.add_all(sums.collect::<Result<_>>()?).map(Arc::unwrap_or_clone);
+                let scores =
+                    shape.leaves().into_iter().map(|leaf| self.leaf_scores(reading, leaf, 1));
+                return self.add_all(scores.collect::<Result<_>>()?).map(Arc::unwrap_or_clone);
             }
-            Question::Read(reading, Shape::Keep(shape, keep)) if reading.is_additive() => {
-                if let Some(dist) = self.trimmed_sum(reading, shape, *keep)? {
+            Question::Read(Reading::Sum, Shape::Keep(shape, keep)) => {
+                if let Some(dist) = self.trimmed_sum(shape, *keep)? {
                     return Ok(dist);
                 }
             }
@@ -209,11 +207,22 @@ impl Evaluator<'_> {
         })
     }
 
-    fn leaf_sum(&self, reading: &Reading<i64>, leaf: &Shape) -> Result<Dist> {
-        match self.leaf_scores(reading, leaf, 1)? {
-            (1, scores) => Ok(Arc::unwrap_or_clone(scores)),
-            (count, scores) => scores.power(count, self.cut / 2.0, self.meter),
-        }
+    /// If `expr` adds up like dice: how many, and what each adds. It will be used `copies` times.
+    pub(super) fn as_like_scores(
+        &mut self,
+        expr: &Expr,
+        copies: u64,
+    ) -> Result<Option<(u64, Arc<Dist>)>> {
+        let Some((reading, pool @ (Pool::Dice(..) | Pool::Of(..)))) =
+            as_read(expr).filter(|(reading, _)| reading.is_additive())
+        else {
+            return Ok(None);
+        };
+        let scores = self.reading(reading).and_then(|reading| {
+            let leaf = self.shape(pool, &|_| false)?;
+            self.leaf_scores(&reading, &leaf, copies)
+        });
+        scores.map(Some).map_err(|fault| fault.at(expr.span))
     }
 
     /// One die against a number, as in `d1000000000 > 5`, needs no list of the die's faces.
@@ -233,7 +242,9 @@ impl Evaluator<'_> {
             Shape::Dice(_, throw) if throw.explode.is_some() => Ok(None),
             leaf => {
                 let test = Test { compare, value: self.fixed(right)? };
-                self.leaf_sum(&Reading::Successes(test, None), &leaf).map(Some)
+                Ok(Some(Arc::unwrap_or_clone(
+                    self.leaf_scores(&Reading::Successes(test, None), &leaf, 1)?.1,
+                )))
             }
         }
     }
@@ -258,20 +269,14 @@ impl Evaluator<'_> {
         let (reading, leaf) = (self.reading(reading)?, self.leaf(pool, most.min(1) as u64)?);
         let (_, item) = self.leaf_scores(&reading, &leaf, most.max(1) as u64)?;
         // If the count is a sum of dice, each of them can bring its own items, which is far less work.
-        if let Some((count_reading, count_pool @ (Pool::Dice(dice, ..) | Pool::Of(dice, _)))) =
-            as_read(count)
-            && count_reading.is_additive()
-            && let Ok(dice @ 2..) = ops::count(self.fixed(dice)?)
+        if let Some((dice @ 2.., each)) = self.as_like_scores(count, 1)?
+            && !each.is_cut
+            && each.weights.first().is_some_and(|(least, _)| *least >= 0)
         {
-            let (count_reading, count_leaf) =
-                (self.reading(count_reading)?, self.leaf(count_pool, dice)?);
-            let (_, each) = self.leaf_scores(&count_reading, &count_leaf, 1)?;
-            if !each.is_cut && each.weights.first().is_some_and(|(least, _)| *least >= 0) {
-                return each
-                    .compound(&item, self.cut, self.meter)?
-                    .power(dice, self.cut, self.meter)
-                    .map(Some);
-            }
+            return each
+                .compound(&item, self.cut, self.meter)?
+                .power(dice, self.cut, self.meter)
+                .map(Some);
         }
         counts.compound(&item, self.cut, self.meter).map(Some)
     }

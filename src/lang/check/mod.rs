@@ -43,6 +43,7 @@ pub(super) fn check<'a>(
     };
     let body = checker.program(script)?;
     Ok(Program {
+        loops: body.iter().any(|stmt| stmt.facts().loops),
         body,
         outputs: checker.outputs,
         variables: checker.variables,
