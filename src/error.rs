@@ -114,7 +114,16 @@ impl Error {
             group = group
                 .element(snippet.annotation(AnnotationKind::Primary.span(excerpt.marked.clone())));
         }
-        renderer.render(&[group.elements(self.help().iter().map(|help| Level::HELP.message(help)))])
+        let text = renderer
+            .render(&[group.elements(self.help().iter().map(|help| Level::HELP.message(help)))]);
+        // With no line to show, the gutter under the title is only clutter.
+        let is_clutter = |index: usize| index == 1 && self.0.excerpt.is_none();
+        text.lines()
+            .enumerate()
+            .filter(|(index, _)| !is_clutter(*index))
+            .map(|(_, line)| line)
+            .collect::<Vec<_>>()
+            .join("\n")
     }
 }
 

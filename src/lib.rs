@@ -1,17 +1,64 @@
-//! Dice.
+//! Dice, fair or loaded: what did I roll, what are the odds, and is this die fair?
+//!
+//! # One die
+//!
+//! A [`Die`] has any number of sides and any weights. A [`RollingDie`] also owns a generator, and
+//! [`delta_game`] plays two of them against each other.
+//!
+//! ```
+//! use astragal::{Die, RollingDie, delta_game};
+//!
+//! let loaded = Die::weighted(&[1.0, 2.0, 0.5, 1.0, 1.5, 2.0])?;
+//! assert_eq!(loaded.probability(5).to_string(), "3/16");
+//!
+//! let mut a = RollingDie::seeded(loaded, 1);
+//! let mut b = RollingDie::seeded(Die::default(), 2);
+//! println!("the game took {} rolls", delta_game(&mut a, &mut b));
+//! # Ok::<(), astragal::DieError>(())
+//! ```
+//!
+//! # Programs
+//!
+//! A [`Program`] is a roll or a whole game in the dice language. Three engines run it, each with a
+//! shortcut on the program and a type that takes options:
+//!
+//! | Question | Shortcut | With options | Answer |
+//! | --- | --- | --- | --- |
+//! | What did I roll? | [`Program::roll`] | [`Roller`] | [`Play`] |
+//! | What comes up in many plays? | [`Program::simulate`] | [`Simulator`] | [`Tally`] |
+//! | What are the exact odds? | [`Program::odds`] | [`Solver`] | [`Odds`] |
+//!
+//! ```
+//! let score = astragal::Program::parse("4d6kh3")?;
+//! println!("I rolled {}", score.roll(&mut rand::rng())?.values()[0]);
+//! assert_eq!(score.simulate(100_000, 42)?[0].trials(), 100_000);
+//! assert_eq!(score.odds()?[0].probability(18).to_string(), "7/432");
+//! # Ok::<(), astragal::Error>(())
+//! ```
+//!
+//! A [`Template`] is a program with settings, [`games`] has some ready-made, and [`fairness`] tests
+//! real dice against any program.
+//!
+//! # Features
+//!
+//! The default feature `cli` builds the `astragal` command; a library user wants
+//! `default-features = false`. The library then does no I/O, asks the system for no randomness, and
+//! starts threads only when told to. The feature `logs` adds the reader of roll logs.
+
 mod die;
 mod error;
+mod exact;
+pub mod fairness;
 mod fraction;
+pub mod games;
 mod lang;
-pub use die::{Die, DieError, RollingDie, Toss, delta_game};
-pub use error::{Error, ErrorKind};
-pub use fraction::Fraction;
-pub use lang::{Output, Program, Template, Value};
 mod roll;
 mod simulate;
+
+pub use die::{Die, DieError, RollingDie, Toss, delta_game};
+pub use error::{Error, ErrorKind};
+pub use exact::{Odds, Solver};
+pub use fraction::Fraction;
+pub use lang::{Output, Program, Template, Value};
 pub use roll::{Event, Play, RolledDie, Roller};
 pub use simulate::{Series, Simulator, Tally};
-mod exact;
-pub use exact::{Odds, Solver};
-pub mod fairness;
-pub mod games;

@@ -1,16 +1,11 @@
-//! Many rolls at once.
-//!
-//! Most loops here are plain Rust over slices. [`Cpu::run`] compiles each of them once
-//! for every instruction set and picks one at run time, so all sets give identical results.
-
-use std::fmt::Debug;
-use std::ops::{BitAnd, BitOr, BitXor, Not};
+//! Many rolls at once, from eight generators that run side by side.
 
 use fearless_simd::prelude::*;
-use fearless_simd::{Level, dispatch, u64x8};
+use fearless_simd::{dispatch, u64x8};
 use rand::{Rng, SeedableRng};
 use rand_xoshiro::{SplitMix64, Xoshiro256PlusPlus};
 
+use super::lane::{Cpu, Lane};
 use super::sampler::{Alias, FEW_FACES, Sampler, Shortcut, Steps, below};
 
 /// Rolls come in whole blocks of this many.
@@ -19,80 +14,6 @@ pub(crate) const BLOCK: usize = 64;
 const GENERATORS: usize = 8;
 /// Tickets drawn at a time: few enough to stay in the first-level cache.
 const STRETCH: usize = 1024;
-
-/// The instruction set in use.
-#[derive(Clone, Copy, Debug)]
-pub(crate) struct Cpu(pub Level);
-
-impl Cpu {
-    pub fn detect() -> Self {
-        Self(Level::new())
-    }
-
-    /// Runs `kernel`, an `#[inline(always)]` closure, with this CPU's instructions enabled.
-    #[inline(always)]
-    pub fn run<R>(self, kernel: impl FnOnce() -> R) -> R {
-        dispatch!(self.0, _ => kernel())
-    }
-}
-
-/// An integer type that fills a SIMD lane.
-pub(crate) trait Lane:
-    Copy
-    + Ord
-    + Debug
-    + Into<i64>
-    + BitAnd<Output = Self>
-    + BitOr<Output = Self>
-    + BitXor<Output = Self>
-    + Not<Output = Self>
-{
-    const ZERO: Self;
-    const ONE: Self;
-    const MIN: Self;
-    const MAX: Self;
-    const BITS: u32;
-    /// The low bits of `value`.
-    fn wrap(value: i64) -> Self;
-    fn plus(self, other: Self) -> Self;
-    fn minus(self, other: Self) -> Self;
-
-    /// All ones if `condition` holds, else zero.
-    #[inline(always)]
-    fn mask(condition: bool) -> Self {
-        if condition { !Self::ZERO } else { Self::ZERO }
-    }
-
-    #[inline(always)]
-    fn fit(value: i64) -> Option<Self> {
-        Some(Self::wrap(value)).filter(|&narrow| narrow.into() == value)
-    }
-}
-
-macro_rules! lane {
-    ($($int:ty),*) => {$(
-        impl Lane for $int {
-            const ZERO: Self = 0;
-            const ONE: Self = 1;
-            const MIN: Self = <$int>::MIN;
-            const MAX: Self = <$int>::MAX;
-            const BITS: u32 = <$int>::BITS;
-            #[inline(always)]
-            fn wrap(value: i64) -> Self {
-                value as Self
-            }
-            #[inline(always)]
-            fn plus(self, other: Self) -> Self {
-                self.wrapping_add(other)
-            }
-            #[inline(always)]
-            fn minus(self, other: Self) -> Self {
-                self.wrapping_sub(other)
-            }
-        }
-    )*};
-}
-lane!(i16, i32, i64);
 
 /// An unsigned integer that is drawn uniformly by multiply-shift with rejection.
 trait Ticket: Copy + Ord + Default + Into<u64> {
@@ -191,12 +112,26 @@ impl Stream {
             Sampler::Loaded { shortcut: Some(Shortcut::Steps(steps)), .. } => {
                 self.climb::<u32, T>(steps, faces)
             }
+            Sampler::Loaded { shortcut: Some(Shortcut::Table(table)), .. } => {
+                self.read_table(table, faces)
+            }
             Sampler::Loaded { alias, .. }
                 if alias.lengths.is_empty() && alias.tickets < 1 << 28 =>
             {
                 self.look_up(alias, faces)
             }
             _ => faces.fill_with(|| T::wrap(sampler.sample(&mut self.single))),
+        }
+    }
+
+    fn read_table<T: Lane>(&mut self, table: &[i64], faces: &mut [T]) {
+        let mut tickets = Aligned([0u32; STRETCH]);
+        for faces in faces.chunks_mut(STRETCH) {
+            self.draw(table.len() as u64, &mut tickets.0[..faces.len()], |ticket: u32| ticket);
+            faces
+                .iter_mut()
+                .zip(&tickets.0)
+                .for_each(|(face, &ticket)| *face = T::wrap(table[ticket as usize]));
         }
     }
 
@@ -387,7 +322,7 @@ mod tests {
         });
         let mut references = seeds.map(Xoshiro256PlusPlus::from_seed);
         let mut bytes = [0; 640];
-        dispatch!(Level::new(), simd => random_bytes(simd, &mut state, &mut bytes));
+        dispatch!(Cpu::detect().0, simd => random_bytes(simd, &mut state, &mut bytes));
         for (i, word) in bytes.as_chunks().0.iter().enumerate() {
             assert_eq!(u64::from_le_bytes(*word), references[i % GENERATORS].next_u64());
         }

@@ -3,6 +3,7 @@
 pub(crate) mod bulk;
 mod delta;
 pub(crate) mod faces;
+pub(crate) mod lane;
 mod rolling;
 pub(crate) mod sampler;
 pub(crate) mod weight;
@@ -19,8 +20,9 @@ pub use delta::{Toss, delta_game};
 pub use rolling::RollingDie;
 
 use crate::Fraction;
-use bulk::{BLOCK, Cpu, Stream};
+use bulk::{BLOCK, Stream};
 use faces::{Faces, Run};
+use lane::Cpu;
 use weight::Weight;
 
 /// A die with faces 1 to N, fair or loaded.

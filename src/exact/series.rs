@@ -84,7 +84,7 @@ impl Series {
                 add_product(target, factor, source);
             }
         }
-        Ok((products * factor.len() + 4 * other.len()) as f64)
+        Ok(((products + 3 * other.len()) * factor.len() + 6 * other.len()) as f64)
     }
 
     /// The product with z + z^2 + ... + z^`len`, by a sliding window.

@@ -203,6 +203,8 @@ pub(crate) struct Level {
     pub repeated: bool,
     /// It may not be evaluated at all.
     pub conditional: bool,
+    /// It is in an operand of a pool or a reading, where no dice may be rolled.
+    pub in_operand: bool,
 }
 
 impl Level {
@@ -214,6 +216,10 @@ impl Level {
         Self { repeated: true, conditional: true, ..self }
     }
 
+    fn operand(self) -> Self {
+        Self { in_operand: true, ..self }
+    }
+
     fn conditional(self) -> Self {
         Self { conditional: true, ..self }
     }
@@ -222,7 +228,12 @@ impl Level {
     pub fn around(self, inner: Level) -> Self {
         let (repeated, conditional) =
             (self.repeated || inner.repeated, self.conditional || inner.conditional);
-        Self { depth: self.depth.saturating_add(inner.depth), repeated, conditional }
+        Self {
+            depth: self.depth.saturating_add(inner.depth),
+            repeated,
+            conditional,
+            in_operand: self.in_operand || inner.in_operand,
+        }
     }
 }
 
@@ -268,7 +279,7 @@ impl Query {
     pub fn parts<'a>(&'a self, level: Level, visit: Visit<'_, 'a>) {
         match self {
             Self::Read(reading, pool) => {
-                reading.operands().for_each(|operand| visit(Part::Expr(operand, level)));
+                reading.operands().for_each(|operand| visit(Part::Expr(operand, level.operand())));
                 pool.parts(level, visit);
             }
             Self::Beats(attack, defence) => {
@@ -284,7 +295,7 @@ impl Pool {
         match self {
             Self::Dice(count, rule, _) => {
                 visit(Part::Dice);
-                visit(Part::Expr(count, level));
+                visit(Part::Expr(count, level.operand()));
                 if let DieRule::Computed(parts) = rule {
                     let sides =
                         if let Sides::Computed(sides) = &parts.0 { Some(sides) } else { None };
@@ -292,11 +303,11 @@ impl Pool {
                         .1
                         .operands()
                         .chain(sides)
-                        .for_each(|operand| visit(Part::Expr(operand, level)));
+                        .for_each(|operand| visit(Part::Expr(operand, level.operand())));
                 }
             }
             Self::Of(count, item) => {
-                visit(Part::Expr(count, level));
+                visit(Part::Expr(count, level.operand()));
                 visit(Part::Expr(
                     item,
                     if count.constant() == Some(1) { level } else { level.repeated() },
@@ -305,7 +316,7 @@ impl Pool {
             Self::Var(slot) => visit(Part::PoolVar(*slot, level)),
             Self::Union(pools) => pools.iter().for_each(|pool| pool.parts(level, visit)),
             Self::Keep(pool, keep) => {
-                keep.operands().for_each(|operand| visit(Part::Expr(operand, level)));
+                keep.operands().for_each(|operand| visit(Part::Expr(operand, level.operand())));
                 pool.parts(level, visit);
             }
             Self::Without(pool, cancelling) => {

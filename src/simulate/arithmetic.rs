@@ -2,7 +2,7 @@
 //! a result that does not fit, or a division by zero.
 
 use super::column::{Column, Columns};
-use crate::die::bulk::Lane;
+use crate::die::lane::Lane;
 use crate::lang::ops::{Binary, Compare, Unary};
 
 /// A lane that can multiply and divide.

@@ -8,7 +8,8 @@ use super::column::Column;
 use super::machine::{Machine, Stop};
 use super::tally::Counter;
 use crate::Program;
-use crate::die::bulk::{Cpu, Stream};
+use crate::die::bulk::Stream;
+use crate::die::lane::Cpu;
 use crate::lang::source::Result;
 use crate::roll::player::{Player, Watch};
 

@@ -7,7 +7,8 @@ use fearless_simd::prelude::*;
 use fearless_simd::{dispatch, u8x64};
 
 use crate::Program;
-use crate::die::bulk::{BLOCK, Cpu, Lane};
+use crate::die::bulk::BLOCK;
+use crate::die::lane::{Cpu, Lane};
 
 /// Lanes stored for a column whose lanes are all equal. Loops go over them again and again.
 const STRETCH: usize = 512;

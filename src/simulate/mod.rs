@@ -20,7 +20,7 @@ use std::ops::ControlFlow;
 
 pub use tally::Tally;
 
-use crate::die::bulk::Cpu;
+use crate::die::lane::Cpu;
 use crate::{Error, Program, Value};
 
 type Progress<'a> = Box<dyn Fn(u64) -> ControlFlow<()> + Send + Sync + 'a>;

@@ -5,7 +5,7 @@ use fearless_simd::{dispatch, u8x64};
 use rustc_hash::FxHashMap;
 
 use super::column::bounds;
-use crate::die::bulk::{Cpu, Lane};
+use crate::die::lane::{Cpu, Lane};
 use crate::lang::source::{Fault, Result};
 use crate::{Program, Value};
 

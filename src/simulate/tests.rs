@@ -1,1 +1,53 @@
+//! Every instruction set and every lane width must give the same plays.
 
+use fearless_simd::Level;
+
+use super::Simulator;
+use super::arithmetic::Number;
+use super::machine::Machine;
+use crate::die::lane::Cpu;
+use crate::{Program, games};
+
+fn programs() -> impl Iterator<Item = Program> {
+    let rolls = [
+        "2d6 + d20 - d1000",
+        "dw{1, 2, 0.5, 1, 1.5, 2} + d{1..300: 7, 301..1000: 2} + d{1..30: 70001, 31}",
+        "4d6ro1!kh3 * d4 // d3 % 7",
+        "round((d100 - 50) / (d7 - 8)) + ceil((d100 - 50) / d7)",
+        "let p = (d4)d6!p; beats(p, 3d6) + longest_run(without(p, 2d6)) + sets(p, 2)",
+    ];
+    rolls
+        .into_iter()
+        .chain(games::all().iter().map(games::Game::source))
+        .map(|text| Program::parse(text).unwrap())
+}
+
+#[test]
+fn simd_agrees_with_the_portable_fallback() {
+    let mut levels = vec![Level::new(), Level::baseline()];
+    #[cfg(target_arch = "x86_64")]
+    levels.extend(Level::new().as_avx2().map(Level::Avx2));
+    for program in programs() {
+        let run = |level| {
+            Simulator { cpu: Cpu(level), ..Simulator::new(7) }.run(&program, 10_001).unwrap()
+        };
+        let portable = run(Level::fallback());
+        assert!(levels.iter().all(|&level| run(level) == portable), "{program:?}");
+    }
+}
+
+#[test]
+fn wide_lanes_agree_with_narrow_ones() {
+    fn plays<T: Number>(program: &Program) -> Vec<i64> {
+        let Ok(columns) =
+            Machine::<T>::new(program, Cpu::detect(), 1 << 40, &|| true).play(7, 3, 1000)
+        else {
+            panic!("{program:?}")
+        };
+        (0..1000).map(|lane| columns[0].get(lane).into()).collect()
+    }
+    for program in programs() {
+        assert_eq!(plays::<i16>(&program), plays::<i32>(&program), "{program:?}");
+        assert_eq!(plays::<i16>(&program), plays::<i64>(&program), "{program:?}");
+    }
+}

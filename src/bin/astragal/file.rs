@@ -42,7 +42,7 @@ impl NewFile {
             let failure = Failure::input(format!(
                 "cannot write the file {}: {}",
                 path.display(),
-                error.kind()
+                error.to_string().split(" (os error").next().unwrap_or_default()
             ));
             failure.help("choose a file name in a folder that exists, and that you may write to")
         })

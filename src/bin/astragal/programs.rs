@@ -148,7 +148,8 @@ pub fn similar_game(name: &str) -> Option<&'static str> {
 fn hint_at_game(argument: &str, failure: Failure) -> Failure {
     match similar_game(argument) {
         Some(game) => failure.help(format!("did you mean the bundled game `{game}`?")),
-        None if argument.contains(['/', '.'])
+        None if !argument.ends_with(".dice")
+            && argument.contains(['/', '.'])
             && !argument.contains([' ', '{', '('])
             && argument.ends_with(char::is_alphabetic)
             && !Path::new(argument).exists() =>

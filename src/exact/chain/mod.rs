@@ -5,7 +5,9 @@
 //! `unroll` follows them pass by pass.
 
 mod absorb;
+mod ascend;
 mod eliminate;
+mod horizon;
 mod mass;
 mod unroll;
 
@@ -22,6 +24,9 @@ use super::plan::{Cycle, Layout};
 use super::table::{State, Table, state_bytes};
 use crate::ErrorKind;
 use crate::lang::source::{Fault, Result};
+
+/// A chain with this many nodes may have no last one, and is cut off if that loses next to nothing.
+const LARGE_CHAIN: usize = 1 << 18;
 
 /// A value for each counter.
 type Counts = SmallVec<[i64; 2]>;
@@ -76,6 +81,11 @@ impl Chain {
         self.increments.extend(counts);
     }
 
+    /// Whether the state being explored holds a number that only repeated doubling would reach.
+    fn has_run_away(&self) -> bool {
+        matches!(self.nodes.get_index(self.rows.len()), Some(Node::Playing(state)) if state.iter().any(|value| value.unsigned_abs() > 1 << 31))
+    }
+
     fn components(&self) -> Components {
         let mut graph = DiGraph::<(), ()>::with_capacity(self.nodes.len(), self.edges.len());
         let nodes: Vec<_> = self.nodes.iter().map(|_| graph.add_node(())).collect();
@@ -108,6 +118,10 @@ impl Components {
     fn together(&self, from: usize, to: u32) -> bool {
         self.of[from] == self.of[to as usize]
     }
+}
+
+fn suggest_larger_tail(fault: Fault) -> Fault {
+    fault.help("a larger `--tail`, such as `--tail 0.001`, follows the counters for fewer passes")
 }
 
 impl Evaluator<'_> {
@@ -158,7 +172,15 @@ impl Evaluator<'_> {
         forget: &[usize],
         table: &Table,
     ) -> Result<(Table, Option<usize>)> {
-        self.explore(chain, layout, cycle, forget, table)?;
+        let explored = self.explore(chain, layout, cycle, forget, table);
+        // Nor does a variable that overflows matter, if that happens only in the tail.
+        if explored.as_ref().is_err_and(|fault| {
+            fault.kind() != ErrorKind::Arithmetic
+                || !chain.has_run_away()
+                || !chain.cut_at_horizon(self.cut)
+        }) {
+            explored?;
+        }
         let components = chain.components();
         if chain.counters.is_empty() {
             return chain.absorb(&components, self.meter);
@@ -195,11 +217,15 @@ impl Evaluator<'_> {
         }
         let (node_bytes, mut edge_bytes) = (state_bytes(layout.width()) + 100.0, 0.0);
         while let Some(node) = chain.nodes.get_index(chain.rows.len()) {
+            let node = node.clone();
+            if chain.rows.len() == LARGE_CHAIN && chain.cut_at_horizon(self.cut) {
+                break;
+            }
             let Node::Playing(state) = node else {
                 chain.rows.push((chain.edges.len(), UBig::ONE));
                 continue;
             };
-            let passed = self.run(layout, &cycle.body, Table::certain(state.clone()))?;
+            let passed = self.run(layout, &cycle.body, Table::certain(state))?;
             let (mut again, mut done) = self.split(layout, &cycle.again, passed)?;
             again.forget(&cycle.forget);
             done.forget(forget);
@@ -232,7 +258,11 @@ impl Evaluator<'_> {
 
     /// If a large chain broke the budget, names the variable that has the most values in it.
     fn blame(&self, fault: Fault, chain: &Chain, layout: &Layout) -> Fault {
-        if fault.kind() != ErrorKind::Limit || chain.nodes.len() < 1000 {
+        let is_explored = chain.rows.len() == chain.nodes.len();
+        if fault.kind() != ErrorKind::Limit
+            || chain.nodes.len() < 1000
+            || is_explored && !chain.counters.is_empty()
+        {
             return fault;
         }
         let sample = chain.nodes.iter().step_by(chain.nodes.len() / 100_000 + 1);

@@ -5,6 +5,7 @@ use dashu_int::{UBig, Word};
 use dashu_ratio::RBig;
 use rustc_hash::FxHashMap;
 
+use super::ascend::Levels;
 use super::mass::{Mass, to_table};
 use super::{Chain, Components, Counts, Node};
 use crate::Fraction;
@@ -18,6 +19,8 @@ use crate::lang::source::Result;
 /// Denominators grow with each pass. Past this many bits, weights are rounded down to a fixed
 /// precision. They stay lower bounds, and what is lost counts as unresolved.
 const MAX_EXACT_BITS: usize = 2048;
+
+const MAX_LONG_WEIGHTS: usize = 10_000;
 
 /// The weight in each node. One counter is the series' exponent, and the others are in the key.
 type Sheet = FxHashMap<(usize, Counts), Series>;
@@ -44,6 +47,9 @@ impl Chain {
             if precision.is_none() && walk.total.bit_len() > MAX_EXACT_BITS {
                 precision = Some((96 - cut.log2() as isize) as usize / Word::BITS as usize + 1);
                 walk.round(precision.unwrap_or_default())?;
+                if self.only_ascends() {
+                    walk.ascend(cut)?;
+                }
             }
             let playing: UBig = walk.sheet.values().map(Series::sum).sum();
             if Fraction::new(playing, walk.total.clone()).to_f64() <= cut {
@@ -154,7 +160,7 @@ impl<'a> Walk<'a> {
                 let target =
                     next.entry((edge.to as usize, counts)).or_insert_with(|| Series::new(width));
                 let before = if target.len() == 0 { 0.0 } else { target.bytes() };
-                meter.spend(100.0 + target.add_scaled(&series, shift, &factor)?)?;
+                meter.spend(250.0 + target.add_scaled(&series, shift, &factor)?)?;
                 held += target.bytes() - before;
             }
             meter.fit(held)?;
@@ -189,9 +195,37 @@ impl<'a> Walk<'a> {
                     .spend(300.0 + end.add(&Mass::new(weight, self.total.clone()), &UBig::ONE))?;
             }
         }
-        let shorter =
-            "a larger `--tail`, such as `--tail 0.001`, follows the counters for fewer passes";
-        self.meter.fit(self.end_bytes).map_err(|fault| fault.help(shorter))
+        self.meter.fit(self.end_bytes).map_err(super::suggest_larger_tail)
+    }
+
+    /// Finishes a rounded walk in order of the counter's value.
+    fn ascend(&mut self, cut: f64) -> Result<()> {
+        let mut levels = Levels::new();
+        for ((node, counts), series) in self.sheet.drain() {
+            // One of the two holds the counter, and the other is zero.
+            series.terms().for_each(|(exponent, weight)| {
+                *levels.entry(exponent + counts[0]).or_default().entry(node).or_default() += weight
+            });
+        }
+        let ends =
+            self.chain.ascend(levels, &self.hopeful, self.total.bit_len() - 1, cut, self.meter)?;
+        // A few long denominators are not worth lengthening a great many weights.
+        if ends.len() > MAX_LONG_WEIGHTS {
+            self.ends.values_mut().for_each(|end| {
+                *end = Mass::new(&end.weight * &self.total / &end.total, self.total.clone())
+            });
+        }
+        for (state, weight) in ends {
+            self.meter.spend(
+                300.0
+                    + self
+                        .ends
+                        .entry(state)
+                        .or_default()
+                        .add(&Mass::new(weight, self.total.clone()), &UBig::ONE),
+            )?;
+        }
+        Ok(())
     }
 
     /// Changes to a total of `precision` words, rounding every weight down.

@@ -4,10 +4,11 @@
 //! questions about a group of pools are answered together, just before the first is asked. That
 //! fails if a question depends on a later roll; then the state holds the whole sorted throw.
 
-use super::MAX_ARRANGED;
 use super::rewrite::{Rewriter, uses};
+use super::{Action, MAX_ARRANGED};
 use crate::exact::eval::Evaluator;
 use crate::lang::ir::{Expr, Facts, Kind, Level, Part, Pool, Query, Slot, Stmt};
+use crate::lang::ops::Reading;
 use crate::lang::source::{Result, Span};
 
 /// Pools that are thrown together, and what is asked about them.
@@ -40,6 +41,19 @@ impl Joint {
 
     pub fn whole_throw(id: Slot, slot: Slot, pool: Pool, span: Span) -> Self {
         Self::new(id, vec![(slot, pool)], vec![Ask { slot, query: None }], span)
+    }
+
+    /// A pool of which only the total is read is just a number, and sums have faster methods.
+    pub fn into_action(self) -> Action {
+        if let ([(_, pool)], [Ask { slot, query: Some(Query::Read(Reading::Sum, Pool::Var(_))) }]) =
+            (&self.pools[..], &self.asks[..])
+        {
+            return Action::Set(
+                *slot,
+                Expr::read(Query::Read(Reading::Sum, pool.clone()), self.span),
+            );
+        }
+        Action::Throw(self)
     }
 
     pub fn binds(&self, slot: Slot) -> bool {

@@ -122,7 +122,7 @@ impl Evaluator<'_> {
         let mut steps = Vec::new();
         for (index, stmt) in stmts.into_iter().enumerate() {
             while let Some((_, joint)) = joints.next_if(|(before, _)| *before == index) {
-                steps.push(Action::Throw(joint).into());
+                steps.push(joint.into_action().into());
             }
             let mut nothing = Expr::number(0, value.span);
             let action = match stmt {
@@ -150,7 +150,7 @@ impl Evaluator<'_> {
             };
             steps.push(action.into());
         }
-        steps.extend(joints.map(|(_, joint)| Action::Throw(joint).into()));
+        steps.extend(joints.map(|(_, joint)| joint.into_action().into()));
         Ok(steps)
     }
 }

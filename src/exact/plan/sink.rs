@@ -7,7 +7,7 @@ use super::MAX_ARRANGED;
 use super::prune::size_of_pool;
 use super::rewrite::{Rewriter, uses};
 use crate::exact::eval::Evaluator;
-use crate::lang::ir::{Expr, Kind, Level, MAX_DEPTH, Part, Pool, Query, Slot, Stmt};
+use crate::lang::ir::{Expr, Kind, Level, MAX_DEPTH, Part, Pool, Slot, Stmt};
 use crate::lang::source::Result;
 
 /// A selection is copied to its uses only up to this size, since copies of copies double.
@@ -62,6 +62,7 @@ impl Evaluator<'_> {
         let found = uses(slot, rest, value);
         let is_selection = matches!(stmt, Stmt::Bind(..)) && !facts.rolls && !facts.loops;
         let may_move = match found[..] {
+            [only] if only.in_operand && matches!(stmt, Stmt::Bind(..)) => is_selection,
             [only] if !only.repeated => !(only.conditional && facts.loops),
             _ => is_selection && found.len() * facts.size as usize <= MAX_COPIED_NODES,
         };
@@ -96,7 +97,10 @@ impl Evaluator<'_> {
                 can_fail.then(|| size_of_pool(pool, site.0))
             }
             Stmt::Set(_, moved) => {
-                let stays = |pool: &Pool| !moved.is_fixed() && is_operand(slot, pool);
+                let stays = |pool: &Pool| {
+                    !moved.is_fixed()
+                        && is_operand(slot, |visit| pool.parts(Level::default(), visit))
+                };
                 if !moved.is_fixed() && (takes_operand(slot, value) || binds(rest, &stays)) {
                     return None;
                 }
@@ -124,27 +128,15 @@ impl Evaluator<'_> {
 
 /// Whether `expr` is a question with `slot` in one of its operands.
 fn takes_operand(slot: Slot, expr: &Expr) -> bool {
-    let Kind::Read(query) = &expr.kind else { return false };
-    match &**query {
-        Query::Read(reading, pool) => {
-            reading.operands().any(|operand| operand.reads(slot)) || is_operand(slot, pool)
-        }
-        Query::Beats(attack, defence) => is_operand(slot, attack) || is_operand(slot, defence),
-    }
+    is_operand(slot, |visit| expr.kind.parts(visit)) && matches!(expr.kind, Kind::Read(_))
 }
 
-/// Whether a pool reads `slot` anywhere but in the item of an `of`.
-fn is_operand(slot: Slot, pool: &Pool) -> bool {
-    match pool {
-        Pool::Dice(..) => pool.facts().reads.contains(&slot),
-        Pool::Of(count, _) => count.reads(slot),
-        Pool::Var(_) => false,
-        Pool::Union(pools) => pools.iter().any(|pool| is_operand(slot, pool)),
-        Pool::Keep(pool, keep) => {
-            keep.operands().any(|operand| operand.reads(slot)) || is_operand(slot, pool)
-        }
-        Pool::Without(pool, other) => is_operand(slot, pool) || is_operand(slot, other),
-    }
+fn is_operand(slot: Slot, parts: impl FnOnce(&mut dyn FnMut(Part<'_>))) -> bool {
+    let mut found = false;
+    parts(&mut |part| {
+        found |= matches!(part, Part::Expr(expr, level) if level.in_operand && expr.reads(slot))
+    });
+    found
 }
 
 /// Whether any of the statements binds a pool that passes `test`. Loops cannot hold a single use.

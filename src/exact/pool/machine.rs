@@ -214,7 +214,9 @@ impl Machine {
         for (index, node) in self.nodes.iter().enumerate() {
             flows[index] = match node {
                 Node::Source => continue,
-                Node::Union(inputs) => inputs.iter().map(|&input| flows[input]).sum(),
+                Node::Union(inputs) => {
+                    inputs.iter().try_fold(0, |sum, &input| Binary::Add.apply(sum, flows[input]))?
+                }
                 Node::Without(input, other) => (flows[*input] - flows[*other]).max(0),
                 Node::Keep { input, register, .. } => {
                     let ([skip, take, guess], dice) = (split(registers, *register), flows[*input]);

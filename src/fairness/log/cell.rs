@@ -13,6 +13,16 @@ pub(super) fn whole_number(cell: &str) -> Option<i64> {
     if let Ok(number) = cell.parse() {
         return Some(number);
     }
+    // NumPy writes `4.000e+00`.
+    if cell.contains(['e', 'E']) {
+        return cell
+            .parse::<f64>()
+            .ok()
+            .filter(|number| {
+                cell.contains(['.', '+']) && number.fract() == 0.0 && number.abs() < 1e15
+            })
+            .map(|number| number as i64);
+    }
     // A spreadsheet marks a number that is kept as text with an apostrophe.
     let cell = cell.trim_start_matches('\'');
     let whole = match cell.rsplit_once(['.', ',']) {
@@ -47,6 +57,12 @@ pub(super) fn count(cell: &str, has_decimals: bool) -> Option<u64> {
 pub(super) fn is_missing(cell: &str) -> bool {
     cell.is_empty()
         || ["NA", "N/A", "#N/A", "NaN", "null"].iter().any(|word| word.eq_ignore_ascii_case(cell))
+}
+
+pub(super) fn is_date(cell: &str) -> bool {
+    cell.starts_with("date ")
+        || cell.bytes().filter(u8::is_ascii_digit).count() >= 3
+            && cell.contains(['-', '/', ':', '.', ' '])
 }
 
 /// Whether a heading is one of these words, or has one among its own.
@@ -147,7 +163,12 @@ impl<'a> Faces<'a> {
 
     /// Whether a cell is of the kind that rolls are, whether or not the die can show it.
     pub fn is_value(&self, cell: &str) -> bool {
-        if self.has_texts() { self.place(cell).is_some() } else { self.number(cell).is_some() }
+        let is_digits = || !cell.is_empty() && cell.bytes().all(|byte| byte.is_ascii_digit());
+        if self.has_texts() {
+            self.place(cell).is_some()
+        } else {
+            self.number(cell).is_some() || is_digits()
+        }
     }
 
     /// Whether each face is one character, so that rolls can be run together.

@@ -118,12 +118,19 @@ impl<'a> Collector<'a> {
     ) -> Result<bool> {
         let (mut is_header, mut sums_up, mut is_rule) =
             (self.head.header.is_some(), None, text.contains("---"));
+        let mut is_heading = None;
         self.label.clear();
         splitter.split(text, |column, cell| {
             is_header &= cell == self.head.heading(column);
             is_rule &= cell.chars().all(|c| "-:".contains(c));
             if !cell.is_empty() {
                 sums_up.get_or_insert_with(|| is_summary(cell) && !self.faces.is_value(cell));
+                is_heading.get_or_insert_with(|| {
+                    cell.len() > 2
+                        && cell.chars().all(char::is_alphabetic)
+                        && !self.faces.is_value(cell)
+                        && plan.roles.get(column) == Some(&Role::Rolls)
+                });
                 if plan.roles.get(column) == Some(&Role::Label) {
                     self.label.extend([
                         if self.label.is_empty() { "" } else { " " },
@@ -137,7 +144,14 @@ impl<'a> Collector<'a> {
         if is_extra {
             self.extra_rows.add(|| format!("line {line} ({})", quoted(text.trim())));
         }
-        Ok(!is_extra && !is_rule)
+        // The 2 of `Session 2` is no roll, so a line that starts with a word is skipped whole.
+        let is_skipped = is_heading == Some(true)
+            && !is_extra
+            && !plan.per_column
+            && !plan.run_together
+            && self.head.separator == ' '
+            && self.skip(line, text.trim());
+        Ok(!is_extra && !is_rule && !is_skipped)
     }
 
     fn die_at(&mut self, plan: &Plan, column: usize, has_labels: bool, line: u64) -> Result<usize> {
@@ -271,6 +285,13 @@ impl<'a> Collector<'a> {
         // Ragged columns may start late, and labels keep the order in which they came.
         if !self.by_column.is_empty() {
             self.dice.sort_by(|a, _, b, _| a.0.cmp(&b.0));
+        }
+        let mut spellings = rustc_hash::FxHashMap::default();
+        for (_, name) in self.dice.keys() {
+            let other = spellings.insert(name.to_lowercase(), name).filter(|other| *other != name);
+            notes.extend(other.map(|other| {
+                format!("Warning: {} and {} were read as two dice.", quoted(other), quoted(name))
+            }));
         }
         let mut samples = Vec::new();
         for ((_, name), die) in self.dice {

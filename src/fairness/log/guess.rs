@@ -102,10 +102,12 @@ fn likelier_sum(counts: &[u64], sides: usize) -> Option<&'static str> {
         .into_iter()
         .filter(|_| counts[1] == 0 && sides > 6)
         .filter_map(|sum| Some((gain(sum)?, sum)));
-    gains
-        .max_by(|a, b| a.0.total_cmp(&b.0))
-        .filter(|(gain, _)| *gain > 20f64.ln())
-        .map(|(_, sum)| sum)
+    gains.max_by(|a, b| a.0.total_cmp(&b.0)).filter(|(gain, _)| *gain > 20f64.ln()).map(
+        |(best, sum)| {
+            // Two d6 are by far the most common, so they win a near tie.
+            if gain("2d6").is_some_and(|gain| gain > best - 3.0) { "2d6" } else { sum }
+        },
+    )
 }
 
 pub(super) fn note(samples: &[Sample]) -> String {

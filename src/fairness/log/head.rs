@@ -4,11 +4,9 @@ use rustc_hash::FxHashSet;
 
 use super::cell::{Faces, count, is_missing, is_summary, whole_number};
 use super::lines::Line;
+use super::preamble::{first_data_row, is_commented_header, reads_as_title};
 use super::split::{Splitter, is_comment, studied_part};
 use super::{Result, invalid, listed, quoted, unclear};
-
-/// Titles and the header come within so many lines.
-const MOST_TITLES: usize = 30;
 
 #[derive(Clone)]
 pub(super) struct Row {
@@ -21,7 +19,7 @@ impl Row {
         self.cells.get(column).map_or("", String::as_str)
     }
 
-    fn filled(&self) -> impl Iterator<Item = (usize, &str)> + Clone {
+    pub fn filled(&self) -> impl Iterator<Item = (usize, &str)> + Clone {
         self.cells.iter().map(String::as_str).enumerate().filter(|(_, cell)| !is_missing(cell))
     }
 
@@ -38,7 +36,7 @@ pub(super) struct Head {
     /// They are all the rows there are.
     pub is_whole: bool,
     pub separator: char,
-    /// Columns that are separated by spaces have more headings than there are columns.
+    /// The line above the data could be a title or a header.
     pub has_unmatched_header: bool,
 }
 
@@ -87,6 +85,13 @@ impl Head {
             has_unmatched_header: false,
         };
         head.find_header(faces);
+        match &head.header {
+            Some(_) => splitter.keep_alignment(),
+            None => {
+                head.has_unmatched_header |=
+                    is_commented_header(lines, &head.rows[0], head.separator)
+            }
+        }
         Ok(head)
     }
 
@@ -104,6 +109,8 @@ impl Head {
             let usual = self.rows[0].cells.len();
             if usual == 1 {
                 header.cells = vec![header.cells.join(" ")];
+            } else if reads_as_title(&header) {
+                return self.titles.push(original);
             } else if header.cells.len() + 1 == usual && self.is_index(0, &[]) {
                 // R leaves out the heading of its row numbers.
                 header.cells.insert(0, String::new());
@@ -287,84 +294,9 @@ impl Head {
 }
 
 /// Whether a cell holds one or more values of the kind that rolls are.
-fn is_roll_like(cell: &str, faces: &Faces<'_>) -> bool {
+pub(super) fn is_roll_like(cell: &str, faces: &Faces<'_>) -> bool {
     let is_list = || {
         cell.split([' ', ',', ';']).filter(|word| !word.is_empty()).all(|word| faces.is_value(word))
     };
     faces.is_value(cell) || faces.is_run(cell) || cell.contains(char::is_alphanumeric) && is_list()
-}
-
-/// Titles and the header have words where the data has numbers.
-fn first_data_row(rows: &[Row], faces: &Faces<'_>) -> usize {
-    let is_data_cell = |cell: &str| is_roll_like(cell, faces) || count(cell, false).is_some();
-    let has_data = |row: &Row| row.filled().any(|(_, cell)| is_data_cell(cell));
-    // The shape of the data, from rows that are surely past the titles.
-    let sample: Vec<&Row> =
-        rows.iter().take(300).filter(|row| has_data(row) && !row.is_summary(faces)).collect();
-    let sample = &sample[(sample.len() / 2).min(MOST_TITLES / 3)..];
-    let shape = |column: usize| {
-        let cells = sample.iter().map(|row| row.cell(column)).filter(|cell| !is_missing(cell));
-        let values = cells.clone().filter(|cell| is_data_cell(cell)).count();
-        (cells.count(), values)
-    };
-    let is_numeric =
-        |column| matches!(shape(column), (cells, values) if values > 0 && 2 * values >= cells);
-    let mut start = 0;
-    let mut doubtful = 0;
-    for (index, row) in rows.iter().enumerate().take(MOST_TITLES) {
-        let words = row.filled().filter(|(_, cell)| !is_data_cell(cell));
-        let Some((_, first_word)) = words.clone().next() else {
-            // pandas heads an index with nothing, and an unnamed column with 0.
-            if index == 0 && row.cell(0).is_empty() && row.cell(1) == "0" && shape(0).0 > 0 {
-                start = 1;
-                continue;
-            }
-            if row.filled().next().is_none() && faces.place("").is_none() {
-                continue;
-            } else {
-                break;
-            }
-        };
-        let misplaced: Vec<_> =
-            words.filter(|&(column, _)| is_numeric(column) || shape(column).0 == 0).collect();
-        let rolls = row
-            .filled()
-            .filter(|&(column, cell)| is_numeric(column) && faces.place(cell).is_some());
-        let numbers: Vec<i64> = rolls.clone().filter_map(|(_, cell)| whole_number(cell)).collect();
-        let numbers_the_dice = numbers.len() > 1
-            && misplaced.iter().all(|(column, _)| *column == 0)
-            && numbers.windows(2).all(|pair| pair[0] + 1 == pair[1]);
-        // A row of rolls with a slip in it is data, so that the slip is reported.
-        let is_slip = |cell: &str| {
-            !cell.contains(char::is_alphabetic)
-                && cell.contains(|c: char| c.is_ascii_digit())
-                && cell.len() < 5
-                || cell.len() == 2 && cell.starts_with(|c: char| c.is_ascii_digit())
-        };
-        let has_slip = misplaced.len() == 1
-            && (is_slip(misplaced[0].1)
-                || rolls.count() >= 1 && misplaced[0].0 > 0 && !numbers_the_dice
-                || numbers.len() > 1 && !numbers_the_dice);
-        let label_recurs = rows
-            .iter()
-            .skip(index + 1)
-            .take(300)
-            .any(|later| has_data(later) && later.cells.iter().any(|cell| cell == first_word));
-        if misplaced.is_empty() && has_data(row)
-            || has_slip
-            || label_recurs
-                && row.filled().count() > 1
-                && misplaced.len() < row.filled().count()
-                && doubtful > 0
-        {
-            // `Sides,6` above a header looks like data, so look a little further.
-            doubtful += 1;
-            if doubtful > 3 || has_slip || label_recurs {
-                break;
-            }
-        } else if doubtful == 0 || row.filled().count() > 1 && !has_data(row) {
-            (start, doubtful) = (index + 1, 0);
-        }
-    }
-    if sample.is_empty() && faces.place("").is_none() { rows.len() } else { start }
 }

@@ -10,6 +10,7 @@ mod guess;
 mod head;
 mod lines;
 mod plan;
+mod preamble;
 mod sheet;
 mod split;
 mod tally;

@@ -1,6 +1,6 @@
 //! Decides which columns of a log are dice, which name them, and which are left out.
 
-use super::cell::{Faces, names_one_of, whole_number};
+use super::cell::{Faces, is_date, names_one_of, whole_number};
 use super::head::Head;
 use super::{Layout, LogReader, MAX_DICE, Result, invalid, listed, past_limit, unclear};
 
@@ -97,9 +97,13 @@ pub(super) fn choose(options: &LogReader, head: &Head, faces: &Faces<'_>) -> Res
         columns.leave_out_numbering(&labels, faces, options.layout.is_some())?;
     }
     columns.take_label(&labels)?;
-    if columns.values.is_empty() {
-        return Err(invalid("no column holds rolls")
-            .with_help("name the die with --die, or the column with --column"));
+    let is_only_index = !is_chosen
+        && !words.is_empty()
+        && matches!(columns.values[..], [only] if head.rows.len() > 5 && head.is_index(only, &[]));
+    if columns.values.is_empty() || is_only_index {
+        return Err(invalid("no column holds rolls").with_help(
+            "name the column with --column; or the faces, as in --die 'd{\"H\", \"T\"}'",
+        ));
     }
     let has_headings = head.header.is_some() || is_chosen;
     let per_column = options.layout.map_or(has_headings, |layout| layout == Layout::Columns);
@@ -112,8 +116,9 @@ pub(super) fn choose(options: &LogReader, head: &Head, faces: &Faces<'_>) -> Res
         && options.layout.is_none()
         && !is_chosen
     {
-        return Err(unclear("the line above the rolls has more words than there are columns, so it could be a title or a header")
-            .with_help("for one die, add --layout rolls; for a die in each column, --layout columns"));
+        return Err(unclear("the line above the rolls could be a title or a header").with_help(
+            "for one die, add --layout rolls; for a die in each column, --layout columns",
+        ));
     }
     let rest = words.iter().filter(|column| !columns.by.contains(column));
     columns.left_out.extend(
@@ -154,11 +159,6 @@ pub(super) fn choose(options: &LogReader, head: &Head, faces: &Faces<'_>) -> Res
 fn label_columns(head: &Head, words: &[usize], faces: &Faces<'_>) -> Vec<usize> {
     let rows = head.body().count();
     let is_label = |&column: &usize| {
-        let is_date = |cell: &str| {
-            cell.starts_with("date ")
-                || cell.bytes().filter(u8::is_ascii_digit).count() >= 3
-                    && cell.contains(['-', '/', ':', '.', ' '])
-        };
         let is_named = names_one_of(head.heading(column), LABEL_WORDS);
         let is_note = names_one_of(head.heading(column), NOTE_WORDS)
             || !is_named
@@ -217,6 +217,10 @@ impl Columns<'_> {
             (!is_wrapped || Some(column) == first && rows > 3)
                 && (head.is_index(column, &[])
                     || by.iter().any(|&label| head.is_index(column, &[label])))
+        });
+        let has_headings = self.values.iter().any(|&column| !head.heading(column).is_empty());
+        self.leave_out("an index", |column| {
+            column == 0 && has_headings && head.heading(0).is_empty()
         });
         let is_far = |column| {
             head.filled(column).all(|cell| {

@@ -28,17 +28,23 @@ fn too_large() -> Error {
         .with_help("save it as CSV, which can be any size")
 }
 
-/// The first sheet that is not empty, and a description of it.
+/// The first sheet with numbers in it, and a description of it.
 pub(super) fn to_text(input: impl Read) -> Result<(String, String)> {
     let mut bytes = Vec::new();
     input.take(MAX_FILE_BYTES + 1).read_to_end(&mut bytes).map_err(unreadable)?;
     let mut sheets = if is_ods(&bytes)? { ods_sheets(&bytes)? } else { xlsx_sheets(&bytes)? };
     sheets.retain(|(_, text)| !text.is_empty());
+    // A cover sheet has no numbers.
+    sheets.sort_by_key(|(_, text)| !has_numbers(text));
     let others = sheets.iter().skip(1).map(|(name, _)| quoted(name));
     let others =
         (sheets.len() > 1).then(|| format!(", and not {}", listed(others, sheets.len() - 1)));
     let (name, text) = sheets.into_iter().next().unwrap_or_default();
     Ok((text, format!("a spreadsheet: its sheet {}{}", quoted(&name), others.unwrap_or_default())))
+}
+
+fn has_numbers(text: &str) -> bool {
+    text.split(['\t', '\n']).filter(|cell| cell.parse::<f64>().is_ok()).nth(2).is_some()
 }
 
 /// Also checks the sizes, by unpacking: those that an archive states need not be true.
@@ -75,7 +81,7 @@ fn ods_cells(table: &str) -> u64 {
         let mut column = 0u64;
         for cell in cells.split("<table:").skip(1) {
             column = column.saturating_add(repeats(cell, "number-columns-repeated"));
-            if cell.contains("office:") || cell.contains("table:formula") {
+            if cell.contains("office:value") || cell.contains("table:formula") {
                 (height, width) = (row, width.max(column));
             }
         }
@@ -102,7 +108,7 @@ fn xlsx_sheets(bytes: &[u8]) -> Result<Vec<(String, String)>> {
         // A chart has no cells.
         let Ok(mut cells) = workbook.worksheet_cells_reader(&name) else { continue };
         let (mut text, is_wanted) =
-            (Text::default(), sheets.iter().all(|(_, text)| text.is_empty()));
+            (Text::default(), !sheets.iter().any(|(_, text)| has_numbers(text)));
         while let Some(cell) =
             cells.next_cell().map_err(broken)?.filter(|_| is_wanted || text.text.is_empty())
         {

@@ -1,6 +1,7 @@
 //! Finds what separates the cells of a line, and splits lines by it.
 
 use std::collections::VecDeque;
+use std::ops::Range;
 
 use super::Result;
 use super::cell::{Faces, count};
@@ -14,19 +15,23 @@ pub(super) struct Splitter {
     separator: char,
     is_sheet: bool,
     has_several_cells: bool,
+    /// For a table that is laid out with spaces: where the cells of its last full line were.
+    aligned: Option<Vec<Range<usize>>>,
     /// Reads the lines that have quotes.
     quoted: csv::Reader<VecDeque<u8>>,
     record: csv::StringRecord,
 }
 
-/// A line that starts with `#`, unless that is the heading of an index column.
+/// A line that starts with `#`, unless that is the heading of an index or the first cell of a row.
 pub(super) fn is_comment(line: &str) -> bool {
-    let line = line.trim_start();
-    let is_heading = |rest: &str| {
-        rest.trim_start_matches('"').starts_with([',', ';', '\t'])
-            && rest.contains(char::is_alphanumeric)
+    let is_cell = |rest: &str| match rest.split_once([',', ';', '\t']) {
+        Some(("" | "\"", others)) => others.contains(char::is_alphanumeric),
+        Some((first, others)) => {
+            !first.contains(' ') && others.trim_start_matches('"').starts_with(char::is_numeric)
+        }
+        None => false,
     };
-    line.trim_start_matches('"').strip_prefix('#').is_some_and(|rest| !is_heading(rest))
+    line.trim_start().trim_start_matches('"').strip_prefix('#').is_some_and(|rest| !is_cell(rest))
         || line.starts_with("sep=")
 }
 
@@ -60,6 +65,7 @@ impl Splitter {
             separator,
             is_sheet,
             has_several_cells: false,
+            aligned: None,
             quoted: reader(separator),
             record: csv::StringRecord::new(),
         }
@@ -90,6 +96,15 @@ impl Splitter {
         mut take: impl FnMut(usize, &str) -> Result<()>,
     ) -> Result<()> {
         let line = if self.is_sheet { line } else { without_comment(line) };
+        // A list that was pasted from a program has its brackets.
+        let line = if line.starts_with('[') || line.ends_with(']') {
+            line.trim_matches(['[', ']'])
+        } else {
+            line
+        };
+        if let Some(spans) = self.aligned.as_mut().filter(|_| !line.contains(['"', '\t'])) {
+            return split_aligned(line, spans, take);
+        }
         let mut index = 0;
         let mut each = |cell: &str| {
             index += 1;
@@ -121,6 +136,11 @@ impl Splitter {
         self.has_several_cells = true;
     }
 
+    /// From now on, a line that is short of cells keeps each under its own column.
+    pub fn keep_alignment(&mut self) {
+        self.aligned = (self.separator == ' ').then(Vec::new);
+    }
+
     fn read_quoted(&mut self, line: &str) -> bool {
         let input = self.quoted.get_mut();
         input.extend(
@@ -130,11 +150,43 @@ impl Splitter {
             self.quoted.read_record(&mut self.record).unwrap_or(false) && !self.quoted.is_done();
         if self.quoted.is_done() {
             // A stray quote took the reader to the end of its input, where it would stay.
-            *self =
-                Self { quoted: reader(self.separator), record: csv::StringRecord::new(), ..*self };
+            self.quoted = reader(self.separator);
         }
         is_read
     }
+}
+
+fn split_aligned(
+    line: &str,
+    spans: &mut Vec<Range<usize>>,
+    mut take: impl FnMut(usize, &str) -> Result<()>,
+) -> Result<()> {
+    let cells = || {
+        line.split(' ')
+            .scan(0, |end, cell| Some((std::mem::replace(end, *end + cell.len() + 1), cell.trim())))
+            .filter(|(_, cell)| !cell.is_empty())
+    };
+    let count = cells().count();
+    if count >= spans.len() && count <= super::MAX_DICE {
+        spans.clear();
+        spans.extend(cells().map(|(start, cell)| start..start + cell.len()));
+    }
+    let mut column = 0;
+    for (index, (start, cell)) in cells().enumerate() {
+        let distance = |span: &Range<usize>| {
+            span.start.abs_diff(start).min(span.end.abs_diff(start + cell.len()))
+        };
+        let may_move = |column: usize| spans.len() - column > count - index;
+        while count < spans.len()
+            && may_move(column)
+            && distance(&spans[column + 1]) < distance(&spans[column])
+        {
+            column += 1;
+        }
+        take(column, cell)?;
+        column += 1;
+    }
+    Ok(())
 }
 
 fn reader(separator: char) -> csv::Reader<VecDeque<u8>> {
@@ -158,7 +210,7 @@ fn separator(lines: &[Line], faces: &Faces<'_>) -> char {
             .split('"')
             .step_by(2)
             .collect::<Vec<_>>()
-            .join("0")
+            .join("x0")
     };
     let lines: Vec<String> =
         lines.iter().filter(|line| !is_comment(&line.text)).take(500).map(unquoted).collect();
@@ -203,7 +255,13 @@ fn separator(lines: &[Line], faces: &Faces<'_>) -> char {
         words.all(|(index, word)| is_decimal(word) || index > 0 && count(word, false).is_some())
     };
     let numeric = data.iter().filter(|line| !line.contains(char::is_alphabetic));
-    let only_in_numbers = numeric.clone().any(|line| line.contains(','))
+    let has_comma_header = lines
+        .iter()
+        .take_while(|line| !is_data(line))
+        .last()
+        .is_some_and(|line| line.contains(',') && !line.contains(", "));
+    let only_in_numbers = !has_comma_header
+        && numeric.clone().any(|line| line.contains(','))
         && numeric.clone().all(|line| in_numbers(line));
     if in_table(',') && !only_in_numbers { ',' } else { ' ' }
 }

@@ -53,6 +53,12 @@ pub(super) fn find(options: &LogReader, head: &Head, faces: &Faces<'_>) -> Resul
             }
         }
     }
+    if matches!(head.separator, ':' | '=') && !is_forced && !head.is_index(0, &[]) {
+        return Err(invalid(
+            "this is written like a tally, but a face is there twice, or is none of the die's",
+        )
+        .with_help("give each face one line"));
+    }
     let counted = (0..head.width()).find(|&column| {
         column > 0 && names_one_of(head.heading(column), COUNT_WORDS) && !head.is_index(column, &[])
     });
@@ -63,7 +69,9 @@ pub(super) fn find(options: &LogReader, head: &Head, faces: &Faces<'_>) -> Resul
             "{} sounds like a tally, but no column has each face once",
             head.mention(column)
         ))
-        .with_help("give each face one row; or if these are rolls, add --layout columns")),
+        .with_help(
+            "give each face one row; or if another column holds rolls, name it with --column",
+        )),
         None => Ok(None),
     }
 }
@@ -363,6 +371,7 @@ impl Tally {
                 sum = sum.saturating_add(count);
             }
             if let Some(total) = &self.total
+                && !total.cell(column).is_empty()
                 && count(total.cell(column), has_decimals) != Some(sum)
                 && !collector.skip(total.line, &total.cells.join(" "))
             {

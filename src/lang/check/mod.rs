@@ -9,7 +9,7 @@ mod stmt;
 mod typed;
 
 use indexmap::IndexSet;
-use rustc_hash::{FxBuildHasher, FxHashMap};
+use rustc_hash::{FxBuildHasher, FxHashMap, FxHashSet};
 
 use super::ast::{Script, Statement};
 use super::ir::{self, MAX_DEPTH, Slot};
@@ -38,6 +38,7 @@ pub(super) fn check<'a>(
         outputs: Vec::new(),
         notes: IndexSet::default(),
         literal_terms: FxHashMap::default(),
+        declared: FxHashSet::default(),
         depth: 0,
         visited: 0,
     };
@@ -64,6 +65,8 @@ struct Checker<'a> {
     notes: IndexSet<String, FxBuildHasher>,
     /// Dice terms without operands, by their text, so that a million `d6`s share one node.
     literal_terms: FxHashMap<&'a str, Checked>,
+    /// Every name that has been declared, visible or not.
+    declared: FxHashSet<&'a str>,
     depth: u16,
     /// Expressions checked so far.
     visited: u64,
@@ -139,6 +142,7 @@ impl<'a> Checker<'a> {
         self.require_new(span)?;
         self.scope.bindings.insert(name, binding);
         self.scope.order.push(name);
+        self.declared.insert(name);
         Ok(())
     }
 

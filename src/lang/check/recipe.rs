@@ -291,8 +291,7 @@ impl<'a> Checker<'a> {
         let fault = self.suggest(span, fault);
         let fault =
             fault.help(format!("give it a value with `def {name} = 3`, or with `--set {name}=3`"));
-        let is_variable = |variable: &super::Variable| variable.name.as_deref() == Some(name);
-        if self.variables.iter().any(is_variable) {
+        if self.declared.contains(name) {
             return fault
                 .help("a variable ends with its block, and a `def` sees only its parameters");
         }

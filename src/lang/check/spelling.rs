@@ -85,11 +85,17 @@ impl<'a> Checker<'a> {
             format!("numbers are whole and written in full, unlike {text}"),
         );
         let Some(ratio) = Weight::from_decimal(text).map(Weight::into_ratio) else { return fault };
-        let (other, divides) =
-            scaled.map_or(("x", false), |(ast, divides)| (self.text(ast.span), divides));
         if ratio.is_int() {
             return fault.help(format!("write `{}`", ratio.numerator()));
         }
+        let Some((other, divides)) = scaled.map(|(ast, divides)| (self.text(ast.span), divides))
+        else {
+            return fault.help(format!(
+                "round it, or count in parts of 1/{}, where it is {}",
+                ratio.denominator(),
+                ratio.numerator()
+            ));
+        };
         let ratio = if divides { RBig::ONE / ratio } else { ratio };
         fault.help(format!(
             "multiply, then divide: `{other} * {} // {}`",
@@ -104,13 +110,37 @@ impl<'a> Checker<'a> {
             span,
             format!("`{name}` rounds one `/` division, and must stand right around it"),
         );
-        let Some(division) = first_division(argument) else {
+        if first_division(argument).is_none() {
             return fault
                 .help(format!("this is a whole number already: `{}`", self.text(argument.span)));
-        };
-        let before = self.text(Span { start: argument.span.start, end: division.start });
-        let after = self.text(Span { start: division.end, end: argument.span.end });
-        fault.help(format!("write `{before}{name}({}){after}`", self.text(division)))
+        }
+        // Rounding passes through a sum only if just one term is divided, and that term is added.
+        if let Syntax::Chain(first, rest) = &argument.without_parentheses().kind
+            && rest
+                .iter()
+                .all(|(operator, _)| matches!(operator, Operator::Plain(op) if op.is_additive()))
+        {
+            let terms = [(&Operator::Plain(Binary::Add), &**first)]
+                .into_iter()
+                .chain(rest.iter().map(|(op, term)| (op, term)));
+            let divided: Vec<_> =
+                terms.filter(|(_, term)| first_division(term).is_some()).collect();
+            if let [(operator, term)] = divided[..]
+                && first_division(term) == Some(term.without_parentheses().span)
+                && let Some(name) = match (operator, name) {
+                    (Operator::Plain(Binary::Add), _) => Some(name),
+                    (_, "ceil") => Some("floor"),
+                    (_, "floor") => Some("ceil"),
+                    _ => None,
+                }
+            {
+                let before = self.text(Span { start: argument.span.start, end: term.span.start });
+                let after = self.text(Span { start: term.span.end, end: argument.span.end });
+                return fault
+                    .help(format!("write `{before}{name}({}){after}`", self.text(term.span)));
+            }
+        }
+        fault.help(format!("put everything over one divisor, as in `{name}((2 * a + b) / 4)`"))
     }
 
     /// The fault of keeping or dropping more dice than a term has.

@@ -5,7 +5,8 @@ use std::sync::Arc;
 use super::Parser;
 use crate::die::faces::Faces;
 use crate::die::weight::Weight;
-use crate::lang::ast::{Ast, Base, Die, Modifier, Selection, Stage, Syntax, Term};
+use crate::lang::ast::{Ast, Base, Die, Modifier, Operator, Selection, Stage, Syntax, Term};
+use crate::lang::ops::Binary;
 use crate::lang::source::{Fault, Result, Span};
 
 impl Parser<'_> {
@@ -85,7 +86,9 @@ impl Parser<'_> {
 
     fn group_of_one(&self, span: Span, item: &Ast, modifier: Option<&Modifier>) -> Fault {
         let parts = match &item.kind {
-            Syntax::Chain(first, rest) => {
+            Syntax::Chain(first, rest)
+                if rest.iter().all(|(operator, _)| *operator == Operator::Plain(Binary::Add)) =>
+            {
                 [&**first].into_iter().chain(rest.iter().map(|(_, part)| part)).collect()
             }
             _ => vec![item],

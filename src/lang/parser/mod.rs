@@ -194,7 +194,7 @@ impl Parser<'_> {
         Err(match next.peek() {
             Some('#') => fault
                 .help("a comment needs a space before its `#`")
-                .help(format!("to roll several times and add up: `{before} of {}`", &after[1..])),
+                .help(format!("to roll several times and add up: `{before} of ({})`", &after[1..])),
             Some('=') => fault.help("to compare, write `==`"),
             Some('&') => fault.help("write `and`"),
             Some('|') => fault.help("write `or`"),
@@ -209,6 +209,18 @@ impl Parser<'_> {
             }
             _ if scanner::starts_with_die(next.rest()) => fault
                 .help("join dice with `+`; a computed count goes in parentheses, as in `(n)d6`"),
+            _ if word.starts_with('f')
+                && before.contains(">=")
+                && word[1..].parse::<u64>().is_ok() =>
+            {
+                fault.help(format!(
+                    "to count successes less failures: `{}{after}`",
+                    before.replacen(">=", "t", 1)
+                ))
+            }
+            _ if modifier::looks_like_one(next) && before.contains(['d', 'D']) => {
+                fault.help(format!("a modifier follows its dice with no space: `{before}{after}`"))
+            }
             _ if word.eq_ignore_ascii_case("x") => fault.help("to multiply, write `*`"),
             _ => match super::check::closest(before, scanner::keywords()) {
                 Some(keyword) if before.len() > 2 => {

@@ -3,7 +3,7 @@
 use super::Parser;
 use crate::lang::ast::{Ast, Modifier, Selection, Stage, Syntax};
 use crate::lang::ops::{Compare, Test};
-use crate::lang::scanner::too_large;
+use crate::lang::scanner::{Scanner, too_large};
 use crate::lang::source::{Fault, Result, Span};
 use crate::lang::throw::Explosion;
 
@@ -50,6 +50,12 @@ const WORDS: [(&str, Word); 24] = [
     ("t", Word::Success),
     ("f", Word::Failure),
 ];
+
+/// Whether the next word is spelled like a modifier, such as `kh3`.
+pub(super) fn looks_like_one(mut scan: Scanner<'_>) -> bool {
+    let is_known = WORDS.iter().any(|(spelling, _)| *spelling != "x" && scan.eat(spelling));
+    is_known && !scan.peek().is_some_and(char::is_alphabetic)
+}
 
 impl<'a> Parser<'a> {
     /// Every modifier of the term that starts at `term`.

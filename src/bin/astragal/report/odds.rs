@@ -88,7 +88,11 @@ fn page(results: &[Solved<'_>], args: &args::Odds) -> Page {
 
 fn add_distribution(page: &mut Page, columns: &[Column<'_>], odds: &Odds, view: &View) {
     let (rows, remark) = choose_rows(columns, view);
-    let mut table = Table::new([view.value_heading(), "percent", "fraction"]);
+    let mut table = Table::new([
+        if odds.mean().is_some() { view.value_heading() } else { "value" },
+        "percent",
+        "fraction",
+    ]);
     let mut exact = cumulative(odds, view).unwrap_or_else(|| Box::new(odds.outcomes())).peekable();
     for (row, chance) in rows.iter().zip(columns[0].chances(&rows, view)) {
         while exact.next_if(|(value, _)| *value < row.low).is_some() {}

@@ -60,6 +60,11 @@ pub fn chance(fraction: &Fraction) -> f64 {
     }
 }
 
+/// Formatting rounds an exact half to even, but readers expect 15.625 to be 15.63.
+fn halves_up(number: f64) -> f64 {
+    if number.abs() < 1e9 { number * (1.0 + 1e-14) } else { number }
+}
+
 /// A percentage with so many decimals that never rounds to 0 or 100, without its sign.
 pub fn rounded_percent(chance: f64, decimals: usize) -> String {
     let (percent, step) = (100.0 * chance, 0.1f64.powi(decimals as i32));
@@ -68,7 +73,7 @@ pub fn rounded_percent(chance: f64, decimals: usize) -> String {
         _ if chance < 1.0 && percent > 100.0 - step * 0.5001 => {
             format!(">{:.decimals$}", 100.0 - step)
         }
-        _ => format!("{percent:.decimals$}"),
+        _ => format!("{:.decimals$}", halves_up(percent)),
     }
 }
 
@@ -85,11 +90,9 @@ pub fn percent(chance: f64) -> String {
 /// A measure such as a mean, with about as many digits as a reader wants.
 pub fn decimal(number: f64) -> String {
     match number.abs() {
-        0.0 => "0".to_owned(),
-        size if !(1e-4..1e15).contains(&size) => format!("{number:.3e}"),
-        _ if number.fract() == 0.0 => format!("{number:.0}"),
-        size if size < 1.0 => format!("{number:.4}"),
-        _ => format!("{number:.2}"),
+        size if size != 0.0 && !(1e-3..1e15).contains(&size) => format!("{number:.2e}"),
+        size if size != 0.0 && size < 0.1 => format!("{number:.4}"),
+        _ => format!("{:.2}", halves_up(number)),
     }
 }
 

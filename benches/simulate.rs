@@ -1,0 +1,90 @@
+//! The simulator against loops that a Rust programmer would write with `rand`, in the same run.
+
+use std::hint::black_box;
+use std::time::Instant;
+
+use astragal::{Program, Simulator, games};
+use rand::distr::Uniform;
+use rand::distr::weighted::WeightedIndex;
+use rand::prelude::*;
+use rand_distr::weighted::WeightedAliasIndex;
+
+/// Nanoseconds for each play at the best of three runs, and the mean result.
+fn measure(run: impl Fn(u64) -> f64) -> (f64, f64) {
+    let timed = |plays: u64| {
+        let start = Instant::now();
+        let mean = run(plays);
+        (start.elapsed().as_secs_f64() * 1e9 / plays as f64, mean)
+    };
+    let plays = (3e8 / timed(1_000_000).0) as u64;
+    (0..3)
+        .map(|_| timed(plays))
+        .fold((f64::MAX, 0.0), |best, run| if run.0 < best.0 { run } else { best })
+}
+
+fn compare(name: &str, text: &str, play: impl Fn(&mut SmallRng) -> u32) {
+    let (theirs, their_mean) = measure(|plays| {
+        let (mut rng, mut tally) = (SmallRng::seed_from_u64(7), [0u64; 1024]);
+        (0..plays).for_each(|_| tally[play(&mut rng) as usize % 1024] += 1);
+        (0..).zip(tally).map(|(value, count)| value * count).sum::<u64>() as f64 / plays as f64
+    });
+    let program = Program::parse(text).expect("the program is valid");
+    let on = |threads| {
+        measure(|plays| {
+            Simulator::new(7)
+                .threads(threads)
+                .run(&program, plays)
+                .ok()
+                .and_then(|all| all[0].mean())
+                .unwrap_or(f64::NAN)
+        })
+    };
+    let ((ours, mean), (paired, _)) = (on(1), on(2));
+    assert!(
+        (mean / their_mean - 1.0).abs() < 0.01,
+        "{name}: the means are {mean} and {their_mean}"
+    );
+    println!("{name:16} {theirs:9.2} {ours:11.2} {:7.1}x {:11.2}x", theirs / ours, ours / paired);
+}
+
+fn main() {
+    // Hidden from the optimizer, as a die that is chosen at run time would be.
+    let die = |sides: u32| Uniform::new_inclusive(1, black_box(sides)).expect("it has sides");
+    let (d6, d8, d10, d20) = (die(6), die(8), die(10), die(20));
+    let few = WeightedIndex::new(black_box([2u32, 4, 1, 2, 3, 4])).expect("the weights are valid");
+    let many = WeightedAliasIndex::new([vec![7u32; 300], vec![2; 700]].concat())
+        .expect("the weights are valid");
+
+    println!("ns for a play         rand    astragal    ratio  two threads");
+    compare("2d6", "2d6", |rng| d6.sample(rng) + d6.sample(rng));
+    compare("100d6", "100d6", |rng| d6.sample_iter(rng).take(100).sum());
+    compare("loaded d6", "dw{1, 2, 0.5, 1, 1.5, 2}", |rng| 1 + few.sample(rng) as u32);
+    compare("loaded d1000", "d{1..300: 7, 301..1000: 2}", |rng| 1 + many.sample(rng) as u32);
+    compare("4d6kh3", "4d6kh3", |rng| {
+        let [a, b, c, d] = [(); 4].map(|()| d6.sample(rng));
+        a + b + c + d - a.min(b).min(c).min(d)
+    });
+    compare("10d10t8", "10d10t8", |rng| {
+        d10.sample_iter(rng).take(10).filter(|&face| face >= 8).count() as u32
+    });
+    compare(
+        "attack",
+        "let r = d20; if r == 20 { 2d8 + 3 } else if r >= 10 { d8 + 3 } else { 0 }",
+        |rng| {
+            let roll = d20.sample(rng);
+            if roll < 10 {
+                0
+            } else {
+                3 + d8.sample(rng) + if roll == 20 { d8.sample(rng) } else { 0 }
+            }
+        },
+    );
+    compare("Delta", games::find("delta").expect("it is bundled").source(), |rng| {
+        let (mut delta, mut rolls) = (d6.sample(rng) as i32, 1);
+        while delta != 0 {
+            delta -= delta.signum() * d6.sample(rng) as i32;
+            rolls += 1;
+        }
+        rolls
+    });
+}

@@ -1,0 +1,83 @@
+//! The ground that SIMD code stands on.
+//!
+//! Most loops are plain Rust over slices. [`Cpu::run`] compiles each of them once for every
+//! instruction set and picks one at run time, so all sets give identical results.
+
+use std::fmt::Debug;
+use std::ops::{BitAnd, BitOr, BitXor, Not};
+
+use fearless_simd::{Level, dispatch};
+
+/// The instruction set in use.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Cpu(pub Level);
+
+impl Cpu {
+    pub fn detect() -> Self {
+        Self(Level::new())
+    }
+
+    /// Runs `kernel`, an `#[inline(always)]` closure, with this CPU's instructions enabled.
+    #[inline(always)]
+    pub fn run<R>(self, kernel: impl FnOnce() -> R) -> R {
+        dispatch!(self.0, _ => kernel())
+    }
+}
+
+/// An integer type that fills a SIMD lane.
+pub(crate) trait Lane:
+    Copy
+    + Ord
+    + Debug
+    + Into<i64>
+    + BitAnd<Output = Self>
+    + BitOr<Output = Self>
+    + BitXor<Output = Self>
+    + Not<Output = Self>
+{
+    const ZERO: Self;
+    const ONE: Self;
+    const MIN: Self;
+    const MAX: Self;
+    const BITS: u32;
+    /// The low bits of `value`.
+    fn wrap(value: i64) -> Self;
+    fn plus(self, other: Self) -> Self;
+    fn minus(self, other: Self) -> Self;
+
+    /// All ones if `condition` holds, else zero.
+    #[inline(always)]
+    fn mask(condition: bool) -> Self {
+        if condition { !Self::ZERO } else { Self::ZERO }
+    }
+
+    #[inline(always)]
+    fn fit(value: i64) -> Option<Self> {
+        Some(Self::wrap(value)).filter(|&narrow| narrow.into() == value)
+    }
+}
+
+macro_rules! lane {
+    ($($int:ty),*) => {$(
+        impl Lane for $int {
+            const ZERO: Self = 0;
+            const ONE: Self = 1;
+            const MIN: Self = <$int>::MIN;
+            const MAX: Self = <$int>::MAX;
+            const BITS: u32 = <$int>::BITS;
+            #[inline(always)]
+            fn wrap(value: i64) -> Self {
+                value as Self
+            }
+            #[inline(always)]
+            fn plus(self, other: Self) -> Self {
+                self.wrapping_add(other)
+            }
+            #[inline(always)]
+            fn minus(self, other: Self) -> Self {
+                self.wrapping_sub(other)
+            }
+        }
+    )*};
+}
+lane!(i16, i32, i64);

@@ -1,0 +1,240 @@
+//! Makes random well-typed programs that reach every part of the engines.
+
+use rand::prelude::*;
+use rand::rngs::Xoshiro256PlusPlus;
+
+use super::syntax::{Def, Dice, Num, Pool, Script, Stmt};
+
+#[derive(Clone, Default)]
+struct Scope {
+    numbers: Vec<usize>,
+    pools: Vec<usize>,
+    mutable: Vec<usize>,
+}
+
+struct Generator {
+    rng: Xoshiro256PlusPlus,
+    names: usize,
+    defs: usize,
+}
+
+pub fn script(seed: u64) -> Script {
+    let mut g = Generator { rng: SeedableRng::seed_from_u64(seed), names: 0, defs: 0 };
+    let mut defs = Vec::new();
+    for _ in 0..g.pick(&[0, 0, 1]) {
+        let parameters = [g.name(), g.name()];
+        let scope =
+            Scope { pools: vec![parameters[0]], numbers: vec![parameters[1]], mutable: Vec::new() };
+        defs.push(Def { parameters, body: g.num(&scope, 2) });
+        g.defs += 1;
+    }
+    let (mut scope, length) = (Scope::default(), g.pick(&[0, 1, 2, 3, 4]));
+    let body = g.stmts(&mut scope, length, 2);
+    let mut outputs: Vec<Num> = (0..g.pick(&[1, 1, 2])).map(|_| g.num(&scope, 2)).collect();
+    if let Some(&counter) = scope.mutable.choose(&mut g.rng) {
+        outputs[0] = Num::Sum(vec![Num::Var(counter), g.num(&scope, 0)]);
+    }
+    Script { defs, body, outputs }
+}
+
+impl Generator {
+    fn pick<T: Copy>(&mut self, items: &[T]) -> T {
+        *items.choose(&mut self.rng).unwrap()
+    }
+
+    fn name(&mut self) -> usize {
+        self.names += 1;
+        self.names
+    }
+
+    fn stmts(&mut self, scope: &mut Scope, count: usize, depth: u32) -> Vec<Stmt> {
+        (0..count).map(|_| self.stmt(scope, depth)).collect()
+    }
+
+    fn stmt(&mut self, scope: &mut Scope, depth: u32) -> Stmt {
+        let (name, length) = (self.name(), self.pick(&[1, 1, 2]));
+        match (self.rng.random_range(0..10), scope.mutable.choose(&mut self.rng).copied()) {
+            (0..=1, _) | (6, None) => {
+                let pool = self.pool(scope, 1);
+                scope.pools.push(name);
+                Stmt::Bind(name, pool)
+            }
+            (2, _) => {
+                let value = self.num(scope, 1);
+                scope.numbers.push(name);
+                Stmt::Declare("let", name, value)
+            }
+            (_, None) | (3, _) if depth == 2 || scope.mutable.is_empty() => {
+                let value = self.num(scope, 0);
+                scope.numbers.push(name);
+                scope.mutable.push(name);
+                Stmt::Declare("var", name, value)
+            }
+            (4, _) if depth > 0 => {
+                let condition = self.num(scope, 1);
+                Stmt::If(
+                    condition,
+                    self.stmts(&mut scope.clone(), length, depth - 1),
+                    self.stmts(&mut scope.clone(), length - 1, depth - 1),
+                )
+            }
+            (5, _) if depth > 0 => {
+                Stmt::Times(self.count(scope), self.stmts(&mut scope.clone(), length, depth - 1))
+            }
+            (6 | 7, Some(variable)) if depth > 0 => {
+                // Hiding a variable from the body makes it a counter.
+                let mut inner = scope.clone();
+                let is_counter = self.rng.random_bool(0.6);
+                inner.numbers.retain(|&other| !is_counter || other != variable);
+                inner.mutable.retain(|&other| !is_counter || other != variable);
+                let mut body = self.stmts(&mut inner, length - 1, depth - 1);
+                let step = Num::Binary("%", Box::new([self.num(&inner, 1), Num::Const(3)]));
+                body.push(Stmt::Assign(
+                    variable,
+                    if is_counter { self.pick(&["+=", "-="]) } else { "=" },
+                    step,
+                ));
+                let gives_up = Num::Binary("!=", Box::new([self.one_die(), Num::Const(1)]));
+                let condition = self.num(&inner, 1);
+                Stmt::Until(
+                    body,
+                    if self.rng.random_bool(0.8) {
+                        Num::Binary("or", Box::new([condition, gives_up]))
+                    } else {
+                        condition
+                    },
+                )
+            }
+            (_, variable) => Stmt::Assign(
+                variable.unwrap(),
+                self.pick(&["=", "+=", "+=", "-="]),
+                self.num(scope, 1),
+            ),
+        }
+    }
+
+    fn one_die(&mut self) -> Num {
+        let faces = (1..=self.pick(&[2, 3, 3])).map(|face| (face, 1)).collect();
+        Num::Read(
+            "+",
+            Box::new(Pool::Dice(Dice {
+                count: Num::Const(1),
+                faces,
+                reroll: None,
+                explode: "",
+                clamp: None,
+                drop: None,
+            })),
+        )
+    }
+
+    fn count(&mut self, scope: &Scope) -> Num {
+        match self.rng.random_range(0..8) {
+            0 => self.one_die(),
+            1 => Num::Binary("%", Box::new([self.num(scope, 0), Num::Const(3)])),
+            2 if self.rng.random_bool(0.2) => self.num(scope, 0),
+            _ => Num::Const(self.pick(&[0, 1, 1, 2, 2, 2, 3, 3])),
+        }
+    }
+
+    fn nums<const N: usize>(&mut self, scope: &Scope, depth: u32) -> Box<[Num; N]> {
+        Box::new(std::array::from_fn(|_| self.num(scope, depth)))
+    }
+
+    fn num(&mut self, scope: &Scope, depth: u32) -> Num {
+        const COMPARISONS: [&str; 6] = ["==", "!=", "<", "<=", ">", ">="];
+        let Some(depth) = depth.checked_sub(1) else {
+            return match (
+                self.rng.random_range(0..6),
+                scope.numbers.choose(&mut self.rng),
+                scope.pools.choose(&mut self.rng),
+            ) {
+                (0..=1, Some(&name), _) => Num::Var(name),
+                (1..=2, _, Some(&name)) => {
+                    Num::Read(self.pick(&["+", "largest_set"]), Box::new(Pool::Var(name)))
+                }
+                (3, ..) => self.one_die(),
+                _ => Num::Const(self.pick(&[-2, 0, 1, 1, 2, 2, 3, 200])),
+            };
+        };
+        match self.rng.random_range(0..17) {
+            0..=2 => Num::Binary(
+                self.pick(&["+", "+", "-", "-", "*", "//", "%", "and", "or"]),
+                self.nums(scope, depth),
+            ),
+            3 => Num::Binary(self.pick(&COMPARISONS), self.nums(scope, depth)),
+            4 => Num::Call(
+                self.pick(&["min", "max", "min", "max", "ceil", "round"]),
+                (*self.nums::<2>(scope, depth)).into(),
+            ),
+            5 => Num::Call(self.pick(&["abs", "-", "not"]), vec![self.num(scope, depth)]),
+            6 => Num::If(self.nums(scope, depth)),
+            7 if self.rng.random() => Num::Match(self.nums(scope, depth)),
+            7 => Num::Sum((*self.nums::<3>(scope, depth)).into()),
+            8 => {
+                let mut inner = Scope { mutable: Vec::new(), ..scope.clone() };
+                let stmts = self.stmts(&mut inner, 2, 1);
+                Num::Block(stmts, Box::new(self.num(&inner, depth)))
+            }
+            9..=10 => Num::Count(
+                Box::new(self.pool(scope, depth)),
+                self.pick(&COMPARISONS),
+                Box::new(self.num(scope, 0)),
+            ),
+            11 => Num::Sets(Box::new(self.pool(scope, depth)), self.pick(&[1, 2])),
+            12 => Num::Beats(Box::new([self.pool(scope, depth), self.pool(scope, depth)])),
+            13 if self.defs > 0 => {
+                Num::Def(0, Box::new(self.pool(scope, depth)), Box::new(self.num(scope, 0)))
+            }
+            _ => Num::Read(
+                self.pick(&["+", "+", "+", "size", "largest_set", "longest_run"]),
+                Box::new(self.pool(scope, depth + 1)),
+            ),
+        }
+    }
+
+    fn pool(&mut self, scope: &Scope, depth: u32) -> Pool {
+        match (
+            self.rng.random_range(if depth == 0 { 0..5 } else { 0..11 }),
+            scope.pools.choose(&mut self.rng),
+        ) {
+            (0..=2, Some(&name)) => Pool::Var(name),
+            (0..=4, _) => Pool::Dice(self.dice(scope)),
+            (5, _) => Pool::Of(self.count(scope), self.num(scope, depth - 1)),
+            (6, _) => Pool::Union(vec![self.pool(scope, depth - 1), self.pool(scope, depth - 1)]),
+            (7, _) => {
+                Pool::Without(Box::new([self.pool(scope, depth - 1), self.pool(scope, depth - 1)]))
+            }
+            _ => Pool::Pick(
+                self.pick(&["highest", "lowest"]),
+                self.count(scope),
+                Box::new(self.pool(scope, depth - 1)),
+            ),
+        }
+    }
+
+    fn dice(&mut self, scope: &Scope) -> Dice {
+        let faces: &[&[(i64, u32)]] = &[
+            &[(1, 1), (2, 1), (3, 1)],
+            &[(1, 1), (2, 1), (3, 1), (4, 1)],
+            &[(-1, 1), (0, 1), (1, 1)],
+            &[(1, 5), (2, 14), (4, 1)],
+            &[(0, 12), (3, 7), (300, 1)],
+        ];
+        let faces = self.pick(faces).to_vec();
+        let (reroll, clamp) = (
+            (self.pick(&["ro", "rr"]), faces[0].0),
+            (self.pick(&["min", "max"]), self.pick(&[1, 2])),
+        );
+        let explode = if faces[0].1 > 1 {
+            self.pick(&["", "!", "!!", "!p", "!o"])
+        } else {
+            self.pick(&["", "", "", "", "", "!o"])
+        };
+        let drop = (self.pick(&[0, 1]), self.pick(&[0, 0, 1]));
+        let mut rarely = || self.rng.random_bool(0.15);
+        let (reroll, clamp, drop) =
+            (rarely().then_some(reroll), rarely().then_some(clamp), rarely().then_some(drop));
+        Dice { count: self.count(scope), faces, reroll, explode, clamp, drop }
+    }
+}

@@ -1,0 +1,164 @@
+//! Random small programs, on which every engine must agree with brute force.
+
+mod brute;
+mod generate;
+mod syntax;
+
+use std::collections::BTreeMap;
+
+use astragal::{ErrorKind, Odds, Program, Roller, Simulator, Solver};
+
+use crate::assert_plausible;
+
+/// Set `ASTRAGAL_PROGRAMS` to try more.
+fn seeds() -> std::ops::Range<u64> {
+    0..std::env::var("ASTRAGAL_PROGRAMS").map_or(1000, |count| count.parse().unwrap())
+}
+
+fn assert_matches(odds: &Odds, truth: &brute::Truth, text: &str) {
+    let slack = truth.missing + 1e-10;
+    let found: BTreeMap<i64, f64> = odds
+        .outcomes()
+        .map(|(value, chance)| (value.as_number().unwrap(), chance.to_f64()))
+        .collect();
+    for value in found.keys().chain(truth.chances.keys()) {
+        let (ours, theirs) =
+            (found.get(value).unwrap_or(&0.0), truth.chances.get(value).unwrap_or(&0.0));
+        assert!(
+            theirs - 1e-10 <= *ours && *ours <= theirs + slack,
+            "P({value}) is {ours}, not {theirs}, in\n{text}"
+        );
+    }
+    let all = found.values().sum::<f64>() + odds.unresolved().to_f64() + odds.never_ends().to_f64();
+    assert!((all - 1.0).abs() < 1e-12 && odds.unresolved().to_f64() <= 1e-12, "{text}");
+    // The true moments come from another method than the outcomes do.
+    let ends = 1.0 - odds.never_ends().to_f64();
+    if let (Some(mean), Some(variance)) = (odds.exact_mean(), odds.exact_variance()) {
+        let listed: f64 = found.iter().map(|(&value, chance)| value as f64 * chance / ends).sum();
+        let spread: f64 = found
+            .iter()
+            .map(|(&value, chance)| (value as f64 - listed).powi(2) * chance / ends)
+            .sum();
+        assert!(
+            (mean.to_f64() - listed).abs() < 1e-6 * (1.0 + listed.abs()),
+            "mean {mean}, not {listed}, in\n{text}"
+        );
+        assert!(
+            (variance.to_f64() - spread).abs() < 1e-4 * (1.0 + spread),
+            "variance {variance}, not {spread}, in\n{text}"
+        );
+    }
+}
+
+#[test]
+fn the_exact_engine_agrees_with_brute_force() {
+    let (mut compared, mut failing) = (0, 0);
+    for seed in seeds() {
+        let script = generate::script(seed);
+        let text = script.text();
+        let Some(truths) = brute::solve(&script) else { continue };
+        let program = Program::parse(&text).unwrap_or_else(|error| panic!("{text}\n{error}"));
+        match Solver::new().budget(0.005).solve(&program) {
+            Ok(all) => {
+                assert!(!truths[0].can_fail, "no error in\n{text}");
+                all.iter()
+                    .zip(&truths)
+                    .for_each(|(odds, truth)| assert_matches(odds, truth, &text));
+                compared += 1;
+            }
+            Err(error) if error.kind() == ErrorKind::Limit => {}
+            Err(error) => {
+                assert!(truths[0].can_fail || truths[0].missing > 1e-13, "{text}\n{error}");
+                failing += 1;
+            }
+        }
+    }
+    assert!(compared * 2 > seeds().end && failing > 10, "{compared} compared, {failing} failing");
+}
+
+#[test]
+fn the_roller_and_the_simulator_agree_with_the_exact_engine() {
+    const PLAYS: u64 = 10_000;
+    const ROLLS: u64 = 300;
+    let mut compared = 0;
+    for seed in seeds() {
+        let text = generate::script(seed).text();
+        let program = Program::parse(&text).unwrap();
+        let Ok(all) = Solver::new().budget(0.002).solve(&program) else { continue };
+        if !all[0].never_ends().is_zero() {
+            continue;
+        }
+        let tallies = match Simulator::new(seed).budget(1e-4).run(&program, PLAYS) {
+            Err(error) if error.kind() == ErrorKind::Limit => continue,
+            // The exact engine does not follow a variable that nothing uses, so it may miss its errors.
+            Err(_) if text.contains("until") => continue,
+            tallies => tallies.unwrap_or_else(|error| panic!("{text}\n{error}")),
+        };
+        let mut roller = Roller::new(&program, seed);
+        let plays: Vec<_> = (0..ROLLS).map(|_| roller.roll().unwrap()).collect();
+        for (index, (odds, tally)) in all.iter().zip(&tallies).enumerate() {
+            assert!(
+                tally.counts().iter().all(|(value, _)| !odds.probability(value.clone()).is_zero()),
+                "{text}"
+            );
+            for (value, chance) in odds.outcomes().filter(|(_, chance)| chance.to_f64() > 0.01) {
+                assert_plausible(
+                    tally.count(value.clone()),
+                    PLAYS,
+                    chance.to_f64(),
+                    &format!("simulated {value} in\n{text}\n"),
+                );
+                let rolled = plays.iter().filter(|play| play.values()[index] == value).count();
+                assert_plausible(
+                    rolled as u64,
+                    ROLLS,
+                    chance.to_f64(),
+                    &format!("rolled {value} in\n{text}\n"),
+                );
+            }
+        }
+        compared += 1;
+    }
+    assert!(compared * 2 > seeds().end);
+}
+
+#[test]
+fn mutated_programs_and_arbitrary_text_never_panic() {
+    use rand::prelude::*;
+    let pieces: Vec<&str> = "d d6 ! !! != ( ) { } [ ] \" , ; \n .. - + / // % < >= = => _ kh dl t f ro rr x e min 0 1 9 \
+        99999999999 9223372036854775807 1e9 .5 # of if else match let var def output repeat until while × “ ２ é \u{1b} \0"
+        .split(' ')
+        .chain([" "])
+        .collect();
+    let (mut rng, mut accepted) = (rand::rngs::SmallRng::seed_from_u64(1), 0);
+    for seed in 0..seeds().end * 3 {
+        let mut text = if seed % 3 == 0 { String::new() } else { generate::script(seed).text() };
+        for _ in 0..rng.random_range(1..if text.is_empty() { 9 } else { 3 }) {
+            let start = text.floor_char_boundary(rng.random_range(0..=text.len()));
+            let end = text.floor_char_boundary(start + rng.random_range(0..3));
+            text.replace_range(start..end, pieces.choose(&mut rng).unwrap());
+        }
+        match Program::parse(&text) {
+            Err(error) => assert!(
+                error.to_string().starts_with("error: ") && !error.to_string().contains('\u{1b}')
+            ),
+            Ok(program) => {
+                accepted += 1;
+                let rolled = Roller::new(&program, seed)
+                    .budget(0.001)
+                    .roll()
+                    .map(|play| play.values().len());
+                let simulated =
+                    Simulator::new(seed).budget(0.001).run(&program, 100).map(|all| all.len());
+                let solved = Solver::new().budget(0.001).solve(&program).map(|all| all.len());
+                assert!(
+                    [rolled, simulated, solved]
+                        .into_iter()
+                        .flatten()
+                        .all(|count| count == program.outputs().len())
+                );
+            }
+        }
+    }
+    assert!(accepted > 100);
+}

@@ -1,0 +1,150 @@
+//! The generator's own syntax tree, and its text in the dice language.
+
+use std::fmt::{self, Display, Formatter};
+
+pub struct Script {
+    pub defs: Vec<Def>,
+    pub body: Vec<Stmt>,
+    pub outputs: Vec<Num>,
+}
+
+/// A recipe of one pool and one number.
+pub struct Def {
+    pub parameters: [usize; 2],
+    pub body: Num,
+}
+
+pub enum Stmt {
+    Declare(&'static str, usize, Num),
+    Bind(usize, Pool),
+    Assign(usize, &'static str, Num),
+    If(Num, Vec<Stmt>, Vec<Stmt>),
+    Times(Num, Vec<Stmt>),
+    Until(Vec<Stmt>, Num),
+}
+
+pub enum Num {
+    Const(i64),
+    Var(usize),
+    Call(&'static str, Vec<Num>),
+    Binary(&'static str, Box<[Num; 2]>),
+    Sum(Vec<Num>),
+    If(Box<[Num; 3]>),
+    /// The subject; then the values for `1 | 3`, for `0..2` and for the rest.
+    Match(Box<[Num; 4]>),
+    Block(Vec<Stmt>, Box<Num>),
+    Read(&'static str, Box<Pool>),
+    Count(Box<Pool>, &'static str, Box<Num>),
+    Sets(Box<Pool>, i64),
+    Beats(Box<[Pool; 2]>),
+    Def(usize, Box<Pool>, Box<Num>),
+}
+
+pub enum Pool {
+    Dice(Dice),
+    Var(usize),
+    Of(Num, Num),
+    Union(Vec<Pool>),
+    Pick(&'static str, Num, Box<Pool>),
+    Without(Box<[Pool; 2]>),
+}
+
+pub struct Dice {
+    pub count: Num,
+    /// Ascending, with weights.
+    pub faces: Vec<(i64, u32)>,
+    pub reroll: Option<(&'static str, i64)>,
+    pub explode: &'static str,
+    pub clamp: Option<(&'static str, i64)>,
+    pub drop: Option<(i64, i64)>,
+}
+
+fn joined<T: Display>(items: &[T], separator: &str) -> String {
+    items.iter().map(T::to_string).collect::<Vec<_>>().join(separator)
+}
+
+impl Script {
+    pub fn text(&self) -> String {
+        let def = |(index, Def { parameters: [p, x], body }): (usize, &Def)| {
+            format!("def f{index}(v{p}, v{x}) = {body}\n")
+        };
+        let outputs: String =
+            self.outputs.iter().map(|output| format!("\noutput {output}")).collect();
+        self.defs.iter().enumerate().map(def).collect::<String>()
+            + &joined(&self.body, "\n")
+            + &outputs
+    }
+}
+
+impl Display for Stmt {
+    fn fmt(&self, f: &mut Formatter<'_>) -> fmt::Result {
+        match self {
+            Self::Declare(keyword, name, value) => write!(f, "{keyword} v{name} = {value}"),
+            Self::Bind(name, pool) => write!(f, "let v{name} = {pool}"),
+            Self::Assign(name, op, value) => write!(f, "v{name} {op} {value}"),
+            Self::If(condition, yes, no) => write!(
+                f,
+                "if {condition} {{ {} }} else {{ {} }}",
+                joined(yes, "; "),
+                joined(no, "; ")
+            ),
+            Self::Times(count, body) => write!(f, "repeat ({count}) {{ {} }}", joined(body, "; ")),
+            Self::Until(body, condition) => {
+                write!(f, "repeat {{ {} }} until {condition}", joined(body, "; "))
+            }
+        }
+    }
+}
+
+impl Display for Num {
+    fn fmt(&self, f: &mut Formatter<'_>) -> fmt::Result {
+        match self {
+            Self::Const(value) => write!(f, "{value}"),
+            Self::Var(name) => write!(f, "v{name}"),
+            Self::Call(name @ ("ceil" | "round"), arguments) => {
+                write!(f, "{name}({})", joined(arguments, " / "))
+            }
+            Self::Call(name @ ("-" | "not"), arguments) => write!(f, "({name} {})", arguments[0]),
+            Self::Call(name, arguments) => write!(f, "{name}({})", joined(arguments, ", ")),
+            Self::Binary(op, operands) => {
+                write!(f, "({})", joined(&operands[..], &format!(" {op} ")))
+            }
+            Self::Sum(terms) => write!(f, "({})", joined(terms, " + ")),
+            Self::If(parts) => {
+                write!(f, "(if {} {{ {} }} else {{ {} }})", parts[0], parts[1], parts[2])
+            }
+            Self::Match(parts) => write!(
+                f,
+                "(match {} {{ 1 | 3 => {}, 0..2 => {}, _ => {} }})",
+                parts[0], parts[1], parts[2], parts[3]
+            ),
+            Self::Block(stmts, value) => write!(f, "({{ {}; ({value}) }})", joined(stmts, "; ")),
+            Self::Read(name, pool) => write!(f, "{name}({pool})"),
+            Self::Count(pool, op, value) => write!(f, "count({pool} {op} {value})"),
+            Self::Sets(pool, size) => write!(f, "sets({pool}, {size})"),
+            Self::Beats(pools) => write!(f, "beats({}, {})", pools[0], pools[1]),
+            Self::Def(index, pool, value) => write!(f, "f{index}({pool}, {value})"),
+        }
+    }
+}
+
+impl Display for Pool {
+    fn fmt(&self, f: &mut Formatter<'_>) -> fmt::Result {
+        match self {
+            Self::Var(name) => write!(f, "v{name}"),
+            Self::Of(count, item) => write!(f, "(({count}) of {item})"),
+            Self::Union(pools) => write!(f, "pool({})", joined(pools, ", ")),
+            Self::Pick(name, count, pool) => write!(f, "{name}({count}, {pool})"),
+            Self::Without(pools) => write!(f, "without({}, {})", pools[0], pools[1]),
+            Self::Dice(Dice { count, faces, reroll, explode, clamp, drop }) => {
+                let faces: Vec<String> =
+                    faces.iter().map(|(face, weight)| format!("{face}: {weight}")).collect();
+                write!(f, "({count})d{{{}}}", faces.join(", "))?;
+                reroll.map_or(Ok(()), |(name, face)| write!(f, "{name}={face}"))?;
+                write!(f, "{explode}")?;
+                clamp.map_or(Ok(()), |(name, bound)| write!(f, "{name}{bound}"))?;
+                drop.map_or(Ok(()), |(low, high)| write!(f, "dl({low})dh({high})"))
+            }
+        }
+    }
+}

@@ -1,0 +1,185 @@
+//! What programs mean, and what is said about bad ones.
+
+use astragal::{Event, Program, Roller, Template};
+
+use crate::odds;
+
+#[test]
+fn spellings_that_mean_the_same() {
+    for (text, plain) in [
+        (" 4D6KH3 ", "highest(3, 4d6)"),
+        ("4d6d1", "4d6k3"),
+        ("4d6pl1", "4d6dl"),
+        ("3d6ph1", "3d6kl2"),
+        ("\u{feff}/roll 1d20+5 # to hit\r\n", "d20 + 5"),
+        ("!r [[2d6[fire] + 3 [strength]]]", "2d6 + 3"),
+        ("２d６\u{a0}×\u{2009}3 − 1 ≥ 20", "2d6 * 3 - 1 >= 20"),
+        ("d{“a”, “b”} ≠ “a”", "d2 == 1"),
+        ("d% + 4df", "d100 + 4d{-1..1}"),
+        ("d8!-2", "(d8x) - 2"),
+        ("d6e6", "d6x>=6"),
+        ("2d6xo", "2d6!o"),
+        ("3d6!pl1", "3d6!dl1"),
+        ("2d6>=7", "2d6 >= 7"),
+        ("2d6!=7", "2d6 != 7"),
+        ("2d20kh1>=15", "max(d20, d20) >= 15"),
+        ("count(5d10>=8)", "5d10t8"),
+        ("count(3d6!=6)", "3d6t<=5"),
+        ("2d6mi2ma5", "2d{2, 2..5, 5}"),
+        ("2d6khmin3", "max(d6, d6, 3)"),
+        ("d6{6: 3}", "dw{.1, 1e-1, 0.1, 1/10, 0.10, 3/10,}"),
+        ("d{1..4, 3..6}", "dw{1, 1, 2, 2, 1, 1}"),
+        ("-7 // 2 + -7 % 3 + 7 % -3 + round(-5 / 2)", "-4 + 2 - 2 - 2"),
+        ("2 of 3 of d2", "6d2"),
+        ("let r = 2d6; r - r", "0"),
+        ("def r = d6; r - r", "d6 - d6"),
+        ("def twice(x) = x + x; twice(d6)", "2 * d6"),
+        ("def max(a, b) = a; let size = 2d6; max(size(size), 9)", "2"),
+        ("def some = (d2)d6; beats(some, some)", "beats((d2)d6, (d2)d6)"),
+        ("IF d6 > 3 { 1 }\nELSE { 2 +\n 3 }", "d{1, 5}"),
+        ("var x = 0\nmatch d3 { 1 => x = 5, 2 => { x += 1 }, _ => {} }\nx", "d{0, 1, 5}"),
+        ("var n = 0\nrepeat { let r = d2; n += 1 }\nuntil r < 3\nn", "1"),
+        ("-9223372036854775808 % -1", "0"),
+    ] {
+        assert_eq!(
+            odds(text).outcomes().collect::<Vec<_>>(),
+            odds(plain).outcomes().collect::<Vec<_>>(),
+            "{text}"
+        );
+    }
+}
+
+const BAD_PROGRAMS: &[&str] = &[
+    "",
+    "d0",
+    "d00",
+    "dw{}",
+    "dw{1, -2, 3}",
+    "dw{0, 0}",
+    "dw{1, NaN}",
+    "dw{1, 1e999}",
+    "d{1, 2, 0.5}",
+    "d6{7: 2}",
+    "d{5..1}",
+    "d{1, \"a\"}",
+    "d1!",
+    "d6rr<=6",
+    "d6ro7",
+    "4d6kh9",
+    "1d4d6",
+    "d6r1",
+    "2d6ro<2",
+    "d6!>4",
+    "5d10>=8",
+    "def n = 2; (n)d10>=n",
+    "2d6!=6",
+    "3d6x5",
+    "4d6kh3!",
+    "{4d6+3d8}kh4",
+    "d6[1,1,1,1,1,5]",
+    "3d6cs>4",
+    "max(4d6)",
+    "1.5 * d6",
+    "2 d6",
+    "nd6",
+    "2d6\n+ 3",
+    "6#4d6k3",
+    "d20 plus fire",
+    "1 < d6 < 4",
+    "(2d6",
+    "count(5d6 + 1 >= 5)",
+    "ceil(1 + d6 / 2)",
+    "hihgest(3, 4d6)",
+    "let bonus = 2; d20 + bonsu",
+    "d6 + \"x\"",
+    "2d{\"a\", \"b\"}",
+    "let x = d6; x += 1; x",
+    "let x = 1; let x = 2; x",
+    "var x = 0; let y = if d2 == 1 { x = 1; 2 } else { 3 }; y",
+    "def f = f + 1; f",
+    "d6; d8",
+    "if d2 == 1 { 1 }",
+    "match d6 { 1 => 2 }",
+    "let for = 1",
+    "var x = 0; repeat { output x } until 1",
+    "d6 // 0",
+    "99999999999999999999d6",
+    "999999999999d6",
+    "\"\u{1b}[31m\" + 1",
+];
+
+#[test]
+fn bad_programs_get_helpful_errors() {
+    let explain = |text: &&str| {
+        let error = Program::parse(text)
+            .and_then(|program| Roller::new(&program, 1).roll())
+            .expect_err(text);
+        format!("{error}\n\n")
+    };
+    insta::assert_snapshot!(BAD_PROGRAMS.iter().map(explain).collect::<String>());
+}
+
+#[test]
+fn the_rewrites_of_ambiguous_text_are_valid() {
+    let ambiguous = BAD_PROGRAMS
+        .iter()
+        .filter(|text| !text.contains("def"))
+        .filter_map(|text| Program::parse(text).err());
+    let ambiguous: Vec<_> =
+        ambiguous.filter(|error| error.kind() == astragal::ErrorKind::Ambiguous).collect();
+    assert!(ambiguous.len() > 10);
+    for rewrite in
+        ambiguous.iter().flat_map(|error| error.help()).filter_map(|help| help.rsplit('`').nth(1))
+    {
+        assert!(Program::parse(rewrite).is_ok(), "{rewrite}");
+    }
+}
+
+#[test]
+fn outputs_are_named_and_notes_are_given() {
+    let program =
+        Program::parse("output \"hit\": d20 > 5\noutput d66 # tens?\n(d6 / # half\n 2)").unwrap();
+    let outputs: Vec<_> =
+        program.outputs().iter().map(|output| (output.name(), output.is_yes_no())).collect();
+    assert_eq!(outputs, [("hit", true), ("d66", false), ("(d6 / 2)", false)]);
+    assert!(
+        program.notes()[0].contains("d6 * 10 + d6") && program.notes()[1].contains("rounds down")
+    );
+}
+
+#[test]
+fn settings_replace_and_supply_defs() {
+    let template = Template::parse("def die = d6; def unused = 1; var x = (n)d1; x + die").unwrap();
+    let mean = |settings: &[(&str, &str)]| {
+        template.with(settings).map(|program| program.odds().unwrap()[0].mean().unwrap())
+    };
+    assert_eq!(mean(&[("n", "2")]).unwrap(), 5.5);
+    assert_eq!(mean(&[("die", "(n)d3"), ("n", "2")]).unwrap(), 6.0);
+    for name in ["unused", "x", "other"] {
+        assert!(
+            mean(&[("n", "2"), (name, "1")]).unwrap_err().message().contains("never uses"),
+            "{name}"
+        );
+    }
+    assert!(mean(&[("n", "d6r1")]).unwrap_err().to_string().contains("--set n"));
+}
+
+#[test]
+fn a_trace_accounts_for_the_total() {
+    for text in
+        ["6d6ro1!kh3", "4d4!!min2dl1", "3d4!p", "without(5d4, 0d4)", "highest(2, pool(2d6, 2d8))"]
+    {
+        let program = Program::parse(text).unwrap();
+        let mut roller = Roller::new(&program, 1);
+        for play in (0..200).map(|_| roller.roll().unwrap()) {
+            let dice = play.events().iter().flat_map(|event| {
+                if let Event::Throw { dice, .. } = event { &dice[..] } else { &[] }
+            });
+            let counted: i64 = dice
+                .filter(|die| !die.dropped && !die.rerolled)
+                .map(|die| die.value.as_number().unwrap())
+                .sum();
+            assert_eq!(play.values(), [counted.into()], "{text}: {play:?}");
+        }
+    }
+}

@@ -1,0 +1,125 @@
+//! Each limit holds, and what is within it works, on a thread with the usual small stack.
+
+use astragal::{ErrorKind, Program, Roller, Simulator};
+
+/// The value that all three engines give for a program that is certain.
+fn certain(text: &str) -> i64 {
+    let program = Program::parse(text).unwrap_or_else(|error| panic!("{error}"));
+    let rolled = Roller::new(&program, 1).roll().unwrap().values()[0].clone();
+    assert_eq!(program.simulate(100, 1).unwrap()[0].count(rolled.clone()), 100);
+    assert!(program.odds().unwrap()[0].probability(rolled.clone()).is_one());
+    rolled.as_number().unwrap()
+}
+
+#[track_caller]
+fn assert_refused(text: &str, naming: &str) {
+    let error = Program::parse(text).unwrap_err();
+    assert!(error.kind() == ErrorKind::Limit && error.message().contains(naming), "{error}");
+    assert!(error.to_string().len() < 1000);
+}
+
+#[test]
+fn nesting() {
+    for (open, close, value) in [
+        ("(", ")", 1),
+        ("d1 + d1 * (", ")", 129),
+        ("if d1 { ", " } else { 0 }", 1),
+        ("highest(1, ", ")", 1),
+        ("d1 of ", "", 1),
+        ("(", ")d1", 1),
+        ("- ", "", 1),
+    ] {
+        let nested = |depth| format!("{}d1{}", open.repeat(depth), close.repeat(depth));
+        assert_eq!(certain(&nested(128)), value, "{open}");
+        assert_refused(&nested(129), "128");
+        assert_refused(&nested(20_000), "128");
+    }
+    assert_eq!(
+        certain(&format!("var x = 0; {}x += d1{}; x", "repeat 1 { ".repeat(128), " }".repeat(128))),
+        1
+    );
+}
+
+#[test]
+fn long_is_not_deep() {
+    assert_eq!(certain(&vec!["d1"; 100_000].join(" + ")), 100_000);
+    assert_eq!(certain(&vec!["d1"; 20_000].join(" and ")), 1);
+    assert_eq!(certain(&format!("{}{{ 7 }}", "if d1 == 2 { 0 } else ".repeat(5_000))), 7);
+    assert_eq!(certain(&format!("var x = 0\n{}x", "x += d1\n".repeat(20_000))), 20_000);
+    let lets: String = (1..3_000).map(|i| format!("let v{i} = v{} + d1\n", i - 1)).collect();
+    assert_eq!(certain(&format!("let v0 = 0\n{lets}v2999")), 2_999);
+}
+
+#[test]
+fn defs_cannot_get_around_the_limits() {
+    let defs = |count: usize, body: &str| {
+        let defs: String = (1..=count)
+            .map(|i| format!("def f{i}(x) = {}\n", body.replace('F', &format!("f{}(x)", i - 1))))
+            .collect();
+        format!("def f0(x) = x + d1\n{defs}f{count}(0)")
+    };
+    assert_eq!(certain(&defs(10, "F + F")), 1024);
+    assert_eq!(certain(&defs(100, "F + 1")), 101);
+    assert_refused(&defs(60, "F + F"), "10,000,000");
+    assert_refused(&defs(5_000, "F + 1"), "128");
+}
+
+#[test]
+fn text_faces_and_weights() {
+    assert_refused(&" ".repeat((16 << 20) + 1), "16 MiB");
+    assert!(Program::parse("d{1..10000000}").is_ok());
+    assert_refused("d{0..10000000}", "10,000,000");
+    assert!(Program::parse(&format!("dw{{1e400, 1e-400, {}}}", "9".repeat(400))).is_ok());
+    assert_refused("dw{1e401}", "400");
+    assert_refused(&format!("dw{{{}}}", "9".repeat(401)), "400");
+}
+
+#[test]
+fn steps_are_counted_exactly_in_both_engines() {
+    // With a limit of 1,000 steps: each pass is one step, and its die another.
+    for (passes, is_allowed) in [(500, true), (501, false)] {
+        let text = format!(
+            "var n = 0; while n < {passes} {{ if n % 2 == 0 {{ n += d1 }} else {{ n += d1 }} }}; n"
+        );
+        let program = Program::parse(&text).unwrap();
+        assert_eq!(Roller::new(&program, 1).budget(1e-4).roll().is_ok(), is_allowed);
+        assert_eq!(Simulator::new(1).budget(1e-4).run(&program, 5000).is_ok(), is_allowed);
+    }
+}
+
+#[test]
+fn pools_that_double_run_into_a_limit() {
+    let lets: String = (1..70).map(|i| format!("let p{i} = pool(p{0}, p{0})\n", i - 1)).collect();
+    let program = Program::parse(&format!("let p0 = 2d6\n{lets}size(p69)")).unwrap();
+    assert_eq!(Roller::new(&program, 1).budget(0.01).roll().unwrap_err().kind(), ErrorKind::Limit);
+    assert_eq!(
+        Simulator::new(1).budget(0.01).run(&program, 10).unwrap_err().kind(),
+        ErrorKind::Limit
+    );
+    assert!(astragal::Solver::new().budget(0.01).solve(&program).is_err());
+}
+
+#[test]
+fn what_is_plainly_too_large_is_refused_before_any_work() {
+    for text in [
+        "1000000d1000000",
+        "999999999999d6",
+        "d1000000000000",
+        "100000d20kh50000",
+        "d100000 * d100000",
+    ] {
+        let stop_if_slow = |spent| {
+            if spent < 0.02 {
+                std::ops::ControlFlow::Continue(())
+            } else {
+                std::ops::ControlFlow::Break(())
+            }
+        };
+        let error = astragal::Solver::new()
+            .on_progress(stop_if_slow)
+            .solve(&text.parse().unwrap())
+            .unwrap_err()
+            .to_string();
+        assert!(error.contains("--budget") && error.contains("stats"), "{text}: {error}");
+    }
+}

@@ -1,0 +1,36 @@
+//! The tests of the public interface, in one binary so that it is linked once.
+
+#[cfg(feature = "cli")]
+mod cli;
+mod die;
+#[cfg(feature = "cli")]
+mod docs;
+mod fairness;
+mod games;
+mod generated;
+mod language;
+mod limits;
+#[cfg(feature = "logs")]
+mod logs;
+mod odds;
+mod simulate;
+
+use astragal::{Odds, Program};
+
+/// The odds of a program's first output.
+fn odds(text: &str) -> Odds {
+    let solved = Program::parse(text).and_then(|program| program.odds());
+    solved.unwrap_or_else(|error| panic!("{text}\n{error}")).remove(0)
+}
+
+/// Fails if `count` of `trials` is further from `chance` than luck explains once in ten million.
+#[track_caller]
+fn assert_plausible(count: u64, trials: u64, chance: f64, what: &str) {
+    let expected = trials as f64 * chance;
+    let slack = 5.5 * (expected * (1.0 - chance)).max(0.0).sqrt()
+        + if chance > 0.0 && chance < 1.0 { 5.0 } else { 0.0 };
+    assert!(
+        (count as f64 - expected).abs() <= slack,
+        "{what}: {count} of {trials}, expected {expected}"
+    );
+}

@@ -1,0 +1,124 @@
+//! The simulator's promises: seeds, threads, series and errors.
+
+use std::ops::ControlFlow;
+
+use astragal::{ErrorKind, Program, Simulator, Value, games};
+
+use crate::{assert_plausible, odds};
+
+#[test]
+fn results_do_not_depend_on_the_number_of_threads() {
+    for text in [
+        "2d6",
+        "d1000000",
+        "300d600kh2",
+        games::find("delta").unwrap().source(),
+        "output d6!; output d100 == 1 and d6 * 40000 > 5",
+    ] {
+        let program = Program::parse(text).unwrap();
+        let run =
+            |seed, threads| Simulator::new(seed).threads(threads).run(&program, 20_001).unwrap();
+        assert!(run(1, 1) == run(1, 2) && run(1, 1) == run(1, 5), "{text}");
+        assert_ne!(run(1, 1), run(2, 1), "{text}");
+    }
+}
+
+#[test]
+fn the_series_is_in_order_and_matches_the_tally() {
+    let program = Program::parse("output 2d6; output d{\"a\", \"b\"}").unwrap();
+    let series = |threads, plays| {
+        let mut rows: Vec<[Value; 2]> = Vec::new();
+        let receive = |series: &astragal::Series<'_>| {
+            rows.extend(
+                (0..series.plays()).map(|play| [0, 1].map(|output| series.value(play, output))),
+            );
+            ControlFlow::Continue(())
+        };
+        let tallies =
+            Simulator::new(3).threads(threads).run_series(&program, plays, receive).unwrap();
+        (rows, tallies)
+    };
+    let (rows, tallies) = series(3, 30_003);
+    assert_eq!((rows.clone(), tallies.clone()), series(1, 30_003));
+    assert_eq!(tallies, program.simulate(30_003, 3).unwrap());
+    assert_eq!(rows.iter().filter(|row| row[0] == 7.into()).count() as u64, tallies[0].count(7));
+    assert_eq!(
+        rows.iter().filter(|row| row[1] == "a".into()).count() as u64,
+        tallies[1].count("a")
+    );
+}
+
+#[test]
+fn rows_sort_by_count_and_then_by_value() {
+    let rows = Program::parse("d20").unwrap().simulate(30, 1).unwrap()[0].by_count();
+    assert!(rows.is_sorted_by(|a, b| (a.1, &a.0) > (b.1, &b.0)));
+}
+
+#[test]
+fn what_has_no_column_form_is_still_right() {
+    const PLAYS: u64 = 30_000;
+    for text in [
+        "2d(d4)",
+        "let t = d4; 2d6!>=(t + 2)kh1",
+        "let p = 300d2; var x = count(p == 1) > 150; repeat 2 { x += highest(1, p) }; x",
+        "(if d100 == 1 { 200 } else { 1 })d2 > 1",
+        "d10!>=3 % 3",
+        "let s = d{\"a\", \"b\"}; symbols(3d{\"aa\", \"b\"}, s)",
+        "d6 * 10000000000 // d3 % 7",
+        "var n = 0; repeat { n += 1 } until d2000 == 1; n > 2000",
+    ] {
+        let tally = &Program::parse(text).unwrap().simulate(PLAYS, 1).unwrap()[0];
+        odds(text).outcomes().for_each(|(value, chance)| {
+            assert_plausible(tally.count(value), PLAYS, chance.to_f64(), text)
+        });
+    }
+}
+
+#[test]
+fn awkward_sizes_are_unbiased() {
+    const PLAYS: u64 = 3_000_000;
+    for (text, chance) in [
+        ("d43690 % 2", 0.5),
+        ("d3000000000000000000 > 2000000000000000000", 1.0 / 3.0),
+        ("dw{1, 9999}", 1e-4),
+        ("d6 == d6", 1.0 / 6.0),
+    ] {
+        assert_plausible(
+            Program::parse(text).unwrap().simulate(PLAYS, 1).unwrap()[0].count(1),
+            PLAYS,
+            chance,
+            text,
+        );
+    }
+}
+
+#[test]
+fn only_the_branches_that_a_play_takes_can_fail() {
+    let kind = |text: &str| {
+        Program::parse(text).unwrap().simulate(10_000, 1).err().map(|error| error.kind())
+    };
+    assert_eq!(kind("let r = d6 - 1; r > 0 and 12 // r > 3"), None);
+    assert_eq!(kind("let r = d2; if r == 1 { r * 9223372036854775807 } else { 0 }"), None);
+    assert_eq!(kind("12 // (d1000 - 1)"), Some(ErrorKind::Arithmetic));
+    assert_eq!(kind("var x = 1; repeat 70 { x += x }; x"), Some(ErrorKind::Arithmetic));
+    assert_eq!(kind("var x = d2; while x == 1 { x = d1 }; x"), Some(ErrorKind::Limit));
+}
+
+#[test]
+fn a_stopped_run_returns_the_plays_so_far() {
+    let stop =
+        |done| if done > 100_000 { ControlFlow::Break(()) } else { ControlFlow::Continue(()) };
+    let tallies = Simulator::new(1)
+        .threads(2)
+        .on_progress(stop)
+        .run(&"2d6".parse().unwrap(), u64::MAX / 2)
+        .unwrap();
+    assert!((100_000..100_000_000_000).contains(&tallies[0].trials()));
+}
+
+#[test]
+fn moments_of_huge_values_are_accurate() {
+    let tally =
+        &Program::parse("9000000000000000000 + d2").unwrap().simulate(10_000, 1).unwrap()[0];
+    assert!((tally.variance().unwrap() - 0.25).abs() < 0.01);
+}
