@@ -311,9 +311,10 @@ impl<'a, T: Number> Machine<'a, T> {
     /// Notices now and then if the caller wants to stop.
     pub fn tick(&mut self) -> Outcome<()> {
         self.ticks = (self.ticks + 1) % 1024;
-        Ok(if self.ticks == 0 {
-            self.player.look()?
-        })
+        if self.ticks == 0 {
+            self.player.look()?;
+        }
+        Ok(())
     }
 }
 

@@ -150,6 +150,14 @@ fn a_slip_is_an_error_with_its_line_unless_skipped() {
 }
 
 #[test]
+fn the_notes_own_up_to_gaps_and_stray_labels() {
+    let log =
+        die("d6").read(lines("die,result\nRed,3\nred,NA\n", "red,R\nred,R").as_bytes()).unwrap();
+    let notes = log.notes.join(" ");
+    assert!(notes.contains("\"NA\" on line 3") && notes.contains("the label \"Red\""), "{notes}");
+}
+
+#[test]
 fn what_is_no_log_is_refused() {
     let many_dice: String = (0..1001).map(|die| format!("d{die}x,1\nd{die}x,2\n")).collect();
     for (bytes, says) in [

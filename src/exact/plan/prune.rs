@@ -83,9 +83,6 @@ impl Pruner<'_> {
             {
                 self.check(*slot, zeroed(value, *slot))?
             }
-            Stmt::Set(slot, value) if in_loop && value.reads(*slot) && !value.facts.loops => {
-                return None;
-            }
             Stmt::Set(slot, value) => self.check(*slot, value.clone())?,
             Stmt::Bind(slot, pool, site) => self.check(*slot, size_of_pool(pool, site.0))?,
             Stmt::If(arms, otherwise) => {

@@ -7,6 +7,7 @@ mod die;
 mod fold;
 mod handful;
 mod machine;
+mod step;
 mod trimmed;
 
 use std::sync::Arc;

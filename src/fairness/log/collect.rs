@@ -49,13 +49,25 @@ pub(super) struct Collector<'a> {
     label: String,
     skipped: Passed,
     extra_rows: Passed,
+    missing: Passed,
     has_zeros: bool,
 }
 
 impl<'a> Collector<'a> {
     pub fn new(options: &'a LogReader, faces: &'a Faces<'a>, head: &'a Head) -> Self {
-        let (dice, by_column, label, skipped, extra_rows) = Default::default();
-        Self { options, faces, head, dice, by_column, label, skipped, extra_rows, has_zeros: false }
+        let (dice, by_column, label, skipped, extra_rows, missing) = Default::default();
+        Self {
+            options,
+            faces,
+            head,
+            dice,
+            by_column,
+            label,
+            skipped,
+            extra_rows,
+            missing,
+            has_zeros: false,
+        }
     }
 
     pub fn die(&mut self, column: usize, name: &str) -> Result<usize> {
@@ -99,7 +111,11 @@ impl<'a> Collector<'a> {
                 let die = self.die_at(plan, column, has_labels, line)?;
                 self.take_cell(plan, die, line, cell)
             }
-            Role::Unseen if self.faces.is_value(cell) && self.head.heading(column).is_empty() => {
+            Role::Rolls if !cell.is_empty() => {
+ self.note_missing(line, cell);
+ Ok(())
+ }
+Role::Unseen if self.faces.is_value(cell) && self.head.heading(column).is_empty() => {
                 Err(unclear(format!("line {line}: {} is in column {}, past those of the table", quoted(cell), column + 1))
                     .with_help("if all values are rolls of one die, add --layout rolls; or choose columns with --column"))
             }
@@ -210,6 +226,10 @@ impl<'a> Collector<'a> {
         Ok(())
     }
 
+    pub fn note_missing(&mut self, line: u64, cell: &str) {
+        self.missing.add(|| format!("{} on line {line}", quoted(cell)));
+    }
+
     pub fn add_count(&mut self, die: usize, line: u64, face: &str, count: u64) -> Result<()> {
         if count > MAX_ROLLS / 100 {
             return Err(past_limit(format!("line {line}: a count can be at most 1e13")));
@@ -276,6 +296,7 @@ impl<'a> Collector<'a> {
     pub fn finish(mut self, notes: &mut Vec<String>) -> Result<Vec<Sample>> {
         notes.extend(self.extra_rows.note("Left out as totals or repeated headers"));
         notes.extend(self.has_zeros.then(|| format!("A 0 was read as {}.", self.faces.len())));
+        notes.extend(self.missing.note("Read as no roll"));
         notes.extend(self.skipped.note("Skipped as invalid"));
         self.dice.retain(|_, die| die.counts.iter().any(|&count| count > 0));
         if self.dice.is_empty() {
@@ -286,13 +307,7 @@ impl<'a> Collector<'a> {
         if !self.by_column.is_empty() {
             self.dice.sort_by(|a, _, b, _| a.0.cmp(&b.0));
         }
-        let mut spellings = rustc_hash::FxHashMap::default();
-        for (_, name) in self.dice.keys() {
-            let other = spellings.insert(name.to_lowercase(), name).filter(|other| *other != name);
-            notes.extend(other.map(|other| {
-                format!("Warning: {} and {} were read as two dice.", quoted(other), quoted(name))
-            }));
-        }
+        notes.extend(self.by_column.is_empty().then(|| misspelt_labels(&self.dice)).flatten());
         let mut samples = Vec::new();
         for ((_, name), die) in self.dice {
             let name = if name.is_empty() { "die".to_owned() } else { name };
@@ -306,4 +321,19 @@ impl<'a> Collector<'a> {
         notes.extend(self.faces.model.is_none().then(|| guess::note(&samples)));
         Ok(samples)
     }
+}
+
+/// A label with a roll or two among dice with many is most likely a slip.
+fn misspelt_labels(dice: &IndexMap<(usize, String), Die>) -> Option<String> {
+    let rolls = |die: &Die| die.counts.iter().sum::<u64>();
+    let most = dice.values().map(rolls).max()?;
+    let rare: Vec<String> = dice
+        .iter()
+        .filter(|(_, die)| rolls(die) * 15 <= most.min(60))
+        .map(|((_, name), _)| quoted(name))
+        .collect();
+    let count = rare.len();
+    (count > 0).then(|| {
+        format!("Warning: very few rolls have the label {}. Is it misspelt?", listed(rare, count))
+    })
 }

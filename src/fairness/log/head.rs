@@ -50,8 +50,10 @@ impl Head {
         let mut rows = Vec::new();
         for line in lines.iter().filter(|line| !is_comment(&line.text)) {
             let mut row = Row { line: line.number, cells: Vec::new() };
-            splitter
-                .split(studied_part(&line.text), |_, cell| Ok(row.cells.push(cell.to_owned())))?;
+            splitter.split(studied_part(&line.text), |_, cell| {
+                row.cells.push(cell.to_owned());
+                Ok(())
+            })?;
             // A Markdown table has a rule under its header.
             let is_rule = |cell: &String| {
                 cell.is_empty() || cell.len() > 2 && cell.chars().all(|c| "-=:".contains(c))

@@ -357,6 +357,7 @@ impl Tally {
                         .with_help("a count is a whole number, 0 or more")
                 };
                 let count = if is_missing(cell) {
+                    collector.note_missing(row.line, cell);
                     0
                 } else {
                     count(cell, has_decimals).ok_or_else(not_a_count)?

@@ -90,8 +90,6 @@ fn the_roller_and_the_simulator_agree_with_the_exact_engine() {
         }
         let tallies = match Simulator::new(seed).budget(1e-4).run(&program, PLAYS) {
             Err(error) if error.kind() == ErrorKind::Limit => continue,
-            // The exact engine does not follow a variable that nothing uses, so it may miss its errors.
-            Err(_) if text.contains("until") => continue,
             tallies => tallies.unwrap_or_else(|error| panic!("{text}\n{error}")),
         };
         let mut roller = Roller::new(&program, seed);

@@ -134,11 +134,9 @@ impl Table {
         let all: Vec<usize> = (0..widths.len()).collect();
         let gap = if used(&all, 2) > width && used(&all, 1) <= width { 1 } else { 2 };
         let mut blocks = vec![vec![0]];
-        for column in 1..widths.len() {
+        for (column, own_width) in widths.iter().enumerate().skip(1) {
             match blocks.last_mut() {
-                Some(block)
-                    if block.len() == 1 || used(block, gap) + gap + widths[column] <= width =>
-                {
+                Some(block) if block.len() == 1 || used(block, gap) + gap + own_width <= width => {
                     block.push(column)
                 }
                 _ => blocks.push(vec![0, column]),

@@ -141,7 +141,7 @@ impl Figure {
         .draw()?;
         let bar_count =
             self.series.iter().filter(|series| series.mark == Mark::Bars).count() as f64;
-        let step = if pixel < 0.2 { 0.8 } else { (2.0 * pixel).max(1.0) };
+        let step = if pixel < 0.2 { 0.8 } else { (2.5 * pixel).max(1.0) };
         for (index, Series { mark, points, .. }) in self.series.iter().enumerate() {
             let colour = self.colour(index);
             match mark {
@@ -234,10 +234,13 @@ impl Figure {
     }
 }
 
-/// The highest point in each pixel.
+/// One point for each pixel, at the mean height of those in it.
 fn thinned(points: &[(f64, f64)], pixel: f64) -> Vec<(f64, f64)> {
     let pixels = points.chunk_by(|a, b| (a.0 / pixel).floor() == (b.0 / pixel).floor());
-    pixels.filter_map(|points| points.iter().copied().max_by(|a, b| a.1.total_cmp(&b.1))).collect()
+    let mean = |points: &[(f64, f64)]| {
+        points.iter().map(|point| point.1).sum::<f64>() / points.len() as f64
+    };
+    pixels.map(|points| (points[points.len() / 2].0, mean(points))).collect()
 }
 
 impl Scale {
@@ -276,7 +279,7 @@ struct Axis {
 
 impl Axis {
     fn of_chances(highest: f64) -> Self {
-        let top = if highest > 1e-12 { 100.0 * highest } else { 100.0 };
+        let top = if highest > 1e-12 { (103.0 * highest).min(100.0) } else { 100.0 };
         let step = round_step(top / 8.0);
         let (steps, decimals) =
             ((top / step - 1e-9).ceil(), (-step.log10()).ceil().max(0.0) as usize);

@@ -1,0 +1,152 @@
+//! One step of a fold.
+
+use dashu_int::UBig;
+use rustc_hash::FxHashMap;
+use smallvec::smallvec;
+
+use super::fold::{Fold, Group, Sheet};
+use super::machine::{Face, Flows, Registers};
+use crate::exact::meter::{Meter, bytes, product_work, words};
+use crate::exact::series::{Series, width_for};
+use crate::lang::source::Result;
+
+/// Places the dice of one group that show one face.
+pub(super) struct Step<'a> {
+    fold: &'a mut Fold,
+    group: usize,
+    face: Face<'a>,
+    weight: UBig,
+    takes_lots: bool,
+    /// Whether the machine is fed now, or another group may still show this face.
+    feeds: bool,
+    meter: &'a Meter<'a>,
+    pub next: Sheet,
+    held: f64,
+    /// For each n, C(n, k) w^k for the k that were needed so far.
+    ways: FxHashMap<i64, Vec<UBig>>,
+    /// Powers of each group's remaining weight.
+    rests: FxHashMap<(usize, i64), UBig>,
+}
+
+impl<'a> Step<'a> {
+    pub fn new(
+        fold: &'a mut Fold,
+        group: usize,
+        face: Face<'a>,
+        takes_lots: bool,
+        feeds: bool,
+        meter: &'a Meter<'a>,
+    ) -> Self {
+        let weight = fold.groups[group].faces.pop().map_or(UBig::ZERO, |(_, weight)| weight);
+        fold.groups[group].rest -= &weight;
+        let (next, ways, rests) = Default::default();
+        Self { fold, group, face, weight, takes_lots, feeds, meter, next, held: 0.0, ways, rests }
+    }
+
+    pub fn branch(&mut self, registers: Registers, mut series: Series) -> Result<()> {
+        let Group { source, left, .. } = self.fold.groups[self.group];
+        let (n, is_last) = (registers[left], self.fold.groups[self.group].faces.is_empty());
+        for k in if is_last { n } else { 0 }..=n {
+            let mut next = registers.clone();
+            next[left] -= k;
+            let mut flows: Flows = smallvec![0; self.fold.machine.nodes.len()];
+            for &(own, pending) in &self.fold.pending {
+                next[pending] += if own == source { k } else { 0 };
+                flows[own] = if self.feeds { std::mem::take(&mut next[pending]) } else { 0 };
+            }
+            let shift = if self.feeds {
+                self.fold.machine.feed(&mut next, &mut flows, self.face)?
+            } else {
+                Some(0)
+            };
+            let Some(shift) = shift else { continue };
+            let matters = self.fold.machine.mattering(&next);
+            // If more dice of this face would change nothing, all larger k are this one case.
+            let is_final = self.takes_lots && !matters[source] && k < n;
+            let mut factor =
+                if is_final { self.at_least(n, k)? } else { self.exactly(n, k, is_last)? };
+            if is_final {
+                next[left] = 0;
+            }
+            for group in 0..if self.feeds { self.fold.groups.len() } else { 0 } {
+                let Group { source, left, .. } = self.fold.groups[group];
+                if !matters[source] && next[left] > 0 {
+                    factor *= self.rest_power(group, std::mem::take(&mut next[left]))?;
+                }
+            }
+            self.add(next, &mut series, shift, &factor, k == n)?;
+            if is_final {
+                break;
+            }
+        }
+        Ok(())
+    }
+
+    /// If `is_last_use`, the series may be moved instead of copied.
+    fn add(
+        &mut self,
+        registers: Registers,
+        series: &mut Series,
+        shift: i64,
+        factor: &UBig,
+        is_last_use: bool,
+    ) -> Result<()> {
+        let mut work = 100.0 + 2.0 * registers.len() as f64;
+        let width = width_for(&self.fold.total);
+        let mut added = 16.0 * registers.len() as f64;
+        let target = self
+            .next
+            .entry(registers)
+            .and_modify(|known| added = -known.bytes())
+            .or_insert_with(|| Series::new(width));
+        if is_last_use && target.len() == 0 && shift == 0 && factor.is_one() {
+            std::mem::swap(target, series);
+        } else if !factor.is_zero() {
+            work += target.add_scaled(series, shift, factor)?;
+        }
+        self.held += added + target.bytes();
+        self.meter.fit(self.held + 64.0 * self.fold.machine.throws.len() as f64)?;
+        self.meter.spend(work)
+    }
+
+    /// The weight of exactly `k` of `n` dice showing the face.
+    fn exactly(&mut self, n: i64, k: i64, is_last: bool) -> Result<UBig> {
+        if is_last {
+            self.meter.spend(product_work(
+                words(&self.weight) * n as f64,
+                words(&self.weight) * n as f64,
+            ))?;
+            return Ok(self.weight.pow(if self.weight.is_one() { 1 } else { n as usize }));
+        }
+        let ways = self.ways.entry(n).or_insert_with(|| vec![UBig::ONE]);
+        while let Some(last) = ways.last().filter(|_| ways.len() as i64 <= k) {
+            let placed = ways.len() as u64;
+            self.held += bytes(1.0, words(last));
+            self.meter.spend(3.0 * product_work(words(last), words(&self.weight)))?;
+            ways.push(last * &self.weight * (n as u64 + 1 - placed) / placed);
+        }
+        Ok(ways[k as usize].clone())
+    }
+
+    /// The weight of `k` or more of `n` dice showing the face, and the others any later one.
+    fn at_least(&mut self, n: i64, k: i64) -> Result<UBig> {
+        let mut weight = (&self.fold.groups[self.group].rest + &self.weight).pow(n as usize);
+        for fewer in 0..k {
+            self.meter
+                .spend(product_work(words(&weight), words(&weight) * (fewer as f64 / n as f64)))?;
+            weight -= self.exactly(n, fewer, false)? * self.rest_power(self.group, n - fewer)?;
+        }
+        Ok(weight)
+    }
+
+    fn rest_power(&mut self, group: usize, exponent: i64) -> Result<&UBig> {
+        let rest = &self.fold.groups[group].rest;
+        let length = words(rest) * exponent as f64;
+        self.meter.spend(if self.rests.contains_key(&(group, exponent)) {
+            length
+        } else {
+            product_work(length, length)
+        })?;
+        Ok(self.rests.entry((group, exponent)).or_insert_with(|| rest.pow(exponent as usize)))
+    }
+}
