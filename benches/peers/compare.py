@@ -10,8 +10,10 @@ import subprocess
 import sys
 import tempfile
 import time
+from collections import Counter
 from collections.abc import Callable
 from functools import partial
+from itertools import product
 from pathlib import Path
 from typing import Any
 
@@ -78,16 +80,18 @@ def chutes_and_ladders() -> Any:
 
 
 def risk_model(armies: int) -> str:
-    """The PRISM commands of a battle, with the odds of each round from Icepool."""
+    """The PRISM commands of a battle, with the odds of each round by brute force."""
     lines = [f"a : [0..{armies}] init {armies}; b : [0..{armies}] init {armies};"]
-    for attack in (1, 2, 3):
-        for defence in (1, 2):
-            wins = icepool.d6.pool(attack).sort_pair(">", icepool.d6.pool(defence)).size()
-            moves = " + ".join(
-                f"{ways}/{wins.denominator()}:(a'=a-{min(attack, defence) - won})&(b'=b-{won})"
-                for won, ways in wins.items()
-            )
-            lines.append(f"[] min(a,3)={attack} & min(b,2)={defence} -> {moves};")
+    for attack, defence in product((1, 2, 3), (1, 2)):
+        wins: Counter[int] = Counter()
+        for dice in product(range(6), repeat=attack + defence):
+            pairs = zip(sorted(dice[:attack], reverse=True), sorted(dice[attack:], reverse=True))
+            wins[sum(ours > theirs for ours, theirs in pairs)] += 1
+        moves = " + ".join(
+            f"{ways}/{wins.total()}:(a'=a-{min(attack, defence) - won})&(b'=b-{won})"
+            for won, ways in wins.items()
+        )
+        lines.append(f"[] min(a,3)={attack} & min(b,2)={defence} -> {moves};")
     return "\n".join(lines)
 
 
