@@ -46,7 +46,8 @@ def astragal(*arguments: str) -> Timing:
 
 
 def xdy(roll: str) -> Timing:
-    seconds, mean = subprocess.check_output(["target/peers/release/xdy-peer", roll]).split()
+    peer = "target/peers/release/examples/xdy-peer"
+    seconds, mean = subprocess.check_output([peer, roll]).split()
     return float(seconds), float(mean)
 
 

@@ -82,6 +82,13 @@ fn odds_json_is_format_one() {
 }
 
 #[test]
+fn stats_gives_cumulative_shares() {
+    let outcomes = &json(&["stats", "d2", "-n", "100", "--at-least"])["results"][0]["outcomes"];
+    assert_eq!(outcomes[0]["at_least"], 1.0);
+    assert_eq!(outcomes[1]["at_least"], outcomes[1]["count"].as_f64().unwrap() / 100.0);
+}
+
+#[test]
 fn results_come_by_program_then_sweep_then_output() {
     let all = json(&["odds", "output n; output n * 10", "7", "--set", "n=1..2", "--summary"]);
     let means: Vec<_> = all["results"]

@@ -79,16 +79,19 @@ impl<'a> Checker<'a> {
             );
         }
         let rules = self.rules(modifiers, &sides, &mut prelude)?;
-        let is_literal =
-            !self.text(span).trim_start_matches(|c| c != 'd' && c != 'D').contains('(');
-        let rule = DieRule::Computed(Box::new((sides, rules)));
-        let rule =
-            match rule.resolve(&mut |operand| operand.constant().ok_or_else(Fault::cancelled)) {
-                Ok(throw) => DieRule::Fixed(throw),
+        let computed_sides = if let Sides::Computed(sides) = &sides { Some(sides) } else { None };
+        let operands: Vec<Expr> = rules.operands().chain(computed_sides).cloned().collect();
+        let is_literal = computed_sides.is_none()
+            && modifiers.iter().all(|(_, at)| !self.text(*at).contains('('));
+        let mut rule = DieRule::Computed(Box::new((sides, rules)));
+        if operands.iter().all(|operand| operand.constant().is_some()) {
+            match rule.resolve(&mut |operand| Ok(operand.constant().unwrap_or_default())) {
+                Ok(throw) => rule = DieRule::Fixed(throw),
                 Err(fault) if is_literal => return Err(fault.at(span)),
-                // Not constant; or invalid for one setting, in a branch that may never be taken.
-                Err(_) => rule,
-            };
+                // It is invalid for this setting, but its branch may never be taken.
+                Err(_) => {}
+            }
+        }
         let is_single = count.constant() == Some(1)
             && matches!(&rule, DieRule::Fixed(throw) if !throw.adds_dice());
         Ok(CheckedPool {

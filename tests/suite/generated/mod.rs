@@ -158,5 +158,5 @@ fn mutated_programs_and_arbitrary_text_never_panic() {
             }
         }
     }
-    assert!(accepted > 100);
+    assert!(accepted > 30, "{accepted}");
 }

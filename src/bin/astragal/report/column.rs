@@ -62,8 +62,7 @@ impl<'a> Column<'a> {
         };
         let is_numeric = self.points.first().is_some_and(|(value, _)| value.as_number().is_some());
         // Summing from the far end keeps small cumulative chances accurate.
-        let mut sums =
-            vec![0.0; if view.at_least || view.at_most { self.points.len() + 1 } else { 0 }];
+        let mut sums = vec![0.0; if view.is_cumulative() { self.points.len() + 1 } else { 0 }];
         for step in 1..sums.len() {
             sums[step] = sums[step - 1]
                 + self.points[if view.at_least { self.points.len() - step } else { step - 1 }].1;
@@ -131,6 +130,10 @@ impl Row {
 }
 
 impl View {
+    pub fn is_cumulative(&self) -> bool {
+        self.at_least || self.at_most
+    }
+
     pub fn value_heading(&self) -> &'static str {
         match (self.at_least, self.at_most) {
             (true, _) => "at least",

@@ -243,7 +243,7 @@ fn probability(fraction: &Fraction) -> f64 {
 }
 
 fn csv(out: &mut impl Write, results: &[Solved<'_>], view: &View) -> io::Result<()> {
-    let is_cumulative = view.at_least || view.at_most;
+    let is_cumulative = view.is_cumulative();
     let mut header = results[0].identity().header(&[
         "value",
         "probability",

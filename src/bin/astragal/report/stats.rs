@@ -6,7 +6,7 @@ use astragal::{Odds, Tally, Value};
 use serde::Serialize;
 use unicode_width::UnicodeWidthStr;
 
-use super::column::{Column, Row};
+use super::column::Column;
 use super::export::{self, FORMAT, Json, Streamed, number_cell, value_cell};
 use super::page::{Block, Page, Table};
 use super::text::{self, chance, counted, decimal, rounded_percent, shorten};
@@ -27,8 +27,8 @@ pub struct Run<'a> {
 impl<'a> Run<'a> {
     pub fn write(&self, out: &mut impl Write, args: &Stats) -> io::Result<()> {
         match (args.shared.format, &self.results[..]) {
-            (Format::Json, _) => self.json(out, args.sort),
-            (Format::Csv, _) => self.csv(out, args.sort),
+            (Format::Json, _) => self.json(out, args),
+            (Format::Csv, _) => self.csv(out, args),
             (format, [only]) => self.single(out, only, args, format),
             (format, _) => {
                 let columns = self.columns();
@@ -91,20 +91,12 @@ impl<'a> Run<'a> {
         format: Format,
     ) -> io::Result<()> {
         let (tally, column, view) = (&entry.result, counted_column(entry), &args.view);
-        let (trials, is_cumulative) = (tally.trials(), view.at_least || view.at_most);
-        let counts = sorted(tally, if is_cumulative { Sort::Total } else { args.sort });
+        let (trials, counts) = (tally.trials(), rows(entry, args));
+        let is_cumulative = counts.iter().any(|(.., sum)| sum.is_some());
         let all_whole =
-            counts.iter().all(|(_, count)| u128::from(*count) * 100 % u128::from(trials) == 0);
+            counts.iter().all(|(_, count, _)| u128::from(*count) * 100 % u128::from(trials) == 0);
         let percent =
             |chance, is_whole| rounded_percent(chance, if is_whole { 0 } else { 2 }) + "%";
-        let sums = column.chances(
-            &counts
-                .iter()
-                .filter(|_| is_cumulative)
-                .map(|(value, _)| Row::single(value))
-                .collect::<Vec<_>>(),
-            view,
-        );
         let mut header = vec!["count", "percent"];
         header.extend(
             self.expected
@@ -113,14 +105,14 @@ impl<'a> Run<'a> {
                 .into_iter()
                 .chain(is_cumulative.then(|| view.value_heading())),
         );
-        let cells = |(index, (value, count)): (usize, &(Value, u64))| {
+        let cells = |(value, count, sum): &(Value, u64, Option<f64>)| {
             let mut cells = vec![
                 text::value(value),
                 count.to_string(),
                 percent(*count as f64 / trials as f64, all_whole),
             ];
             cells.extend(self.expected_chance(0, value).map(|chance| percent(chance, false)));
-            cells.extend(sums.get(index).map(|sum| percent(sum.unwrap_or(0.0), all_whole)));
+            cells.extend(sum.map(|sum| percent(sum, all_whole)));
             cells
         };
         let (name, title) = (entry.output.name(), self.heading(&entry.case.heading()));
@@ -130,13 +122,13 @@ impl<'a> Run<'a> {
             let mut table = Table::new(
                 [if is_pair { "dice pair total" } else { name }].into_iter().chain(header),
             );
-            counts.iter().enumerate().for_each(|row| table.row(cells(row)));
+            counts.iter().for_each(|row| table.row(cells(row)));
             page = page.with(Block::Title(title)).with(table);
         } else {
             writeln!(out, "{}", text::visible(&title))?;
             let name = shorten(name, 40);
             let lines = if is_pair { vec!["dice", "pair", "total"] } else { vec!["", &name] };
-            write_tally(out, &lines, &header, || counts.iter().enumerate().map(cells))?;
+            write_tally(out, &lines, &header, || counts.iter().map(cells))?;
         }
         if let Some(summary) =
             column.summary(column.mean.map(decimal)).filter(|_| !is_pair && !column.is_yes_no)
@@ -151,7 +143,7 @@ impl<'a> Run<'a> {
         page.write(out, format)
     }
 
-    fn json(&self, out: &mut impl Write, sort: Sort) -> io::Result<()> {
+    fn json(&self, out: &mut impl Write, args: &Stats) -> io::Result<()> {
         #[derive(Serialize)]
         struct Report<R> {
             format: u32,
@@ -175,15 +167,21 @@ impl<'a> Run<'a> {
             count: u64,
             #[serde(skip_serializing_if = "Option::is_none")]
             probability: Option<f64>,
+            #[serde(skip_serializing_if = "Option::is_none")]
+            at_least: Option<f64>,
+            #[serde(skip_serializing_if = "Option::is_none")]
+            at_most: Option<f64>,
         }
         let items = || {
             self.results.iter().enumerate().map(|(index, entry @ Entry { result: tally, .. })| {
-                let outcome = move |(value, count)| Outcome {
+                let outcome = move |(value, count, sum): (Value, u64, Option<f64>)| Outcome {
+                    at_least: sum.filter(|_| args.view.at_least),
+                    at_most: sum.filter(|_| args.view.at_most),
                     probability: self.expected_chance(index, &value),
                     value: Json(value),
                     count,
                 };
-                let outcomes = Streamed(move || sorted(tally, sort).into_iter().map(outcome));
+                let outcomes = Streamed(move || rows(entry, args).into_iter().map(outcome));
                 Item {
                     identity: entry.identity(),
                     trials: tally.trials(),
@@ -204,13 +202,15 @@ impl<'a> Run<'a> {
         )
     }
 
-    fn csv(&self, out: &mut impl Write, sort: Sort) -> io::Result<()> {
+    fn csv(&self, out: &mut impl Write, args: &Stats) -> io::Result<()> {
         let mut header =
             self.results[0].identity().header(&["value", "count", "share", "trials", "seed"]);
         header.extend(self.expected.first().map(|_| "probability".to_owned()));
+        let is_cumulative = args.view.is_cumulative();
+        header.extend(is_cumulative.then(|| args.view.value_heading().replace(' ', "_")));
         let rows = self.results.iter().enumerate().flat_map(|(index, entry)| {
             let trials = entry.result.trials();
-            sorted(&entry.result, sort).into_iter().map(move |(value, count)| {
+            rows(entry, args).into_iter().map(move |(value, count, sum)| {
                 let own = [
                     value_cell(&value),
                     count.to_string(),
@@ -219,7 +219,9 @@ impl<'a> Run<'a> {
                     self.seed.to_string(),
                 ];
                 entry.identity().cells(
-                    own.into_iter().chain(self.expected_chance(index, &value).map(number_cell)),
+                    own.into_iter()
+                        .chain(self.expected_chance(index, &value).map(number_cell))
+                        .chain(is_cumulative.then(|| number_cell(sum))),
                 )
             })
         });
@@ -227,8 +229,22 @@ impl<'a> Run<'a> {
     }
 }
 
-fn sorted(tally: &Tally, sort: Sort) -> Vec<(Value, u64)> {
-    if sort == Sort::Count { tally.by_count() } else { tally.counts().to_vec() }
+/// Each value with its count, and with its cumulative share if that was asked for.
+fn rows(entry: &Entry<'_, Tally>, args: &Stats) -> Vec<(Value, u64, Option<f64>)> {
+    let (tally, view) = (&entry.result, &args.view);
+    let is_cumulative = view.is_cumulative() && tally.mean().is_some();
+    let counts = if args.sort == Sort::Count && !is_cumulative {
+        tally.by_count()
+    } else {
+        tally.counts().to_vec()
+    };
+    let (trials, mut before) = (tally.trials(), 0);
+    let row = |(value, count): (Value, u64)| {
+        let sum = if view.at_least { trials - before } else { before + count };
+        before += count;
+        (value, count, is_cumulative.then(|| sum as f64 / trials as f64))
+    };
+    counts.into_iter().map(row).collect()
 }
 
 fn counted_column<'a>(entry: &Entry<'a, Tally>) -> Column<'a> {

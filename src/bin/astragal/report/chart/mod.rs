@@ -30,8 +30,7 @@ pub fn distributions(columns: &[Column<'_>], view: &View, caption: &str) -> Outc
                 .collect(),
         );
     }
-    let is_cumulative =
-        (view.at_least || view.at_most) && columns.iter().any(|column| column.mean.is_some());
+    let is_cumulative = view.is_cumulative() && columns.iter().any(|column| column.mean.is_some());
     let rows: Vec<Row> = values.iter().map(|value| Row::single(value)).collect();
     let has_names = matches!(scale, Scale::Names(_));
     let series = |column: &Column<'_>| {

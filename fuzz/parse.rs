@@ -1,8 +1,8 @@
 //! The parser and the checker must give a program or an error for any text.
 //!
-//!     mkdir -p fuzz/corpus/parse
-//!     cargo +nightly fuzz run -s none parse fuzz/corpus/parse games -- \
-//!         -dict=fuzz/dice.dict -max_total_time=600 -timeout=10
+//!     mkdir -p fuzz/.package/corpus
+//!     cargo +nightly fuzz run --fuzz-dir fuzz/.package -s none parse fuzz/.package/corpus games \
+//!         -- -dict=fuzz/dice.dict -max_total_time=600 -timeout=10
 #![no_main]
 
 libfuzzer_sys::fuzz_target!(|text: &str| {
