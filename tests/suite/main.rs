@@ -13,6 +13,8 @@ mod limits;
 #[cfg(feature = "logs")]
 mod logs;
 mod odds;
+#[cfg(feature = "cli")]
+mod reports;
 mod simulate;
 
 use astragal::{Odds, Program};
