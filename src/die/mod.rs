@@ -19,7 +19,7 @@ use rand::distr::Distribution;
 pub use delta::{Toss, delta_game};
 pub use rolling::RollingDie;
 
-use crate::Fraction;
+use crate::fraction::Fraction;
 use bulk::{BLOCK, Stream};
 use faces::{Faces, Run};
 use lane::Cpu;

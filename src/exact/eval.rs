@@ -19,9 +19,9 @@ use super::sums::{joint_power, mass};
 use super::table::Table;
 use crate::lang::ir::{Arm, Expr, Kind, Level, Part, Slot};
 use crate::lang::ops::{Binary, Unary};
+use crate::lang::program::{Program, Value};
 use crate::lang::source::Result;
 use crate::roll::player::{Player, Watch, step_limit};
-use crate::{Program, Value};
 
 /// Results that took this much work are offered to the solver's other programs.
 const WORTH_SHARING: f64 = 50e3;

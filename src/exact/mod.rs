@@ -12,7 +12,7 @@ mod chain;
 mod dist;
 mod eval;
 mod meter;
-mod odds;
+pub(crate) mod odds;
 mod plan;
 mod pool;
 mod recurrence;
@@ -25,8 +25,9 @@ use std::ops::ControlFlow;
 
 pub use odds::Odds;
 
+use crate::error::{Error, ErrorKind};
+use crate::lang::program::Program;
 use crate::lang::source::{Fault, Result};
-use crate::{Error, ErrorKind, Program};
 use cache::SharedCache;
 use eval::Evaluator;
 use meter::Meter;

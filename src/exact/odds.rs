@@ -8,8 +8,9 @@ use dashu_ratio::RBig;
 
 use super::dist::{Dist, Moments};
 use super::meter::{Meter, gcd_work, words};
+use crate::fraction::Fraction;
+use crate::lang::program::{Output, Program, Value};
 use crate::lang::source::Result;
-use crate::{Fraction, Output, Program, Value};
 
 /// The exact distribution of one output.
 ///

@@ -2,7 +2,9 @@
 
 use std::sync::Arc;
 
-use crate::{Error, ErrorKind, Odds, Program, Value};
+use crate::error::{Error, ErrorKind};
+use crate::exact::odds::Odds;
+use crate::lang::program::{Program, Value};
 
 const MAX_FACES: usize = 10_000;
 

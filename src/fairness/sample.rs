@@ -2,7 +2,8 @@
 
 use super::Model;
 use super::order::Order;
-use crate::{Error, ErrorKind, Value};
+use crate::error::{Error, ErrorKind};
+use crate::lang::program::Value;
 
 /// Counts stay exact in an `f64` up to about here.
 pub(super) const MAX_ROLLS: u64 = 1_000_000_000_000_000;

@@ -12,7 +12,7 @@ pub(crate) mod ir;
 mod normalize;
 pub(crate) mod ops;
 mod parser;
-mod program;
+pub(crate) mod program;
 mod scanner;
 pub(crate) mod source;
 pub(crate) mod throw;

@@ -10,7 +10,7 @@ use super::ir::{Slot, Stmt};
 use super::normalize::normalize;
 use super::parser;
 use super::source::{Fault, Sources, Span};
-use crate::Error;
+use crate::error::Error;
 
 const MAX_TEXT: usize = 16 << 20;
 

@@ -4,8 +4,8 @@ use std::sync::Arc;
 
 use super::ops::{Compare, Test};
 use super::source::{Fault, Result};
-use crate::ErrorKind;
 use crate::die::faces::{Faces, Run};
+use crate::error::ErrorKind;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub(crate) enum Explosion {

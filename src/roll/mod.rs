@@ -8,7 +8,8 @@ use rand_xoshiro::Xoshiro256PlusPlus;
 
 pub use trace::{Event, RolledDie};
 
-use crate::{Error, Program, Value};
+use crate::error::Error;
+use crate::lang::program::{Program, Value};
 use player::{Player, step_limit};
 use trace::Tracer;
 

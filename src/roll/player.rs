@@ -4,9 +4,9 @@ use rand::SeedableRng;
 use rand_xoshiro::Xoshiro256PlusPlus;
 
 use super::trace::{Mark, RolledDie, Tracer};
-use crate::Program;
 use crate::lang::ir::{Expr, Kind, Label, Loop, Pool, Query, Stmt};
 use crate::lang::ops::{self, Binary, Keep};
+use crate::lang::program::Program;
 use crate::lang::source::{Fault, Result, Span};
 use crate::lang::throw::{Explosion, Throw};
 

@@ -4,8 +4,8 @@ use rustc_hash::FxHashMap;
 
 use crate::lang::ir::{Loop, Slot};
 use crate::lang::ops::Reading;
+use crate::lang::program::{Program, Value};
 use crate::lang::source::Span;
-use crate::{Program, Value};
 
 /// Dice, variables and events beyond this many are played but not recorded.
 const MAX_RECORDED: usize = 100_000;

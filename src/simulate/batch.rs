@@ -7,9 +7,9 @@ use super::arithmetic::Number;
 use super::column::Column;
 use super::machine::{Machine, Stop};
 use super::tally::Counter;
-use crate::Program;
 use crate::die::bulk::Stream;
 use crate::die::lane::Cpu;
+use crate::lang::program::Program;
 use crate::lang::source::Result;
 use crate::roll::player::{Player, Watch};
 

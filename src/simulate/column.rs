@@ -6,9 +6,9 @@ use std::rc::Rc;
 use fearless_simd::prelude::*;
 use fearless_simd::{dispatch, u8x64};
 
-use crate::Program;
 use crate::die::bulk::BLOCK;
 use crate::die::lane::{Cpu, Lane};
+use crate::lang::program::Program;
 
 /// Lanes stored for a column whose lanes are all equal. Loops go over them again and again.
 const STRETCH: usize = 512;

@@ -6,11 +6,11 @@
 use super::arithmetic::Number;
 use super::column::{Column, Columns, lanes};
 use super::pool::Dice;
-use crate::Program;
 use crate::die::bulk::{BLOCK, Stream};
 use crate::die::lane::Cpu;
 use crate::lang::ir::{Arm, Expr, Kind};
 use crate::lang::ops::{Binary, Unary};
+use crate::lang::program::Program;
 use crate::lang::source::{Fault, Span};
 use crate::roll::player::{Player, Watch, too_many_steps};
 

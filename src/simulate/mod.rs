@@ -21,7 +21,8 @@ use std::ops::ControlFlow;
 pub use tally::Tally;
 
 use crate::die::lane::Cpu;
-use crate::{Error, Program, Value};
+use crate::error::Error;
+use crate::lang::program::{Program, Value};
 
 type Progress<'a> = Box<dyn Fn(u64) -> ControlFlow<()> + Send + Sync + 'a>;
 

@@ -13,9 +13,10 @@ use super::column::lanes;
 use super::tally::{Counter, Totals};
 use super::{Series, Simulator, Tally};
 use crate::die::bulk::BLOCK;
+use crate::error::{Error, ErrorKind};
+use crate::lang::program::Program;
 use crate::lang::source::{Fault, Result};
 use crate::roll::player::step_limit;
-use crate::{Error, ErrorKind, Program};
 
 /// The first batches are one block each, so that a few slow plays still use every thread, show
 /// progress, and meet their errors early.

@@ -6,8 +6,8 @@ use rustc_hash::FxHashMap;
 
 use super::column::bounds;
 use crate::die::lane::{Cpu, Lane};
+use crate::lang::program::{Output, Program, Value};
 use crate::lang::source::{Fault, Result};
-use crate::{Program, Value};
 
 const MAX_DISTINCT: usize = 5_000_000;
 /// Values this close together are counted by comparing with each, which SIMD does faster than a table.
@@ -204,7 +204,7 @@ impl Totals {
     }
 
     pub fn finish(&mut self, program: &Program) -> Vec<Tally> {
-        let tally = |(totals, output): (FxHashMap<i64, u64>, &crate::Output)| {
+        let tally = |(totals, output): (FxHashMap<i64, u64>, &Output)| {
             let values =
                 totals.into_iter().map(|(raw, count)| (program.value(output.is_text, raw), count));
             let mut counts: Vec<_> = values.collect();

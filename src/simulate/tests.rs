@@ -6,7 +6,8 @@ use super::Simulator;
 use super::arithmetic::Number;
 use super::machine::Machine;
 use crate::die::lane::Cpu;
-use crate::{Program, games};
+use crate::games;
+use crate::lang::program::Program;
 
 fn programs() -> impl Iterator<Item = Program> {
     let rolls = [

@@ -9,9 +9,9 @@ use dashu_int::UBig;
 use rustc_hash::FxHashMap;
 
 use super::{Chain, Node};
-use crate::Fraction;
 use crate::exact::meter::{Meter, bytes};
 use crate::exact::table::{State, state_bytes};
+use crate::fraction::Fraction;
 use crate::lang::ops::Binary;
 use crate::lang::source::Result;
 

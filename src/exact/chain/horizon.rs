@@ -6,7 +6,7 @@
 use dashu_int::UBig;
 
 use super::{Chain, Node};
-use crate::Fraction;
+use crate::fraction::Fraction;
 
 /// Edges followed in one estimate, at most.
 const MAX_WORK: usize = 20_000_000;

@@ -22,7 +22,7 @@ use super::eval::Evaluator;
 use super::meter::{bytes, with_ways_out, words};
 use super::plan::{Cycle, Layout};
 use super::table::{State, Table, state_bytes};
-use crate::ErrorKind;
+use crate::error::ErrorKind;
 use crate::lang::source::{Fault, Result};
 
 /// A chain with this many nodes may have no last one, and is cut off if that loses next to nothing.

@@ -8,11 +8,11 @@ use rustc_hash::FxHashMap;
 use super::ascend::Levels;
 use super::mass::{Mass, to_table};
 use super::{Chain, Components, Counts, Node};
-use crate::Fraction;
 use crate::exact::dist::common_total;
 use crate::exact::meter::{Meter, bytes, product_work, words};
 use crate::exact::series::{Series, width_for};
 use crate::exact::table::{State, Table, state_bytes};
+use crate::fraction::Fraction;
 use crate::lang::ops::Binary;
 use crate::lang::source::Result;
 

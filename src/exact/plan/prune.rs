@@ -7,10 +7,10 @@ use rustc_hash::FxHashSet;
 
 use super::linear::slope;
 use super::rewrite::zeroed;
-use crate::Program;
 use crate::exact::meter::Meter;
 use crate::lang::ir::{Expr, Kind, Loop, Query, Slot, Stmt};
 use crate::lang::ops::Reading;
+use crate::lang::program::Program;
 use crate::lang::source::{Result, Span};
 
 /// For each output, the program as a block that gives just that value.

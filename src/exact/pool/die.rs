@@ -3,11 +3,11 @@
 use dashu_int::UBig;
 use dashu_ratio::RBig;
 
-use crate::Fraction;
 use crate::die::faces::Run;
 use crate::exact::dist::{Dist, Moments};
 use crate::exact::meter::{Meter, OVERHEAD, bytes, product_work, words};
 use crate::exact::sums::{Weights, convolve, mass, merge};
+use crate::fraction::Fraction;
 use crate::fraction::common_divisor;
 use crate::lang::ops::{Binary, Reading};
 use crate::lang::source::Result;

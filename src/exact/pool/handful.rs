@@ -10,11 +10,11 @@ use dashu_ratio::RBig;
 
 use super::die::{self, Settled};
 use super::{Shape, choose};
-use crate::Fraction;
 use crate::exact::dist::Dist;
 use crate::exact::eval::Evaluator;
 use crate::exact::meter::{bytes, product_work, words};
 use crate::exact::sums::{Weights, mass, merge};
+use crate::fraction::Fraction;
 use crate::lang::ops::Reading;
 use crate::lang::source::Result;
 use crate::lang::throw::{Explosion, Throw};

@@ -18,7 +18,7 @@ use super::dist::Dist;
 use super::eval::Evaluator;
 use super::plan::{Action, Ask, Joint, Step};
 use super::table::Table;
-use crate::ErrorKind;
+use crate::error::ErrorKind;
 use crate::lang::ir::{Expr, Kind, Part, Pool, Query, Slot};
 use crate::lang::ops::{self, Compare, Keep, Reading, Test};
 use crate::lang::source::Result;

@@ -2,8 +2,8 @@
 
 use rustc_hash::FxHashMap;
 
-use crate::Value;
-use crate::fairness::Model;
+use crate::fairness::model::Model;
+use crate::lang::program::Value;
 
 /// Without a model, values from 0 to this are kept, and the die is chosen afterwards.
 pub(super) const LARGEST_GUESSED: usize = 100;

@@ -7,10 +7,10 @@ use super::head::Head;
 use super::plan::{Plan, Role};
 use super::split::{Splitter, is_comment};
 use super::{LogReader, MAX_DICE, Result, guess, invalid, listed, past_limit, quoted, unclear};
-use crate::Error;
-use crate::fairness::Sample;
+use crate::error::Error;
 use crate::fairness::order::Order;
 use crate::fairness::sample::MAX_ROLLS;
+use crate::fairness::sample::Sample;
 
 /// The dice times the faces, which bounds the memory.
 const MAX_COUNTS: usize = 1_000_000;

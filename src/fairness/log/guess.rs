@@ -2,8 +2,9 @@
 
 use super::collect::Die;
 use super::{Result, listed, quoted, unclear};
-use crate::Value;
-use crate::fairness::{Model, Sample};
+use crate::fairness::model::Model;
+use crate::fairness::sample::Sample;
+use crate::lang::program::Value;
 
 pub(super) const COMMON_DICE: [usize; 7] = [4, 6, 8, 10, 12, 20, 100];
 const COMMON_SUMS: [&str; 9] = ["2d6", "3d6", "2d4", "3d4", "2d8", "2d10", "4d6", "4d6kh3", "2d12"];

@@ -6,7 +6,7 @@ use encoding_rs::{Encoding, UTF_16BE, UTF_16LE, WINDOWS_1252};
 use encoding_rs_io::DecodeReaderBytesBuilder;
 
 use super::{Result, invalid, past_limit, sheet};
-use crate::{Error, ErrorKind};
+use crate::error::{Error, ErrorKind};
 
 const MAX_LINE_BYTES: usize = 32 << 20;
 /// The head is long enough for any tally.

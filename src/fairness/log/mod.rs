@@ -18,7 +18,7 @@ mod tally;
 use std::io::Read;
 
 use super::{Model, Sample};
-use crate::{Error, ErrorKind};
+use crate::error::{Error, ErrorKind};
 use cell::Faces;
 use collect::Collector;
 use head::Head;

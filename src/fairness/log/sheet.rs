@@ -11,7 +11,7 @@ use zip::ZipArchive;
 
 use super::lines::unreadable;
 use super::{Result, invalid, listed, past_limit, quoted};
-use crate::Error;
+use crate::error::Error;
 
 const MAX_FILE_BYTES: u64 = 32 << 20;
 const MAX_UNPACKED_BYTES: u64 = 256 << 20;

@@ -15,7 +15,7 @@ use super::ast::{Script, Statement};
 use super::ir::{self, MAX_DEPTH, Slot};
 use super::program::{Output, Program, Variable};
 use super::source::{Fault, Result, Sources, Span};
-use crate::ErrorKind;
+use crate::error::ErrorKind;
 use recipe::Recipes;
 use typed::{Checked, Type};
 

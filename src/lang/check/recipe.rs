@@ -4,7 +4,7 @@ use rustc_hash::FxHashMap;
 
 use super::typed::{Checked, CheckedPool};
 use super::{Binding, Checker, Scope, Setting, call, closest};
-use crate::ErrorKind;
+use crate::error::ErrorKind;
 use crate::lang::ast::{Ast, Block, Def, Footprint, Script, Statement};
 use crate::lang::ir::{Expr, Kind, Pool, Stmt};
 use crate::lang::scanner::starts_with_die;
