@@ -15,6 +15,8 @@ mod parser;
 pub(crate) mod program;
 mod scanner;
 pub(crate) mod source;
+pub(crate) mod template;
 pub(crate) mod throw;
 
-pub use program::{Output, Program, Template, Value};
+pub use program::{Output, Program, Value};
+pub use template::Template;
