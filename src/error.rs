@@ -5,6 +5,8 @@ use std::ops::Range;
 
 use annotate_snippets::{AnnotationKind, Group, Level, Renderer, Snippet};
 
+use crate::hint::{Change, Hint, Rewrite};
+
 /// What kind of thing went wrong.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 #[non_exhaustive]
@@ -45,14 +47,22 @@ pub struct Error(Box<Details>);
 struct Details {
     kind: ErrorKind,
     message: String,
+    /// Every piece of advice, in words.
     help: Vec<String>,
+    /// The hints among them, each with its place in `help`.
+    hints: Vec<(usize, Hint)>,
+    rewrites: Vec<Rewrite>,
     excerpt: Option<Excerpt>,
 }
 
-/// The part of one line that an error points at.
+/// Where an error is, with the part of one line that shows it.
 #[derive(Clone, Debug)]
 pub(crate) struct Excerpt {
+    /// What to call the text.
     pub origin: Option<String>,
+    pub setting: Option<String>,
+    /// In the text as it was typed.
+    pub range: Option<Range<usize>>,
     pub line: usize,
     pub column: usize,
     pub text: String,
@@ -60,23 +70,41 @@ pub(crate) struct Excerpt {
 }
 
 impl Error {
-    pub(crate) fn new(
-        kind: ErrorKind,
-        message: &str,
-        help: &[String],
-        excerpt: Option<Excerpt>,
-    ) -> Self {
-        let help = help.iter().map(|help| printable(help)).collect();
-        Self(Box::new(Details { kind, message: printable(message), help, excerpt }))
+    pub(crate) fn new(kind: ErrorKind, message: &str, excerpt: Option<Excerpt>) -> Self {
+        Self(Box::new(Details {
+            kind,
+            message: printable(message),
+            help: Vec::new(),
+            hints: Vec::new(),
+            rewrites: Vec::new(),
+            excerpt,
+        }))
     }
 
     /// An error that has no place in a program.
     pub(crate) fn plain(kind: ErrorKind, message: impl AsRef<str>) -> Self {
-        Self::new(kind, message.as_ref(), &[], None)
+        Self::new(kind, message.as_ref(), None)
     }
 
     pub(crate) fn with_help(mut self, help: impl AsRef<str>) -> Self {
         self.0.help.push(printable(help.as_ref()));
+        self
+    }
+
+    pub(crate) fn with_hint(
+        mut self,
+        purpose: impl Into<String>,
+        changes: impl Into<Vec<Change>>,
+    ) -> Self {
+        let hint = Hint::new(purpose, changes);
+        let words = hint.to_string();
+        self.0.hints.push((self.0.help.len(), hint));
+        self.with_help(words)
+    }
+
+    /// The edit behind the last line of help.
+    pub(crate) fn with_rewrite(mut self, rewrite: Rewrite) -> Self {
+        self.0.rewrites.push(rewrite);
         self
     }
 
@@ -90,9 +118,47 @@ impl Error {
         &self.0.message
     }
 
-    /// What to try instead.
+    /// What to try instead, in words. It includes the [hints](Self::hints) and the
+    /// [rewrites](Self::rewrites).
     pub fn help(&self) -> &[String] {
         &self.0.help
+    }
+
+    /// The advice to try other options, as data.
+    pub fn hints(&self) -> impl Iterator<Item = &Hint> {
+        self.0.hints.iter().map(|(_, hint)| hint)
+    }
+
+    /// The edits that would mend the text, one for each thing that it may mean.
+    pub fn rewrites(&self) -> impl Iterator<Item = &Rewrite> {
+        self.0.rewrites.iter()
+    }
+
+    /// The same error, with its hints in a front end's own words.
+    #[must_use]
+    pub fn worded(mut self, word: impl Fn(&Hint) -> String) -> Self {
+        let details = &mut *self.0;
+        for (place, hint) in &details.hints {
+            details.help[*place] = printable(&word(hint));
+        }
+        self
+    }
+
+    /// The bytes at fault, in the text just as it was given: that of the program, or of the
+    /// [setting](Self::setting) if there is one. The range is empty where something is missing.
+    ///
+    /// ```
+    /// let text = "2 × bonus";
+    /// let error = astragal::Program::parse(text).unwrap_err();
+    /// assert_eq!(&text[error.range().unwrap()], "bonus");
+    /// ```
+    pub fn range(&self) -> Option<Range<usize>> {
+        self.0.excerpt.as_ref()?.range.clone()
+    }
+
+    /// The name of the setting whose value holds the fault, if it is not in the program itself.
+    pub fn setting(&self) -> Option<&str> {
+        self.0.excerpt.as_ref()?.setting.as_deref()
     }
 
     /// The line and column of the fault, counted from 1, if it has a place in the text.

@@ -5,6 +5,7 @@ use std::cell::Cell;
 use dashu_int::UBig;
 use dashu_int::ops::BitTest;
 
+use crate::hint::Change;
 use crate::lang::source::{Fault, Result};
 
 /// A unit of work is about a nanosecond.
@@ -61,7 +62,7 @@ impl<'a> Meter<'a> {
         if self.spent.get() + work <= WORK * self.budget {
             Ok(())
         } else {
-            Err(over_budget("work"))
+            Err(self.over_budget("work"))
         }
     }
 
@@ -70,7 +71,7 @@ impl<'a> Meter<'a> {
         if self.kept.get() + bytes <= BYTES * self.budget {
             Ok(())
         } else {
-            Err(over_budget("memory"))
+            Err(self.over_budget("memory"))
         }
     }
 
@@ -80,17 +81,19 @@ impl<'a> Meter<'a> {
         self.kept.set(self.kept.get() + bytes);
         Ok(())
     }
-}
 
-#[cold]
-fn over_budget(what: &str) -> Fault {
-    with_ways_out(Fault::limit(format!("the exact odds need more {what} than the budget allows")))
-}
+    #[cold]
+    fn over_budget(&self, what: &str) -> Fault {
+        let message = format!("the exact odds need more {what} than the budget allows");
+        self.with_ways_out(Fault::limit(message))
+    }
 
-pub(super) fn with_ways_out(fault: Fault) -> Fault {
-    fault
-        .help("`astragal stats` estimates the odds by playing instead")
-        .help("`--budget 10` allows ten times the usual time and memory")
+    pub fn with_ways_out(&self, fault: Fault) -> Fault {
+        let larger = (10.0 * self.budget).ceil().max(1.0);
+        fault
+            .hint("to estimate the odds by playing", Change::Simulate)
+            .hint("to allow more time and memory", Change::Budget(larger))
+    }
 }
 
 /// The length of a number in 64-bit words, with its fraction.

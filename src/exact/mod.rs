@@ -26,6 +26,7 @@ use std::ops::ControlFlow;
 pub use odds::Odds;
 
 use crate::error::{Error, ErrorKind};
+use crate::hint::Change;
 use crate::lang::program::Program;
 use crate::lang::source::{Fault, Result};
 use cache::SharedCache;
@@ -122,9 +123,9 @@ impl<'a> Solver<'a> {
                     let fault = Fault::limit(
                         "too much of this game depends on explosions that are cut off",
                     );
-                    return Err(fault.help(
-                        "a loop may wait for a roll that is all but impossible; try `stats`",
-                    ));
+                    return Err(fault
+                        .help("a loop may wait for a roll that is all but impossible")
+                        .hint("to see whether it ends in practice", Change::Simulate));
                 }
             };
             meter.keep(dist.bytes())?;

@@ -45,7 +45,7 @@ pub(super) struct Scanner<'a> {
 
 impl<'a> Scanner<'a> {
     pub fn new(source: &'a Source) -> Self {
-        Self { text: &source.text, base: source.base, at: 0 }
+        Self { text: source.text(), base: source.base, at: 0 }
     }
 
     pub fn rest(&self) -> &'a str {

@@ -1,9 +1,12 @@
 //! Program text, places in it, and faults that point at those places.
 
 use std::hash::{Hash, Hasher};
+use std::ops::Range;
 use std::sync::Arc;
 
+use super::normalize::{Normalized, normalize, without_comment};
 use crate::error::{Error, ErrorKind, Excerpt, printable};
+use crate::hint::{Change, Rewrite};
 
 /// A range of bytes. A program and its settings are numbered as if they were one text.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
@@ -44,7 +47,14 @@ struct Details {
     kind: ErrorKind,
     message: String,
     span: Option<Span>,
-    help: Vec<String>,
+    help: Vec<Help>,
+}
+
+#[derive(Clone, Debug)]
+enum Help {
+    Words(String),
+    Hint { purpose: String, change: Change },
+    Rewrite { label: String, span: Span, replacement: String },
 }
 
 pub(crate) type Result<T, E = Fault> = std::result::Result<T, E>;
@@ -89,7 +99,25 @@ impl Fault {
     }
 
     pub fn help(mut self, help: impl Into<String>) -> Self {
-        self.0.help.push(help.into());
+        self.0.help.push(Help::Words(help.into()));
+        self
+    }
+
+    /// Advises another option. `purpose` starts the sentence, and the front end finishes it.
+    pub fn hint(mut self, purpose: impl Into<String>, change: Change) -> Self {
+        self.0.help.push(Help::Hint { purpose: purpose.into(), change });
+        self
+    }
+
+    /// Offers to replace `span`. `label` says what the program then means.
+    pub fn rewrite(
+        mut self,
+        label: impl Into<String>,
+        span: Span,
+        replacement: impl Into<String>,
+    ) -> Self {
+        let (label, replacement) = (label.into(), replacement.into());
+        self.0.help.push(Help::Rewrite { label, span, replacement });
         self
     }
 
@@ -98,23 +126,37 @@ impl Fault {
     }
 }
 
-/// One normalized text: a program, or the value of a setting.
+/// Where a text came from.
+#[derive(Clone, Debug)]
+pub(crate) enum Origin {
+    /// The program, with the name of its file or game if it has one.
+    Program(Option<String>),
+    /// The value of the setting with this name.
+    Setting(String),
+}
+
+/// One normalized text.
 #[derive(Clone, Debug)]
 pub(crate) struct Source {
-    /// A file's name, or `--set NAME`.
-    pub origin: Option<String>,
+    origin: Origin,
     /// The number of this text's first byte.
     pub base: u32,
-    pub text: Arc<str>,
+    plain: Arc<Normalized>,
+}
+
+impl Source {
+    pub fn text(&self) -> &str {
+        &self.plain.text
+    }
 }
 
 #[derive(Clone, Debug, Default)]
 pub(crate) struct Sources(Vec<Source>);
 
 impl Sources {
-    pub fn add(&mut self, origin: Option<String>, text: String) -> &Source {
-        let base = self.0.last().map_or(0, |last| last.base + last.text.len() as u32 + 1);
-        self.0.push(Source { origin, base, text: text.into() });
+    pub fn add(&mut self, origin: Origin, typed: &str) -> &Source {
+        let base = self.0.last().map_or(0, |last| last.base + last.text().len() as u32 + 1);
+        self.0.push(Source { origin, base, plain: Arc::new(normalize(typed)) });
         &self.0[self.0.len() - 1]
     }
 
@@ -125,13 +167,13 @@ impl Sources {
 
     pub fn text(&self, span: Span) -> &str {
         let (source, start, end) = self.find(span);
-        &source.text[start..end]
+        &source.text()[start..end]
     }
 
     /// The text of a span on one line, without its comments.
     pub fn one_line(&self, span: Span) -> String {
         let text = self.text(span);
-        let code = |line| super::normalize::without_comment(line).trim();
+        let code = |line| without_comment(line).trim();
         if text.contains('\n') {
             text.lines().map(code).collect::<Vec<_>>().join(" ")
         } else {
@@ -141,14 +183,34 @@ impl Sources {
 
     pub fn explain(&self, fault: &Fault) -> Error {
         let Details { kind, message, span, help } = &*fault.0;
-        Error::new(*kind, message, help, span.map(|span| self.excerpt(span)))
+        let mut error = Error::new(*kind, message, span.map(|span| self.excerpt(span)));
+        for help in help.iter().cloned() {
+            error = match help {
+                Help::Words(words) => error.with_help(words),
+                Help::Hint { purpose, change } => error.with_hint(purpose, [change]),
+                Help::Rewrite { label, span, replacement } => {
+                    let error = error.with_help(format!("{label}: `{replacement}`"));
+                    match self.typed_range(span) {
+                        Some(range) => error.with_rewrite(Rewrite { label, range, replacement }),
+                        None => error,
+                    }
+                }
+            };
+        }
+        error
+    }
+
+    /// Where a span is in its text as that was typed.
+    fn typed_range(&self, span: Span) -> Option<Range<usize>> {
+        let (source, start, end) = self.find(span);
+        Some(source.plain.typed_offset(start)..source.plain.typed_offset(end))
     }
 
     fn excerpt(&self, span: Span) -> Excerpt {
         /// How much of a long line is shown around the mark, in bytes.
         const CONTEXT: usize = 60;
         let (source, start, end) = self.find(span);
-        let text = &*source.text;
+        let text = source.text();
         let line_start = text[..start].rfind('\n').map_or(0, |at| at + 1);
         let line_end = text[start..].find('\n').map_or(text.len(), |at| start + at);
         let end = text.floor_char_boundary(end.min(line_end).min(start + 2 * CONTEXT));
@@ -157,8 +219,14 @@ impl Sources {
         let cut = |is_cut: bool| if is_cut { "..." } else { "" };
         let before = format!("{}{}", cut(from > line_start), printable(&text[from..start]));
         let marked = printable(&text[start..end]);
+        let (origin, setting) = match &source.origin {
+            Origin::Program(name) => (name.clone(), None),
+            Origin::Setting(name) => (Some(format!("setting {name}")), Some(name.clone())),
+        };
         Excerpt {
-            origin: source.origin.as_deref().map(printable),
+            origin: origin.as_deref().map(printable),
+            setting,
+            range: self.typed_range(span),
             line: text[..start].matches('\n').count() + 1,
             column: text[line_start..start].chars().count() + 1,
             marked: before.len()..before.len() + marked.len(),

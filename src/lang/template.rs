@@ -5,10 +5,9 @@ use std::str::FromStr;
 
 use super::ast::{Script, Statement};
 use super::check::{self, Setting};
-use super::normalize::normalize;
 use super::parser;
 use super::program::Program;
-use super::source::{Fault, Sources};
+use super::source::{Fault, Origin, Sources};
 use crate::error::Error;
 
 const MAX_TEXT: usize = 16 << 20;
@@ -45,9 +44,9 @@ impl Template {
         Self::read(Some(file_name.to_owned()), text)
     }
 
-    fn read(origin: Option<String>, text: &str) -> Result<Self, Error> {
+    fn read(name: Option<String>, text: &str) -> Result<Self, Error> {
         let mut sources = Sources::default();
-        let script = parse_into(&mut sources, origin, text)?;
+        let script = parse_into(&mut sources, Origin::Program(name), text)?;
         Ok(Self { script, sources })
     }
 
@@ -91,15 +90,12 @@ impl Template {
     /// If the program or a setting is not valid, or the program never uses a setting.
     pub fn with(&self, settings: &[(&str, &str)]) -> Result<Program, Error> {
         let mut sources = self.sources.clone();
-        let parse = |&(name, text)| {
-            Ok(Setting {
-                name,
-                script: parse_into(&mut sources, Some(format!("--set {name}")), text)?,
-            })
-        };
-        let settings: Vec<Setting<'_>> =
-            settings.iter().map(parse).collect::<Result<_, Error>>()?;
-        check::check(&self.script, &settings, &sources).map_err(|fault| sources.explain(&fault))
+        let mut parsed = Vec::new();
+        for &(name, text) in settings {
+            let script = parse_into(&mut sources, Origin::Setting(name.to_owned()), text)?;
+            parsed.push(Setting { name, script });
+        }
+        check::check(&self.script, &parsed, &sources).map_err(|fault| sources.explain(&fault))
     }
 }
 
@@ -128,10 +124,10 @@ impl fmt::Debug for Template {
     }
 }
 
-fn parse_into(sources: &mut Sources, origin: Option<String>, text: &str) -> Result<Script, Error> {
+fn parse_into(sources: &mut Sources, origin: Origin, text: &str) -> Result<Script, Error> {
     if text.len() > MAX_TEXT {
         let fault = Fault::limit("a program can be at most 16 MiB of text");
         return Err(sources.explain(&fault.help("shorten what repeats with `def`, `of` or a loop")));
     }
-    parser::parse(sources.add(origin, normalize(text))).map_err(|fault| sources.explain(&fault))
+    parser::parse(sources.add(origin, text)).map_err(|fault| sources.explain(&fault))
 }

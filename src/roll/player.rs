@@ -4,6 +4,7 @@ use rand::SeedableRng;
 use rand_xoshiro::Xoshiro256PlusPlus;
 
 use super::trace::{Mark, RolledDie, Tracer};
+use crate::hint::Change;
 use crate::lang::ir::{Expr, Kind, Label, Loop, Pool, Query, Stmt};
 use crate::lang::ops::{self, Binary, Keep};
 use crate::lang::program::Program;
@@ -28,8 +29,12 @@ pub(crate) fn too_many_steps(limit: u64) -> Fault {
     Fault::limit(format!(
         "one play took more than {limit} steps (dice, loop passes and items of `of`)"
     ))
-    .help("if it is meant to be that long, raise the limit: `--budget 10` is ten times the usual")
-    .help("if it may never end, `odds` gives the chance of that and shows where it gets stuck")
+    .hint("if it is meant to be that long", tenfold_budget(limit))
+    .hint("to see if it may never end, and where it gets stuck", Change::Solve)
+}
+
+fn tenfold_budget(limit: u64) -> Change {
+    Change::Budget((10.0 * limit as f64 / STEPS).ceil().max(1.0))
 }
 
 pub(crate) struct Player<'a> {
@@ -230,7 +235,9 @@ impl<'a> Player<'a> {
                 {
                     let fault =
                         Fault::limit(format!("one play holds more than {} dice", self.limit * 4));
-                    return Err(fault.help("`--budget 10` makes the limit ten times the usual"));
+                    return Err(
+                        fault.hint("if it is meant to hold so many", tenfold_budget(self.limit))
+                    );
                 }
                 self.stack.extend_from_slice(&self.pools[*slot]);
                 self.tick(self.pools[*slot].len() as u64)?;

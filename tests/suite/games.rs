@@ -1,6 +1,6 @@
 //! Whole games, solved exactly.
 
-use astragal::{Odds, Program, Solver, Template, Value, games};
+use astragal::{Change, Odds, Program, Solver, Template, Value, games};
 use rand::prelude::*;
 
 use crate::odds;
@@ -186,11 +186,9 @@ fn a_state_space_without_end_names_its_variable() {
         "var coin = 1; var purse = 1; while purse > 0 { coin = d2; purse += 2 * coin - 3 }; coin",
     )
     .unwrap();
-    let error = Solver::new().budget(0.01).solve(&program).unwrap_err().to_string();
-    assert!(
-        error.contains("`purse` grows") && error.contains("--budget") && error.contains("stats"),
-        "{error}"
-    );
+    let error = Solver::new().budget(0.01).solve(&program).unwrap_err();
+    assert!(error.message().contains("`purse` grows"), "{error}");
+    assert_eq!(crate::advised(&error), [Change::Simulate, Change::Budget(1.0)]);
 }
 
 #[test]

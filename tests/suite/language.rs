@@ -161,7 +161,7 @@ fn settings_replace_and_supply_defs() {
             "{name}"
         );
     }
-    assert!(mean(&[("n", "d6r1")]).unwrap_err().to_string().contains("--set n"));
+    assert_eq!(mean(&[("n", "d6r1")]).unwrap_err().setting(), Some("n"));
 }
 
 #[test]
@@ -181,5 +181,18 @@ fn a_trace_accounts_for_the_total() {
                 .sum();
             assert_eq!(play.values(), [counted.into()], "{text}: {play:?}");
         }
+    }
+}
+
+#[test]
+fn ranges_and_rewrites_are_in_the_text_as_it_was_typed() {
+    for before in
+        ["", "\u{feff}", "# é\r\n\r\n", "output “ü”: 1 ≤ 2\r", "２\u{a0}× ", "(“a” ≠ “b”) − "]
+    {
+        let text = format!("{before}ｄ6r1 + 1");
+        let error = Program::parse(&text).unwrap_err();
+        assert_eq!(&text[error.range().unwrap()], "r", "{text}");
+        let mended = error.rewrites().next().unwrap().apply(&text).unwrap();
+        assert!(mended.starts_with(before) && mended.ends_with("6ro1 + 1"), "{mended}");
     }
 }

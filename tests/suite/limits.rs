@@ -1,6 +1,6 @@
 //! Each limit holds, and what is within it works, on a thread with the usual small stack.
 
-use astragal::{ErrorKind, Program, Roller, Simulator};
+use astragal::{Change, ErrorKind, Program, Roller, Simulator};
 
 /// The value that all three engines give for a program that is certain.
 fn certain(text: &str) -> i64 {
@@ -118,8 +118,7 @@ fn what_is_plainly_too_large_is_refused_before_any_work() {
         let error = astragal::Solver::new()
             .on_progress(stop_if_slow)
             .solve(&text.parse().unwrap())
-            .unwrap_err()
-            .to_string();
-        assert!(error.contains("--budget") && error.contains("stats"), "{text}: {error}");
+            .unwrap_err();
+        assert_eq!(crate::advised(&error), [Change::Simulate, Change::Budget(10.0)], "{text}");
     }
 }

@@ -3,7 +3,7 @@
 use std::io::Write;
 
 use astragal::fairness::{Layout, LogReader, Model};
-use astragal::{Error, ErrorKind};
+use astragal::{Change, Error, ErrorKind};
 
 const ROLLS: [u8; 14] = [4, 1, 6, 6, 2, 5, 3, 6, 1, 4, 4, 6, 2, 5];
 const COUNTS: [u64; 6] = [2, 2, 1, 3, 2, 4];
@@ -104,23 +104,22 @@ fn faces_are_read_by_the_model() {
 }
 
 #[test]
-fn two_live_readings_stop_and_name_the_flag() {
+fn two_live_readings_stop_and_name_the_option() {
     let unclear = "1,4\n2,1\n3,1\n4,6\n5,2\n6,3\n";
     let totals = "7 6 8 7 5 9 7 6 8 10 4 7 8 6 7 9 5 7 3 11";
-    for (text, flag) in [
-        (unclear.into(), "--layout"),
-        (lines("# red,blue\n", "R,R"), "--layout"),
-        (lines("player,die,result\n", "a,red,R\nb,blue,R"), "--by"),
-        (lines("die,result\n", "1,R\n2,R"), "--by"),
-        (totals.into(), "--die 2d6"),
-        (lines("", "R R R") + "37\n", "--die d6"),
-        ("3 0 9 5".into(), "--die d10"),
+    let test_as = |die: &str| Change::Die(Some(die.into()));
+    for (text, change) in [
+        (unclear.into(), Change::ReadAsTally),
+        (lines("# red,blue\n", "R,R"), Change::ReadAsColumns),
+        (lines("player,die,result\n", "a,red,R\nb,blue,R"), Change::By(Some("die".into()))),
+        (lines("die,result\n", "1,R\n2,R"), Change::By(Some("die".into()))),
+        (totals.into(), test_as("2d6")),
+        (lines("", "R R R") + "37\n", test_as("d6")),
+        ("3 0 9 5".into(), test_as("d10")),
     ] {
         let error = read(&LogReader::new(), &text).unwrap_err();
-        assert!(
-            error.kind() == ErrorKind::Ambiguous && error.to_string().contains(flag),
-            "{text}\n{error}"
-        );
+        assert_eq!(error.kind(), ErrorKind::Ambiguous, "{text}\n{error}");
+        assert!(crate::advised(&error).contains(&change), "{text}\n{error}");
     }
     assert_eq!(read(&die("d6").layout(Layout::Tally), unclear).unwrap(), [[4, 1, 1, 6, 2, 3]]);
     assert_eq!(read(&die("d6").layout(Layout::Rolls), unclear).unwrap(), [[2, 1, 1, 1, 0, 1]]);

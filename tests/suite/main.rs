@@ -17,12 +17,17 @@ mod odds;
 mod reports;
 mod simulate;
 
-use astragal::{Odds, Program};
+use astragal::{Change, Error, Odds, Program};
 
 /// The odds of a program's first output.
 fn odds(text: &str) -> Odds {
     let solved = Program::parse(text).and_then(|program| program.odds());
     solved.unwrap_or_else(|error| panic!("{text}\n{error}")).remove(0)
+}
+
+/// Every change that an error's hints advise.
+fn advised(error: &Error) -> Vec<Change> {
+    error.hints().flat_map(|hint| hint.changes().to_vec()).collect()
 }
 
 /// Fails if `count` of `trials` is further from `chance` than luck explains once in ten million.

@@ -5,6 +5,7 @@ use std::process::ExitCode;
 
 use anstyle::{AnsiColor, Style};
 
+use crate::hints;
 use crate::report::text::visible;
 
 pub type Outcome<T = ()> = Result<T, Failure>;
@@ -68,7 +69,7 @@ impl From<astragal::Error> for Failure {
         match error.kind() {
             astragal::ErrorKind::Cancelled => Self::other("interrupted"),
             astragal::ErrorKind::Io => Self::other(error.message()),
-            _ => Self { text: error.to_colored_string(), status: 2 },
+            _ => Self { text: error.worded(hints::word).to_colored_string(), status: 2 },
         }
     }
 }

@@ -5,6 +5,7 @@ mod check;
 mod failure;
 mod file;
 mod games;
+mod hints;
 mod manual;
 mod odds;
 mod programs;

@@ -19,10 +19,11 @@ use rustc_hash::{FxBuildHasher, FxHashSet};
 use smallvec::SmallVec;
 
 use super::eval::Evaluator;
-use super::meter::{bytes, with_ways_out, words};
+use super::meter::{bytes, words};
 use super::plan::{Cycle, Layout};
 use super::table::{State, Table, state_bytes};
 use crate::error::ErrorKind;
+use crate::hint::Change;
 use crate::lang::source::{Fault, Result};
 
 /// A chain with this many nodes may have no last one, and is cut off if that loses next to nothing.
@@ -121,7 +122,7 @@ impl Components {
 }
 
 fn suggest_larger_tail(fault: Fault) -> Fault {
-    fault.help("a larger `--tail`, such as `--tail 0.001`, follows the counters for fewer passes")
+    fault.hint("to follow the counters for fewer passes", Change::Tail(0.001))
 }
 
 impl Evaluator<'_> {
@@ -288,7 +289,7 @@ impl Evaluator<'_> {
         let message = format!(
             "this loop has too many states for the budget: {name} grows, from {low} to {high} so far"
         );
-        with_ways_out(
+        self.meter.with_ways_out(
             Fault::limit(message)
                 .help(format!("bound {name}, or end the loop when it passes some limit")),
         )

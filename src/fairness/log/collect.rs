@@ -11,6 +11,7 @@ use crate::error::Error;
 use crate::fairness::order::Order;
 use crate::fairness::sample::MAX_ROLLS;
 use crate::fairness::sample::Sample;
+use crate::hint::Change;
 
 /// The dice times the faces, which bounds the memory.
 const MAX_COUNTS: usize = 1_000_000;
@@ -78,8 +79,9 @@ impl<'a> Collector<'a> {
             return Err(past_limit(
                 "a log can hold at most 1,000 dice, and 1,000,000 faces in all",
             )
-            .with_help(
-                "check that the labels name dice, and choose columns with --by and --column",
+            .with_hint(
+                "if the labels do not name dice",
+                [Change::By(None), Change::Column(None)],
             ));
         }
         entry.or_insert_with(|| Die {
@@ -112,14 +114,21 @@ impl<'a> Collector<'a> {
                 self.take_cell(plan, die, line, cell)
             }
             Role::Rolls if !cell.is_empty() => {
- self.note_missing(line, cell);
- Ok(())
- }
-Role::Unseen if self.faces.is_value(cell) && self.head.heading(column).is_empty() => {
-                Err(unclear(format!("line {line}: {} is in column {}, past those of the table", quoted(cell), column + 1))
-                    .with_help("if all values are rolls of one die, add --layout rolls; or choose columns with --column"))
+                self.note_missing(line, cell);
+                Ok(())
             }
-            Role::Unseen if self.faces.is_value(cell) => self.die_at(plan, column, has_labels, line).and_then(|die| self.take_cell(plan, die, line, cell)),
+            Role::Unseen if self.faces.is_value(cell) && self.head.heading(column).is_empty() => {
+                Err(unclear(format!(
+                    "line {line}: {} is in column {}, past those of the table",
+                    quoted(cell),
+                    column + 1
+                ))
+                .with_hint("if all values are rolls of one die", [Change::ReadAsRolls])
+                .with_hint("if it is no roll", [Change::Column(None)]))
+            }
+            Role::Unseen if self.faces.is_value(cell) => self
+                .die_at(plan, column, has_labels, line)
+                .and_then(|die| self.take_cell(plan, die, line, cell)),
             _ => Ok(()),
         })
     }
@@ -280,17 +289,20 @@ Role::Unseen if self.faces.is_value(cell) && self.head.heading(column).is_empty(
         let error = invalid(format!("line {line}: {} is not {what}", quoted(cell)));
         let error = match self.faces.model {
             None if cell.len() > 3 && cell.bytes().all(|byte| byte.is_ascii_digit()) => {
-                error.with_help("if each digit is a roll, add --die d6")
+                error.with_hint("if each digit is a roll", [guess::test_as("d6")])
             }
-            None => error.with_help(
-                "say what was rolled, as in --die d6, --die 4dF or --die 'd{\"H\", \"T\"}'",
+            None => error.with_hint(
+                format!("for another die, such as `4dF` or `{}`", guess::COIN),
+                [Change::Die(None)],
             ),
             Some(_) if self.head.header.is_some() && self.head.width() > 1 => {
-                error.with_help("--column chooses the columns that are of this die")
+                error.with_hint("if its column is of another die", [Change::Column(None)])
             }
             Some(_) => error,
         };
-        error.with_help("correct it, or add --skip-invalid to go on without such values")
+        error
+            .with_help("correct it, if it is a slip")
+            .with_hint("to go on without such values", [Change::SkipInvalid])
     }
 
     pub fn finish(mut self, notes: &mut Vec<String>) -> Result<Vec<Sample>> {
@@ -301,7 +313,8 @@ Role::Unseen if self.faces.is_value(cell) && self.head.heading(column).is_empty(
         self.dice.retain(|_, die| die.counts.iter().any(|&count| count > 0));
         if self.dice.is_empty() {
             return Err(invalid("the log holds no rolls that the die can show")
-                .with_help("check --die and --column"));
+                .with_hint("if another die was rolled", [Change::Die(None)])
+                .with_hint("if the rolls are elsewhere", [Change::Column(None)]));
         }
         // Ragged columns may start late, and labels keep the order in which they came.
         if !self.by_column.is_empty() {

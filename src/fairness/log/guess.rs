@@ -4,8 +4,10 @@ use super::collect::Die;
 use super::{Result, listed, quoted, unclear};
 use crate::fairness::model::Model;
 use crate::fairness::sample::Sample;
+use crate::hint::Change;
 use crate::lang::program::Value;
 
+pub(super) const COIN: &str = r#"d{"H", "T"}"#;
 pub(super) const COMMON_DICE: [usize; 7] = [4, 6, 8, 10, 12, 20, 100];
 const COMMON_SUMS: [&str; 9] = ["2d6", "3d6", "2d4", "3d4", "2d8", "2d10", "4d6", "4d6kh3", "2d12"];
 
@@ -19,7 +21,7 @@ pub(super) fn sample(name: String, die: Die) -> Result<Sample> {
         COMMON_DICE.into_iter().find(|&sides| sides >= highest_listed).unwrap_or(highest_listed);
     let rolls = counts.iter().sum::<u64>() as f64;
     let ask = |why: String, die: &str| {
-        Err(unclear(why).with_help(format!("say what was rolled, as in --die {die}")))
+        Err(unclear(why).with_hint(format!("if {die} was rolled"), [test_as(die)]))
     };
     let whose = if name == "die" {
         "the values".to_owned()
@@ -28,12 +30,13 @@ pub(super) fn sample(name: String, die: Die) -> Result<Sample> {
     };
 
     if first_lines[0] > 0 {
-        let die = match highest {
-            0..=1 => "'d{0, 1}'",
-            2..=10 => "d10, which reads a 0 as 10",
-            _ => "d100, which reads a 0 as 100",
+        let (purpose, die) = match highest {
+            0..=1 => ("if the faces are 0 and 1", "d{0, 1}"),
+            2..=10 => ("if a 0 stands for 10", "d10"),
+            _ => ("if a 0 stands for 100", "d100"),
         };
-        return ask(format!("line {}: no common die has the face 0", first_lines[0]), die);
+        let error = unclear(format!("line {}: no common die has the face 0", first_lines[0]));
+        return Err(error.with_hint(purpose, [test_as(die)]));
     }
     if let Some(sum) = likelier_sum(&counts, sides).filter(|_| first_lines[1] == 0) {
         return ask(
@@ -67,7 +70,9 @@ pub(super) fn sample(name: String, die: Die) -> Result<Sample> {
             "line {}: {highest} would make this a d{sides}, but nearly all of {whose} fit a d{smaller}",
             first_lines[highest]
         );
-        return ask(why, &format!("d{smaller} --skip-invalid, or --die d{sides}"));
+        return Err(unclear(why)
+            .with_hint("if those are slips", [test_as(&format!("d{smaller}")), Change::SkipInvalid])
+            .with_hint("if they are rolls", [test_as(&format!("d{sides}"))]));
     }
     order.iter_mut().for_each(|order| order.keep_places(1..sides + 1));
     Ok(Sample {
@@ -76,6 +81,10 @@ pub(super) fn sample(name: String, die: Die) -> Result<Sample> {
         counts: counts[1..=sides].to_vec(),
         order,
     })
+}
+
+pub(super) fn test_as(die: &str) -> Change {
+    Change::Die(Some(die.to_owned()))
 }
 
 /// Whether the values above `smaller` are so few, for a die of `sides`, that they look like slips.
@@ -114,9 +123,7 @@ fn likelier_sum(counts: &[u64], sides: usize) -> Option<&'static str> {
 pub(super) fn note(samples: &[Sample]) -> String {
     let first = samples[0].model().name();
     if samples.iter().all(|sample| sample.model().name() == first) {
-        return format!(
-            "Taken for a {first}, the smallest common die that holds the values; --die names another."
-        );
+        return format!("Taken for a {first}, the smallest common die that holds the values.");
     }
     let each = samples
         .iter()

@@ -7,6 +7,7 @@ use super::lines::Line;
 use super::preamble::{first_data_row, is_commented_header, reads_as_title};
 use super::split::{Splitter, is_comment, studied_part};
 use super::{Result, invalid, listed, quoted, unclear};
+use crate::hint::Change;
 
 #[derive(Clone)]
 pub(super) struct Row {
@@ -69,8 +70,9 @@ impl Head {
         let data = rows.split_off(first_data_row(&rows, faces));
         if data.is_empty() {
             let error = invalid("the log holds no rolls");
-            return Err(error.with_help(
-                "if the faces are words or letters, name them: --die 'd{\"H\", \"T\"}'",
+            return Err(error.with_hint(
+                "if the faces are words, or letters such as H and T",
+                [Change::Die(Some(r#"d{"H", "T"}"#.to_owned()))],
             ));
         }
         if data.iter().any(|row| row.filled().count() > 1) {
@@ -169,12 +171,12 @@ impl Head {
         }
     }
 
-    /// How a flag refers to a column.
-    pub fn flag_value(&self, column: usize) -> String {
+    /// How an option refers to a column.
+    pub fn key(&self, column: usize) -> String {
         if self.heading(column).is_empty() {
             (column + 1).to_string()
         } else {
-            quoted(self.heading(column))
+            self.heading(column).to_owned()
         }
     }
 
@@ -197,7 +199,7 @@ impl Head {
             ([], _) => {
                 Err(invalid(format!("there is no column {}", quoted(name))).with_help(format!(
                     "the columns are {}",
-                    listed(columns.clone().map(|column| self.flag_value(column)), columns.len())
+                    listed(columns.clone().map(|column| quoted(&self.key(column))), columns.len())
                 )))
             }
             _ => Err(unclear(format!("several columns are headed {}", quoted(name)))

@@ -1,8 +1,10 @@
 //! Decides which columns of a log are dice, which name them, and which are left out.
 
 use super::cell::{Faces, is_date, names_one_of, whole_number};
+use super::guess::{COIN, test_as};
 use super::head::Head;
 use super::{Layout, LogReader, MAX_DICE, Result, invalid, listed, past_limit, unclear};
+use crate::hint::Change;
 
 const NOTE_WORDS: &[&str] = &[
     "note",
@@ -101,24 +103,24 @@ pub(super) fn choose(options: &LogReader, head: &Head, faces: &Faces<'_>) -> Res
         && !words.is_empty()
         && matches!(columns.values[..], [only] if head.rows.len() > 5 && head.is_index(only, &[]));
     if columns.values.is_empty() || is_only_index {
-        return Err(invalid("no column holds rolls").with_help(
-            "name the column with --column; or the faces, as in --die 'd{\"H\", \"T\"}'",
-        ));
+        return Err(invalid("no column holds rolls")
+            .with_hint("if one does", [Change::Column(None)])
+            .with_hint("if the faces are letters such as H and T", [test_as(COIN)]));
     }
     let has_headings = head.header.is_some() || is_chosen;
     let per_column = options.layout.map_or(has_headings, |layout| layout == Layout::Columns);
     if per_column && columns.values.len() > MAX_DICE {
         return Err(past_limit("a log can hold at most 1,000 dice")
-            .with_help("if these are all rolls of one die, add --layout rolls"));
+            .with_hint("if these are all rolls of one die", [Change::ReadAsRolls]));
     }
     if head.has_unmatched_header
         && columns.values.len() > 1
         && options.layout.is_none()
         && !is_chosen
     {
-        return Err(unclear("the line above the rolls could be a title or a header").with_help(
-            "for one die, add --layout rolls; for a die in each column, --layout columns",
-        ));
+        return Err(unclear("the line above the rolls could be a title or a header")
+            .with_hint("for one die", [Change::ReadAsRolls])
+            .with_hint("for a die in each column", [Change::ReadAsColumns]));
     }
     let rest = words.iter().filter(|column| !columns.by.contains(column));
     columns.left_out.extend(
@@ -255,18 +257,14 @@ impl Columns<'_> {
                     .values
                     .iter()
                     .find(|column| !patterned.contains(column))
-                    .map_or_else(String::new, |&column| head.flag_value(column));
+                    .map(|&column| head.key(column));
                 Err(unclear(format!(
                     "{} is too regular to be rolls; it may number the dice or the sessions",
                     head.mention(column)
                 ))
-                .with_help(format!(
-                    "if it says which die was rolled, add --by {}",
-                    head.flag_value(column)
-                ))
-                .with_help(format!(
-                    "to leave it out, add --column {rolls}; if it is a die, add --layout columns"
-                )))
+                .with_hint("if it says which die was rolled", [Change::By(Some(head.key(column)))])
+                .with_hint("to leave it out", [Change::Column(rolls)])
+                .with_hint("if it is a die", [Change::ReadAsColumns]))
             }
             _ => Ok(()),
         }
@@ -293,14 +291,22 @@ impl Columns<'_> {
             (&[only], 1) if !has_gaps(only) => self.by.push(only),
             _ => {
                 let which = listed(varied.iter().map(|&column| head.mention(column)), varied.len());
-                let flags: Vec<String> = varied
-                    .iter()
-                    .take(4)
-                    .map(|&column| format!("--by {}", head.flag_value(column)))
-                    .collect();
-                return Err(unclear(format!("it is unclear whether {which} says which die each row is of"))
-                    .with_help(format!("for one die per label, add {}, and --column to choose the rolls", flags.join(" or ")))
-                    .with_help("to ignore the labels, add --layout columns (a die per column) or --layout rolls (one die)"));
+                let mut error =
+                    unclear(format!("it is unclear whether {which} says which die each row is of"));
+                for &column in varied.iter().take(4) {
+                    let purpose = format!("for a die for each label in {}", head.mention(column));
+                    error = error.with_hint(purpose, [Change::By(Some(head.key(column)))]);
+                }
+                return Err(error
+                    .with_hint("to choose the rolls as well", [Change::Column(None)])
+                    .with_hint(
+                        "to ignore the labels, with a die in each column",
+                        [Change::ReadAsColumns],
+                    )
+                    .with_hint(
+                        "to ignore the labels, with one die in all",
+                        [Change::ReadAsRolls],
+                    ));
             }
         }
         Ok(())

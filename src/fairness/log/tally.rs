@@ -7,6 +7,7 @@ use super::collect::Collector;
 use super::guess::COMMON_DICE;
 use super::head::{Head, Row};
 use super::{Layout, LogReader, Result, invalid, listed, quoted, unclear};
+use crate::hint::Change;
 
 const COUNT_WORDS: &[&str] = &[
     "count",
@@ -69,9 +70,8 @@ pub(super) fn find(options: &LogReader, head: &Head, faces: &Faces<'_>) -> Resul
             "{} sounds like a tally, but no column has each face once",
             head.mention(column)
         ))
-        .with_help(
-            "give each face one row; or if another column holds rolls, name it with --column",
-        )),
+        .with_help("give each face one row")
+        .with_hint("if another column holds rolls", [Change::Column(None)])),
         None => Ok(None),
     }
 }
@@ -309,10 +309,9 @@ fn is_likely(
         return Ok(true);
     }
     Err(unclear("this could be a tally of faces with their counts, or a numbered list of rolls")
-        .with_help("for faces and counts, add --layout tally")
-        .with_help(
-            "for rolls of one die, add --layout rolls; for a die in each column, --layout columns",
-        ))
+        .with_hint("for faces and counts", [Change::ReadAsTally])
+        .with_hint("for rolls of one die", [Change::ReadAsRolls])
+        .with_hint("for a die in each column", [Change::ReadAsColumns]))
 }
 
 impl Tally {
@@ -381,7 +380,8 @@ impl Tally {
                     total.line
                 );
                 return Err(invalid(message)
-                    .with_help("correct the counts, remove the line, or add --skip-invalid"));
+                    .with_help("correct the counts, or remove the line")
+                    .with_hint("to go on without it", [Change::SkipInvalid]));
             }
         }
         self.notes

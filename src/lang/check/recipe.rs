@@ -5,6 +5,7 @@ use rustc_hash::FxHashMap;
 use super::typed::{Checked, CheckedPool};
 use super::{Binding, Checker, Scope, Setting, call, closest};
 use crate::error::ErrorKind;
+use crate::hint::Change;
 use crate::lang::ast::{Ast, Block, Def, Footprint, Script, Statement};
 use crate::lang::ir::{Expr, Kind, Pool, Stmt};
 use crate::lang::scanner::starts_with_die;
@@ -61,7 +62,8 @@ impl<'a> Recipes<'a> {
         for setting in settings {
             if by_name.insert(setting.name, setting).is_some() {
                 let fault = Fault::new(ErrorKind::Name, format!("`{}` is set twice", setting.name));
-                return Err(fault.help("to try several numbers, give a range: `--set n=1..5`"));
+                let sweep = Change::Set { name: setting.name.to_owned(), value: "1..5".to_owned() };
+                return Err(fault.hint("to try several values in place of these", sweep));
             }
         }
         let mut supplied: Vec<_> =
@@ -289,8 +291,10 @@ impl<'a> Checker<'a> {
             ));
         }
         let fault = self.suggest(span, fault);
-        let fault =
-            fault.help(format!("give it a value with `def {name} = 3`, or with `--set {name}=3`"));
+        let setting = Change::Set { name: name.to_owned(), value: "3".to_owned() };
+        let fault = fault
+            .help(format!("give it a value with `def {name} = 3`"))
+            .hint("or, to leave the program as it is", setting);
         if self.declared.contains(name) {
             return fault
                 .help("a variable ends with its block, and a `def` sees only its parameters");

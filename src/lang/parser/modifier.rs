@@ -155,12 +155,17 @@ impl<'a> Parser<'a> {
             }
             Word::EitherReroll => {
                 let test = { self.scan }.take_while(|c| c.is_alphanumeric() || "<>=!".contains(c));
+                let whole = term.to(self.scan.ahead(test.len()));
                 return Err(Fault::ambiguous(
                     word_span,
                     "`r` rerolls once in Foundry and until clear in Roll20",
                 )
-                .help(format!("to reroll once: `{before}ro{test}`"))
-                .help(format!("to reroll until clear: `{before}rr{test}`")));
+                .rewrite("to reroll once", whole, format!("{before}ro{test}"))
+                .rewrite(
+                    "to reroll until clear",
+                    whole,
+                    format!("{before}rr{test}"),
+                ));
             }
             Word::CountSuccesses => {
                 let compare = self.scan.take_while(|c| "<>=".contains(c));

@@ -1,0 +1,45 @@
+//! The library's hints, worded as flags and commands.
+
+use astragal::{Change, Hint};
+
+pub fn word(hint: &Hint) -> String {
+    let advice = match hint.changes() {
+        [Change::Simulate] => "use `astragal stats`".to_owned(),
+        [Change::Solve] => "use `astragal odds`".to_owned(),
+        changes => {
+            let Some(flags) = changes.iter().map(flag).collect::<Option<Vec<_>>>() else {
+                return hint.to_string();
+            };
+            format!("add `{}`", flags.join(" "))
+        }
+    };
+    format!("{}, {advice}", hint.purpose())
+}
+
+fn flag(change: &Change) -> Option<String> {
+    let or = |value: &Option<String>, stand_in: &str| quoted(value.as_deref().unwrap_or(stand_in));
+    Some(match change {
+        Change::Budget(scale) => format!("--budget {scale}"),
+        Change::Tail(tail) => format!("--tail {tail:e}"),
+        Change::Set { name, value } => format!("--set {}", quoted(&format!("{name}={value}"))),
+        Change::AllRows => "--all".to_owned(),
+        Change::Die(die) => format!("--die {}", or(die, "DIE")),
+        Change::Column(name) => format!("--column {}", or(name, "NAME")),
+        Change::By(name) => format!("--by {}", or(name, "NAME")),
+        Change::ReadAsRolls => "--layout rolls".to_owned(),
+        Change::ReadAsColumns => "--layout columns".to_owned(),
+        Change::ReadAsTally => "--layout tally".to_owned(),
+        Change::SkipInvalid => "--skip-invalid".to_owned(),
+        _ => return None,
+    })
+}
+
+/// A word that a shell passes on as it is.
+pub fn quoted(word: &str) -> String {
+    let is_plain = |c: char| c.is_alphanumeric() || "=.,_-".contains(c);
+    if !word.is_empty() && word.chars().all(is_plain) {
+        word.to_owned()
+    } else {
+        format!("'{}'", word.replace('\'', r"'\''"))
+    }
+}
