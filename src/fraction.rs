@@ -29,6 +29,22 @@ impl Fraction {
         Self(ratio.relax())
     }
 
+    /// The numerator in lowest terms, in decimal digits, since it may have thousands.
+    ///
+    /// ```
+    /// let chance = astragal::Program::parse("2d6")?.odds()?[0].probability(4);
+    /// assert_eq!((chance.numerator(), chance.denominator()), ("1".into(), "12".into()));
+    /// # Ok::<(), astragal::Error>(())
+    /// ```
+    pub fn numerator(&self) -> String {
+        self.0.clone().canonicalize().numerator().to_string()
+    }
+
+    /// The denominator in lowest terms, in decimal digits. It is positive.
+    pub fn denominator(&self) -> String {
+        self.0.clone().canonicalize().denominator().to_string()
+    }
+
     /// The nearest `f64`.
     pub fn to_f64(&self) -> f64 {
         self.0.to_f64().value()
