@@ -74,6 +74,20 @@ impl Odds {
             .map_or(Value::Number(raw), |texts| Value::Text(texts[raw as usize].clone()))
     }
 
+    /// The weight of the outcome at this place among [`outcomes`](Self::outcomes).
+    pub(crate) fn weight(&self, index: usize) -> &UBig {
+        &self.dist.weights[index].1
+    }
+
+    /// The weight that stands for certainty.
+    pub(crate) fn whole(&self) -> &UBig {
+        &self.dist.total
+    }
+
+    pub(crate) fn values(&self) -> impl Iterator<Item = Value> {
+        self.dist.weights.iter().map(|(raw, _)| self.value(*raw))
+    }
+
     fn chance(&self, weight: UBig) -> Fraction {
         Fraction::new(weight, self.dist.total.clone())
     }

@@ -42,7 +42,7 @@ pub(super) enum Statement {
         op: Option<Binary>,
         value: Ast,
     },
-    Def(Box<Def>),
+    Def(Arc<Def>),
     Output {
         name: Option<Span>,
         value: Ast,

@@ -8,6 +8,7 @@
 
 mod ast;
 mod check;
+pub(crate) mod definitions;
 pub(crate) mod ir;
 mod normalize;
 pub(crate) mod ops;

@@ -3,6 +3,8 @@
 use std::fmt;
 use std::sync::Arc;
 
+use indexmap::IndexSet;
+
 use super::ir::{Slot, Stmt};
 use super::source::{Sources, Span};
 
@@ -93,6 +95,8 @@ pub struct Program {
     pub(crate) variables: Vec<Variable>,
     /// Every text of the program. The engines know a text by its index here.
     pub(crate) texts: Arc<[String]>,
+    /// The same texts, in the order in which they are first written.
+    pub(crate) texts_as_written: IndexSet<String>,
     pub(crate) notes: Vec<String>,
     pub(crate) sources: Sources,
     pub(crate) span: Span,

@@ -133,6 +133,8 @@ pub(crate) enum Origin {
     Program(Option<String>),
     /// The value of the setting with this name.
     Setting(String),
+    /// A text before the program, whose `def`s it can use.
+    Earlier,
 }
 
 /// One normalized text.
@@ -160,6 +162,12 @@ impl Sources {
         &self.0[self.0.len() - 1]
     }
 
+    /// The same texts, to stand before a new program.
+    pub fn as_earlier(&self) -> Self {
+        let earlier = |source: &Source| Source { origin: Origin::Earlier, ..source.clone() };
+        Self(self.0.iter().map(earlier).collect())
+    }
+
     fn find(&self, span: Span) -> (&Source, usize, usize) {
         let source = &self.0[self.0.partition_point(|source| source.base <= span.start) - 1];
         (source, (span.start - source.base) as usize, (span.end - source.base) as usize)
@@ -168,6 +176,12 @@ impl Sources {
     pub fn text(&self, span: Span) -> &str {
         let (source, start, end) = self.find(span);
         &source.text()[start..end]
+    }
+
+    /// Sorts places as a reader meets them: settings stand for `def`s, and so come first.
+    pub fn reading_order(&self, span: Span) -> impl Ord + use<> {
+        let is_setting = matches!(self.find(span).0.origin, Origin::Setting(_));
+        (!is_setting, span.start)
     }
 
     /// The text of a span on one line, without its comments.
@@ -200,9 +214,12 @@ impl Sources {
         error
     }
 
-    /// Where a span is in its text as that was typed.
+    /// Where a span is in its text as that was typed, if the user can still edit it.
     fn typed_range(&self, span: Span) -> Option<Range<usize>> {
         let (source, start, end) = self.find(span);
+        if let Origin::Earlier = source.origin {
+            return None;
+        }
         Some(source.plain.typed_offset(start)..source.plain.typed_offset(end))
     }
 
@@ -222,6 +239,7 @@ impl Sources {
         let (origin, setting) = match &source.origin {
             Origin::Program(name) => (name.clone(), None),
             Origin::Setting(name) => (Some(format!("setting {name}")), Some(name.clone())),
+            Origin::Earlier => (Some("an earlier entry".to_owned()), None),
         };
         Excerpt {
             origin: origin.as_deref().map(printable),

@@ -2,8 +2,9 @@
 
 use std::fmt;
 use std::str::FromStr;
+use std::sync::Arc;
 
-use super::ast::{Script, Statement};
+use super::ast::{Def, Script, Statement};
 use super::check::{self, Setting};
 use super::parser;
 use super::program::Program;
@@ -21,8 +22,10 @@ const MAX_TEXT: usize = 16 << 20;
 /// # Ok::<(), astragal::Error>(())
 /// ```
 pub struct Template {
-    script: Script,
-    sources: Sources,
+    pub(super) script: Script,
+    pub(super) sources: Sources,
+    /// The name of its file or game.
+    pub(crate) name: Option<String>,
 }
 
 impl Template {
@@ -32,7 +35,7 @@ impl Template {
     ///
     /// If the text is not in the dice language, is ambiguous, or is past a limit.
     pub fn parse(text: &str) -> Result<Self, Error> {
-        Self::read(None, text)
+        Self::read(Sources::default(), None, text)
     }
 
     /// Like [`parse`](Self::parse), with a file name for errors to show.
@@ -41,13 +44,17 @@ impl Template {
     ///
     /// As for [`parse`](Self::parse).
     pub fn parse_named(file_name: &str, text: &str) -> Result<Self, Error> {
-        Self::read(Some(file_name.to_owned()), text)
+        Self::read(Sources::default(), Some(file_name.to_owned()), text)
     }
 
-    fn read(name: Option<String>, text: &str) -> Result<Self, Error> {
-        let mut sources = Sources::default();
-        let script = parse_into(&mut sources, Origin::Program(name), text)?;
-        Ok(Self { script, sources })
+    /// Parses a text that follows those in `sources`.
+    pub(super) fn read(
+        mut sources: Sources,
+        name: Option<String>,
+        text: &str,
+    ) -> Result<Self, Error> {
+        let script = parse_into(&mut sources, Origin::Program(name.clone()), text)?;
+        Ok(Self { script, sources, name })
     }
 
     /// Whether any expression of the program spells this name.
@@ -75,9 +82,9 @@ impl Template {
             || body.statements.iter().any(|statement| matches!(statement, Statement::Output { .. }))
     }
 
-    fn defs(&self) -> impl Iterator<Item = &super::ast::Def> {
+    pub(super) fn defs(&self) -> impl Iterator<Item = &Arc<Def>> {
         self.script.body.statements.iter().filter_map(|statement| match statement {
-            Statement::Def(def) => Some(&**def),
+            Statement::Def(def) => Some(def),
             _ => None,
         })
     }

@@ -8,7 +8,7 @@ mod spelling;
 mod stmt;
 mod typed;
 
-use indexmap::IndexSet;
+use indexmap::{IndexMap, IndexSet};
 use rustc_hash::{FxBuildHasher, FxHashMap, FxHashSet};
 
 use super::ast::{Script, Statement};
@@ -34,7 +34,7 @@ pub(super) fn check<'a>(
         recipes: Recipes::new(script, settings, sources)?,
         scope: Scope::default(),
         variables: Vec::new(),
-        texts: IndexSet::default(),
+        texts: IndexMap::default(),
         outputs: Vec::new(),
         notes: IndexSet::default(),
         literal_terms: FxHashMap::default(),
@@ -43,12 +43,15 @@ pub(super) fn check<'a>(
         visited: 0,
     };
     let body = checker.program(script)?;
+    let mut written: Vec<_> = checker.texts.iter().collect();
+    written.sort_by_key(|(_, span)| sources.reading_order(**span));
     Ok(Program {
+        texts_as_written: written.into_iter().map(|(text, _)| (*text).to_owned()).collect(),
         loops: body.iter().any(|stmt| stmt.facts().loops),
         body,
         outputs: checker.outputs,
         variables: checker.variables,
-        texts: checker.texts.into_iter().map(str::to_owned).collect(),
+        texts: checker.texts.into_keys().map(str::to_owned).collect(),
         notes: checker.notes.into_iter().collect(),
         sources: sources.clone(),
         span: script.body.span,
@@ -60,7 +63,8 @@ struct Checker<'a> {
     recipes: Recipes<'a>,
     scope: Scope<'a>,
     variables: Vec<Variable>,
-    texts: IndexSet<&'a str, FxBuildHasher>,
+    /// Each text, with the first place where it is written.
+    texts: IndexMap<&'a str, Span, FxBuildHasher>,
     outputs: Vec<Output>,
     notes: IndexSet<String, FxBuildHasher>,
     /// Dice terms without operands, by their text, so that a million `d6`s share one node.
@@ -129,7 +133,13 @@ impl<'a> Checker<'a> {
 
     /// The number by which the engines know the text at `span`.
     fn intern(&mut self, span: Span) -> i64 {
-        self.texts.insert_full(self.unquoted(span)).0 as i64
+        let entry = self.texts.entry(self.unquoted(span));
+        let number = entry.index() as i64;
+        let first = entry.or_insert(span);
+        if self.sources.reading_order(span) < self.sources.reading_order(*first) {
+            *first = span;
+        }
+        number
     }
 
     fn new_slot(&mut self, variable: Variable) -> Slot {

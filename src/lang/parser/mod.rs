@@ -22,6 +22,8 @@ mod expr;
 pub(super) mod faces;
 mod modifier;
 
+use std::sync::Arc;
+
 use super::ast::{Ast, Block, Def, Footprint, Loop, LoopForm, Script, Statement, Syntax};
 use super::ops::Binary;
 use super::scanner::{self, Scanner};
@@ -304,7 +306,7 @@ impl Parser<'_> {
         let outer = std::mem::take(&mut self.footprint);
         let body = self.expr()?;
         let footprint = std::mem::replace(&mut self.footprint, outer);
-        Ok(Statement::Def(Box::new(Def {
+        Ok(Statement::Def(Arc::new(Def {
             span: self.scan.since(name),
             name,
             parameters,
