@@ -57,6 +57,23 @@ impl Tally {
         self.moments().map(|(_, variance)| variance)
     }
 
+    /// The least values that a quarter, half and three quarters of the plays do not exceed; `None`
+    /// for texts, or if there were no plays.
+    pub fn quartiles(&self) -> Option<[i64; 3]> {
+        let trials = u128::from(self.trials());
+        let quartile = |quarters: u128| {
+            let mut so_far = 0;
+            for (value, count) in &self.counts {
+                so_far += u128::from(*count);
+                if 4 * so_far >= quarters * trials {
+                    return value.as_number();
+                }
+            }
+            None
+        };
+        Some([quartile(1)?, quartile(2)?, quartile(3)?])
+    }
+
     fn moments(&self) -> Option<(f64, f64)> {
         let trials = i128::from(self.trials());
         let numbers = || {
