@@ -52,6 +52,8 @@ struct Details {
     /// The hints among them, each with its place in `help`.
     hints: Vec<(usize, Hint)>,
     rewrites: Vec<Rewrite>,
+    /// The circumstances, such as the values of a sweep.
+    note: Option<String>,
     excerpt: Option<Excerpt>,
 }
 
@@ -77,6 +79,7 @@ impl Error {
             help: Vec::new(),
             hints: Vec::new(),
             rewrites: Vec::new(),
+            note: None,
             excerpt,
         }))
     }
@@ -88,6 +91,11 @@ impl Error {
 
     pub(crate) fn with_help(mut self, help: impl AsRef<str>) -> Self {
         self.0.help.push(printable(help.as_ref()));
+        self
+    }
+
+    pub(crate) fn with_note(mut self, note: &str) -> Self {
+        self.0.note = Some(printable(note));
         self
     }
 
@@ -122,6 +130,11 @@ impl Error {
     /// [rewrites](Self::rewrites).
     pub fn help(&self) -> &[String] {
         &self.0.help
+    }
+
+    /// The circumstances, if they matter: in a sweep, the values with which it happens.
+    pub fn note(&self) -> Option<&str> {
+        self.0.note.as_deref()
     }
 
     /// The advice to try other options, as data.
@@ -180,8 +193,9 @@ impl Error {
             group = group
                 .element(snippet.annotation(AnnotationKind::Primary.span(excerpt.marked.clone())));
         }
-        let text = renderer
-            .render(&[group.elements(self.help().iter().map(|help| Level::HELP.message(help)))]);
+        group = group.elements(self.help().iter().map(|help| Level::HELP.message(help)));
+        let text =
+            renderer.render(&[group.elements(self.note().map(|note| Level::NOTE.message(note)))]);
         // With no line to show, the gutter under the title is only clutter.
         let is_clutter = |index: usize| index == 1 && self.0.excerpt.is_none();
         text.lines()

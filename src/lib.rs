@@ -55,6 +55,7 @@ mod hint;
 mod lang;
 mod roll;
 mod simulate;
+pub mod study;
 
 pub use die::{Die, DieError, RollingDie, Toss, delta_game};
 pub use error::{Error, ErrorKind};

@@ -16,6 +16,7 @@ mod odds;
 #[cfg(feature = "cli")]
 mod reports;
 mod simulate;
+mod study;
 
 use astragal::{Change, Error, Odds, Program};
 

@@ -1,0 +1,273 @@
+//! Runs every case of a study on one of the three engines.
+
+use std::fmt;
+use std::ops::ControlFlow;
+use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
+use std::sync::{Mutex, PoisonError};
+use std::thread;
+
+use super::case::{Case, Study};
+use super::results::{Entry, Results, Runs};
+use crate::error::{Error, ErrorKind};
+use crate::exact::Solver;
+use crate::exact::odds::Odds;
+use crate::roll::{Play, Roller};
+use crate::simulate::{Series, Simulator, Tally};
+
+const STACK_BYTES: usize = 8 << 20;
+
+type Watcher<'a> = Box<dyn Fn(Progress) -> ControlFlow<()> + Send + Sync + 'a>;
+
+/// How far a [`Runner`] has come.
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[non_exhaustive]
+pub enum Progress {
+    /// One case is being solved, and has spent this share of its budget.
+    Budget(f64),
+    /// Several cases are being solved.
+    Cases {
+        /// How many are solved.
+        done: u64,
+        /// How many there are.
+        total: u64,
+    },
+    /// Cases are being played.
+    Plays {
+        /// The plays that are finished, over all cases and runs.
+        done: u64,
+        /// The plays that were asked for.
+        total: u64,
+    },
+}
+
+/// One traced play of one case, from [`Runner::rolls`].
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct Roll<'a> {
+    /// What was played.
+    pub case: &'a Case,
+    /// Counts the plays of the case from 1.
+    pub number: u64,
+    /// What came up.
+    pub play: Play,
+}
+
+/// Solves or plays a [`Study`].
+///
+/// ```
+/// use astragal::Template;
+/// use astragal::study::{Runner, Study};
+///
+/// let study = Study::new(&[Template::parse("2d6")?], &[])?;
+/// let runner = Runner::new();
+/// let results = runner.stats(&study, &[10, 100_000], 42)?.with_expected(&runner.odds(&study)?);
+/// let entry = &results.entries()[0];
+/// assert!(entry.distance(1) < entry.distance(0));
+/// # Ok::<(), astragal::Error>(())
+/// ```
+pub struct Runner<'a> {
+    tail: Option<f64>,
+    budget: f64,
+    threads: usize,
+    watcher: Watcher<'a>,
+}
+
+impl<'a> Runner<'a> {
+    /// A runner with the usual tail and budget, on the caller's thread alone.
+    pub fn new() -> Self {
+        let watcher = Box::new(|_| ControlFlow::Continue(()));
+        Self { tail: None, budget: 1.0, threads: 1, watcher }
+    }
+
+    /// As [`Solver::tail`].
+    #[must_use]
+    pub fn tail(self, tail: f64) -> Self {
+        Self { tail: Some(tail), ..self }
+    }
+
+    /// Scales the limits on work and memory.
+    #[must_use]
+    pub fn budget(self, scale: f64) -> Self {
+        Self { budget: scale, ..self }
+    }
+
+    /// Uses up to this many threads, the caller's included; 0 means one for each core. Results do
+    /// not depend on it.
+    #[must_use]
+    pub fn threads(self, threads: usize) -> Self {
+        Self { threads, ..self }
+    }
+
+    /// Calls `report` now and then, from any of the threads. If it breaks, solving fails with
+    /// [`ErrorKind::Cancelled`], and playing returns [partial](Results::is_partial) results.
+    #[must_use]
+    pub fn on_progress(
+        self,
+        report: impl Fn(Progress) -> ControlFlow<()> + Send + Sync + 'a,
+    ) -> Self {
+        Self { watcher: Box::new(report), ..self }
+    }
+
+    /// The exact odds of every output of every case. Cases share the work that they have in common.
+    ///
+    /// # Errors
+    ///
+    /// As for [`Solver::solve`], from the first case that fails.
+    pub fn odds(&self, study: &Study) -> Result<Results, Error> {
+        let mut entries = Vec::new();
+        for (case, solved) in study.cases.iter().zip(self.solve_cases(study)) {
+            let solved = solved.map_err(|error| case.choices.blame(error))?;
+            for (mut entry, odds) in Entry::all_of(case).into_iter().zip(solved) {
+                entry.odds = Some(odds);
+                entries.push(entry);
+            }
+        }
+        Ok(Results { entries, runs: None })
+    }
+
+    /// The odds of the cases in order, at least as far as the first that fails.
+    fn solve_cases(&self, study: &Study) -> Vec<Result<Vec<Odds>, Error>> {
+        let total = study.cases.len();
+        let (next, done) = (AtomicUsize::new(0), AtomicUsize::new(0));
+        let report = |share| {
+            let cases = Progress::Cases { done: done.load(Relaxed) as u64, total: total as u64 };
+            (self.watcher)(if total == 1 { Progress::Budget(share) } else { cases })
+        };
+        let mut solver = Solver::new().budget(self.budget).on_progress(report);
+        if let Some(tail) = self.tail {
+            solver = solver.tail(tail);
+        }
+
+        let solved = Mutex::new(Vec::new());
+        self.share_work(total, || {
+            loop {
+                let index = next.fetch_add(1, Relaxed);
+                let Some(case) = study.cases.get(index) else { break };
+                let odds = solver.solve(case.program());
+                if odds.is_err() {
+                    // The earlier cases are all under way, and the later ones no longer matter.
+                    next.store(total, Relaxed);
+                }
+                done.fetch_add(1, Relaxed);
+                solved.lock().unwrap_or_else(PoisonError::into_inner).push((index, odds));
+            }
+        });
+        let mut solved = solved.into_inner().unwrap_or_else(PoisonError::into_inner);
+        solved.sort_by_key(|(index, _)| *index);
+        solved.into_iter().map(|(_, odds)| odds).collect()
+    }
+
+    /// Runs `work` on each thread, but on no more threads than there are jobs.
+    fn share_work(&self, jobs: usize, work: impl Fn() + Sync) {
+        if jobs == 1 || self.threads == 1 {
+            return work();
+        }
+        let cores = thread::available_parallelism().map_or(1, usize::from);
+        let threads = if self.threads == 0 { cores } else { self.threads };
+        thread::scope(|scope| {
+            for _ in 1..threads.min(jobs) {
+                // A thread that cannot start leaves its share to the others.
+                let _ = thread::Builder::new().stack_size(STACK_BYTES).spawn_scoped(scope, &work);
+            }
+            work();
+        });
+    }
+
+    /// Plays every case in one run for each of the `counts`. Each run starts from the seed, so it
+    /// gives the same tally as it would alone.
+    ///
+    /// # Errors
+    ///
+    /// As for [`Simulator::run`], or if there are no counts.
+    pub fn stats(&self, study: &Study, counts: &[u64], seed: u64) -> Result<Results, Error> {
+        if counts.is_empty() {
+            return Err(Error::plain(ErrorKind::Invalid, "no number of plays was given"));
+        }
+        self.play(study, counts, seed, |simulator, case, plays| {
+            simulator.run(case.program(), plays)
+        })
+    }
+
+    /// Like [`stats`](Self::stats) with one count, and also hands every play to `receive`, case by
+    /// case, as [`Simulator::run_series`] does.
+    ///
+    /// # Errors
+    ///
+    /// As for [`Simulator::run`].
+    pub fn series(
+        &self,
+        study: &Study,
+        plays: u64,
+        seed: u64,
+        mut receive: impl FnMut(&Series<'_>) -> ControlFlow<()> + Send,
+    ) -> Result<Results, Error> {
+        self.play(study, &[plays], seed, |simulator, case, plays| {
+            simulator.run_series(case.program(), plays, &mut receive)
+        })
+    }
+
+    fn play(
+        &self,
+        study: &Study,
+        counts: &[u64],
+        seed: u64,
+        mut run: impl FnMut(&Simulator<'_>, &Case, u64) -> Result<Vec<Tally>, Error>,
+    ) -> Result<Results, Error> {
+        let per_case = counts.iter().copied().fold(0, u64::saturating_add);
+        let total = per_case.saturating_mul(study.cases.len() as u64);
+        let mut before: u64 = 0;
+        let mut entries = Vec::new();
+        for case in &study.cases {
+            let mut outputs = Entry::all_of(case);
+            for &plays in counts {
+                let report = move |done| {
+                    (self.watcher)(Progress::Plays { done: before.saturating_add(done), total })
+                };
+                let simulator = Simulator::new(seed).threads(self.threads).budget(self.budget);
+                let tallies = run(&simulator.on_progress(report), case, plays)
+                    .map_err(|error| case.choices.blame(error))?;
+                for (entry, tally) in outputs.iter_mut().zip(tallies) {
+                    entry.tallies.push(tally);
+                }
+                before = before.saturating_add(plays);
+            }
+            entries.extend(outputs);
+        }
+        Ok(Results { entries, runs: Some(Runs { counts: counts.to_vec(), seed }) })
+    }
+
+    /// Plays each case so many times, with every die traced. Each case starts from the seed.
+    ///
+    /// An item is an error where [`Roller::roll`] would give one.
+    pub fn rolls<'s>(
+        &self,
+        study: &'s Study,
+        times: u64,
+        seed: u64,
+    ) -> impl Iterator<Item = Result<Roll<'s>, Error>> + use<'s> {
+        let budget = self.budget;
+        study.cases.iter().flat_map(move |case| {
+            let mut roller = Roller::new(case.program(), seed).budget(budget);
+            (1..=times).map(move |number| {
+                let play = roller.roll().map_err(|error| case.choices.blame(error))?;
+                Ok(Roll { case, number, play })
+            })
+        })
+    }
+}
+
+impl Default for Runner<'_> {
+    fn default() -> Self {
+        Self::new()
+    }
+}
+
+impl fmt::Debug for Runner<'_> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("Runner")
+            .field("tail", &self.tail)
+            .field("budget", &self.budget)
+            .field("threads", &self.threads)
+            .finish_non_exhaustive()
+    }
+}
