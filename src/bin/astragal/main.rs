@@ -9,6 +9,7 @@ mod hints;
 mod manual;
 mod odds;
 mod programs;
+#[path = "../../report/mod.rs"]
 mod report;
 mod roll;
 mod stats;
