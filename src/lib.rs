@@ -36,14 +36,15 @@
 //! # Ok::<(), astragal::Error>(())
 //! ```
 //!
-//! A [`Template`] is a program with settings, [`games`] has some ready-made, and [`fairness`] tests
-//! real dice against any program.
+//! A [`Template`] is a program with settings, and a [`study`] runs several with sweeps. [`games`]
+//! has some ready-made, and [`fairness`] tests real dice against any program.
 //!
 //! # Features
 //!
 //! The default feature `cli` builds the `astragal` command; a library user wants
 //! `default-features = false`. The library then does no I/O, asks the system for no randomness, and
-//! starts threads only when told to. The feature `logs` adds the reader of roll logs.
+//! starts threads only when told to. The feature `logs` adds the reader of roll logs, and `report`
+//! adds the module of that name: tables, JSON, CSV, Markdown and charts.
 
 mod die;
 mod error;
@@ -53,6 +54,8 @@ mod fraction;
 pub mod games;
 mod hint;
 mod lang;
+#[cfg(feature = "report")]
+pub mod report;
 mod roll;
 mod simulate;
 pub mod study;

@@ -84,10 +84,6 @@ impl Odds {
         &self.dist.total
     }
 
-    pub(crate) fn values(&self) -> impl Iterator<Item = Value> {
-        self.dist.weights.iter().map(|(raw, _)| self.value(*raw))
-    }
-
     fn chance(&self, weight: UBig) -> Fraction {
         Fraction::new(weight, self.dist.total.clone())
     }

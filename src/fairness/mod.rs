@@ -18,11 +18,11 @@
 
 mod bounds;
 #[cfg(feature = "logs")]
-mod log;
+pub(crate) mod log;
 mod model;
-mod order;
-mod pearson;
-mod report;
+pub(crate) mod order;
+pub(crate) mod pearson;
+pub(crate) mod report;
 mod sample;
 
 #[cfg(feature = "logs")]

@@ -1,219 +1,262 @@
-//! The report of `astragal roll`, written play by play.
+//! Traced plays, written one at a time.
 
 use std::io::{self, Write};
 
-use astragal::{Event, Play, RolledDie};
 use serde::Serialize;
 
-use super::export::{self, CsvWriter, FORMAT, Json, text_cell, value_cell};
+use super::export::csv::{Rows, text_cell, value_cell};
+use super::export::identity::Identity;
+use super::export::json::{self, FORMAT, Json};
+use super::labels;
+use super::numbers::counted;
+use super::options::{Format, Options};
 use super::page::{Block, Page};
-use super::text::{self, counted, shorten};
-use super::{Format, Identity};
-use crate::programs::Case;
+use super::text::{self, shorten};
+use crate::roll::{Event, Play, RolledDie};
+use crate::study::runner::Roll;
 
 /// The most dice of one throw, and lines of one play, that are written for a reader.
 const MOST_DICE: usize = 200;
 const MOST_LINES: usize = 2000;
 
-pub struct PlayWriter<W> {
+/// Writes the plays of [`Runner::rolls`](crate::study::Runner::rolls) as they come.
+#[derive(Debug)]
+pub struct RollWriter<'a, W> {
     out: W,
-    format: Format,
-    seed: u64,
+    options: &'a Options,
     times: u64,
+    seed: u64,
     has_title: bool,
     is_first: bool,
 }
 
-impl<W: Write> PlayWriter<W> {
-    pub fn new(out: W, format: Format, seed: u64, times: u64, has_title: bool) -> Self {
-        Self { out, format, seed, times, has_title, is_first: true }
+#[derive(Serialize)]
+struct ResultJson<'a> {
+    #[serde(flatten)]
+    identity: Identity<'a>,
+    play: u64,
+    value: Json,
+    dice: Vec<ThrowJson<'a>>,
+    truncated: bool,
+}
+
+#[derive(Serialize)]
+struct ThrowJson<'a> {
+    term: &'a str,
+    dice: Vec<DieJson<'a>>,
+}
+
+#[derive(Serialize)]
+struct DieJson<'a> {
+    value: Json,
+    #[serde(skip_serializing_if = "<[_]>::is_empty")]
+    faces: &'a [i64],
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    marks: Vec<&'static str>,
+}
+
+impl<'a, W: Write> RollWriter<'a, W> {
+    /// A writer for so many plays of each case, from this seed.
+    pub fn new(out: W, times: u64, seed: u64, options: &'a Options) -> Self {
+        Self { out, options, times, seed, has_title: true, is_first: true }
     }
 
-    /// `number` counts the case's plays from 1.
-    pub fn write(&mut self, case: &Case, number: u64, play: &Play) -> io::Result<()> {
-        match self.format {
-            Format::Json => self.json(case, number, play),
-            Format::Csv => self.csv(case, number, play),
-            format => self.page(case, number, play).write(&mut self.out, format),
+    /// Leaves out the title, as suits a prompt, unless it has swept values to name.
+    #[must_use]
+    pub fn without_title(self) -> Self {
+        Self { has_title: false, ..self }
+    }
+
+    /// Writes one play.
+    ///
+    /// # Errors
+    ///
+    /// If `out` fails.
+    pub fn write(&mut self, roll: &Roll<'_>) -> io::Result<()> {
+        match self.options.format {
+            Format::Json => self.json(roll)?,
+            Format::Csv => self.csv(roll)?,
+            Format::Table | Format::Markdown => {
+                self.page(roll).write(&mut self.out, self.options)?
+            }
         }
+        self.is_first = false;
+        Ok(())
     }
 
+    /// Ends the report.
+    ///
+    /// # Errors
+    ///
+    /// If `out` fails.
     pub fn finish(mut self) -> io::Result<()> {
-        if self.format == Format::Json && !self.is_first {
-            writeln!(self.out, "]}}")
-        } else {
-            Ok(())
+        if self.options.format == Format::Json && !self.is_first {
+            writeln!(self.out, "]}}")?;
         }
+        Ok(())
     }
 
-    fn page(&mut self, case: &Case, number: u64, play: &Play) -> Page {
-        let mut page = Page::default();
-        let is_simple = play.values().len() == 1
-            && !play.events().iter().any(|event| matches!(event, Event::Turn { .. }));
+    fn page(&self, roll: &Roll<'_>) -> Page {
+        let Roll { case, number, play } = roll;
+        let has_turns = play.events().iter().any(|event| matches!(event, Event::Turn { .. }));
+        let is_simple = play.values().len() == 1 && !has_turns;
         let is_one_line = is_simple && (self.times > 1 || !self.has_title);
-        if !std::mem::take(&mut self.is_first) && (number == 1 || !is_one_line) {
+        let mut page = Page::default();
+        if !self.is_first && (*number == 1 || !is_one_line) {
             page.add(Block::Gap);
         }
-        let swept: String =
-            case.swept().map(|setting| format!(", {}={}", setting.name, setting.value)).collect();
-        if number == 1 && (self.has_title || !swept.is_empty()) {
-            page.add(Block::Title(format!(
-                "{} of {}{swept} (seed {})",
-                counted(self.times, "roll"),
-                case.heading(),
-                self.seed
-            )));
-        }
-        let (mut throws, mut lines): (Vec<String>, _) = (Vec::new(), 0);
-        let mut line = |text: String, is_result: bool| {
-            lines += 1;
-            if lines <= MOST_LINES || is_result {
-                page.add(Block::Code(text));
+        let swept = case.choices.swept();
+        if *number == 1 && (self.has_title || !swept.is_empty()) {
+            let mut title = format!("{} of {}", counted(self.times, "roll"), labels::heading(case));
+            for choice in swept {
+                title += &format!(", {}", choice.label());
             }
-        };
-        for event in play.events() {
-            match event {
-                Event::Throw { term, dice, .. } if throws.len() < MOST_LINES => {
-                    throws.push(throw(term, dice))
-                }
-                Event::Turn { number, depth, variables, .. } => {
-                    let state: Vec<String> = variables
-                        .iter()
-                        .map(|(name, value)| format!("{name} = {}", text::value(value)))
-                        .collect();
-                    let parts = [
-                        format!("turn {number}"),
-                        std::mem::take(&mut throws).join("  "),
-                        state.join(", "),
-                    ];
-                    let parts: Vec<String> =
-                        parts.into_iter().filter(|part| !part.is_empty()).collect();
-                    line("  ".repeat(depth + 1) + &parts.join("   "), false);
-                }
-                Event::LoopStart { depth, .. } => {
-                    throws.drain(..).for_each(|throw| line("  ".repeat(depth + 1) + &throw, false))
-                }
-                Event::Output { index, .. } => {
-                    let value = text::value(&play.values()[*index]);
-                    if is_one_line {
-                        line(
-                            format!("{}  = {value}", throws.join("  ")).trim_start().to_owned(),
-                            true,
-                        );
-                    } else {
-                        throws.drain(..).for_each(|throw| line(format!("  {throw}"), false));
-                        line(
-                            format!(
-                                "{} = {value}",
-                                shorten(case.program.outputs()[*index].name(), 60)
-                            ),
-                            true,
-                        );
-                    }
-                }
-                _ => {}
-            }
+            page.add(Block::Title(format!("{title} (seed {})", self.seed)));
         }
-        if play.is_truncated() || lines > MOST_LINES {
+        if is_one_line {
+            let throws = throws_by_output(play).concat();
+            let shown = &throws[..throws.len().min(MOST_LINES)];
+            let line = format!("{}  = {}", throws_text(shown), text::value(&play.values()[0]));
+            page.add(Block::Line(line.trim_start().to_owned()));
+        } else {
+            add_trace(&mut page, roll);
+        }
+        if play.is_truncated() || page.blocks.len() > MOST_LINES {
             page.text("(The play was too long to show all of its dice and turns.)");
         }
         page
     }
 
-    fn json(&mut self, case: &Case, number: u64, play: &Play) -> io::Result<()> {
-        #[derive(Serialize)]
-        struct Item<'a> {
-            #[serde(flatten)]
-            identity: Identity<'a>,
-            play: u64,
-            value: Json,
-            dice: Vec<Throw<'a>>,
-            truncated: bool,
-        }
-        #[derive(Serialize)]
-        struct Throw<'a> {
-            term: &'a str,
-            dice: Vec<Die<'a>>,
-        }
-        #[derive(Serialize)]
-        struct Die<'a> {
-            value: Json,
-            #[serde(skip_serializing_if = "<[_]>::is_empty")]
-            faces: &'a [i64],
-            #[serde(skip_serializing_if = "Vec::is_empty")]
-            marks: Vec<&'static str>,
-        }
-        for (index, throws) in throws_by_output(play).into_iter().enumerate() {
-            match std::mem::take(&mut self.is_first) {
-                true => write!(
-                    self.out,
-                    "{{\"format\":{FORMAT},\"seed\":\"{}\",\"results\":[",
-                    self.seed
-                )?,
-                false => write!(self.out, ",")?,
+    fn json(&mut self, roll: &Roll<'_>) -> io::Result<()> {
+        let Roll { case, number, play } = roll;
+        for (index, throws) in throws_by_output(play).iter().enumerate() {
+            if self.is_first && index == 0 {
+                write!(self.out, r#"{{"format":{FORMAT},"seed":"{}","results":["#, self.seed)?;
+            } else {
+                write!(self.out, ",")?;
             }
-            let dice = throws.into_iter().map(|(term, dice)| Throw {
-                term,
-                dice: dice
-                    .iter()
-                    .map(|die| Die {
-                        value: Json(die.value.clone()),
-                        faces: &die.faces,
-                        marks: marks(die),
-                    })
-                    .collect(),
-            });
-            let (identity, value) = (
-                Identity::new(case, &case.program.outputs()[index]),
-                Json(play.values()[index].clone()),
-            );
-            export::json_part(
-                &mut self.out,
-                &Item {
-                    identity,
-                    play: number,
-                    value,
-                    dice: dice.collect(),
-                    truncated: play.is_truncated(),
-                },
-            )?;
+            let result = ResultJson {
+                identity: Identity::new(case, &case.program().outputs()[index]),
+                play: *number,
+                value: Json(play.values()[index].clone()),
+                dice: throws.iter().map(Throw::json).collect(),
+                truncated: play.is_truncated(),
+            };
+            json::write_part(&mut self.out, &result)?;
         }
         Ok(())
     }
 
-    fn csv(&mut self, case: &Case, number: u64, play: &Play) -> io::Result<()> {
-        let mut rows = Vec::new();
-        let mut writer = CsvWriter::new(&mut rows);
-        for ((output, value), throws) in
-            case.program.outputs().iter().zip(play.values()).zip(throws_by_output(play))
-        {
-            let identity = Identity::new(case, output);
-            if std::mem::take(&mut self.is_first) {
-                writer.row(identity.header(&["play", "value", "dice", "seed"]))?;
+    fn csv(&mut self, roll: &Roll<'_>) -> io::Result<()> {
+        let Roll { case, number, play } = roll;
+        // Finishing flushes, which `out` should not have to do after every play.
+        let mut text = Vec::new();
+        let mut rows = Rows::new(&mut text);
+        for (index, throws) in throws_by_output(play).iter().enumerate() {
+            let identity = Identity::new(case, &case.program().outputs()[index]);
+            if self.is_first && index == 0 {
+                rows.row(identity.header(&["play", "value", "dice", "seed"]))?;
             }
-            let dice: Vec<String> = throws.iter().map(|(term, dice)| throw(term, dice)).collect();
-            writer.row(identity.cells([
-                number.to_string(),
-                value_cell(value),
-                text_cell(&dice.join("  ")),
-                self.seed.to_string(),
-            ]))?;
+            let mut cells = identity.cells();
+            cells.extend([number.to_string(), value_cell(&play.values()[index])]);
+            cells.extend([text_cell(&throws_text(throws)), self.seed.to_string()]);
+            rows.row(cells)?;
         }
-        writer.finish()?;
-        self.out.write_all(&rows)
+        rows.finish()?;
+        self.out.write_all(&text)
+    }
+}
+
+/// A line for each turn and for each throw outside one, up to a limit, and for each result.
+fn add_trace(page: &mut Page, roll: &Roll<'_>) {
+    let add = |page: &mut Page, depth: usize, text: String| {
+        if page.blocks.len() <= MOST_LINES {
+            page.add(Block::Line("  ".repeat(depth + 1) + &text));
+        }
+    };
+    let mut throws = Vec::new();
+    for event in roll.play.events() {
+        match event {
+            Event::Throw { term, dice } => {
+                if throws.len() < MOST_LINES {
+                    throws.push(Throw { term, dice });
+                }
+            }
+            Event::Turn { number, depth, variables } => {
+                let mut parts =
+                    vec![format!("turn {number}"), throws_text(&throws), text::state(variables)];
+                parts.retain(|part| !part.is_empty());
+                add(page, *depth, parts.join("   "));
+                throws.clear();
+            }
+            Event::LoopStart { depth } => {
+                for throw in throws.drain(..) {
+                    add(page, *depth, throw.text());
+                }
+            }
+            Event::Output { index } => {
+                for throw in throws.drain(..) {
+                    add(page, 0, throw.text());
+                }
+                let name = shorten(roll.case.program().outputs()[*index].name(), 60);
+                let value = text::value(&roll.play.values()[*index]);
+                page.add(Block::Line(format!("{name} = {value}")));
+            }
+        }
+    }
+}
+
+#[derive(Clone, Copy)]
+struct Throw<'a> {
+    term: &'a str,
+    dice: &'a [RolledDie],
+}
+
+impl<'a> Throw<'a> {
+    /// `4d6kh3: [6, 4, 1 dropped, 3]`
+    fn text(&self) -> String {
+        let mut dice: Vec<String> = self.dice.iter().take(MOST_DICE).map(die_text).collect();
+        if self.dice.len() > MOST_DICE {
+            dice.push("…".to_owned());
+        }
+        format!("{}: [{}]", shorten(self.term, 40), dice.join(", "))
+    }
+
+    fn json(&self) -> ThrowJson<'a> {
+        let die = |die: &'a RolledDie| DieJson {
+            value: Json(die.value.clone()),
+            faces: &die.faces,
+            marks: marks(die),
+        };
+        ThrowJson { term: self.term, dice: self.dice.iter().map(die).collect() }
     }
 }
 
 /// For each output, the throws since the one before.
-fn throws_by_output(play: &Play) -> Vec<Vec<(&str, &[RolledDie])>> {
-    let stretches = play
-        .events()
-        .split(|event| matches!(event, Event::Output { .. }))
-        .take(play.values().len());
-    fn as_throw(event: &Event) -> Option<(&str, &[RolledDie])> {
-        if let Event::Throw { term, dice, .. } = event { Some((term, dice)) } else { None }
+fn throws_by_output(play: &Play) -> Vec<Vec<Throw<'_>>> {
+    let (mut all, mut throws) = (Vec::new(), Vec::new());
+    for event in play.events() {
+        match event {
+            Event::Throw { term, dice } => throws.push(Throw { term, dice }),
+            Event::Output { .. } => all.push(std::mem::take(&mut throws)),
+            _ => {}
+        }
     }
-    stretches.map(|events| events.iter().filter_map(as_throw).collect()).collect()
+    all
+}
+
+fn throws_text(throws: &[Throw<'_>]) -> String {
+    throws.iter().map(Throw::text).collect::<Vec<_>>().join("  ")
+}
+
+fn die_text(die: &RolledDie) -> String {
+    let mut words = vec![text::value(&die.value)];
+    if !die.faces.is_empty() {
+        let faces: Vec<String> = die.faces.iter().map(i64::to_string).collect();
+        words.push(format!("(rolled {})", faces.join("+")));
+    }
+    words.extend(marks(die).into_iter().map(str::to_owned));
+    words.join(" ")
 }
 
 fn marks(die: &RolledDie) -> Vec<&'static str> {
@@ -224,24 +267,5 @@ fn marks(die: &RolledDie) -> Vec<&'static str> {
         (die.success, "success"),
         (die.failure, "failure"),
     ];
-    marks.into_iter().filter_map(|(is_set, mark)| is_set.then_some(mark)).collect()
-}
-
-/// `4d6kh3: [6, 4, 1 dropped, 3]`
-fn throw(term: &str, dice: &[RolledDie]) -> String {
-    let show = |die: &RolledDie| {
-        let faces: Vec<String> = die.faces.iter().map(i64::to_string).collect();
-        let rolled = (!faces.is_empty()).then(|| format!("(rolled {})", faces.join("+")));
-        let words = [text::value(&die.value)]
-            .into_iter()
-            .chain(rolled)
-            .chain(marks(die).into_iter().map(str::to_owned));
-        words.collect::<Vec<_>>().join(" ")
-    };
-    let more = (dice.len() > MOST_DICE).then(|| "…".to_owned());
-    format!(
-        "{}: [{}]",
-        shorten(term, 40),
-        dice.iter().take(MOST_DICE).map(show).chain(more).collect::<Vec<_>>().join(", ")
-    )
+    marks.into_iter().filter(|(is_set, _)| *is_set).map(|(_, mark)| mark).collect()
 }

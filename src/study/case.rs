@@ -81,6 +81,11 @@ impl Study {
         self.cases.iter().map(Arc::as_ref)
     }
 
+    /// The first case, which is the only one without sweeps or several programs.
+    pub fn first(&self) -> &Case {
+        &self.cases[0]
+    }
+
     /// The [notes](Program::notes) of all the programs, each once.
     pub fn notes(&self) -> impl Iterator<Item = &str> {
         let all = self.cases().flat_map(|case| case.program.notes());

@@ -31,7 +31,7 @@ pub fn run_in(folder: &Path, args: &[&str], input: &str) -> Ran {
     }
 }
 
-fn run(args: &[&str], input: &str) -> Ran {
+pub fn run(args: &[&str], input: &str) -> Ran {
     run_in(tempfile::tempdir().unwrap().path(), args, input)
 }
 
@@ -40,7 +40,7 @@ fn json_in(folder: &Path, args: &[&str]) -> Value {
     serde_json::from_str(&ran.out).unwrap_or_else(|_| panic!("{}", ran.err))
 }
 
-fn json(args: &[&str]) -> Value {
+pub fn json(args: &[&str]) -> Value {
     json_in(tempfile::tempdir().unwrap().path(), args)
 }
 

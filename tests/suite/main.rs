@@ -17,6 +17,8 @@ mod odds;
 mod reports;
 mod simulate;
 mod study;
+#[cfg(feature = "cli")]
+mod views;
 
 use astragal::{Change, Error, Odds, Program};
 

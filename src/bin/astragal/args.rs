@@ -3,9 +3,8 @@
 use std::ffi::OsString;
 use std::path::PathBuf;
 
+use astragal::study::parse_count;
 use clap::{Args, Parser, Subcommand, ValueEnum};
-
-use crate::report::Format;
 
 const TEMPLATE: &str = "{about}\n\n{before-help}{usage-heading} {usage}\n\n{all-args}{after-help}";
 const PROGRAMS: &str =
@@ -86,7 +85,7 @@ Examples:
 /// What every command that runs a program takes.
 #[derive(Args)]
 pub struct Shared {
-    /// Replace or supply a def; a range such as n=1..5 tries each value
+    /// Replace or supply a def; a range or a list tries each value: n=1..5, s=4..12..2, die=d6,2d4
     #[arg(long, value_name = "NAME=VALUE")]
     pub set: Vec<String>,
     /// Scale the limits on work and memory: 10 is ten times the usual
@@ -98,6 +97,15 @@ pub struct Shared {
     /// How to write the results
     #[arg(long, value_enum, default_value_t)]
     pub format: Format,
+}
+
+#[derive(Clone, Copy, Default, PartialEq, ValueEnum)]
+pub enum Format {
+    #[default]
+    Table,
+    Json,
+    Csv,
+    Markdown,
 }
 
 #[derive(Args)]
@@ -129,9 +137,6 @@ pub struct Stats {
     /// Save every play, in order, as CSV
     #[arg(long, value_name = "FILE")]
     pub series: Option<PathBuf>,
-    /// How many threads to use [default: one for each core]
-    #[arg(long, value_name = "N", value_parser = clap::value_parser!(u16).range(1..=1024))]
-    pub threads: Option<u16>,
     #[command(flatten)]
     pub view: View,
     #[command(flatten)]
@@ -164,7 +169,7 @@ pub struct Odds {
     pub shared: Shared,
 }
 
-/// How `odds` and `stats` show distributions.
+/// What `odds` and `stats` share.
 #[derive(Args)]
 pub struct View {
     /// Give the chance of each value or more
@@ -179,6 +184,9 @@ pub struct View {
     /// Draw a chart
     #[arg(long, value_name = "FILE.svg", value_parser = svg_path)]
     pub plot: Option<PathBuf>,
+    /// How many threads to use [default: one for each core]
+    #[arg(long, value_name = "N", value_parser = clap::value_parser!(u16).range(1..=1024))]
+    pub threads: Option<u16>,
 }
 
 #[derive(Args)]
@@ -251,45 +259,12 @@ fn shield_minus(argument: OsString) -> OsString {
     }
 }
 
-/// Reads a count as people type it: `1000000`, `1,000,000`, `1_000_000`, `1e6`, `10k` or `2.5M`.
-pub fn count(text: &str) -> Result<u64, String> {
-    let text = text.trim();
-    let not_a_count =
-        || "that is not a count; try a whole number such as 1000, 1e6 or 10k".to_owned();
-    if text.starts_with('-') {
-        return Err("a count cannot be negative".into());
-    }
-    let lower = text.trim_start_matches('+').to_ascii_lowercase();
-    let scaled = [("k", 3), ("m", 6), ("b", 9), ("g", 9)]
-        .into_iter()
-        .find_map(|(unit, zeros)| Some((lower.strip_suffix(unit)?, zeros)));
-    let (number, exponent): (&str, u8) = match (scaled, lower.split_once('e')) {
-        (Some(scaled), _) => scaled,
-        (None, Some((number, exponent))) => (number, exponent.parse().map_err(|_| not_a_count())?),
-        (None, None) => (&lower, 0),
-    };
-    let (whole, decimals) = number.trim_end().split_once('.').unwrap_or((number.trim_end(), ""));
-    // `1,5` is no count anywhere, and `1.000` is a thousand in some places and one in others.
-    let is_grouped =
-        whole.split([',', ' ']).skip(1).all(|group| group.len() == 3) && !whole.starts_with(',');
-    if exponent == 0 && decimals == "000" {
-        return Err(format!("write that as {whole} or as {whole}000"));
-    }
-    let decimals = decimals.trim_end_matches('0');
-    let digits = whole.replace([',', '_', ' '], "") + decimals;
-    if digits.is_empty() || !is_grouped || !digits.bytes().all(|byte| byte.is_ascii_digit()) {
-        return Err(not_a_count());
-    }
-    let zeros =
-        usize::from(exponent).checked_sub(decimals.len()).ok_or("a count is a whole number")?;
-    let count = (digits + &"0".repeat(zeros)).parse::<i64>();
-    count.map(|count| count as u64).map_err(|_| "that is too many; the most is 9e18".to_owned())
-}
-
 fn positive_count(text: &str) -> Result<u64, String> {
-    Some(count(text)?)
-        .filter(|&count| count > 0)
-        .ok_or_else(|| "the count must be at least 1".to_owned())
+    match parse_count(text) {
+        Ok(0) => Err("the count must be at least 1".to_owned()),
+        Ok(count) => Ok(count),
+        Err(error) => Err(error.message().to_owned()),
+    }
 }
 
 fn seed(text: &str) -> Result<u64, String> {
@@ -316,39 +291,4 @@ fn svg_path(text: &str) -> Result<PathBuf, String> {
     let path = PathBuf::from(text);
     let is_svg = path.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("svg"));
     if is_svg { Ok(path) } else { Err("charts are SVG; give a name that ends in .svg".to_owned()) }
-}
-
-#[cfg(test)]
-mod tests {
-    use super::count;
-
-    #[test]
-    fn counts_read_as_people_type_them() {
-        for text in [
-            "1000000",
-            "1,000,000",
-            "1_000_000",
-            "1 000 000",
-            "1e6",
-            "1E+6",
-            "1000k",
-            "1M",
-            "0.001b",
-            " +1000000.0 ",
-        ] {
-            assert_eq!(count(text), Ok(1_000_000), "{text}");
-        }
-        assert_eq!(count("2.5k"), Ok(2500));
-        assert_eq!(count("0"), Ok(0));
-    }
-
-    #[test]
-    fn doubtful_counts_are_refused() {
-        for text in [
-            "", "abc", "-3", "1.5", "1,5", "1.000", "1e-3", "1e19", "1e999", "k", "1.2345k", "٣",
-            "1 2",
-        ] {
-            assert!(count(text).is_err(), "{text}");
-        }
-    }
 }

@@ -1,12 +1,12 @@
 //! `astragal check`.
 
 use astragal::fairness::{self, Checker, LogReader, Model};
+use astragal::report;
 
-use crate::args::{Check, Layout};
+use crate::args::{Check, Format, Layout};
 use crate::failure::{Failure, Outcome};
 use crate::file::{self, NewFile};
-use crate::report::{self, Format, chart};
-use crate::{programs, terminal};
+use crate::{options, programs, progress, terminal};
 
 pub fn run(args: &Check) -> Outcome {
     NewFile::probe(args.plot.as_deref())?;
@@ -35,21 +35,25 @@ pub fn run(args: &Check) -> Outcome {
         .seed(args.shared.seed.unwrap_or(0))
         .check(&log.samples)?;
     if let Some(path) = &args.plot {
-        NewFile::save(path, &chart::checks(&reports)?)?;
+        NewFile::save(path, &report::chart_check(&reports)?)?;
     }
     // CSV has no place for how the file was read, and the user must still learn it.
     if args.shared.format == Format::Csv {
-        log.notes.iter().for_each(|note| terminal::note(note));
+        for note in &log.notes {
+            terminal::note(note);
+        }
     }
-    terminal::print(|out| Ok(report::check::write(out, &log.notes, &reports, args.shared.format)?))
+    let options = options::for_format(args.shared.format);
+    terminal::print(|out| Ok(report::write_check(out, &log, &reports, &options)?))
 }
 
 fn model(die: &String, args: &Check) -> Outcome<Model> {
-    let cases = programs::load(std::slice::from_ref(die), &args.shared.set)?;
-    let [case] = &cases[..] else {
+    let study = programs::load(std::slice::from_ref(die), &args.shared.set)?;
+    if study.cases().len() > 1 {
         return Err(Failure::input("a log is checked against one die, so --set cannot sweep here")
             .help("give one value"));
-    };
-    let odds = crate::odds::solve(&cases, 1e-12, args.shared.budget)?;
-    Ok(Model::from_odds(&case.title, &odds[0])?)
+    }
+    let results = progress::runner(args.shared.budget, None).odds(&study)?;
+    let odds: Vec<_> = results.entries().iter().filter_map(|entry| entry.odds().cloned()).collect();
+    Ok(Model::from_odds(&study.first().title(), &odds)?)
 }

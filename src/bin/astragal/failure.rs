@@ -4,9 +4,9 @@ use std::io::{self, Write};
 use std::process::ExitCode;
 
 use anstyle::{AnsiColor, Style};
+use astragal::report::visible;
 
 use crate::hints;
-use crate::report::text::visible;
 
 pub type Outcome<T = ()> = Result<T, Failure>;
 

@@ -1,4 +1,5 @@
-//! The `astragal` command. Each subcommand has a file; `report` turns their results into output.
+//! The `astragal` command. Each subcommand has a file; the others hold arguments, files and the
+//! terminal.
 
 mod args;
 mod check;
@@ -8,9 +9,9 @@ mod games;
 mod hints;
 mod manual;
 mod odds;
+mod options;
 mod programs;
-#[path = "../../report/mod.rs"]
-mod report;
+mod progress;
 mod roll;
 mod stats;
 mod terminal;

@@ -4,15 +4,14 @@ use std::io::{self, BufRead, BufWriter, IsTerminal, Read, Write};
 use std::ops::ControlFlow;
 use std::path::Path;
 
-use astragal::{Odds, Series, Simulator, Tally};
+use astragal::Series;
+use astragal::report::{self, SeriesWriter};
+use astragal::study::{Results, Runner, Study, parse_count};
 
-use crate::args::{self, Stats};
+use crate::args::{Format, Sort, Stats};
 use crate::failure::{Failure, Outcome};
 use crate::file::NewFile;
-use crate::programs::{self, Case};
-use crate::report::stats::Run;
-use crate::report::{self, Format, chart, export};
-use crate::terminal::{self, Work};
+use crate::{options, programs, progress, terminal};
 
 const GREETING: &str = "Welcome to the Dice Roll Stats Calculator!";
 const PROMPT: &str = "How many times to roll the dice? (zero to exit) ";
@@ -24,8 +23,8 @@ pub fn run(args: &Stats) -> Outcome {
         )
         .help("add -n 1000"));
     }
-    let cases = programs::load(&args.programs, &args.shared.set)?;
-    if args.series.is_some() && cases.len() > 1 {
+    let study = programs::load(&args.programs, &args.shared.set)?;
+    if args.series.is_some() && study.cases().len() > 1 {
         let failure = Failure::input("--series saves the plays of one program, without a sweep");
         return Err(failure.help(
             "for several columns, give one program several outputs: 'output d6; output d8'",
@@ -33,17 +32,12 @@ pub fn run(args: &Stats) -> Outcome {
     }
     NewFile::probe(args.series.as_deref())?;
     NewFile::probe(args.view.plot.as_deref())?;
-    let expected =
-        args.expected.then(|| crate::odds::solve(&cases, 1e-12, args.shared.budget)).transpose();
-    let expected = expected.map_err(|failure| {
-        failure.note("--expected needs the exact odds; without it, the plays are only counted")
-    })?;
-    let expected: Vec<Odds> = expected.into_iter().flatten().flatten().collect();
+    let expected = expected(args, &study)?;
     // Each series is fresh. Its report shows a seed that gives it again.
     let seed =
         |series| args.shared.seed.map_or_else(rand::random, |seed: u64| seed.wrapping_add(series));
     if let Some(plays) = args.times {
-        return play(args, &cases, &expected, plays, seed(0));
+        return play(args, &study, expected.as_ref(), plays, seed(0));
     }
     // Only a table can share standard output with the dialogue.
     let say = |text: &str| match args.shared.format {
@@ -54,7 +48,7 @@ pub fn run(args: &Stats) -> Outcome {
     for series in 0.. {
         let Some(plays) = ask(&say)? else { break };
         say("\n")?;
-        play(args, &cases, &expected, plays, seed(series))?;
+        play(args, &study, expected.as_ref(), plays, seed(series))?;
         say("\n")?;
     }
     Ok(())
@@ -79,73 +73,70 @@ fn ask(say: &dyn Fn(&str) -> Outcome) -> Outcome<Option<u64>> {
         if length == 0 || !input.is_terminal() {
             say("\n")?;
         }
-        match args::count(String::from_utf8_lossy(&answer).trim_start_matches('\u{feff}')) {
+        match parse_count(String::from_utf8_lossy(&answer).trim_start_matches('\u{feff}')) {
             _ if length == 0 => return Ok(None),
             Ok(count) => return Ok((count > 0).then_some(count)),
-            Err(reason) => writeln!(io::stderr(), "Sorry, {reason}.")?,
+            Err(error) => writeln!(io::stderr(), "Sorry, {}.", error.message())?,
         }
     }
 }
 
-fn play(args: &Stats, cases: &[Case], expected: &[Odds], plays: u64, seed: u64) -> Outcome {
-    let work = Work::start(
-        plays.saturating_mul(cases.len() as u64),
-        "{wide_bar} {percent}%, {human_pos} rolls, {eta} left",
-    );
-    let mut tallies = Vec::new();
-    for (index, case) in cases.iter().enumerate() {
-        let simulator = Simulator::new(seed)
-            .threads(args.threads.map_or(0, usize::from))
-            .budget(args.shared.budget);
-        let simulator = simulator.on_progress(|done| {
-            work.report(plays.saturating_mul(index as u64).saturating_add(done))
-        });
-        tallies.push(match &args.series {
-            Some(path) => play_into_file(&simulator, case, plays, path)?,
-            None => simulator.run(&case.program, plays).map_err(|error| case.blame(error))?,
-        });
+fn expected(args: &Stats, study: &Study) -> Outcome<Option<Results>> {
+    if !args.expected {
+        return Ok(None);
     }
-    drop(work);
-    let is_partial = tallies.iter().flatten().any(|tally| tally.trials() < plays);
-    let run = Run { results: report::entries(cases, tallies), expected, plays, seed, is_partial };
-    if let Some(path) = args.view.plot.as_ref().filter(|_| !is_partial) {
-        NewFile::save(path, &chart::distributions(&run.columns(), &args.view, &run.caption())?)?;
+    match progress::runner(args.shared.budget, args.view.threads).odds(study) {
+        Ok(odds) => Ok(Some(odds)),
+        Err(error) => Err(Failure::from(error)
+            .note("--expected needs the exact odds; without it, the plays are only counted")),
     }
-    terminal::print(|out| Ok(run.write(out, args)?))?;
-    if is_partial {
+}
+
+fn play(args: &Stats, study: &Study, expected: Option<&Results>, plays: u64, seed: u64) -> Outcome {
+    let runner = progress::runner(args.shared.budget, args.view.threads);
+    let mut results = match &args.series {
+        Some(path) => play_into_file(&runner, study, plays, seed, path)?,
+        None => runner.stats(study, &[plays], seed)?,
+    };
+    drop(runner);
+    if let Some(expected) = expected {
+        results = results.with_expected(expected);
+    }
+
+    let mut options = options::for_view(&args.view, args.shared.format);
+    if args.sort == Sort::Total {
+        options.sort = Some(report::Sort::Value);
+    }
+    if let Some(path) = args.view.plot.as_ref().filter(|_| !results.is_partial()) {
+        NewFile::save(path, &report::chart(&results, &options)?)?;
+    }
+    terminal::print(|out| Ok(report::write(out, &results, &options)?))?;
+    if results.is_partial() {
         let has_files = args.series.is_some() || args.view.plot.is_some();
-        terminal::note(&format!(
-            "interrupted, so these results are partial{}",
-            if has_files { " and no file was written" } else { "" }
-        ));
+        let files = if has_files { " and no file was written" } else { "" };
+        terminal::note(&format!("interrupted, so these results are partial{files}"));
         return Err(Failure::silent(1));
     }
     Ok(())
 }
 
 fn play_into_file(
-    simulator: &Simulator<'_>,
-    case: &Case,
+    runner: &Runner<'_>,
+    study: &Study,
     plays: u64,
+    seed: u64,
     path: &Path,
-) -> Outcome<Vec<Tally>> {
+) -> Outcome<Results> {
     let new = NewFile::create(path)?;
-    let outputs = case.program.outputs();
-    let mut rows = export::CsvWriter::new(BufWriter::new(&new.file));
-    let mut written = rows.row(outputs.iter().map(|output| export::text_cell(output.name())));
-    let receive = |series: &Series<'_>| {
-        if written.is_ok() {
-            written = (0..series.plays()).try_for_each(|play| {
-                rows.values((0..outputs.len()).map(|output| series.value(play, output)))
-            });
-        }
+    let mut writer = SeriesWriter::new(BufWriter::new(&new.file), study.first().program())?;
+    let mut written = Ok(());
+    let results = runner.series(study, plays, seed, |series: &Series<'_>| {
+        written = writer.write(series);
         if written.is_ok() { ControlFlow::Continue(()) } else { ControlFlow::Break(()) }
-    };
-    let tallies =
-        simulator.run_series(&case.program, plays, receive).map_err(|error| case.blame(error))?;
-    let written = written.and(rows.finish());
-    if written.is_err() || tallies[0].trials() == plays {
+    })?;
+    let written = written.and(writer.finish());
+    if written.is_err() || !results.is_partial() {
         new.finish(written)?;
     }
-    Ok(tallies)
+    Ok(results)
 }

@@ -1,0 +1,31 @@
+//! From flags and the terminal to the library's options for a report.
+
+use astragal::report::{self, Cumulative, Options};
+
+use crate::args::{Format, View};
+use crate::{hints, terminal};
+
+pub fn for_format(format: Format) -> Options {
+    let mut options = Options::default();
+    options.format = match format {
+        Format::Table => report::Format::Table,
+        Format::Json => report::Format::Json,
+        Format::Csv => report::Format::Csv,
+        Format::Markdown => report::Format::Markdown,
+    };
+    options.width = terminal::width();
+    options.colour = terminal::has_colour();
+    options.word_hint = hints::word;
+    options
+}
+
+pub fn for_view(view: &View, format: Format) -> Options {
+    let mut options = for_format(format);
+    if view.at_least {
+        options.cumulative = Some(Cumulative::AtLeast);
+    } else if view.at_most {
+        options.cumulative = Some(Cumulative::AtMost);
+    }
+    options.all_rows = view.all;
+    options
+}

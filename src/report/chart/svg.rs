@@ -1,0 +1,178 @@
+//! Draws figures as SVG.
+
+use plotters::coord::Shift;
+use plotters::prelude::*;
+
+use super::axis::{Axis, PIXELS};
+use super::figure::{Figure, Mark, Series};
+use crate::error::{Error, ErrorKind};
+use crate::report::text::shorten;
+
+const WIDTH: u32 = 900;
+const HEIGHT: u32 = 500;
+const MOST_LEGEND_ENTRIES: usize = 18;
+const LONGEST_LABEL: usize = 28;
+const INK: RGBColor = RGBColor(40, 40, 40);
+/// The palette of Okabe and Ito, which stays distinct under the common kinds of colour blindness.
+const PALETTE: [RGBColor; 7] = [
+    RGBColor(0, 114, 178),
+    RGBColor(230, 159, 0),
+    RGBColor(0, 158, 115),
+    RGBColor(213, 94, 0),
+    RGBColor(86, 180, 233),
+    RGBColor(204, 121, 167),
+    RGBColor(0, 0, 0),
+];
+/// For more series than that, a ramp through five stops of viridis.
+const RAMP: [[f64; 3]; 5] = [
+    [68.0, 1.0, 84.0],
+    [59.0, 82.0, 139.0],
+    [33.0, 145.0, 140.0],
+    [94.0, 201.0, 98.0],
+    [210.0, 226.0, 27.0],
+];
+
+type Area<'a> = DrawingArea<SVGBackend<'a>, Shift>;
+type Plot<'a, 'b> = ChartContext<'a, SVGBackend<'b>, Cartesian2d<Axis, Axis>>;
+type Drawn = Result<(), DrawingAreaErrorKind<std::io::Error>>;
+
+/// The figures, one under the other.
+pub fn draw(figures: &[Figure]) -> Result<String, Error> {
+    let mut svg = String::new();
+    match draw_into(&mut svg, figures) {
+        Ok(()) => Ok(svg),
+        Err(error) => Err(Error::plain(ErrorKind::Io, format!("cannot draw the chart: {error}"))),
+    }
+}
+
+fn draw_into(svg: &mut String, figures: &[Figure]) -> Drawn {
+    let size = (WIDTH, HEIGHT * figures.len() as u32);
+    let page = SVGBackend::with_string(svg, size).into_drawing_area();
+    page.fill(&WHITE)?;
+    for (figure, area) in figures.iter().zip(page.split_evenly((figures.len(), 1))) {
+        draw_figure(figure, &area)?;
+    }
+    page.present()
+}
+
+fn font(size: u32) -> TextStyle<'static> {
+    ("sans-serif", size).into_font().color(&INK)
+}
+
+fn draw_figure(figure: &Figure, area: &Area<'_>) -> Drawn {
+    area.draw_text(&shorten(&figure.title, 72), &font(24), (30, 16))?;
+    if !figure.caption.is_empty() {
+        area.draw_text(&shorten(&figure.caption, 115), &font(16), (30, 42))?;
+    }
+    let has_legend = figure.series.len() > 1;
+    let letters = |series: &Series| shorten(&series.label, LONGEST_LABEL).chars().count() as u32;
+    let longest_label = figure.series.iter().map(letters).max().unwrap_or(0);
+    let legend_width = if has_legend { 50 + 8 * longest_label } else { 20 };
+    let (left, legend) = area.margin(64, 8, 8, 0).split_horizontally(WIDTH - 8 - legend_width);
+
+    let heights = figure.series.iter().flat_map(|series| &series.points).map(|point| point.1);
+    let (x_axis, y_axis) =
+        (Axis::along(&figure.scale), Axis::of_chances(heights.fold(0.0, f64::max)));
+    let pixel = (x_axis.range.end - x_axis.range.start) / PIXELS;
+    let mut plot = ChartBuilder::on(&left)
+        .margin(10)
+        .x_label_area_size(46)
+        .y_label_area_size(84)
+        .build_cartesian_2d(x_axis, y_axis)?;
+    plot.configure_mesh()
+        .disable_x_mesh()
+        .bold_line_style(RGBColor(225, 225, 225))
+        .light_line_style(TRANSPARENT)
+        .label_style(font(16))
+        .axis_desc_style(font(17))
+        .x_desc(shorten(&figure.x_label, 70))
+        .y_desc(shorten(&figure.y_label, 40))
+        .draw()?;
+    for index in 0..figure.series.len() {
+        draw_series(&mut plot, figure, index, pixel)?;
+    }
+    if has_legend { draw_legend(figure, &legend) } else { Ok(()) }
+}
+
+/// `pixel` is the width of a pixel in places.
+fn draw_series(plot: &mut Plot<'_, '_>, figure: &Figure, index: usize, pixel: f64) -> Drawn {
+    let Series { mark, points, .. } = &figure.series[index];
+    let colour = colour(figure, index);
+    // A bar or a level is as wide as the step between values, but never thinner than two pixels.
+    let step = if pixel < 0.2 { 0.8 } else { (2.5 * pixel).max(1.0) };
+    match mark {
+        Mark::Bars => {
+            let bars =
+                figure.series.iter().filter(|series| series.mark == Mark::Bars).count() as f64;
+            let (left, width) = (step * (index as f64 / bars - 0.5), step / bars);
+            let bar =
+                |(x, y)| Rectangle::new([(x + left, 0.0), (x + left + width, y)], colour.filled());
+            let shown = thinned(points, pixel).into_iter().filter(|point| point.1 != 0.0);
+            plot.draw_series(shown.map(bar))?;
+        }
+        Mark::Line => {
+            let dot = if points.len() <= 60 && figure.series.len() <= 20 { 3 } else { 0 };
+            let line = LineSeries::new(thinned(points, pixel), colour.filled().stroke_width(2));
+            plot.draw_series(line.point_size(dot))?;
+        }
+        Mark::Levels => {
+            let (arm, style) = (step * 0.6, colour.stroke_width(3));
+            let level = |(x, y): (f64, f64)| PathElement::new([(x - arm, y), (x + arm, y)], style);
+            plot.draw_series(thinned(points, pixel).into_iter().map(level))?;
+        }
+        Mark::Intervals(lows) => {
+            let arm = (0.3 / pixel).min(12.0).floor() * pixel / 2.0;
+            let whisker = |(&(x, high), &low): (&(f64, f64), &f64)| {
+                let (left, right) = (x - arm, x + arm);
+                let path =
+                    [(left, low), (right, low), (x, low), (x, high), (left, high), (right, high)];
+                PathElement::new(path, colour.stroke_width(1))
+            };
+            plot.draw_series(points.iter().zip(lows).step_by(points.len() / 200 + 1).map(whisker))?;
+        }
+    }
+    Ok(())
+}
+
+fn draw_legend(figure: &Figure, area: &Area<'_>) -> Drawn {
+    let step = figure.series.len().div_ceil(MOST_LEGEND_ENTRIES);
+    let shown = figure.series.iter().enumerate().step_by(step);
+    for ((index, series), y) in shown.zip((18..).step_by(21)) {
+        let [(left, top), (right, bottom)] = match series.mark {
+            Mark::Bars => [(4, -6), (24, 6)],
+            Mark::Line | Mark::Levels => [(4, -2), (24, 2)],
+            Mark::Intervals(_) => [(13, -8), (15, 8)],
+        };
+        let corners = [(left, y + top), (right, y + bottom)];
+        area.draw(&Rectangle::new(corners, colour(figure, index).filled()))?;
+        area.draw_text(&shorten(&series.label, LONGEST_LABEL), &font(16), (31, y - 5))?;
+    }
+    Ok(())
+}
+
+fn colour(figure: &Figure, index: usize) -> RGBColor {
+    let has_levels = figure.series.iter().any(|series| series.mark == Mark::Levels);
+    match figure.series[index].mark {
+        Mark::Intervals(_) => INK,
+        Mark::Levels => PALETTE[3],
+        Mark::Bars if has_levels => PALETTE[4],
+        _ if figure.series.len() <= PALETTE.len() => PALETTE[index],
+        _ => along_ramp(index as f64 / (figure.series.len() - 1) as f64),
+    }
+}
+
+fn along_ramp(share: f64) -> RGBColor {
+    let along = share * (RAMP.len() - 1) as f64;
+    let (from, to) = (RAMP[along.floor() as usize], RAMP[along.ceil() as usize]);
+    let channel = |i: usize| (from[i] + (to[i] - from[i]) * along.fract()) as u8;
+    RGBColor(channel(0), channel(1), channel(2))
+}
+
+/// One point for each pixel, at the mean height of those in it.
+fn thinned(points: &[(f64, f64)], pixel: f64) -> Vec<(f64, f64)> {
+    let pixels = points.chunk_by(|a, b| (a.0 / pixel).floor() == (b.0 / pixel).floor());
+    let mean = |points: &[(f64, f64)]| {
+        points.iter().map(|point| point.1).sum::<f64>() / points.len() as f64
+    };
+    pixels.map(|points| (points[points.len() / 2].0, mean(points))).collect()
+}

@@ -1,0 +1,56 @@
+//! Figures of one measure against a swept name.
+
+use indexmap::IndexMap;
+
+use super::figure::{Figure, Mark, Scale, Series};
+use crate::lang::program::Value;
+use crate::report::distribution::Distribution;
+use crate::report::labels::Labels;
+use crate::study::case::Choice;
+use crate::study::setting::Setting;
+
+/// More bars than this are too thin to compare.
+const MOST_BARS: usize = 60;
+
+/// A series for each output, and for each value of the names that are not along the axis.
+pub fn figure(blank: Figure, distributions: &[Distribution<'_>], labels: &Labels<'_>) -> Figure {
+    let names = distributions[0].entry.case().choices.swept();
+    let is_numeric = |choice: &Choice<'_>| numbers(choice.setting).is_some();
+    let axis = names.iter().rposition(is_numeric).unwrap_or(names.len() - 1);
+    let setting = names[axis].setting;
+    let as_texts = || setting.values.iter().map(|value| Value::from(value.as_str())).collect();
+    let (scale, places) = Scale::for_values(&numbers(setting).unwrap_or_else(as_texts));
+    let has_bars = !is_numeric(&names[axis]) && distributions.len() <= MOST_BARS;
+
+    let mut all = IndexMap::new();
+    for distribution in distributions {
+        let entry = distribution.entry;
+        let mut others = entry.case().choices.swept();
+        let place = places[others.remove(axis).place];
+        let other_places: Vec<usize> = others.iter().map(|other| other.place).collect();
+        let key = (entry.case().position(), entry.place, distribution.run(), other_places);
+        let series = all.entry(key).or_insert_with(|| Series {
+            label: labels.with_source(labels.with_choices(entry, &others), distribution),
+            mark: if has_bars { Mark::Bars } else { Mark::Line },
+            points: Vec::new(),
+        });
+        series.points.push((place, distribution.chance_of_yes()));
+    }
+    let mut series: Vec<Series> = all.into_values().collect();
+    // A list may be in any order.
+    for each in &mut series {
+        each.points.sort_by(|a, b| a.0.total_cmp(&b.0));
+    }
+    Figure {
+        x_label: setting.name.clone(),
+        y_label: "chance of yes".into(),
+        scale,
+        series,
+        ..blank
+    }
+}
+
+/// The values of a setting, if they are all plain numbers.
+fn numbers(setting: &Setting) -> Option<Vec<Value>> {
+    setting.values.iter().map(|value| value.parse().ok().map(Value::Number)).collect()
+}

@@ -1,0 +1,65 @@
+//! Reports on the fairness of real dice.
+
+mod export;
+mod tables;
+mod words;
+
+use std::io::{self, Write};
+
+use super::chart::figure::{Figure, Mark, Scale, Series};
+use super::chart::svg;
+use super::options::{Format, Options};
+use crate::error::Error;
+use crate::fairness::log::Log;
+use crate::fairness::report::{FaceReport, Report};
+use crate::lang::program::Value;
+
+/// Writes how a log was read, and the report on each of its dice. CSV leaves out the first.
+///
+/// # Errors
+///
+/// If `out` fails.
+pub fn write_check(
+    out: &mut impl Write,
+    log: &Log,
+    reports: &[Report],
+    options: &Options,
+) -> io::Result<()> {
+    match options.format {
+        Format::Json => export::json(out, &log.notes, reports),
+        Format::Csv => export::csv(out, reports),
+        Format::Table | Format::Markdown => tables::page(log, reports).write(out, options),
+    }
+}
+
+/// An SVG chart of each die: its share of each face against the model's, with the intervals.
+///
+/// # Errors
+///
+/// If the chart cannot be drawn.
+pub fn chart_check(reports: &[Report]) -> Result<String, Error> {
+    svg::draw(&reports.iter().map(figure).collect::<Vec<_>>())
+}
+
+fn figure(report: &Report) -> Figure {
+    let faces: Vec<Value> = report.faces.iter().map(|face| face.value.clone()).collect();
+    let (scale, places) = Scale::for_values(&faces);
+    let series = |label: &str, mark, height: &dyn Fn(&FaceReport) -> f64| Series {
+        label: label.to_owned(),
+        mark,
+        points: places.iter().copied().zip(report.faces.iter().map(height)).collect(),
+    };
+    let lows = report.faces.iter().map(|face| face.interval.0).collect();
+    Figure {
+        title: words::title(report),
+        caption: words::conclusion(report),
+        x_label: "face".into(),
+        y_label: "share of the rolls".into(),
+        series: vec![
+            series("observed", Mark::Bars, &|face| face.count as f64 / report.rolls as f64),
+            series("expected", Mark::Levels, &|face| face.chance),
+            series("95% interval", Mark::Intervals(lows), &|face| face.interval.1),
+        ],
+        scale,
+    }
+}

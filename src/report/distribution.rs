@@ -1,0 +1,276 @@
+//! The values of one output with their chances, whether those are exact or counted.
+
+use std::cell::OnceCell;
+use std::ops::Range;
+
+use dashu_int::UBig;
+use indexmap::IndexSet;
+
+use super::numbers;
+use super::options::Cumulative;
+use crate::exact::odds::Odds;
+use crate::fraction::Fraction;
+use crate::lang::program::Value;
+use crate::simulate::Tally;
+use crate::study::results::{Entry, Results};
+
+/// A tail this small does not keep a running total from being shown as certain.
+const UNSEEN_TAIL: f64 = 1e-12;
+
+/// Only outputs of one kind share a table or a chart.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum Kind {
+    Number,
+    Text,
+    YesNo,
+}
+
+#[derive(Clone, Copy)]
+pub enum Source<'a> {
+    Exact(&'a Odds),
+    Counted { run: usize, tally: &'a Tally },
+}
+
+pub struct Distribution<'a> {
+    pub entry: &'a Entry,
+    pub source: Source<'a>,
+    /// A summary needs none of them, and there may be millions.
+    points: OnceCell<Vec<Point>>,
+}
+
+/// A value that can come up, or that did.
+#[derive(Clone, Copy)]
+pub struct Point {
+    /// The number itself, or the place of a text in the order in which they are first written.
+    pub key: i64,
+    pub chance: f64,
+    /// Its place in the source.
+    index: usize,
+}
+
+impl Kind {
+    pub fn of(entry: &Entry) -> Self {
+        let is_zero_or_one = |distribution: &Distribution<'_>| {
+            distribution.range().is_none_or(|(low, high)| low >= 0 && high <= 1)
+        };
+        if entry.output().is_text {
+            Self::Text
+        } else if entry.output().is_yes_no()
+            && Distribution::all_of(entry).iter().all(is_zero_or_one)
+        {
+            Self::YesNo
+        } else {
+            Self::Number
+        }
+    }
+}
+
+/// The distributions of each kind, with the kinds in the order in which they first occur.
+pub fn by_kind(results: &Results) -> Vec<(Kind, Vec<Distribution<'_>>)> {
+    let mut kinds = indexmap::IndexMap::<Kind, Vec<_>>::new();
+    for entry in results.entries() {
+        kinds.entry(Kind::of(entry)).or_default().extend(Distribution::all_of(entry));
+    }
+    kinds.into_iter().collect()
+}
+
+impl<'a> Distribution<'a> {
+    pub fn new(entry: &'a Entry, source: Source<'a>) -> Self {
+        Self { entry, source, points: OnceCell::new() }
+    }
+
+    /// Each run of an entry, and then its exact odds.
+    pub fn all_of(entry: &'a Entry) -> Vec<Self> {
+        let runs = entry.tallies().iter().enumerate();
+        let counted = runs.map(|(run, tally)| Source::Counted { run, tally });
+        counted
+            .chain(entry.odds().map(Source::Exact))
+            .map(|source| Self::new(entry, source))
+            .collect()
+    }
+
+    pub fn odds(&self) -> Option<&'a Odds> {
+        if let Source::Exact(odds) = self.source { Some(odds) } else { None }
+    }
+
+    /// Which run was counted, if one was.
+    pub fn run(&self) -> Option<usize> {
+        if let Source::Counted { run, .. } = self.source { Some(run) } else { None }
+    }
+
+    /// Every text that the program could give, in the order in which they are first written.
+    pub fn texts(&self) -> &'a IndexSet<String> {
+        &self.entry.case().program().texts_as_written
+    }
+
+    /// `None` for a text that the program does not have.
+    pub fn key(&self, value: &Value) -> Option<i64> {
+        match value {
+            Value::Number(number) => Some(*number),
+            Value::Text(text) => self.texts().get_index_of(text).map(|place| place as i64),
+        }
+    }
+
+    pub fn value(&self, point: &Point) -> Value {
+        if self.entry.output().is_text {
+            Value::Text(self.texts()[point.key as usize].clone())
+        } else {
+            Value::Number(point.key)
+        }
+    }
+
+    /// In the order of their keys.
+    pub fn points(&self) -> &[Point] {
+        self.points.get_or_init(|| {
+            let mut points = Vec::new();
+            let mut add = |index, value: &Value, chance| {
+                points.extend(self.key(value).map(|key| Point { key, chance, index }));
+            };
+            match self.source {
+                Source::Exact(odds) => {
+                    for (index, (value, fraction)) in odds.outcomes().enumerate() {
+                        add(index, &value, numbers::chance(&fraction));
+                    }
+                }
+                Source::Counted { tally, .. } => {
+                    let trials = tally.trials() as f64;
+                    for (index, (value, count)) in tally.counts().iter().enumerate() {
+                        add(index, value, *count as f64 / trials);
+                    }
+                }
+            }
+            points.sort_by_key(|point| point.key);
+            points
+        })
+    }
+
+    /// The places among the points of the values from `low` to `high`.
+    pub fn between(&self, low: &Value, high: &Value) -> Option<Range<usize>> {
+        let (low, high, points) = (self.key(low)?, self.key(high)?, self.points());
+        let start = points.partition_point(|point| point.key < low);
+        Some(start..points.partition_point(|point| point.key <= high))
+    }
+
+    /// How often the value came up; zero for exact odds.
+    pub fn count(&self, point: &Point) -> u64 {
+        match self.source {
+            Source::Exact(_) => 0,
+            Source::Counted { tally, .. } => tally.counts()[point.index].1,
+        }
+    }
+
+    fn weight(&self, point: &Point) -> UBig {
+        match self.source {
+            Source::Exact(odds) => odds.weight(point.index).clone(),
+            Source::Counted { .. } => self.count(point).into(),
+        }
+    }
+
+    /// The weight that stands for certainty.
+    fn whole(&self) -> UBig {
+        match self.source {
+            Source::Exact(odds) => odds.whole().clone(),
+            Source::Counted { tally, .. } => tally.trials().into(),
+        }
+    }
+
+    /// The exact chance of each point, or its running total.
+    pub fn fractions(&self, cumulative: Option<Cumulative>) -> impl Iterator<Item = Fraction> {
+        let (points, whole) = (self.points(), self.whole());
+        let mut sum = match cumulative {
+            Some(Cumulative::AtLeast) => points.iter().map(|point| self.weight(point)).sum(),
+            _ => UBig::ZERO,
+        };
+        points.iter().map(move |point| {
+            let weight = self.weight(point);
+            let shown = match cumulative {
+                None => weight,
+                Some(Cumulative::AtMost) => {
+                    sum += weight;
+                    sum.clone()
+                }
+                Some(Cumulative::AtLeast) => {
+                    let from_here = sum.clone();
+                    sum -= weight;
+                    from_here
+                }
+            };
+            Fraction::new(shown, whole.clone())
+        })
+    }
+
+    /// The running total at each point, for display.
+    pub fn running_chances(&self, cumulative: Cumulative) -> Vec<f64> {
+        let fractions = self.fractions(Some(cumulative));
+        let mut chances: Vec<f64> = fractions.map(|fraction| numbers::chance(&fraction)).collect();
+        let of_all = match cumulative {
+            Cumulative::AtLeast => chances.first_mut(),
+            Cumulative::AtMost => chances.last_mut(),
+        };
+        let always_ends = self.odds().is_none_or(|odds| odds.never_ends().is_zero());
+        if let Some(of_all) = of_all
+            && always_ends
+            && self.unresolved() <= UNSEEN_TAIL
+        {
+            *of_all = 1.0;
+        }
+        chances
+    }
+
+    /// The chance in the tail that was cut off.
+    pub fn unresolved(&self) -> f64 {
+        self.odds().map_or(0.0, |odds| numbers::chance(&odds.unresolved()))
+    }
+
+    pub fn is_cut(&self) -> bool {
+        self.unresolved() > 0.0
+    }
+
+    pub fn chance_of_yes(&self) -> f64 {
+        self.points().iter().find(|point| point.key == 1).map_or(0.0, |point| point.chance)
+    }
+
+    /// The likeliest value, with all that tie with it or that the cut tail could make tie.
+    pub fn likeliest(&self) -> Vec<Value> {
+        let points = self.points();
+        let Some(top) = points.iter().max_by_key(|point| self.weight(point)) else {
+            return Vec::new();
+        };
+        let (most, unresolved) = (self.weight(top), self.unresolved());
+        let ties =
+            |point: &&Point| self.weight(point) == most || top.chance - point.chance < unresolved;
+        points.iter().filter(ties).map(|point| self.value(point)).collect()
+    }
+
+    pub fn mean(&self) -> Option<f64> {
+        match self.source {
+            Source::Exact(odds) => odds.mean(),
+            Source::Counted { tally, .. } => tally.mean(),
+        }
+    }
+
+    pub fn variance(&self) -> Option<f64> {
+        match self.source {
+            Source::Exact(odds) => odds.variance(),
+            Source::Counted { tally, .. } => tally.variance(),
+        }
+    }
+
+    pub fn quartiles(&self) -> Option<[i64; 3]> {
+        match self.source {
+            Source::Exact(odds) => odds.quartiles(),
+            Source::Counted { tally, .. } => tally.quartiles(),
+        }
+    }
+
+    /// The least and the greatest value; `None` for texts.
+    pub fn range(&self) -> Option<(i64, i64)> {
+        let (low, high) = match self.source {
+            Source::Exact(odds) => (odds.outcomes().next()?.0, odds.outcomes().next_back()?.0),
+            Source::Counted { tally, .. } => {
+                (tally.counts().first()?.0.clone(), tally.counts().last()?.0.clone())
+            }
+        };
+        low.as_number().zip(high.as_number())
+    }
+}

@@ -1,0 +1,172 @@
+//! Exact odds as JSON and CSV.
+
+use std::collections::BTreeMap;
+use std::io::{self, Write};
+
+use serde::Serialize;
+
+use super::csv::{Rows, SUMMARY_HEADER, number_cell, summary_cells, value_cell};
+use super::identity::Identity;
+use super::json::{self, FORMAT, Json, Streamed};
+use crate::exact::odds::Odds;
+use crate::fraction::Fraction;
+use crate::lang::program::Value;
+use crate::report::distribution::{Distribution, Source};
+use crate::report::numbers::chance;
+use crate::report::options::{Cumulative, Options};
+use crate::study::results::Results;
+
+#[derive(Serialize)]
+struct OddsJson<R> {
+    format: u32,
+    results: R,
+}
+
+#[derive(Serialize)]
+struct EntryJson<'a, O> {
+    #[serde(flatten)]
+    identity: Identity<'a>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    outcomes: Option<O>,
+    unresolved: String,
+    never_ends: String,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    stuck_state: Option<BTreeMap<&'a str, Json>>,
+    mean: Option<f64>,
+    mean_fraction: Option<String>,
+    variance: Option<f64>,
+    variance_fraction: Option<String>,
+    quartiles: Option<[i64; 3]>,
+}
+
+#[derive(Serialize)]
+struct OutcomeJson {
+    value: Json,
+    probability: f64,
+    fraction: String,
+    #[serde(flatten)]
+    running: Option<RunningJson>,
+}
+
+#[derive(Serialize)]
+#[serde(untagged)]
+enum RunningJson {
+    AtLeast { at_least: f64, at_least_fraction: String },
+    AtMost { at_most: f64, at_most_fraction: String },
+}
+
+struct Outcome {
+    value: Value,
+    fraction: Fraction,
+    running: Option<Fraction>,
+}
+
+/// The outcomes in ascending order, which for texts is that of their code points.
+fn outcomes<'a>(
+    distribution: &'a Distribution<'_>,
+    cumulative: Option<Cumulative>,
+) -> Box<dyn Iterator<Item = Outcome> + 'a> {
+    let mut running = cumulative.map(|_| distribution.fractions(cumulative));
+    let points = distribution.points().iter().zip(distribution.fractions(None));
+    let outcomes = points.map(move |(point, fraction)| Outcome {
+        value: distribution.value(point),
+        fraction,
+        running: running.as_mut().and_then(Iterator::next),
+    });
+    if !distribution.entry.output().is_text {
+        return Box::new(outcomes);
+    }
+    let mut sorted: Vec<Outcome> = outcomes.collect();
+    sorted.sort_by(|a, b| a.value.cmp(&b.value));
+    Box::new(sorted.into_iter())
+}
+
+fn solved(results: &Results) -> Vec<(Distribution<'_>, &Odds)> {
+    let solved = results.entries().iter().filter_map(|entry| Some((entry, entry.odds()?)));
+    solved.map(|(entry, odds)| (Distribution::new(entry, Source::Exact(odds)), odds)).collect()
+}
+
+/// The nearest `f64`, or the least positive one for a chance that is smaller still.
+fn probability(fraction: &Fraction) -> f64 {
+    fraction.to_f64().max(f64::from_bits(1))
+}
+
+pub fn json(out: &mut impl Write, results: &Results, options: &Options) -> io::Result<()> {
+    let solved = solved(results);
+    let entries =
+        || solved.iter().map(|(distribution, odds)| entry_json(distribution, odds, options));
+    json::write(out, &OddsJson { format: FORMAT, results: Streamed(entries) })
+}
+
+fn entry_json<'a>(
+    distribution: &'a Distribution<'_>,
+    odds: &'a Odds,
+    options: &Options,
+) -> EntryJson<'a, impl Serialize + 'a> {
+    let cumulative = options.cumulative;
+    let list = move || outcomes(distribution, cumulative).map(move |o| outcome_json(o, cumulative));
+    let variable = |(name, value): &'a (String, Value)| (name.as_str(), Json(value.clone()));
+    EntryJson {
+        identity: Identity::of(distribution.entry),
+        outcomes: if options.summary { None } else { Some(Streamed(list)) },
+        unresolved: odds.unresolved().to_string(),
+        never_ends: odds.never_ends().to_string(),
+        stuck_state: odds.stuck_state().map(|state| state.iter().map(variable).collect()),
+        mean: odds.mean(),
+        mean_fraction: odds.exact_mean().map(Fraction::to_string),
+        variance: odds.variance(),
+        variance_fraction: odds.exact_variance().map(Fraction::to_string),
+        quartiles: odds.quartiles(),
+    }
+}
+
+fn outcome_json(outcome: Outcome, cumulative: Option<Cumulative>) -> OutcomeJson {
+    let running = |(sum, way): (Fraction, Cumulative)| {
+        let (chance, fraction) = (probability(&sum), sum.to_string());
+        match way {
+            Cumulative::AtLeast => {
+                RunningJson::AtLeast { at_least: chance, at_least_fraction: fraction }
+            }
+            Cumulative::AtMost => {
+                RunningJson::AtMost { at_most: chance, at_most_fraction: fraction }
+            }
+        }
+    };
+    OutcomeJson {
+        value: Json(outcome.value),
+        probability: probability(&outcome.fraction),
+        fraction: outcome.fraction.to_string(),
+        running: outcome.running.zip(cumulative).map(running),
+    }
+}
+
+pub fn csv(out: &mut impl Write, results: &Results, options: &Options) -> io::Result<()> {
+    let mut header = Vec::new();
+    if options.summary {
+        header.extend(SUMMARY_HEADER);
+        header.extend(["unresolved", "never_ends"]);
+    } else {
+        header.extend(["value", "probability", "fraction", "unresolved", "never_ends"]);
+        header.extend(options.cumulative.map(Cumulative::field));
+    }
+    let mut rows = Rows::new(out);
+    rows.row(Identity::of(&results.entries()[0]).header(&header))?;
+
+    for (distribution, odds) in solved(results) {
+        let identity = Identity::of(distribution.entry).cells();
+        let remainders = [odds.unresolved(), odds.never_ends()];
+        let remainders = remainders.map(|fraction| number_cell(chance(&fraction)));
+        if options.summary {
+            rows.row([&identity[..], &summary_cells(&distribution), &remainders].concat())?;
+            continue;
+        }
+        let is_cut = distribution.is_cut();
+        for Outcome { value, fraction, running } in outcomes(&distribution, options.cumulative) {
+            let exact = if is_cut { String::new() } else { fraction.to_string() };
+            let own = [value_cell(&value), number_cell(probability(&fraction)), exact];
+            let running = running.map(|sum| number_cell(probability(&sum)));
+            rows.row(identity.iter().chain(&own).chain(&remainders).chain(&running))?;
+        }
+    }
+    rows.finish()
+}

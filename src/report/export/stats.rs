@@ -1,0 +1,154 @@
+//! Counted plays as JSON and CSV.
+
+use std::cmp::Reverse;
+use std::io::{self, Write};
+
+use serde::Serialize;
+
+use super::csv::{Rows, number_cell, value_cell};
+use super::identity::Identity;
+use super::json::{self, FORMAT, Json, Streamed};
+use crate::lang::program::Value;
+use crate::report::distribution::{Distribution, Source};
+use crate::report::numbers::chance;
+use crate::report::options::{Cumulative, Options, Sort};
+use crate::simulate::Tally;
+use crate::study::results::{Entry, Results};
+
+#[derive(Serialize)]
+struct StatsJson<R> {
+    format: u32,
+    seed: String,
+    #[serde(skip_serializing_if = "std::ops::Not::not")]
+    partial: bool,
+    results: R,
+}
+
+#[derive(Serialize)]
+struct RunJson<'a> {
+    #[serde(flatten)]
+    identity: Identity<'a>,
+    trials: u64,
+    outcomes: Vec<Outcome>,
+    mean: Option<f64>,
+    variance: Option<f64>,
+}
+
+#[derive(Serialize)]
+struct Outcome {
+    value: Json,
+    count: u64,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    probability: Option<f64>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    at_least: Option<f64>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    at_most: Option<f64>,
+}
+
+/// One run of one entry.
+struct Counted<'a> {
+    entry: &'a Entry,
+    run: usize,
+    tally: &'a Tally,
+}
+
+impl<'a> Counted<'a> {
+    fn all(results: &'a Results) -> impl Iterator<Item = Self> {
+        results.entries().iter().flat_map(|entry| {
+            entry.tallies().iter().enumerate().map(move |(run, tally)| Self { entry, run, tally })
+        })
+    }
+
+    fn distribution(&self) -> Distribution<'a> {
+        Distribution::new(self.entry, Source::Counted { run: self.run, tally: self.tally })
+    }
+
+    /// The values that came up. Texts that are not sorted by count go by their code points.
+    fn outcomes(&self, options: &Options) -> Vec<Outcome> {
+        let distribution = self.distribution();
+        let running = options.cumulative.map(|way| distribution.running_chances(way));
+        let mut outcomes = Vec::new();
+        for (place, point) in distribution.points().iter().enumerate() {
+            let share = running.as_ref().map(|shares| shares[place]);
+            outcomes.push(self.outcome(
+                distribution.value(point),
+                distribution.count(point),
+                share,
+                options,
+            ));
+        }
+        outcomes.sort_by(|a, b| a.value.0.cmp(&b.value.0));
+        let adds_up_numbers = options.cumulative.is_some() && !self.entry.output().is_text;
+        if options.sort != Some(Sort::Value) && !adds_up_numbers {
+            outcomes.reverse();
+            outcomes.sort_by_key(|outcome| Reverse(outcome.count));
+        }
+        outcomes
+    }
+
+    fn outcome(
+        &self,
+        value: Value,
+        count: u64,
+        running: Option<f64>,
+        options: &Options,
+    ) -> Outcome {
+        Outcome {
+            probability: self.entry.odds().map(|odds| chance(&odds.probability(value.clone()))),
+            value: Json(value),
+            count,
+            at_least: running.filter(|_| options.cumulative == Some(Cumulative::AtLeast)),
+            at_most: running.filter(|_| options.cumulative == Some(Cumulative::AtMost)),
+        }
+    }
+
+    fn json(&self, options: &Options) -> RunJson<'a> {
+        RunJson {
+            identity: Identity::of(self.entry),
+            trials: self.tally.trials(),
+            outcomes: self.outcomes(options),
+            mean: self.tally.mean(),
+            variance: self.tally.variance(),
+        }
+    }
+}
+
+pub fn json(
+    out: &mut impl Write,
+    results: &Results,
+    seed: u64,
+    options: &Options,
+) -> io::Result<()> {
+    let runs = || Counted::all(results).map(|counted| counted.json(options));
+    let (seed, partial) = (seed.to_string(), results.is_partial());
+    json::write(out, &StatsJson { format: FORMAT, seed, partial, results: Streamed(runs) })
+}
+
+pub fn csv(
+    out: &mut impl Write,
+    results: &Results,
+    seed: u64,
+    options: &Options,
+) -> io::Result<()> {
+    let first = &results.entries()[0];
+    let mut header = vec!["value", "count", "share", "trials", "seed"];
+    header.extend(first.odds().map(|_| "probability"));
+    header.extend(options.cumulative.map(Cumulative::field));
+    let mut rows = Rows::new(out);
+    rows.row(Identity::of(first).header(&header))?;
+
+    for counted in Counted::all(results) {
+        let (identity, trials) = (Identity::of(counted.entry).cells(), counted.tally.trials());
+        for outcome in counted.outcomes(options) {
+            let mut cells = identity.clone();
+            cells.extend([value_cell(&outcome.value.0), outcome.count.to_string()]);
+            cells.push(number_cell(outcome.count as f64 / trials as f64));
+            cells.extend([trials.to_string(), seed.to_string()]);
+            cells.extend(outcome.probability.map(number_cell));
+            cells.extend(outcome.at_least.or(outcome.at_most).map(number_cell));
+            rows.row(cells)?;
+        }
+    }
+    rows.finish()
+}

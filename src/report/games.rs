@@ -1,0 +1,94 @@
+//! The bundled games, as a list or one by one.
+
+use std::io::{self, Write};
+
+use serde::Serialize;
+
+use super::export::csv::{Rows, text_cell};
+use super::export::json::{self, FORMAT};
+use super::options::{Format, Options};
+use super::page::{Block, Page, Table};
+use crate::games::Game;
+use crate::lang::template::Template;
+
+#[derive(Serialize)]
+struct GamesJson {
+    format: u32,
+    games: Vec<GameJson>,
+}
+
+#[derive(Serialize)]
+struct GameJson {
+    name: &'static str,
+    source: &'static str,
+    summary: &'static str,
+}
+
+/// Writes a list of games, with what each answers and what can be set in it.
+///
+/// # Errors
+///
+/// If `out` fails.
+pub fn write_games(out: &mut impl Write, games: &[Game], options: &Options) -> io::Result<()> {
+    let cells = |game: &Game| [game.name().to_owned(), game.summary().to_owned(), settings(game)];
+    let mut page = Page::default();
+    match options.format {
+        Format::Json => {
+            let entry = |game: &Game| GameJson {
+                name: game.name(),
+                source: game.source(),
+                summary: game.summary(),
+            };
+            let games = games.iter().map(entry).collect();
+            return json::write(out, &GamesJson { format: FORMAT, games });
+        }
+        Format::Csv => {
+            let mut rows = Rows::new(out);
+            rows.row(["name", "summary", "settings"])?;
+            for game in games {
+                rows.row(cells(game).map(|cell| text_cell(&cell)))?;
+            }
+            return rows.finish();
+        }
+        Format::Markdown => {
+            let mut table = Table::new(["game", "question", "settings"]).left_aligned(3);
+            for game in games {
+                table.row(cells(game));
+            }
+            page.table(table);
+        }
+        Format::Table => {
+            for [name, summary, settings] in games.iter().map(cells) {
+                page.add(Block::Heading(name));
+                page.add(Block::Line(format!("  {summary}")));
+                page.add(Block::Line(format!("  settings: {settings}")));
+            }
+        }
+    }
+    page.write(out, options)
+}
+
+/// Writes one game's program.
+///
+/// # Errors
+///
+/// If `out` fails.
+pub fn write_game(out: &mut impl Write, game: Game, options: &Options) -> io::Result<()> {
+    match options.format {
+        Format::Table => out.write_all(game.source().as_bytes()),
+        Format::Markdown => write!(out, "```\n{}```\n", game.source()),
+        Format::Json | Format::Csv => write_games(out, &[game], options),
+    }
+}
+
+/// The `def`s without parameters, as `name=value`.
+fn settings(game: &Game) -> String {
+    let Ok(template) = Template::parse(game.source()) else { return String::new() };
+    let mut settings = Vec::new();
+    for (name, text) in template.definitions() {
+        if let Some(value) = text.strip_prefix(&format!("def {name} = ")) {
+            settings.push(format!("{name}={value}"));
+        }
+    }
+    settings.join(", ")
+}

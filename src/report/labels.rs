@@ -1,0 +1,125 @@
+//! Titles, and the labels that tell the distributions of one report apart.
+
+use super::distribution::{Distribution, Source};
+use super::numbers::{counted, grouped};
+use super::text::{listed, shorten};
+use crate::study::case::{Case, Choice};
+use crate::study::results::{Entry, Results, Runs};
+
+pub struct Labels<'a> {
+    results: &'a Results,
+}
+
+impl<'a> Labels<'a> {
+    pub fn new(results: &'a Results) -> Self {
+        Self { results }
+    }
+
+    fn first(&self) -> &'a Entry {
+        &self.results.entries()[0]
+    }
+
+    fn has_several_programs(&self) -> bool {
+        self.results.entries().last().is_some_and(|last| last.case().position() > 0)
+    }
+
+    /// Whether the entries differ by more than their swept values.
+    pub fn has_several_subjects(&self) -> bool {
+        self.has_several_programs() || self.first().case().program().outputs().len() > 1
+    }
+
+    /// What the entries have in common.
+    pub fn title(&self) -> String {
+        let case = self.first().case();
+        if self.has_several_programs() {
+            let entries = self.results.entries().iter();
+            let mut titles: Vec<String> = entries
+                .filter(|entry| entry.place == 0)
+                .map(|entry| entry.case().title())
+                .collect();
+            titles.dedup();
+            return with_fixed_settings(case, shorten(&titles.join(" vs "), 70));
+        }
+        if case.name.is_some() && !self.has_several_subjects() {
+            return format!("{}: {}", heading(case), self.first().output().name());
+        }
+        heading(case)
+    }
+
+    /// `1,000 rolls of 2d6 (seed 1)`
+    pub fn title_of_runs(&self, runs: &Runs) -> String {
+        let entries = self.results.entries();
+        let what = if let [only] = entries { heading(only.case()) } else { self.title() };
+        if !self.results.is_partial() {
+            return format!("{} of {what} (seed {})", rolls(runs), runs.seed);
+        }
+        let tallies = || entries.iter().flat_map(Entry::tallies);
+        let most = tallies().map(|tally| tally.trials()).max().unwrap_or(0);
+        let up_to = if tallies().count() > 1 { "up to " } else { "" };
+        format!(
+            "{up_to}{} of {what} (seed {}; partial, interrupted before {})",
+            counted(most, "roll"),
+            runs.seed,
+            grouped(runs.counts.iter().copied().max().unwrap_or(0))
+        )
+    }
+
+    /// Which output of which program an entry is.
+    pub fn subject(&self, entry: &Entry) -> String {
+        let (case, output) = (entry.case(), entry.output().name());
+        match &case.name {
+            Some(name) if self.has_several_programs() && case.program().outputs().len() > 1 => {
+                format!("{name}: {output}")
+            }
+            Some(name) if self.has_several_programs() => name.clone(),
+            _ => output.to_owned(),
+        }
+    }
+
+    /// What tells an entry from the others.
+    pub fn of_entry(&self, entry: &Entry) -> String {
+        self.with_choices(entry, &entry.case().choices.swept())
+    }
+
+    /// The same, with only some of its swept values.
+    pub fn with_choices(&self, entry: &Entry, swept: &[Choice<'_>]) -> String {
+        let mut parts: Vec<String> = swept.iter().map(Choice::label).collect();
+        if self.has_several_subjects() || swept.is_empty() {
+            parts.insert(0, self.subject(entry));
+        }
+        parts.join(", ")
+    }
+
+    /// What tells a distribution from the others.
+    pub fn of(&self, distribution: &Distribution<'_>) -> String {
+        self.with_source(self.of_entry(distribution.entry), distribution)
+    }
+
+    /// Adds to a label what tells a distribution from the others of its entry.
+    pub fn with_source(&self, label: String, distribution: &Distribution<'_>) -> String {
+        match distribution.source {
+            Source::Exact(_) if self.results.runs.is_some() => format!("{label} exact"),
+            _ => label,
+        }
+    }
+}
+
+/// `10 rolls`, or `10, 100 and 1,000 rolls`.
+pub fn rolls(runs: &Runs) -> String {
+    if let [only] = runs.counts[..] {
+        return counted(only, "roll");
+    }
+    let counts: Vec<String> = runs.counts.iter().copied().map(grouped).collect();
+    format!("{} rolls", listed(&counts))
+}
+
+/// A case's title, with the settings that are not swept.
+pub fn heading(case: &Case) -> String {
+    with_fixed_settings(case, shorten(&case.title(), 60))
+}
+
+fn with_fixed_settings(case: &Case, title: String) -> String {
+    let fixed = case.choices.iter().filter(|choice| !choice.setting.is_swept);
+    let fixed: Vec<String> = fixed.map(|choice| choice.label()).collect();
+    if fixed.is_empty() { title } else { format!("{title} with {}", fixed.join(", ")) }
+}

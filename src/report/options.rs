@@ -1,0 +1,98 @@
+//! What a reader can ask of a report.
+
+use crate::hint::Hint;
+
+/// How to write a report. Start from the default, and change the fields that matter.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct Options {
+    /// The kind of text to write.
+    pub format: Format,
+    /// Give running totals of the chances.
+    pub cumulative: Option<Cumulative>,
+    /// The order of the rows. Without one, counts go by [`Sort::Count`] and odds by [`Sort::Value`].
+    pub sort: Option<Sort>,
+    /// Give only the mean, spread, range and quartiles.
+    pub summary: bool,
+    /// Neither fold negligible rows nor group rows into ranges.
+    pub all_rows: bool,
+    /// The columns that a plain table may take; at least 40 are used.
+    pub width: usize,
+    /// Make the titles of plain tables bold, with ANSI escapes.
+    pub colour: bool,
+    /// Words a hint, such as the one under a folded table, in the terms of the front end.
+    pub word_hint: fn(&Hint) -> String,
+}
+
+/// The kind of text to write.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Format {
+    /// Aligned columns and bars, for a terminal.
+    #[default]
+    Table,
+    /// One object on one line.
+    Json,
+    /// A header and rows, safe to open in a spreadsheet.
+    Csv,
+    /// Headings and pipe tables.
+    Markdown,
+}
+
+/// The way in which chances add up. Texts add up in the order in which they are first written.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Cumulative {
+    /// The chance of each value or more.
+    AtLeast,
+    /// The chance of each value or less.
+    AtMost,
+}
+
+/// The order of a table's rows.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Sort {
+    /// The most frequent or likeliest first.
+    Count,
+    /// The lowest number first, or texts in the order in which they are first written.
+    Value,
+}
+
+impl Default for Options {
+    fn default() -> Self {
+        Self {
+            format: Format::Table,
+            cumulative: None,
+            sort: None,
+            summary: false,
+            all_rows: false,
+            width: 80,
+            colour: false,
+            word_hint: Hint::to_string,
+        }
+    }
+}
+
+impl Options {
+    /// The heading of a table's first column.
+    pub(super) fn value_heading(&self) -> &'static str {
+        self.cumulative.map_or("value", Cumulative::heading)
+    }
+}
+
+impl Cumulative {
+    pub(super) fn heading(self) -> &'static str {
+        match self {
+            Self::AtLeast => "at least",
+            Self::AtMost => "at most",
+        }
+    }
+
+    /// Its name in JSON and CSV.
+    pub(super) fn field(self) -> &'static str {
+        match self {
+            Self::AtLeast => "at_least",
+            Self::AtMost => "at_most",
+        }
+    }
+}

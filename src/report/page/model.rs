@@ -1,0 +1,83 @@
+//! What a page is made of. Its text is as the user wrote it; each writer makes it safe.
+
+use crate::hint::Hint;
+
+#[derive(Default)]
+pub struct Page {
+    pub blocks: Vec<Block>,
+}
+
+pub enum Block {
+    Title(String),
+    /// The title of a part of the page.
+    Heading(String),
+    /// Sentences, wrapped to the terminal.
+    Text(String),
+    /// A sentence without its full stop, and what to do about it.
+    Advice(String, Hint),
+    /// A line that must not be wrapped, such as one to paste.
+    Line(String),
+    Table(Table),
+    /// A table in the fixed form of the Dice Roll Stats Calculator.
+    Counts {
+        table: Table,
+        is_pair: bool,
+    },
+    Gap,
+}
+
+pub struct Table {
+    pub header: Vec<String>,
+    pub rows: Vec<Vec<String>>,
+    /// So many of the first columns hold words; the others hold figures.
+    pub left_aligned: usize,
+    /// For each row, a length to draw after it. The longest fills the room that is left.
+    pub bars: Vec<f64>,
+}
+
+impl Page {
+    pub fn add(&mut self, block: Block) {
+        self.blocks.push(block);
+    }
+
+    pub fn text(&mut self, text: impl Into<String>) {
+        self.add(Block::Text(text.into()));
+    }
+
+    pub fn table(&mut self, table: Table) {
+        self.add(Block::Table(table));
+    }
+}
+
+impl Table {
+    pub fn new<S: Into<String>>(header: impl IntoIterator<Item = S>) -> Self {
+        let header = header.into_iter().map(Into::into).collect();
+        Self { header, rows: Vec::new(), left_aligned: 0, bars: Vec::new() }
+    }
+
+    pub fn left_aligned(self, columns: usize) -> Self {
+        Self { left_aligned: columns, ..self }
+    }
+
+    pub fn row(&mut self, cells: impl IntoIterator<Item = String>) {
+        self.rows.push(cells.into_iter().collect());
+    }
+
+    /// Gives the last row a bar.
+    pub fn bar(&mut self, length: f64) {
+        self.bars.push(length);
+    }
+
+    /// Removes the columns that have a heading and nothing else.
+    pub fn without_empty_columns(mut self) -> Self {
+        for column in (1..self.header.len()).rev() {
+            if self.rows.iter().all(|row| row[column].is_empty()) {
+                self.header.remove(column);
+                for row in &mut self.rows {
+                    row.remove(column);
+                }
+            }
+        }
+        self
+    }
+}

@@ -1,0 +1,140 @@
+//! Chooses the rows that show some distributions: folds the negligible, and groups the many.
+
+use indexmap::IndexSet;
+
+use super::distribution::Distribution;
+use super::numbers::{counted, grouped, percent, round_step};
+use super::options::{Cumulative, Options};
+use super::page::Block;
+use super::text;
+use crate::hint::{Change, Hint};
+use crate::lang::program::Value;
+
+/// Distributions this short show every row.
+const SHORT_TABLE: usize = 24;
+/// Longer tables than this group their values into ranges.
+const LONG_TABLE: usize = 120;
+/// The most ranges that they are grouped into.
+const MOST_RANGES: f64 = 50.0;
+/// A row is negligible if it is below both this chance, and this share of the likeliest row's.
+const NEGLIGIBLE_CHANCE: f64 = 5e-5;
+const NEGLIGIBLE_SHARE: f64 = 1.0 / 500.0;
+
+/// The values from `low` to `high`, both included.
+pub struct Row {
+    pub low: Value,
+    pub high: Value,
+}
+
+pub struct Rows {
+    pub rows: Vec<Row>,
+    /// How many values a row stands for, if they are grouped.
+    pub step: Option<u64>,
+}
+
+impl Row {
+    pub fn label(&self, cumulative: Option<Cumulative>) -> String {
+        match cumulative {
+            None if self.low != self.high => format!("{}..{}", self.low, self.high),
+            Some(Cumulative::AtMost) => text::value(&self.high),
+            _ => text::value(&self.low),
+        }
+    }
+}
+
+impl Rows {
+    /// A row for each value that is not negligible in some distribution.
+    pub fn notable(distributions: &[Distribution<'_>], options: &Options) -> Self {
+        let mut values = Vec::new();
+        for distribution in distributions {
+            let points = distribution.points();
+            let highest = points.iter().map(|point| point.chance).fold(0.0, f64::max);
+            let keeps_all = options.all_rows || points.len() <= SHORT_TABLE;
+            let least = NEGLIGIBLE_CHANCE.min(highest * NEGLIGIBLE_SHARE);
+            let notable = points.iter().filter(|point| keeps_all || point.chance >= least);
+            values.extend(notable.map(|point| distribution.value(point)));
+        }
+        let texts: IndexSet<&String> = distributions.iter().flat_map(Distribution::texts).collect();
+        values.sort_by_key(|value| match value {
+            Value::Number(number) => *number,
+            Value::Text(text) => texts.get_index_of(text).unwrap_or(0) as i64,
+        });
+        values.dedup();
+        let row = |value: Value| Row { low: value.clone(), high: value };
+        Self { rows: values.into_iter().map(row).collect(), step: None }
+    }
+
+    /// The notable rows, in ranges if there are too many for a table.
+    pub fn for_table(distributions: &[Distribution<'_>], options: &Options) -> Self {
+        let notable = Self::notable(distributions, options);
+        let numbers: Vec<i64> = notable.rows.iter().filter_map(|row| row.low.as_number()).collect();
+        if options.all_rows || numbers.len() <= LONG_TABLE {
+            return notable;
+        }
+        let (low, high) = (i128::from(numbers[0]), i128::from(numbers[numbers.len() - 1]));
+        let step = round_step((high - low + 1) as f64 / MOST_RANGES) as i128;
+        // Ranges such as 1..20 for what starts at 1, and 40..59 otherwise.
+        let origin = i128::from(low == 1);
+        let start_of =
+            |number: &i64| (i128::from(*number) - origin).div_euclid(step) * step + origin;
+        let mut starts: Vec<i128> = numbers.iter().map(start_of).collect();
+        starts.dedup();
+        let bound = |value: i128| Value::Number(value.clamp(low, high) as i64);
+        let row = |start| Row { low: bound(start), high: bound(start + step - 1) };
+        Self { rows: starts.into_iter().map(row).collect(), step: Some(step as u64) }
+    }
+
+    /// The chance in each row, or up to it. `None` where there is none.
+    pub fn chances(
+        &self,
+        distribution: &Distribution<'_>,
+        cumulative: Option<Cumulative>,
+    ) -> Vec<Option<f64>> {
+        let running = cumulative.map(|way| distribution.running_chances(way)).unwrap_or_default();
+        let chance = |row: &Row| {
+            let within = distribution.between(&row.low, &row.high)?;
+            match cumulative {
+                Some(Cumulative::AtLeast) => running.get(within.start).copied(),
+                Some(Cumulative::AtMost) => running.get(within.end.checked_sub(1)?).copied(),
+                None if within.is_empty() => None,
+                None => Some(distribution.points()[within].iter().map(|point| point.chance).sum()),
+            }
+        };
+        self.rows.iter().map(chance).collect()
+    }
+
+    /// A sentence on what these rows group and leave out, if they do.
+    pub fn remark(&self, distributions: &[Distribution<'_>]) -> Option<Block> {
+        let mut remarks = Vec::new();
+        if let Some(step) = self.step {
+            remarks.push(format!("Values are shown in steps of {}", grouped(step)));
+        }
+        let folded: Vec<Vec<f64>> = distributions.iter().map(|each| self.folded(each)).collect();
+        let most = folded.iter().map(|chances| chances.iter().sum()).fold(0.0, f64::max);
+        if most > 0.0 {
+            let most = percent(most);
+            remarks.push(match &folded[..] {
+                [only] => {
+                    let rows = counted(only.len() as u64, "negligible row");
+                    format!("{rows} with {most} in all folded")
+                }
+                _ => format!("Negligible rows folded, with at most {most} of any column"),
+            });
+        }
+        if remarks.is_empty() {
+            return None;
+        }
+        Some(Block::Advice(remarks.join(". "), Hint::new("to see every row", [Change::AllRows])))
+    }
+
+    /// The chances of the values that are in no row.
+    fn folded(&self, distribution: &Distribution<'_>) -> Vec<f64> {
+        let points = distribution.points();
+        let mut is_shown = vec![false; points.len()];
+        for row in &self.rows {
+            is_shown[distribution.between(&row.low, &row.high).unwrap_or_default()].fill(true);
+        }
+        let hidden = points.iter().zip(is_shown).filter(|(_, is_shown)| !is_shown);
+        hidden.map(|(point, _)| point.chance).collect()
+    }
+}

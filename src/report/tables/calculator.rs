@@ -1,0 +1,76 @@
+//! One run, as the Dice Roll Stats Calculator reports it.
+
+use std::cmp::Reverse;
+
+use super::measures;
+use crate::report::distribution::{Distribution, Kind};
+use crate::report::numbers::{decimal, rounded_percent};
+use crate::report::options::{Options, Sort};
+use crate::report::page::{Block, Page, Table};
+use crate::report::rows::{Row, Rows};
+
+/// `distributions` are the run, and then its exact odds if they were asked for.
+pub fn add(page: &mut Page, kind: Kind, distributions: &[Distribution<'_>], options: &Options) {
+    let (counted, exact) = (&distributions[0], distributions.get(1));
+    let is_pair = is_pair_of_dice(counted.entry.output().name());
+    let rows = Rows::notable(&distributions[..1], &Options { all_rows: true, ..options.clone() });
+    page.add(Block::Counts { table: table(&rows, counted, exact, is_pair, options), is_pair });
+    if kind != Kind::Number || is_pair {
+        return;
+    }
+    let Some(mean) = counted.mean() else { return };
+    page.add(Block::Gap);
+    page.text(measures::line(counted, &decimal(mean)));
+    if let Some((mean, sd)) = exact.and_then(|exact| exact.mean().zip(measures::deviation(exact))) {
+        page.text(format!("expected mean {}   sd {sd}", decimal(mean)));
+    }
+}
+
+fn table(
+    rows: &Rows,
+    counted: &Distribution<'_>,
+    exact: Option<&Distribution<'_>>,
+    is_pair: bool,
+    options: &Options,
+) -> Table {
+    let trials = counted.entry.tallies()[0].trials().max(1);
+    let count = |row: &Row| -> u64 {
+        let within = counted.between(&row.low, &row.high).unwrap_or_default();
+        counted.points()[within].iter().map(|point| counted.count(point)).sum()
+    };
+    let counts: Vec<u64> = rows.rows.iter().map(count).collect();
+    let expected = exact.map(|exact| rows.chances(exact, None));
+    let running = options.cumulative.map(|_| rows.chances(counted, options.cumulative));
+
+    let mut order: Vec<usize> = (0..counts.len()).collect();
+    if options.sort != Some(Sort::Value) && options.cumulative.is_none() {
+        order.sort_by_key(|&place| Reverse((counts[place], &rows.rows[place].low)));
+    }
+
+    let is_whole = |count: &u64| u128::from(*count) * 100 % u128::from(trials) == 0;
+    let decimals = if counts.iter().all(is_whole) { 0 } else { 2 };
+    let percent =
+        |chance: Option<f64>, decimals| rounded_percent(chance.unwrap_or(0.0), decimals) + "%";
+    let name = if is_pair { "dice pair total" } else { counted.entry.output().name() };
+    let mut table = Table::new([name, "count", "percent"]);
+    table.header.extend(exact.map(|_| "expected".to_owned()));
+    table.header.extend(options.cumulative.map(|way| way.heading().to_owned()));
+    for place in order {
+        let mut cells = vec![rows.rows[place].label(None), counts[place].to_string()];
+        cells.push(percent(Some(counts[place] as f64 / trials as f64), decimals));
+        cells.extend(expected.as_ref().map(|chances| percent(chances[place], 2)));
+        cells.extend(running.as_ref().map(|shares| percent(shares[place], decimals)));
+        table.row(cells);
+    }
+    table
+}
+
+/// Whether a name is two like dice and nothing else, such as `2d6` or `2dw{1, 2}`.
+fn is_pair_of_dice(name: &str) -> bool {
+    let Some(die) = name.strip_prefix("2d").or(name.strip_prefix("2D")) else { return false };
+    let (sides, faces) = die.split_once('{').unwrap_or((die, "}"));
+    let is_one_list = faces.find('}').is_some_and(|end| end + 1 == faces.len());
+    is_one_list
+        && (sides.bytes().all(|byte| byte.is_ascii_digit())
+            || ["w", "F", "f", "%"].contains(&sides))
+}

@@ -1,0 +1,75 @@
+//! Several distributions side by side, and their measures one under the other.
+
+use unicode_width::UnicodeWidthStr;
+
+use super::measures;
+use crate::report::distribution::{Distribution, Kind};
+use crate::report::labels::Labels;
+use crate::report::numbers::{decimal, percent, rounded_percent};
+use crate::report::options::Options;
+use crate::report::page::{Block, Page, Table};
+use crate::report::rows::Rows;
+
+/// Longer labels than this head their columns by a number.
+const LONGEST_HEADING: usize = 18;
+
+pub fn add(
+    page: &mut Page,
+    kind: Kind,
+    distributions: &[Distribution<'_>],
+    labels: &Labels<'_>,
+    options: &Options,
+) {
+    let mut names: Vec<String> = distributions.iter().map(|each| labels.of(each)).collect();
+    if !options.summary {
+        let mut headings = names.clone();
+        if names.iter().any(|name| name.width() > LONGEST_HEADING) {
+            for (index, name) in names.iter_mut().enumerate() {
+                headings[index] = format!("({})", index + 1);
+                *name = format!("{} {name}", headings[index]);
+            }
+        }
+        add_chances(page, distributions, headings, options);
+        page.add(Block::Gap);
+    }
+
+    let mut table =
+        Table::new(["", "mean", "sd", "range", "quartiles", "likeliest"]).left_aligned(1);
+    for (distribution, name) in distributions.iter().zip(names) {
+        let cells = [
+            Some(name),
+            distribution.mean().map(decimal),
+            measures::deviation(distribution),
+            measures::range(distribution),
+            measures::quartiles(distribution),
+            if kind == Kind::Text { measures::likeliest(distribution) } else { None },
+        ];
+        table.row(cells.map(Option::unwrap_or_default));
+    }
+    page.table(table.without_empty_columns());
+}
+
+fn add_chances(
+    page: &mut Page,
+    distributions: &[Distribution<'_>],
+    headings: Vec<String>,
+    options: &Options,
+) {
+    let rows = Rows::for_table(distributions, options);
+    let mut table = Table::new([options.value_heading()]);
+    table.header.extend(headings);
+    for row in &rows.rows {
+        table.row([row.label(options.cumulative)]);
+    }
+    // Tiny chances would widen every column, so they are spelled out only with every row.
+    let show =
+        |chance| if options.all_rows { percent(chance) } else { rounded_percent(chance, 2) + "%" };
+    for distribution in distributions {
+        let chances = rows.chances(distribution, options.cumulative);
+        for (cells, chance) in table.rows.iter_mut().zip(chances) {
+            cells.push(chance.map_or_else(String::new, show));
+        }
+    }
+    page.table(table);
+    page.blocks.extend(rows.remark(distributions));
+}

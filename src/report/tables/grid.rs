@@ -1,0 +1,41 @@
+//! A sweep over two names, as a grid for each output.
+
+use indexmap::IndexMap;
+
+use crate::report::distribution::Distribution;
+use crate::report::labels::Labels;
+use crate::report::numbers::rounded_percent;
+use crate::report::page::{Block, Page, Table};
+
+pub fn add(page: &mut Page, distributions: &[Distribution<'_>], labels: &Labels<'_>) {
+    let mut grids = IndexMap::<_, Vec<&Distribution<'_>>>::new();
+    for each in distributions {
+        let key = (each.entry.case().position(), each.entry.place, each.run());
+        grids.entry(key).or_default().push(each);
+    }
+    for (index, cells) in grids.values().enumerate() {
+        let first = cells[0];
+        let [down, across] = first.entry.case().choices.swept()[..] else { continue };
+        let mut table = Table::new([down.name()]);
+        table.header.extend(across.setting.values.iter().cloned());
+        for value in &down.setting.values {
+            let mut row = vec![String::new(); table.header.len()];
+            row[0] = value.clone();
+            table.row(row);
+        }
+        for cell in cells {
+            let swept = cell.entry.case().choices.swept();
+            table.rows[swept[0].place][1 + swept[1].place] =
+                rounded_percent(cell.chance_of_yes(), 1);
+        }
+
+        let has_name = labels.has_several_subjects();
+        let subject = if has_name { labels.subject(first.entry) } else { "yes".to_owned() };
+        let what = labels.with_source(format!("Percent chance of {subject}"), first);
+        if index > 0 {
+            page.add(Block::Gap);
+        }
+        page.text(format!("{what}, with {} down and {} across", down.name(), across.name()));
+        page.table(table);
+    }
+}

@@ -1,0 +1,48 @@
+//! The few figures that sum a distribution up, in words.
+
+use crate::report::distribution::Distribution;
+use crate::report::numbers::decimal;
+use crate::report::text::{self, shorten};
+
+/// The most tied values that are named.
+const MOST_TIES: usize = 4;
+
+pub fn deviation(distribution: &Distribution<'_>) -> Option<String> {
+    distribution.variance().map(|variance| decimal(variance.sqrt()))
+}
+
+/// `2 to 12`; with a star if a tail was cut off.
+pub fn range(distribution: &Distribution<'_>) -> Option<String> {
+    let (low, high) = distribution.range()?;
+    Some(format!("{low} to {high}{}", if distribution.is_cut() { "*" } else { "" }))
+}
+
+pub fn quartiles(distribution: &Distribution<'_>) -> Option<String> {
+    distribution.quartiles().map(|[low, median, high]| format!("{low}, {median}, {high}"))
+}
+
+/// `hit`, or `tie: hit, miss`.
+pub fn likeliest(distribution: &Distribution<'_>) -> Option<String> {
+    let names: Vec<String> = distribution.likeliest().iter().map(text::value).collect();
+    match &names[..] {
+        [] => None,
+        [only] => Some(shorten(only, 60)),
+        _ if names.len() > MOST_TIES => Some(format!("tie of {} values", names.len())),
+        _ => Some(shorten(&format!("tie: {}", names.join(", ")), 60)),
+    }
+}
+
+/// The measures of numbers on one line. `mean` is the mean as it should be shown.
+pub fn line(distribution: &Distribution<'_>, mean: &str) -> String {
+    let mut line = format!("mean {mean}");
+    for (name, measure) in [
+        ("sd", deviation(distribution)),
+        ("range", range(distribution)),
+        ("quartiles", quartiles(distribution)),
+    ] {
+        if let Some(measure) = measure {
+            line += &format!("   {name} {measure}");
+        }
+    }
+    line
+}

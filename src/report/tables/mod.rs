@@ -1,0 +1,101 @@
+//! Lays out the page of exact or counted results. Each kind of output gets a section.
+
+mod calculator;
+mod compare;
+mod grid;
+mod measures;
+mod questions;
+mod remainders;
+mod single;
+
+use super::distribution::{self, Distribution, Kind};
+use super::labels::Labels;
+use super::options::Options;
+use super::page::{Block, Page};
+use crate::study::results::Results;
+
+pub fn page(results: &Results, options: &Options) -> Page {
+    let labels = Labels::new(results);
+    let sections = distribution::by_kind(results);
+    let mut page = Page::default();
+    match (&results.runs, &sections[..]) {
+        (Some(runs), _) => page.add(Block::Title(labels.title_of_runs(runs))),
+        // A lone question is its own title.
+        (None, [(Kind::YesNo, questions)]) if questions.len() == 1 => {}
+        (None, _) => page.add(Block::Title(labels.title())),
+    }
+    let has_several_sections = sections.len() > 1;
+    let mut has_starred_range = false;
+    for (kind, distributions) in &sections {
+        if has_several_sections {
+            page.add(Block::Gap);
+        }
+        let section = Section { kind: *kind, distributions, labels: &labels, options };
+        let layout = section.layout();
+        section.add(&mut page, layout, has_several_sections);
+        has_starred_range |= *kind == Kind::Number
+            && layout != Layout::Grids
+            && distributions.iter().any(|each| each.is_cut() && each.range().is_some());
+    }
+    if results.runs.is_none() {
+        remainders::add(&mut page, results, &labels, has_starred_range);
+    }
+    page
+}
+
+#[derive(Clone, Copy, PartialEq)]
+enum Layout {
+    /// One question, answered in a line.
+    Answer,
+    /// A row for each question.
+    Answers,
+    /// One figure for each pair of swept values.
+    Grids,
+    /// One run, in the calculator's table.
+    Counts,
+    /// One exact distribution, with fractions and bars.
+    Odds,
+    /// A column for each distribution.
+    Comparison,
+}
+
+/// The distributions of one kind.
+struct Section<'a> {
+    kind: Kind,
+    distributions: &'a [Distribution<'a>],
+    labels: &'a Labels<'a>,
+    options: &'a Options,
+}
+
+impl Section<'_> {
+    fn layout(&self) -> Layout {
+        let entry = self.distributions[0].entry;
+        let has_one_entry = self.distributions.iter().all(|each| std::ptr::eq(each.entry, entry));
+        let sweeps_two_names = entry.case().choices.swept().len() == 2;
+        match (self.kind, entry.tallies().len()) {
+            (Kind::YesNo, 0) if has_one_entry => Layout::Answer,
+            (_, 0) if has_one_entry => Layout::Odds,
+            (_, 1) if has_one_entry => Layout::Counts,
+            (Kind::YesNo, _) if sweeps_two_names => Layout::Grids,
+            (Kind::YesNo, _) => Layout::Answers,
+            _ => Layout::Comparison,
+        }
+    }
+
+    fn add(&self, page: &mut Page, layout: Layout, needs_heading: bool) {
+        let Self { kind, distributions, labels, options } = *self;
+        let first = &distributions[0];
+        let name = if needs_heading { labels.of_entry(first.entry) } else { labels.title() };
+        if needs_heading && matches!(layout, Layout::Odds | Layout::Counts) {
+            page.add(Block::Heading(name.clone()));
+        }
+        match layout {
+            Layout::Answer => page.add(Block::Line(questions::line(&name, first))),
+            Layout::Answers => page.table(questions::table(distributions, labels)),
+            Layout::Grids => grid::add(page, distributions, labels),
+            Layout::Counts => calculator::add(page, kind, distributions, options),
+            Layout::Odds => single::add(page, kind, first, options),
+            Layout::Comparison => compare::add(page, kind, distributions, labels, options),
+        }
+    }
+}

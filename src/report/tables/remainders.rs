@@ -1,0 +1,57 @@
+//! Says what is in no outcome: the plays that never end, and the tail that was cut off.
+
+use crate::exact::odds::Odds;
+use crate::hint::{Change, Hint};
+use crate::report::labels::Labels;
+use crate::report::numbers::{chance, percent, short_fraction};
+use crate::report::page::{Block, Page};
+use crate::report::text;
+use crate::study::results::Results;
+
+/// The tail that is offered has so many more zeros, down to the least that the solver takes.
+const FURTHER_ZEROS: f64 = 10.0;
+const LEAST_EXPONENT: f64 = -300.0;
+
+pub fn add(page: &mut Page, results: &Results, labels: &Labels<'_>, has_starred_range: bool) {
+    let has_several = results.entries().len() > 1;
+    let mut unresolved: f64 = 0.0;
+    for entry in results.entries() {
+        let Some(odds) = entry.odds() else { continue };
+        unresolved = unresolved.max(chance(&odds.unresolved()));
+        if odds.never_ends().is_zero() {
+            continue;
+        }
+        if has_several {
+            page.text(format!("{} never ends: {}", labels.of_entry(entry), never_ends(odds)));
+        } else {
+            page.text(format!("Never ends: {}", never_ends(odds)));
+        }
+    }
+    if unresolved == 0.0 {
+        return;
+    }
+
+    let star = if has_starred_range { "* " } else { "" };
+    let up_to = if has_several { "up to " } else { "" };
+    let remark = format!("{star}A tail of {up_to}{unresolved:.1e} is unresolved");
+    let exponent = unresolved.log10().floor() - FURTHER_ZEROS;
+    match format!("1e{exponent}").parse() {
+        Ok(tail) if exponent >= LEAST_EXPONENT => {
+            page.add(Block::Advice(remark, Hint::new("to shrink it", [Change::Tail(tail)])));
+        }
+        _ => page.text(remark + "."),
+    }
+}
+
+/// The chance, and a state in which the play is stuck.
+fn never_ends(odds: &Odds) -> String {
+    let never = odds.never_ends();
+    let mut words = percent(chance(&never));
+    if let Some(fraction) = short_fraction(&never).filter(|text| text.contains('/')) {
+        words += &format!(" ({fraction})");
+    }
+    match odds.stuck_state() {
+        None | Some([]) => format!("{words}."),
+        Some(state) => format!("{words}. It gets stuck, for example with {}.", text::state(state)),
+    }
+}

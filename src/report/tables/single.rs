@@ -1,0 +1,58 @@
+//! One exact distribution: its table with fractions and bars, and its measures.
+
+use std::slice;
+
+use super::measures;
+use crate::exact::odds::Odds;
+use crate::report::distribution::{Distribution, Kind};
+use crate::report::numbers::{decimal, percent, short_fraction};
+use crate::report::options::Options;
+use crate::report::page::{Block, Page, Table};
+use crate::report::rows::Rows;
+
+pub fn add(page: &mut Page, kind: Kind, distribution: &Distribution<'_>, options: &Options) {
+    let Some(odds) = distribution.odds().filter(|odds| odds.outcomes().len() > 0) else { return };
+    // Texts have no mean, so their table is their summary.
+    if kind == Kind::Text || !options.summary {
+        add_table(page, distribution, options);
+    }
+    let Some(mean) = mean(odds) else { return };
+    if !options.summary {
+        page.add(Block::Gap);
+    }
+    page.text(measures::line(distribution, &mean));
+    if let Some(variance) = odds.exact_variance().and_then(short_fraction) {
+        page.text(format!("variance {variance}"));
+    }
+}
+
+fn mean(odds: &Odds) -> Option<String> {
+    let mean = decimal(odds.mean()?);
+    let Some(exact) = odds.exact_mean() else { return Some(format!("about {mean}")) };
+    match short_fraction(exact) {
+        Some(fraction) if fraction.contains('/') => Some(format!("{mean} ({fraction})")),
+        _ => Some(mean),
+    }
+}
+
+fn add_table(page: &mut Page, distribution: &Distribution<'_>, options: &Options) {
+    let rows = Rows::for_table(slice::from_ref(distribution), options);
+    let chances = rows.chances(distribution, options.cumulative);
+    // The chances of a distribution with a cut tail are only bounds.
+    let has_fractions = rows.step.is_none() && !distribution.is_cut();
+    let mut fractions =
+        distribution.points().iter().zip(distribution.fractions(options.cumulative));
+    let mut table = Table::new([options.value_heading(), "percent", "fraction"]);
+    for (row, chance) in rows.rows.iter().zip(chances) {
+        let mut fraction = None;
+        if has_fractions {
+            let own = fractions.find(|(point, _)| distribution.key(&row.low) == Some(point.key));
+            fraction = own.and_then(|(_, fraction)| short_fraction(&fraction));
+        }
+        let chance = chance.unwrap_or(0.0);
+        table.row([row.label(options.cumulative), percent(chance), fraction.unwrap_or_default()]);
+        table.bar(chance);
+    }
+    page.table(table.without_empty_columns());
+    page.blocks.extend(rows.remark(slice::from_ref(distribution)));
+}

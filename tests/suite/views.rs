@@ -1,0 +1,75 @@
+//! What the tables and charts of `odds` and `stats` say.
+
+use serde_json::json;
+
+use crate::cli::{Ran, run, run_in};
+
+const HITS: &str = r#"match d4 { 1 => "miss", 2 => "graze", 3 => "hit", _ => "crit" }"#;
+
+fn ran(command: &str) -> Ran {
+    let words = shlex::split(command).unwrap();
+    run(&words.iter().map(String::as_str).collect::<Vec<_>>(), "")
+}
+
+/// The lines of the output, with single spaces and without bars.
+fn lines(command: &str) -> Vec<String> {
+    let ran = ran(command);
+    assert_eq!(ran.status, Some(0), "{}", ran.err);
+    let plain = |line: &str| {
+        let words = line.split_whitespace().filter(|word| word.is_ascii());
+        words.collect::<Vec<_>>().join(" ")
+    };
+    ran.out.lines().map(plain).collect()
+}
+
+#[track_caller]
+fn assert_shows(command: &str, wanted: &[&str]) {
+    let lines = lines(command);
+    assert!(lines.windows(wanted.len()).any(|part| part == wanted), "{}", lines.join("\n"));
+}
+
+fn json(command: &str) -> serde_json::Value {
+    serde_json::from_str(&ran(&format!("{command} --format json")).out).unwrap()
+}
+
+/// The chart that a command draws.
+fn chart(command: &str) -> String {
+    let folder = tempfile::tempdir().unwrap();
+    let words = shlex::split(&format!("{command} --plot p.svg")).unwrap();
+    run_in(folder.path(), &words.iter().map(String::as_str).collect::<Vec<_>>(), "");
+    std::fs::read_to_string(folder.path().join("p.svg")).unwrap()
+}
+
+#[test]
+fn each_kind_of_output_has_its_own_table_and_figure() {
+    assert_shows("odds craps", &["win 49.29% 244/495", "lose 50.71% 251/495"]);
+    assert_shows("odds craps", &["rolls", "value percent", "1 33.33%"]);
+    let attack = r#"'let r = d4; output "hit": r > 2; output "a": r; output "b": r + 1'"#;
+    assert_shows(&format!("odds {attack}"), &["hit: 50.00% (1/2), 1 in 2", "", "value a b"]);
+    assert!(chart(&format!("odds {attack}")).contains("height=\"1000\""));
+}
+
+#[test]
+fn texts_come_and_add_up_in_the_order_written() {
+    let rows = ["miss 100.00% 1", "graze 75.00% 3/4", "hit 50.00% 1/2", "crit 25.00% 1/4"];
+    assert_shows(&format!("odds '{HITS}' --at-least"), &rows);
+    let two = format!(r#"odds '{HITS}' 'd{{"miss", "hit"}}' --at-most"#);
+    assert_shows(&two, &["miss 25.00% 50.00%", "graze 50.00%", "hit 75.00% 100.00%"]);
+    let counted = lines(&format!("stats '{HITS}' -n 99 --sort total"));
+    let firsts: Vec<&str> = counted[5..].iter().filter_map(|line| line.split(' ').next()).collect();
+    assert_eq!(firsts, ["miss", "graze", "hit", "crit"]);
+}
+
+#[test]
+fn json_keeps_texts_in_the_order_of_their_code_points() {
+    let report = json(&format!("odds '{HITS}' --at-least"));
+    let outcomes = report["results"][0]["outcomes"].as_array().unwrap();
+    let pairs: Vec<_> = outcomes.iter().map(|row| json!([row["value"], row["at_least"]])).collect();
+    assert_eq!(json!(pairs), json!([["crit", 0.25], ["graze", 0.75], ["hit", 0.5], ["miss", 1.0]]));
+}
+
+#[test]
+fn a_tie_for_likeliest_says_so() {
+    let command = r#"odds 'if d(n) == 1 { "b" } else { "a" }' --set n=2..3 --summary"#;
+    assert_shows(command, &["n=2 tie: b, a", "n=3 a"]);
+}
