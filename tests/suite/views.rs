@@ -73,3 +73,18 @@ fn a_tie_for_likeliest_says_so() {
     let command = r#"odds 'if d(n) == 1 { "b" } else { "a" }' --set n=2..3 --summary"#;
     assert_shows(command, &["n=2 tie: b, a", "n=3 a"]);
 }
+
+#[test]
+fn only_the_impossible_is_called_never() {
+    assert_shows("odds 'd6! > 200'", &["d6! > 200: <1e-11%, less than 1 in 1e13"]);
+    assert_shows(
+        "odds 'd6! > n' --set 'n=99, 300' --tail 0.01",
+        &["n=99 <0.1% less than 1 in 1,000"],
+    );
+    assert_shows("odds 'd6! > a + b' --set 'a=0, 200' --set b=0,3", &["200 <0.1 <0.1"]);
+    assert_shows("odds 'd6 > n' --set n=6,7", &["n=6 0.00% never"]);
+    assert_shows(
+        "stats 'd1000000 > n' --set n=0,999999 -n 9 --seed 1",
+        &["n=999999 0.00% not seen"],
+    );
+}

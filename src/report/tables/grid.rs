@@ -25,8 +25,7 @@ pub fn add(page: &mut Page, distributions: &[Distribution<'_>], labels: &Labels<
         }
         for cell in cells {
             let swept = cell.entry.case().choices.swept();
-            table.rows[swept[0].place][1 + swept[1].place] =
-                rounded_percent(cell.chance_of_yes(), 1);
+            table.rows[swept[0].place][1 + swept[1].place] = chance_of_yes(cell);
         }
 
         let has_name = labels.has_several_subjects();
@@ -38,4 +37,15 @@ pub fn add(page: &mut Page, distributions: &[Distribution<'_>], labels: &Labels<
         page.text(format!("{what}, with {} down and {} across", down.name(), across.name()));
         page.table(table);
     }
+}
+
+fn chance_of_yes(question: &Distribution<'_>) -> String {
+    let (chance, decimals) = (question.chance_of_yes(), 1);
+    if chance > 0.0 || !question.is_cut() {
+        return rounded_percent(chance, decimals);
+    }
+    // Yes may lie in the tail that was cut off.
+    let step = 0.1f64.powi(decimals as i32);
+    let bound = ((100.0 * question.unresolved() / step).floor() + 1.0) * step;
+    format!("<{bound:.decimals$}")
 }
