@@ -88,3 +88,20 @@ fn only_the_impossible_is_called_never() {
         &["n=999999 0.00% not seen"],
     );
 }
+
+#[test]
+fn a_summary_of_two_swept_names_is_a_grid_of_means() {
+    assert_shows(
+        "odds '(n) of die' --set n=3,1 --set 'die=d6,dw{1, 3}' --summary",
+        &["Mean, with n down and die across", "n d6 dw{1, 3}", "3 10.50 5.25", "1 3.50 1.75"],
+    );
+}
+
+#[test]
+fn a_swept_summary_charts_a_line_of_means_for_each_output() {
+    let svg = chart("odds 'output (level)d6; output d4 - level' --set level=1..20 --summary");
+    let points = |line: &&str| line.matches(',').count();
+    let curves = svg.lines().filter(|line| line.starts_with("<polyline") && points(line) == 20);
+    assert_eq!(curves.count(), 2);
+    assert!(["\nmean\n", "\nlevel\n", "\n-20\n"].iter().all(|label| svg.contains(label)), "{svg}");
+}

@@ -4,7 +4,7 @@ use std::ops::Range;
 
 use plotters::coord::ranged1d::{KeyPointHint, NoDefaultFormatting, Ranged, ValueFormatter};
 
-use super::figure::Scale;
+use super::figure::{Figure, Height, Mark, Scale};
 use crate::report::numbers::round_step;
 use crate::report::text::shorten;
 
@@ -13,6 +13,7 @@ pub const PIXELS: f64 = 700.0;
 const PIXELS_PER_DIGIT: f64 = 11.0;
 const PIXELS_PER_LETTER: usize = 8;
 const MOST_NAMES: usize = 20;
+const MOST_STEPS: f64 = 8.0;
 
 /// A linear axis with ticks of our own choosing.
 pub struct Axis {
@@ -30,15 +31,42 @@ impl Axis {
         Self { range: -margin..span + margin, ticks }
     }
 
-    pub fn of_chances(highest: f64) -> Self {
-        let top = if highest > 1e-12 { (103.0 * highest).min(100.0) } else { 100.0 };
-        let step = round_step(top / 8.0);
-        let (steps, decimals) =
-            ((top / step - 1e-9).ceil(), (-step.log10()).ceil().max(0.0) as usize);
-        let ticks = (0..=steps as u32)
-            .map(|k| f64::from(k) * step)
-            .map(|percent| (percent / 100.0, format!("{percent:.decimals$}%")));
-        Self { range: 0.0..steps * step / 100.0, ticks: ticks.collect() }
+    pub fn upright(figure: &Figure) -> Self {
+        let heights =
+            || figure.series.iter().flat_map(|series| &series.points).map(|point| point.1);
+        let lowest = heights().reduce(f64::min).unwrap_or(0.0);
+        let highest = heights().reduce(f64::max).unwrap_or(0.0);
+        if figure.height == Height::Chance {
+            let top = if highest > 1e-12 { (1.03 * highest).min(1.0) } else { 1.0 };
+            return Self::between(0.0, top, 100.0, "%");
+        }
+        // Bars stand on zero. Lines leave it out if it would press them flat.
+        let has_bars = figure.series.iter().any(|series| series.mark == Mark::Bars);
+        let (spread, size) = (highest - lowest, lowest.abs().max(highest.abs()));
+        if size < 1e-12 {
+            Self::between(0.0, 1.0, 1.0, "")
+        } else if !has_bars && spread < size / 4.0 && spread > size * 1e-4 {
+            Self::between(lowest, highest, 1.0, "")
+        } else {
+            Self::between(lowest.min(0.0), highest.max(0.0), 1.0, "")
+        }
+    }
+
+    /// The round ticks that span these heights, labelled as so many times their size, with a unit.
+    fn between(low: f64, high: f64, times: f64, unit: &str) -> Self {
+        let step = round_step((high - low) * times / MOST_STEPS);
+        let first = (low * times / step + 1e-9).floor() as i64;
+        let last = (high * times / step - 1e-9).ceil() as i64;
+        let decimals = (-step.log10()).ceil().max(0.0) as usize;
+        let mut ticks = Vec::new();
+        for steps in first..=last {
+            let shown = steps as f64 * step;
+            let is_long = step >= 1e6 && steps != 0;
+            let label =
+                if is_long { format!("{:e}", shown as f32) } else { format!("{shown:.decimals$}") };
+            ticks.push((shown / times, label + unit));
+        }
+        Self { range: first as f64 * step / times..last as f64 * step / times, ticks }
     }
 }
 

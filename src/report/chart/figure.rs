@@ -9,8 +9,17 @@ pub struct Figure {
     pub caption: String,
     pub x_label: String,
     pub y_label: String,
+    pub height: Height,
     pub scale: Scale,
     pub series: Vec<Series>,
+}
+
+/// What the heights stand for.
+#[derive(Clone, Copy, Default, PartialEq)]
+pub enum Height {
+    #[default]
+    Chance,
+    Mean,
 }
 
 /// What the places along the x axis stand for.

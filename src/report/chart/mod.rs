@@ -25,7 +25,10 @@ pub fn figures(results: &Results, options: &Options) -> Vec<Figure> {
         let is_swept = !distributions[0].entry.case().choices.swept().is_empty();
         let blank = blank.clone();
         figures.push(match kind {
-            Kind::YesNo if is_swept => sweep::figure(blank, &distributions, &labels),
+            Kind::YesNo if is_swept => sweep::figure(blank, kind, &distributions, &labels),
+            Kind::Number if is_swept && options.summary => {
+                sweep::figure(blank, kind, &distributions, &labels)
+            }
             Kind::YesNo if distributions.len() > 1 => {
                 chances::answers(blank, &distributions, &labels)
             }

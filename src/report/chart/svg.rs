@@ -70,9 +70,7 @@ fn draw_figure(figure: &Figure, area: &Area<'_>) -> Drawn {
     let legend_width = if has_legend { 50 + 8 * longest_label } else { 20 };
     let (left, legend) = area.margin(64, 8, 8, 0).split_horizontally(WIDTH - 8 - legend_width);
 
-    let heights = figure.series.iter().flat_map(|series| &series.points).map(|point| point.1);
-    let (x_axis, y_axis) =
-        (Axis::along(&figure.scale), Axis::of_chances(heights.fold(0.0, f64::max)));
+    let (x_axis, y_axis) = (Axis::along(&figure.scale), Axis::upright(figure));
     let pixel = (x_axis.range.end - x_axis.range.start) / PIXELS;
     let mut plot = ChartBuilder::on(&left)
         .margin(10)

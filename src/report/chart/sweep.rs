@@ -1,10 +1,10 @@
-//! Figures of one measure against a swept name.
+//! Figures of the mean, or of the chance of yes, against a swept name.
 
 use indexmap::IndexMap;
 
-use super::figure::{Figure, Mark, Scale, Series};
+use super::figure::{Figure, Height, Mark, Scale, Series};
 use crate::lang::program::Value;
-use crate::report::distribution::Distribution;
+use crate::report::distribution::{Distribution, Kind};
 use crate::report::labels::Labels;
 use crate::study::case::Choice;
 use crate::study::setting::Setting;
@@ -13,7 +13,12 @@ use crate::study::setting::Setting;
 const MOST_BARS: usize = 60;
 
 /// A series for each output, and for each value of the names that are not along the axis.
-pub fn figure(blank: Figure, distributions: &[Distribution<'_>], labels: &Labels<'_>) -> Figure {
+pub fn figure(
+    blank: Figure,
+    kind: Kind,
+    distributions: &[Distribution<'_>],
+    labels: &Labels<'_>,
+) -> Figure {
     let names = distributions[0].entry.case().choices.swept();
     let is_numeric = |choice: &Choice<'_>| numbers(choice.setting).is_some();
     let axis = names.iter().rposition(is_numeric).unwrap_or(names.len() - 1);
@@ -34,16 +39,27 @@ pub fn figure(blank: Figure, distributions: &[Distribution<'_>], labels: &Labels
             mark: if has_bars { Mark::Bars } else { Mark::Line },
             points: Vec::new(),
         });
-        series.points.push((place, distribution.chance_of_yes()));
+        let height = if kind == Kind::YesNo {
+            Some(distribution.chance_of_yes())
+        } else {
+            distribution.mean()
+        };
+        series.points.extend(height.map(|height| (place, height)));
     }
     let mut series: Vec<Series> = all.into_values().collect();
     // A list may be in any order.
     for each in &mut series {
         each.points.sort_by(|a, b| a.0.total_cmp(&b.0));
     }
+    let (y_label, height) = if kind == Kind::YesNo {
+        ("chance of yes", Height::Chance)
+    } else {
+        ("mean", Height::Mean)
+    };
     Figure {
         x_label: setting.name.clone(),
-        y_label: "chance of yes".into(),
+        y_label: y_label.into(),
+        height,
         scale,
         series,
         ..blank

@@ -6,7 +6,7 @@ mod words;
 
 use std::io::{self, Write};
 
-use super::chart::figure::{Figure, Mark, Scale, Series};
+use super::chart::figure::{Figure, Height, Mark, Scale, Series};
 use super::chart::svg;
 use super::options::{Format, Options};
 use crate::error::Error;
@@ -60,6 +60,7 @@ fn figure(report: &Report) -> Figure {
             series("expected", Mark::Levels, &|face| face.chance),
             series("95% interval", Mark::Intervals(lows), &|face| face.interval.1),
         ],
+        height: Height::Chance,
         scale,
     }
 }

@@ -2,12 +2,13 @@
 
 use indexmap::IndexMap;
 
-use crate::report::distribution::Distribution;
+use crate::report::distribution::{Distribution, Kind};
 use crate::report::labels::Labels;
-use crate::report::numbers::rounded_percent;
+use crate::report::numbers::{decimal, rounded_percent};
 use crate::report::page::{Block, Page, Table};
 
-pub fn add(page: &mut Page, distributions: &[Distribution<'_>], labels: &Labels<'_>) {
+/// A cell holds the chance of yes for a question, and the mean for a number.
+pub fn add(page: &mut Page, kind: Kind, distributions: &[Distribution<'_>], labels: &Labels<'_>) {
     let mut grids = IndexMap::<_, Vec<&Distribution<'_>>>::new();
     for each in distributions {
         let key = (each.entry.case().position(), each.entry.place, each.run());
@@ -25,12 +26,20 @@ pub fn add(page: &mut Page, distributions: &[Distribution<'_>], labels: &Labels<
         }
         for cell in cells {
             let swept = cell.entry.case().choices.swept();
-            table.rows[swept[0].place][1 + swept[1].place] = chance_of_yes(cell);
+            table.rows[swept[0].place][1 + swept[1].place] = match kind {
+                Kind::YesNo => chance_of_yes(cell),
+                _ => cell.mean().map(decimal).unwrap_or_default(),
+            };
         }
 
-        let has_name = labels.has_several_subjects();
-        let subject = if has_name { labels.subject(first.entry) } else { "yes".to_owned() };
-        let what = labels.with_source(format!("Percent chance of {subject}"), first);
+        let subject = labels.subject(first.entry);
+        let what = match (kind, labels.has_several_subjects()) {
+            (Kind::YesNo, false) => "Percent chance of yes".to_owned(),
+            (Kind::YesNo, true) => format!("Percent chance of {subject}"),
+            (_, false) => "Mean".to_owned(),
+            (_, true) => format!("Mean of {subject}"),
+        };
+        let what = labels.with_source(what, first);
         if index > 0 {
             page.add(Block::Gap);
         }

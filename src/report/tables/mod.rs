@@ -78,6 +78,7 @@ impl Section<'_> {
             (_, 1) if has_one_entry => Layout::Counts,
             (Kind::YesNo, _) if sweeps_two_names => Layout::Grids,
             (Kind::YesNo, _) => Layout::Answers,
+            (Kind::Number, _) if sweeps_two_names && self.options.summary => Layout::Grids,
             _ => Layout::Comparison,
         }
     }
@@ -92,7 +93,7 @@ impl Section<'_> {
         match layout {
             Layout::Answer => page.add(Block::Line(questions::line(&name, first))),
             Layout::Answers => page.table(questions::table(distributions, labels)),
-            Layout::Grids => grid::add(page, distributions, labels),
+            Layout::Grids => grid::add(page, kind, distributions, labels),
             Layout::Counts => calculator::add(page, kind, distributions, options),
             Layout::Odds => single::add(page, kind, first, options),
             Layout::Comparison => compare::add(page, kind, distributions, labels, options),
