@@ -4,7 +4,7 @@ use std::io::{self, Write};
 
 use serde::Serialize;
 
-use super::export::csv::{Rows, text_cell};
+use super::export::csv::{CsvRows, text_cell};
 use super::export::json::{self, FORMAT};
 use super::options::{Format, Options};
 use super::page::{Block, Page, Table};
@@ -43,7 +43,7 @@ pub fn write_games(out: &mut impl Write, games: &[Game], options: &Options) -> i
             return json::write(out, &GamesJson { format: FORMAT, games });
         }
         Format::Csv => {
-            let mut rows = Rows::new(out);
+            let mut rows = CsvRows::new(out);
             rows.row(["name", "summary", "settings"])?;
             for game in games {
                 rows.row(cells(game).map(|cell| text_cell(&cell)))?;

@@ -4,7 +4,7 @@ use std::io::{self, Write};
 
 use serde::Serialize;
 
-use super::export::csv::{Rows, text_cell, value_cell};
+use super::export::csv::{CsvRows, text_cell, value_cell};
 use super::export::identity::Identity;
 use super::export::json::{self, FORMAT, Json};
 use super::labels;
@@ -151,7 +151,7 @@ impl<'a, W: Write> RollWriter<'a, W> {
         let Roll { case, number, play } = roll;
         // Finishing flushes, which `out` should not have to do after every play.
         let mut text = Vec::new();
-        let mut rows = Rows::new(&mut text);
+        let mut rows = CsvRows::new(&mut text);
         for (index, throws) in throws_by_output(play).iter().enumerate() {
             let identity = Identity::new(case, &case.program().outputs()[index]);
             if self.is_first && index == 0 {

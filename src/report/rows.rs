@@ -60,6 +60,11 @@ impl Rows {
             Value::Text(text) => texts.get_index_of(text).unwrap_or(0) as i64,
         });
         values.dedup();
+        Self::of(values)
+    }
+
+    /// A row for each of these values.
+    pub fn of(values: Vec<Value>) -> Self {
         let row = |value: Value| Row { low: value.clone(), high: value };
         Self { rows: values.into_iter().map(row).collect(), step: None }
     }

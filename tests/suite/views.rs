@@ -105,3 +105,29 @@ fn a_swept_summary_charts_a_line_of_means_for_each_output() {
     assert_eq!(curves.count(), 2);
     assert!(["\nmean\n", "\nlevel\n", "\n-20\n"].iter().all(|label| svg.contains(label)), "{svg}");
 }
+
+#[test]
+fn odds_sort_by_chance() {
+    assert_shows("odds 2d2 --sort count", &["3 50.00% 1/2", "2 25.00% 1/4", "4 25.00% 1/4"]);
+    assert_shows("odds 'd4 > 3' 'd4 > 2' --sort chance", &["yes", "d4 > 2 50.00% 1 in 2.00"]);
+}
+
+#[test]
+fn expected_totals_that_never_came_up_are_listed() {
+    let command = "stats 2d2 -n 1 --seed 1 --expected";
+    assert_shows(command, &["3 1 100% 50.00%", "4 0 0% 25.00%", "2 0 0% 25.00%"]);
+    let unseen =
+        |value, probability| json!({"value": value, "count": 0, "probability": probability});
+    assert_eq!(json(command)["results"][0]["unseen"], json!([unseen(2, 0.25), unseen(4, 0.25)]));
+    assert_shows(&format!("{command} --format csv"), &["0,2d2,4,0,0,1,1,0.25"]);
+}
+
+#[test]
+fn long_tallies_are_folded_and_lose_no_count() {
+    let rows = lines("stats d1000 -n 100k");
+    let ranges = rows.iter().filter(|line| line.contains(".."));
+    let counts: Vec<u64> =
+        ranges.map(|line| line.split(' ').nth(1).unwrap().parse().unwrap()).collect();
+    assert_eq!((counts.len(), counts.iter().sum::<u64>()), (50, 100_000));
+    assert!(lines("stats d1000 -n 100k --all").len() > 1000);
+}

@@ -131,9 +131,6 @@ pub struct Stats {
     /// Put the exact odds beside the counts
     #[arg(long)]
     pub expected: bool,
-    /// The order of the rows
-    #[arg(long, value_enum, default_value_t)]
-    pub sort: Sort,
     /// Save every play, in order, as CSV
     #[arg(long, value_name = "FILE")]
     pub series: Option<PathBuf>,
@@ -143,12 +140,13 @@ pub struct Stats {
     pub shared: Shared,
 }
 
-#[derive(Clone, Copy, Default, PartialEq, ValueEnum)]
+#[derive(Clone, Copy, ValueEnum)]
 pub enum Sort {
-    /// The most frequent first
-    #[default]
+    /// The most frequent or likeliest first
+    #[value(alias = "chance")]
     Count,
-    /// The lowest value first
+    /// The lowest value first; texts as they are written
+    #[value(alias = "value")]
     Total,
 }
 
@@ -178,6 +176,9 @@ pub struct View {
     /// Give the chance of each value or less
     #[arg(long)]
     pub at_most: bool,
+    /// The order of the rows [default: count for stats, total for odds]
+    #[arg(long, value_enum)]
+    pub sort: Option<Sort>,
     /// Show every row, however negligible
     #[arg(long)]
     pub all: bool,

@@ -2,7 +2,7 @@
 
 use astragal::report::{self, Cumulative, Options};
 
-use crate::args::{Format, View};
+use crate::args::{Format, Sort, View};
 use crate::{hints, terminal};
 
 pub fn for_format(format: Format) -> Options {
@@ -26,6 +26,10 @@ pub fn for_view(view: &View, format: Format) -> Options {
     } else if view.at_most {
         options.cumulative = Some(Cumulative::AtMost);
     }
+    options.sort = view.sort.map(|sort| match sort {
+        Sort::Count => report::Sort::Count,
+        Sort::Total => report::Sort::Value,
+    });
     options.all_rows = view.all;
     options
 }

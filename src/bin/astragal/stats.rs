@@ -8,7 +8,7 @@ use astragal::Series;
 use astragal::report::{self, SeriesWriter};
 use astragal::study::{Results, Runner, Study, parse_count};
 
-use crate::args::{Format, Sort, Stats};
+use crate::args::{Format, Stats};
 use crate::failure::{Failure, Outcome};
 use crate::file::NewFile;
 use crate::{options, programs, progress, terminal};
@@ -103,10 +103,7 @@ fn play(args: &Stats, study: &Study, expected: Option<&Results>, plays: u64, see
         results = results.with_expected(expected);
     }
 
-    let mut options = options::for_view(&args.view, args.shared.format);
-    if args.sort == Sort::Total {
-        options.sort = Some(report::Sort::Value);
-    }
+    let options = options::for_view(&args.view, args.shared.format);
     if let Some(path) = args.view.plot.as_ref().filter(|_| !results.is_partial()) {
         NewFile::save(path, &report::chart(&results, &options)?)?;
     }

@@ -6,7 +6,7 @@ use serde::Serialize;
 
 use super::words::{method_name, verdict_name, warning_name};
 use crate::fairness::report::{FaceReport, Report};
-use crate::report::export::csv::{Rows, number_cell, text_cell, value_cell};
+use crate::report::export::csv::{CsvRows, number_cell, text_cell, value_cell};
 use crate::report::export::json::{self, FORMAT, Json};
 
 #[derive(Serialize)]
@@ -76,7 +76,7 @@ pub fn json(out: &mut impl Write, notes: &[String], reports: &[Report]) -> io::R
 
 pub fn csv(out: &mut impl Write, reports: &[Report]) -> io::Result<()> {
     let header = "name,model,rolls,value,count,probability,low,high,chi_square,p_value,p_adjusted,smallest_tolerance,verdict,warnings";
-    let mut rows = Rows::new(out);
+    let mut rows = CsvRows::new(out);
     rows.row(header.split(','))?;
     for report in reports {
         let test =

@@ -36,9 +36,9 @@ pub fn summary_cells(distribution: &Distribution<'_>) -> Vec<String> {
     cells
 }
 
-pub struct Rows<W: Write>(csv::Writer<W>);
+pub struct CsvRows<W: Write>(csv::Writer<W>);
 
-impl<W: Write> Rows<W> {
+impl<W: Write> CsvRows<W> {
     pub fn new(out: W) -> Self {
         Self(csv::Writer::from_writer(out))
     }

@@ -5,7 +5,7 @@ use std::io::{self, Write};
 
 use serde::Serialize;
 
-use super::csv::{Rows, SUMMARY_HEADER, number_cell, summary_cells, value_cell};
+use super::csv::{CsvRows, SUMMARY_HEADER, number_cell, summary_cells, value_cell};
 use super::identity::Identity;
 use super::json::{self, FORMAT, Json, Streamed};
 use crate::exact::odds::Odds;
@@ -149,7 +149,7 @@ pub fn csv(out: &mut impl Write, results: &Results, options: &Options) -> io::Re
         header.extend(["value", "probability", "fraction", "unresolved", "never_ends"]);
         header.extend(options.cumulative.map(Cumulative::field));
     }
-    let mut rows = Rows::new(out);
+    let mut rows = CsvRows::new(out);
     rows.row(Identity::of(&results.entries()[0]).header(&header))?;
 
     for (distribution, odds) in solved(results) {

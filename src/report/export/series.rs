@@ -3,13 +3,13 @@
 use std::fmt::{self, Write as _};
 use std::io::{self, Write};
 
-use super::csv::{Rows, text_cell, value_cell};
+use super::csv::{CsvRows, text_cell, value_cell};
 use crate::lang::program::{Program, Value};
 use crate::simulate::Series;
 
 /// Writes plays as CSV: a header of the outputs' names, and then a row for each play.
 pub struct SeriesWriter<W: Write> {
-    rows: Rows<W>,
+    rows: CsvRows<W>,
     outputs: usize,
     /// Kept, so that a number needs no allocation.
     cell: String,
@@ -22,7 +22,7 @@ impl<W: Write> SeriesWriter<W> {
     ///
     /// If `out` fails.
     pub fn new(out: W, program: &Program) -> io::Result<Self> {
-        let mut rows = Rows::new(out);
+        let mut rows = CsvRows::new(out);
         rows.row(program.outputs().iter().map(|output| text_cell(output.name())))?;
         Ok(Self { rows, outputs: program.outputs().len(), cell: String::new() })
     }

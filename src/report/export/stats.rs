@@ -5,13 +5,14 @@ use std::io::{self, Write};
 
 use serde::Serialize;
 
-use super::csv::{Rows, number_cell, value_cell};
+use super::csv::{CsvRows, number_cell, value_cell};
 use super::identity::Identity;
 use super::json::{self, FORMAT, Json, Streamed};
 use crate::lang::program::Value;
 use crate::report::distribution::{Distribution, Source};
 use crate::report::numbers::chance;
 use crate::report::options::{Cumulative, Options, Sort};
+use crate::report::rows::{Row, Rows};
 use crate::simulate::Tally;
 use crate::study::results::{Entry, Results};
 
@@ -30,6 +31,9 @@ struct RunJson<'a> {
     identity: Identity<'a>,
     trials: u64,
     outcomes: Vec<Outcome>,
+    /// The possible values that did not come up, if the exact odds are known.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    unseen: Option<Vec<Outcome>>,
     mean: Option<f64>,
     variance: Option<f64>,
 }
@@ -64,7 +68,7 @@ impl<'a> Counted<'a> {
         Distribution::new(self.entry, Source::Counted { run: self.run, tally: self.tally })
     }
 
-    /// The values that came up. Texts that are not sorted by count go by their code points.
+    /// The values that came up.
     fn outcomes(&self, options: &Options) -> Vec<Outcome> {
         let distribution = self.distribution();
         let running = options.cumulative.map(|way| distribution.running_chances(way));
@@ -78,6 +82,11 @@ impl<'a> Counted<'a> {
                 options,
             ));
         }
+        self.sorted(outcomes, options)
+    }
+
+    /// Texts that are not sorted by count go by their code points.
+    fn sorted(&self, mut outcomes: Vec<Outcome>, options: &Options) -> Vec<Outcome> {
         outcomes.sort_by(|a, b| a.value.0.cmp(&b.value.0));
         let adds_up_numbers = options.cumulative.is_some() && !self.entry.output().is_text;
         if options.sort != Some(Sort::Value) && !adds_up_numbers {
@@ -85,6 +94,18 @@ impl<'a> Counted<'a> {
             outcomes.sort_by_key(|outcome| Reverse(outcome.count));
         }
         outcomes
+    }
+
+    /// The values that could have come up and did not, ascending.
+    fn unseen(&self, options: &Options) -> Option<Vec<Outcome>> {
+        let values = self.entry.odds()?.outcomes().map(|(value, _)| value);
+        let unseen = values.filter(|value| self.tally.count(value.clone()) == 0);
+        let rows = Rows::of(unseen.collect());
+        let shares = rows.chances(&self.distribution(), options.cumulative);
+        let outcome = |(row, share): (Row, Option<f64>)| {
+            self.outcome(row.low, 0, share.or(Some(0.0)), options)
+        };
+        Some(rows.rows.into_iter().zip(shares).map(outcome).collect())
     }
 
     fn outcome(
@@ -108,6 +129,7 @@ impl<'a> Counted<'a> {
             identity: Identity::of(self.entry),
             trials: self.tally.trials(),
             outcomes: self.outcomes(options),
+            unseen: self.unseen(options),
             mean: self.tally.mean(),
             variance: self.tally.variance(),
         }
@@ -135,15 +157,20 @@ pub fn csv(
     let mut header = vec!["value", "count", "share", "trials", "seed"];
     header.extend(first.odds().map(|_| "probability"));
     header.extend(options.cumulative.map(Cumulative::field));
-    let mut rows = Rows::new(out);
+    let mut rows = CsvRows::new(out);
     rows.row(Identity::of(first).header(&header))?;
 
     for counted in Counted::all(results) {
         let (identity, trials) = (Identity::of(counted.entry).cells(), counted.tally.trials());
-        for outcome in counted.outcomes(options) {
+        let mut outcomes = counted.outcomes(options);
+        if let Some(unseen) = counted.unseen(options) {
+            outcomes.extend(unseen);
+            outcomes = counted.sorted(outcomes, options);
+        }
+        for outcome in outcomes {
             let mut cells = identity.clone();
             cells.extend([value_cell(&outcome.value.0), outcome.count.to_string()]);
-            cells.push(number_cell(outcome.count as f64 / trials as f64));
+            cells.push(number_cell(outcome.count as f64 / trials.max(1) as f64));
             cells.extend([trials.to_string(), seed.to_string()]);
             cells.extend(outcome.probability.map(number_cell));
             cells.extend(outcome.at_least.or(outcome.at_most).map(number_cell));

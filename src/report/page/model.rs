@@ -68,6 +68,13 @@ impl Table {
         self.bars.push(length);
     }
 
+    /// Puts the row with the longest bar first, and keeps the order of equal ones.
+    pub fn sort_by_bars(&mut self) {
+        let mut rows: Vec<_> = self.rows.drain(..).zip(self.bars.drain(..)).collect();
+        rows.sort_by(|a, b| b.1.total_cmp(&a.1));
+        (self.rows, self.bars) = rows.into_iter().unzip();
+    }
+
     /// Removes the columns that have a heading and nothing else.
     pub fn without_empty_columns(mut self) -> Self {
         for column in (1..self.header.len()).rev() {

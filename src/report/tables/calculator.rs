@@ -13,8 +13,9 @@ use crate::report::rows::{Row, Rows};
 pub fn add(page: &mut Page, kind: Kind, distributions: &[Distribution<'_>], options: &Options) {
     let (counted, exact) = (&distributions[0], distributions.get(1));
     let is_pair = is_pair_of_dice(counted.entry.output().name());
-    let rows = Rows::notable(&distributions[..1], &Options { all_rows: true, ..options.clone() });
+    let rows = Rows::for_table(distributions, options);
     page.add(Block::Counts { table: table(&rows, counted, exact, is_pair, options), is_pair });
+    page.blocks.extend(rows.remark(distributions));
     if kind != Kind::Number || is_pair {
         return;
     }
@@ -43,7 +44,9 @@ fn table(
     let running = options.cumulative.map(|_| rows.chances(counted, options.cumulative));
 
     let mut order: Vec<usize> = (0..counts.len()).collect();
-    if options.sort != Some(Sort::Value) && options.cumulative.is_none() {
+    // Ranges read best in order, and those at the ends may be narrower than the others.
+    let usual_sort = if rows.step.is_some() { Sort::Value } else { Sort::Count };
+    if options.sort.unwrap_or(usual_sort) == Sort::Count && options.cumulative.is_none() {
         order.sort_by_key(|&place| Reverse((counts[place], &rows.rows[place].low)));
     }
 

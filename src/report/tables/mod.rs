@@ -92,7 +92,7 @@ impl Section<'_> {
         }
         match layout {
             Layout::Answer => page.add(Block::Line(questions::line(&name, first))),
-            Layout::Answers => page.table(questions::table(distributions, labels)),
+            Layout::Answers => page.table(questions::table(distributions, labels, options)),
             Layout::Grids => grid::add(page, kind, distributions, labels),
             Layout::Counts => calculator::add(page, kind, distributions, options),
             Layout::Odds => single::add(page, kind, first, options),

@@ -3,6 +3,7 @@
 use crate::report::distribution::Distribution;
 use crate::report::labels::Labels;
 use crate::report::numbers::{grouped, one_in, percent, round_step, short_fraction};
+use crate::report::options::{Options, Sort};
 use crate::report::page::Table;
 
 /// `d20 >= 11: 50.00% (1/2), 1 in 2`
@@ -16,12 +17,15 @@ pub fn line(name: &str, question: &Distribution<'_>) -> String {
     }
 }
 
-pub fn table(questions: &[Distribution<'_>], labels: &Labels<'_>) -> Table {
+pub fn table(questions: &[Distribution<'_>], labels: &Labels<'_>, options: &Options) -> Table {
     let mut table = Table::new(["", "yes", ""]).left_aligned(1);
     for question in questions {
         let (percent, words) = answer(question, None);
         table.row([labels.of(question), percent, words.replace("about ", "")]);
         table.bar(question.chance_of_yes());
+    }
+    if options.sort == Some(Sort::Count) {
+        table.sort_by_bars();
     }
     table
 }

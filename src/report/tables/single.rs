@@ -6,7 +6,7 @@ use super::measures;
 use crate::exact::odds::Odds;
 use crate::report::distribution::{Distribution, Kind};
 use crate::report::numbers::{decimal, percent, short_fraction};
-use crate::report::options::Options;
+use crate::report::options::{Options, Sort};
 use crate::report::page::{Block, Page, Table};
 use crate::report::rows::Rows;
 
@@ -52,6 +52,9 @@ fn add_table(page: &mut Page, distribution: &Distribution<'_>, options: &Options
         let chance = chance.unwrap_or(0.0);
         table.row([row.label(options.cumulative), percent(chance), fraction.unwrap_or_default()]);
         table.bar(chance);
+    }
+    if options.sort == Some(Sort::Count) && options.cumulative.is_none() {
+        table.sort_by_bars();
     }
     page.table(table.without_empty_columns());
     page.blocks.extend(rows.remark(slice::from_ref(distribution)));
