@@ -131,3 +131,12 @@ fn long_tallies_are_folded_and_lose_no_count() {
     assert_eq!((counts.len(), counts.iter().sum::<u64>()), (50, 100_000));
     assert!(lines("stats d1000 -n 100k --all").len() > 1000);
 }
+
+#[test]
+fn stats_has_a_summary() {
+    let summary = ["mean 2.00 sd 0.00 range 2 to 2 quartiles 2, 2, 2"];
+    assert_eq!(lines("stats 2d1 -n 5 --summary")[1..], summary);
+    assert_shows("stats 2d1 -n 5 --seed 9 --summary --format csv", &["0,2d1,2,0,2,2,2,2,2,5,9"]);
+    let entry = &json("stats d4 -n 100k --summary")["results"][0];
+    assert!(entry["outcomes"].is_null() && entry["quartiles"].is_array());
+}

@@ -155,9 +155,6 @@ pub struct Odds {
     /// The programs to solve
     #[arg(value_name = "PROGRAM", required = true)]
     pub programs: Vec<String>,
-    /// Give only the mean, spread, range and quartiles
-    #[arg(long)]
-    pub summary: bool,
     /// The most probability that endless explosions and counters may leave unresolved
     #[arg(long, value_name = "P", default_value = "1e-12")]
     pub tail: f64,
@@ -170,6 +167,9 @@ pub struct Odds {
 /// What `odds` and `stats` share.
 #[derive(Args)]
 pub struct View {
+    /// Give only the mean, spread, range and quartiles
+    #[arg(long)]
+    pub summary: bool,
     /// Give the chance of each value or more
     #[arg(long, conflicts_with = "at_most")]
     pub at_least: bool,

@@ -11,8 +11,7 @@ pub fn run(args: &args::Odds) -> Outcome {
     let study = programs::load(&args.programs, &shared.set)?;
     NewFile::probe(view.plot.as_deref())?;
     let results = progress::runner(shared.budget, view.threads).tail(args.tail).odds(&study)?;
-    let mut options = options::for_view(view, shared.format);
-    options.summary = args.summary;
+    let options = options::for_view(view, shared.format);
     if let Some(path) = &view.plot {
         NewFile::save(path, &report::chart(&results, &options)?)?;
     }

@@ -30,6 +30,7 @@ pub fn for_view(view: &View, format: Format) -> Options {
         Sort::Count => report::Sort::Count,
         Sort::Total => report::Sort::Value,
     });
+    options.summary = view.summary;
     options.all_rows = view.all;
     options
 }

@@ -5,7 +5,7 @@ use std::io::{self, Write};
 
 use serde::Serialize;
 
-use super::csv::{CsvRows, number_cell, value_cell};
+use super::csv::{CsvRows, SUMMARY_HEADER, number_cell, summary_cells, value_cell};
 use super::identity::Identity;
 use super::json::{self, FORMAT, Json, Streamed};
 use crate::lang::program::Value;
@@ -30,12 +30,14 @@ struct RunJson<'a> {
     #[serde(flatten)]
     identity: Identity<'a>,
     trials: u64,
-    outcomes: Vec<Outcome>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    outcomes: Option<Vec<Outcome>>,
     /// The possible values that did not come up, if the exact odds are known.
     #[serde(skip_serializing_if = "Option::is_none")]
     unseen: Option<Vec<Outcome>>,
     mean: Option<f64>,
     variance: Option<f64>,
+    quartiles: Option<[i64; 3]>,
 }
 
 #[derive(Serialize)]
@@ -128,10 +130,11 @@ impl<'a> Counted<'a> {
         RunJson {
             identity: Identity::of(self.entry),
             trials: self.tally.trials(),
-            outcomes: self.outcomes(options),
-            unseen: self.unseen(options),
+            outcomes: if options.summary { None } else { Some(self.outcomes(options)) },
+            unseen: if options.summary { None } else { self.unseen(options) },
             mean: self.tally.mean(),
             variance: self.tally.variance(),
+            quartiles: self.tally.quartiles(),
         }
     }
 }
@@ -153,6 +156,9 @@ pub fn csv(
     seed: u64,
     options: &Options,
 ) -> io::Result<()> {
+    if options.summary {
+        return summary_csv(out, results, seed);
+    }
     let first = &results.entries()[0];
     let mut header = vec!["value", "count", "share", "trials", "seed"];
     header.extend(first.odds().map(|_| "probability"));
@@ -176,6 +182,26 @@ pub fn csv(
             cells.extend(outcome.at_least.or(outcome.at_most).map(number_cell));
             rows.row(cells)?;
         }
+    }
+    rows.finish()
+}
+
+fn summary_csv(out: &mut impl Write, results: &Results, seed: u64) -> io::Result<()> {
+    let first = &results.entries()[0];
+    let mut header = [&SUMMARY_HEADER[..], &["trials", "seed"]].concat();
+    if first.odds().is_some() {
+        header.extend(["expected_mean", "expected_variance"]);
+    }
+    let mut rows = CsvRows::new(out);
+    rows.row(Identity::of(first).header(&header))?;
+    for counted in Counted::all(results) {
+        let mut cells = Identity::of(counted.entry).cells();
+        cells.extend(summary_cells(&counted.distribution()));
+        cells.extend([counted.tally.trials().to_string(), seed.to_string()]);
+        if let Some(odds) = counted.entry.odds() {
+            cells.extend([odds.mean(), odds.variance()].map(number_cell));
+        }
+        rows.row(cells)?;
     }
     rows.finish()
 }

@@ -13,14 +13,20 @@ use crate::report::rows::{Row, Rows};
 pub fn add(page: &mut Page, kind: Kind, distributions: &[Distribution<'_>], options: &Options) {
     let (counted, exact) = (&distributions[0], distributions.get(1));
     let is_pair = is_pair_of_dice(counted.entry.output().name());
-    let rows = Rows::for_table(distributions, options);
-    page.add(Block::Counts { table: table(&rows, counted, exact, is_pair, options), is_pair });
-    page.blocks.extend(rows.remark(distributions));
-    if kind != Kind::Number || is_pair {
-        return;
+    // Texts have no mean, so their table is their summary.
+    if kind == Kind::Text || !options.summary {
+        let rows = Rows::for_table(distributions, options);
+        page.add(Block::Counts { table: table(&rows, counted, exact, is_pair, options), is_pair });
+        page.blocks.extend(rows.remark(distributions));
     }
     let Some(mean) = counted.mean() else { return };
-    page.add(Block::Gap);
+    if !options.summary {
+        // The report on a pair of dice has a fixed form, which ends with the table.
+        if is_pair || kind == Kind::YesNo {
+            return;
+        }
+        page.add(Block::Gap);
+    }
     page.text(measures::line(counted, &decimal(mean)));
     if let Some((mean, sd)) = exact.and_then(|exact| exact.mean().zip(measures::deviation(exact))) {
         page.text(format!("expected mean {}   sd {sd}", decimal(mean)));

@@ -75,6 +75,7 @@ impl Section<'_> {
         match (self.kind, entry.tallies().len()) {
             (Kind::YesNo, 0) if has_one_entry => Layout::Answer,
             (_, 0) if has_one_entry => Layout::Odds,
+            (Kind::YesNo, 1) if has_one_entry && self.options.summary => Layout::Answers,
             (_, 1) if has_one_entry => Layout::Counts,
             (Kind::YesNo, _) if sweeps_two_names => Layout::Grids,
             (Kind::YesNo, _) => Layout::Answers,
