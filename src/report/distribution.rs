@@ -226,6 +226,11 @@ impl<'a> Distribution<'a> {
         self.unresolved() > 0.0
     }
 
+    /// How far a run is from the exact odds, if those are known.
+    pub fn distance(&self) -> Option<f64> {
+        self.entry.distance(self.run()?)
+    }
+
     pub fn chance_of_yes(&self) -> f64 {
         self.points().iter().find(|point| point.key == 1).map_or(0.0, |point| point.chance)
     }

@@ -92,15 +92,35 @@ impl<'a> Labels<'a> {
 
     /// What tells a distribution from the others.
     pub fn of(&self, distribution: &Distribution<'_>) -> String {
-        self.with_source(self.of_entry(distribution.entry), distribution)
+        let is_alone = self.results.entries().len() == 1 && self.has_several_runs();
+        match self.source(distribution) {
+            Some(source) if is_alone => source,
+            _ => self.with_source(self.of_entry(distribution.entry), distribution),
+        }
     }
 
     /// Adds to a label what tells a distribution from the others of its entry.
     pub fn with_source(&self, label: String, distribution: &Distribution<'_>) -> String {
-        match distribution.source {
-            Source::Exact(_) if self.results.runs.is_some() => format!("{label} exact"),
-            _ => label,
+        match self.source(distribution) {
+            None => label,
+            Some(source) if self.has_several_runs() => format!("{label}, {source}"),
+            Some(source) => format!("{label} {source}"),
         }
+    }
+
+    /// What tells a distribution from the others of its entry, if anything must.
+    pub fn source(&self, distribution: &Distribution<'_>) -> Option<String> {
+        match distribution.source {
+            Source::Exact(_) if self.results.runs.is_some() => Some("exact".to_owned()),
+            Source::Counted { tally, .. } if self.has_several_runs() => {
+                Some(counted(tally.trials(), "roll"))
+            }
+            _ => None,
+        }
+    }
+
+    pub fn has_several_runs(&self) -> bool {
+        self.first().tallies().len() > 1
     }
 }
 

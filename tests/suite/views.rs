@@ -140,3 +140,20 @@ fn stats_has_a_summary() {
     let entry = &json("stats d4 -n 100k --summary")["results"][0];
     assert!(entry["outcomes"].is_null() && entry["quartiles"].is_array());
 }
+
+#[test]
+fn several_runs_stand_side_by_side_with_their_distances() {
+    let command = "stats d4 -n 1 -n 1e6 --seed 1";
+    assert_shows(
+        command,
+        &["1 and 1,000,000 rolls of d4 (seed 1)", "value 1 roll 1,000,000 rolls exact"],
+    );
+    let one_roll = lines(command).into_iter().find(|line| line.starts_with("1 roll")).unwrap();
+    assert!(one_roll.ends_with(" 75.00%"), "{one_roll}");
+    let runs = &json(command)["results"];
+    assert_eq!((&runs[0]["trials"], &runs[0]["distance"]), (&json!(1), &json!(0.75)));
+    assert!(runs[1]["distance"].as_f64().unwrap() < 0.005);
+
+    let too_large = ran("stats 1000000d1000000 -n 1 -n 2");
+    assert!(too_large.status == Some(0) && too_large.err.contains("without distances"));
+}

@@ -41,6 +41,7 @@ Examples:
   astragal stats                               Asks how often to roll 2d6
   astragal stats 2d6 -n 1e9
   astragal stats delta -n 1M --expected        With the exact odds beside the counts
+  astragal stats -n 10 -n 100 -n 1e4           The law of large numbers
   astragal stats d20 -n 500 --series log.csv   Saves every roll")]
     Stats(Stats),
     /// Work out the exact odds of rolls and games
@@ -125,9 +126,9 @@ pub struct Stats {
     /// The programs to play
     #[arg(value_name = "PROGRAM", default_value = "2d6")]
     pub programs: Vec<String>,
-    /// How many times to play, such as 1000, 1e6 or 10k. Without it, a prompt
+    /// How many times to play, such as 1000, 1e6 or 10k. Repeat it to compare runs. Without it, a prompt
     #[arg(short = 'n', long, value_name = "N", value_parser = positive_count)]
-    pub times: Option<u64>,
+    pub times: Vec<u64>,
     /// Put the exact odds beside the counts
     #[arg(long)]
     pub expected: bool,

@@ -4,9 +4,9 @@ use std::io::{self, BufRead, BufWriter, IsTerminal, Read, Write};
 use std::ops::ControlFlow;
 use std::path::Path;
 
-use astragal::Series;
 use astragal::report::{self, SeriesWriter};
 use astragal::study::{Results, Runner, Study, parse_count};
+use astragal::{ErrorKind, Series};
 
 use crate::args::{Format, Stats};
 use crate::failure::{Failure, Outcome};
@@ -17,7 +17,7 @@ const GREETING: &str = "Welcome to the Dice Roll Stats Calculator!";
 const PROMPT: &str = "How many times to roll the dice? (zero to exit) ";
 
 pub fn run(args: &Stats) -> Outcome {
-    if args.times.is_none() && args.programs.iter().any(|program| program == "-") {
+    if args.times.is_empty() && args.programs.iter().any(|program| program == "-") {
         return Err(Failure::input(
             "standard input holds the program, so it cannot answer the prompt",
         )
@@ -30,14 +30,17 @@ pub fn run(args: &Stats) -> Outcome {
             "for several columns, give one program several outputs: 'output d6; output d8'",
         ));
     }
+    if args.series.is_some() && args.times.len() > 1 {
+        return Err(Failure::input("--series saves the plays of one run").help("give -n once"));
+    }
     NewFile::probe(args.series.as_deref())?;
     NewFile::probe(args.view.plot.as_deref())?;
     let expected = expected(args, &study)?;
     // Each series is fresh. Its report shows a seed that gives it again.
     let seed =
         |series| args.shared.seed.map_or_else(rand::random, |seed: u64| seed.wrapping_add(series));
-    if let Some(plays) = args.times {
-        return play(args, &study, expected.as_ref(), plays, seed(0));
+    if !args.times.is_empty() {
+        return play(args, &study, expected.as_ref(), &args.times, seed(0));
     }
     // Only a table can share standard output with the dialogue.
     let say = |text: &str| match args.shared.format {
@@ -48,7 +51,7 @@ pub fn run(args: &Stats) -> Outcome {
     for series in 0.. {
         let Some(plays) = ask(&say)? else { break };
         say("\n")?;
-        play(args, &study, expected.as_ref(), plays, seed(series))?;
+        play(args, &study, expected.as_ref(), &[plays], seed(series))?;
         say("\n")?;
     }
     Ok(())
@@ -81,22 +84,34 @@ fn ask(say: &dyn Fn(&str) -> Outcome) -> Outcome<Option<u64>> {
     }
 }
 
+/// The exact odds, if they were asked for or there are runs to measure against them.
 fn expected(args: &Stats, study: &Study) -> Outcome<Option<Results>> {
-    if !args.expected {
+    if !args.expected && args.times.len() < 2 {
         return Ok(None);
     }
     match progress::runner(args.shared.budget, args.view.threads).odds(study) {
         Ok(odds) => Ok(Some(odds)),
+        Err(error) if error.kind() == ErrorKind::Cancelled => Err(error.into()),
+        Err(error) if !args.expected => {
+            terminal::note(&format!("the runs are shown without distances: {}", error.message()));
+            Ok(None)
+        }
         Err(error) => Err(Failure::from(error)
             .note("--expected needs the exact odds; without it, the plays are only counted")),
     }
 }
 
-fn play(args: &Stats, study: &Study, expected: Option<&Results>, plays: u64, seed: u64) -> Outcome {
+fn play(
+    args: &Stats,
+    study: &Study,
+    expected: Option<&Results>,
+    counts: &[u64],
+    seed: u64,
+) -> Outcome {
     let runner = progress::runner(args.shared.budget, args.view.threads);
     let mut results = match &args.series {
-        Some(path) => play_into_file(&runner, study, plays, seed, path)?,
-        None => runner.stats(study, &[plays], seed)?,
+        Some(path) => play_into_file(&runner, study, counts[0], seed, path)?,
+        None => runner.stats(study, counts, seed)?,
     };
     drop(runner);
     if let Some(expected) = expected {

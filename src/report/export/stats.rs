@@ -38,6 +38,8 @@ struct RunJson<'a> {
     mean: Option<f64>,
     variance: Option<f64>,
     quartiles: Option<[i64; 3]>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    distance: Option<f64>,
 }
 
 #[derive(Serialize)]
@@ -135,6 +137,7 @@ impl<'a> Counted<'a> {
             mean: self.tally.mean(),
             variance: self.tally.variance(),
             quartiles: self.tally.quartiles(),
+            distance: self.entry.distance(self.run),
         }
     }
 }
@@ -190,7 +193,7 @@ fn summary_csv(out: &mut impl Write, results: &Results, seed: u64) -> io::Result
     let first = &results.entries()[0];
     let mut header = [&SUMMARY_HEADER[..], &["trials", "seed"]].concat();
     if first.odds().is_some() {
-        header.extend(["expected_mean", "expected_variance"]);
+        header.extend(["expected_mean", "expected_variance", "distance"]);
     }
     let mut rows = CsvRows::new(out);
     rows.row(Identity::of(first).header(&header))?;
@@ -199,7 +202,8 @@ fn summary_csv(out: &mut impl Write, results: &Results, seed: u64) -> io::Result
         cells.extend(summary_cells(&counted.distribution()));
         cells.extend([counted.tally.trials().to_string(), seed.to_string()]);
         if let Some(odds) = counted.entry.odds() {
-            cells.extend([odds.mean(), odds.variance()].map(number_cell));
+            let distance = counted.entry.distance(counted.run);
+            cells.extend([odds.mean(), odds.variance(), distance].map(number_cell));
         }
         rows.row(cells)?;
     }

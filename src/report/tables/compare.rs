@@ -33,8 +33,8 @@ pub fn add(
         page.add(Block::Gap);
     }
 
-    let mut table =
-        Table::new(["", "mean", "sd", "range", "quartiles", "likeliest"]).left_aligned(1);
+    let mut table = Table::new(["", "mean", "sd", "range", "quartiles", "likeliest", "distance"])
+        .left_aligned(1);
     for (distribution, name) in distributions.iter().zip(names) {
         let cells = [
             Some(name),
@@ -43,6 +43,7 @@ pub fn add(
             measures::range(distribution),
             measures::quartiles(distribution),
             if kind == Kind::Text { measures::likeliest(distribution) } else { None },
+            measures::distance(distribution),
         ];
         table.row(cells.map(Option::unwrap_or_default));
     }

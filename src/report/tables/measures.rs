@@ -1,7 +1,7 @@
 //! The few figures that sum a distribution up, in words.
 
 use crate::report::distribution::Distribution;
-use crate::report::numbers::decimal;
+use crate::report::numbers::{decimal, percent};
 use crate::report::text::{self, shorten};
 
 /// The most tied values that are named.
@@ -45,4 +45,12 @@ pub fn line(distribution: &Distribution<'_>, mean: &str) -> String {
         }
     }
     line
+}
+
+/// A run's distance from the exact odds, where there are several runs to compare.
+pub fn distance(distribution: &Distribution<'_>) -> Option<String> {
+    if distribution.entry.tallies().len() < 2 {
+        return None;
+    }
+    distribution.distance().map(percent)
 }

@@ -14,6 +14,9 @@ use super::options::Options;
 use super::page::{Block, Page};
 use crate::study::results::Results;
 
+const WHAT_DISTANCE_IS: &str =
+    "Distance: the share of the rolls that would have to change to match the odds.";
+
 pub fn page(results: &Results, options: &Options) -> Page {
     let labels = Labels::new(results);
     let sections = distribution::by_kind(results);
@@ -25,7 +28,7 @@ pub fn page(results: &Results, options: &Options) -> Page {
         (None, _) => page.add(Block::Title(labels.title())),
     }
     let has_several_sections = sections.len() > 1;
-    let mut has_starred_range = false;
+    let (mut has_starred_range, mut has_distances) = (false, false);
     for (kind, distributions) in &sections {
         if has_several_sections {
             page.add(Block::Gap);
@@ -33,11 +36,18 @@ pub fn page(results: &Results, options: &Options) -> Page {
         let section = Section { kind: *kind, distributions, labels: &labels, options };
         let layout = section.layout();
         section.add(&mut page, layout, has_several_sections);
-        has_starred_range |= *kind == Kind::Number
-            && layout != Layout::Grids
-            && distributions.iter().any(|each| each.is_cut() && each.range().is_some());
+        if layout != Layout::Grids {
+            let is_starred = |each: &Distribution<'_>| each.is_cut() && each.range().is_some();
+            has_starred_range |= *kind == Kind::Number && distributions.iter().any(is_starred);
+            has_distances |= measures::distance(&distributions[0]).is_some();
+        }
     }
-    if results.runs.is_none() {
+    if has_distances {
+        page.text(WHAT_DISTANCE_IS);
+    }
+    // The calculator's table shows no range of the exact odds.
+    let is_calculator = results.entries().len() == 1 && results.entries()[0].tallies().len() == 1;
+    if !is_calculator {
         remainders::add(&mut page, results, &labels, has_starred_range);
     }
     page

@@ -1,5 +1,6 @@
 //! The chance of yes, for one question or several.
 
+use super::measures;
 use crate::report::distribution::Distribution;
 use crate::report::labels::Labels;
 use crate::report::numbers::{grouped, one_in, percent, round_step, short_fraction};
@@ -18,16 +19,17 @@ pub fn line(name: &str, question: &Distribution<'_>) -> String {
 }
 
 pub fn table(questions: &[Distribution<'_>], labels: &Labels<'_>, options: &Options) -> Table {
-    let mut table = Table::new(["", "yes", ""]).left_aligned(1);
+    let mut table = Table::new(["", "yes", "", "distance"]).left_aligned(1);
     for question in questions {
         let (percent, words) = answer(question, None);
-        table.row([labels.of(question), percent, words.replace("about ", "")]);
+        let distance = measures::distance(question).unwrap_or_default();
+        table.row([labels.of(question), percent, words.replace("about ", ""), distance]);
         table.bar(question.chance_of_yes());
     }
     if options.sort == Some(Sort::Count) {
         table.sort_by_bars();
     }
-    table
+    table.without_empty_columns()
 }
 
 /// The chance of yes as a percentage, and in words.
