@@ -196,7 +196,7 @@ fn every_kind_of_chart_is_drawn() {
         (&["odds", "2d6", "d12", "--at-least"], "", "chance of this or more"),
         (&["odds", "d20 >= n", "--set", "n=1..20"], "", "chance of yes"),
         (&["odds", "while 1 {}; 1"], "", "chance"),
-        (&["stats", "d2", "-n", "10", "--expected"], "", "d2 exact"),
+        (&["stats", "d2", "-n", "10", "--expected"], "", "\nexact\n"),
         (&["check", "-"], "1 2 3 4 5 6 6", "95% interval"),
     ] {
         assert_eq!(

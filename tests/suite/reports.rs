@@ -100,6 +100,8 @@ fn stats() {
             "stats 'd{\"miss\", \"hit\", \"crit\"}' -n 30 --seed 1",
             "stats 'd6 > 4' -n 30 --expected --seed 1",
             "stats 2d2 d4 -n 100 --expected --seed 1",
+            "stats 2d4 -n 100 --summary --expected --seed 1",
+            "stats d3 -n 10 -n 1000 --seed 1",
             "stats 'd4 + a >= b' --set a=0..1 --set b=3..4 -n 100 --seed 1",
         ],
     );
@@ -164,6 +166,7 @@ fn charts() {
         ("swept_question", "odds 'd4 + a >= b' --set a=0..1 --set b=3..5"),
         ("means", "odds 'output (n)d6; output d8 + n' --set n=1..3 --summary"),
         ("expected", "stats d4 -n 20 --expected --seed 1"),
+        ("runs", "stats d4 -n 10 -n 1000 --seed 1"),
         ("check", "check one.txt"),
     ] {
         transcript(&folder, &format!("{command} --plot {name}.svg"), "");

@@ -7,6 +7,9 @@ use crate::report::labels::Labels;
 use crate::report::options::{Cumulative, Options};
 use crate::report::rows::Rows;
 
+/// More bars than this, side by side, are too thin to tell apart.
+const MOST_BARS: usize = 160;
+
 /// Bars for one distribution and for texts, and lines for several of numbers.
 pub fn figure(
     blank: Figure,
@@ -43,6 +46,33 @@ pub fn figure(
         series: distributions.iter().map(series).collect(),
         ..blank
     }
+}
+
+/// The runs of one entry as bars, or as lines if that would be too many, against its exact odds.
+pub fn against_odds(
+    blank: Figure,
+    kind: Kind,
+    distributions: &[Distribution<'_>],
+    labels: &Labels<'_>,
+    options: &Options,
+) -> Figure {
+    let mut figure = figure(blank, kind, distributions, labels, options);
+    let runs = distributions.len() - 1;
+    let places = match &figure.scale {
+        Scale::Numbers { span, .. } => *span as usize,
+        Scale::Names(names) => names.len(),
+    };
+    let has_bars = runs == 1 || places.saturating_mul(runs) <= MOST_BARS;
+    for (series, distribution) in figure.series.iter_mut().zip(distributions) {
+        series.label = labels.source(distribution).unwrap_or_else(|| "rolled".to_owned());
+        series.mark = match distribution.run() {
+            None => Mark::Levels,
+            Some(_) if has_bars => Mark::Bars,
+            Some(_) => Mark::Line,
+        };
+    }
+    figure.y_label = figure.y_label.replace("chance", "share");
+    figure
 }
 
 /// A line covers its own range, and falls to zero at the values in it that cannot come up.

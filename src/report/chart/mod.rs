@@ -12,7 +12,10 @@ use super::options::Options;
 use crate::study::results::Results;
 use figure::Figure;
 
-/// A figure for each kind of output.
+/// Up to this many outputs that have counts and odds get a figure each.
+const MOST_FIGURES: usize = 6;
+
+/// At least one figure for each kind of output.
 pub fn figures(results: &Results, options: &Options) -> Vec<Figure> {
     let labels = Labels::new(results);
     let runs = results.runs.as_ref();
@@ -22,18 +25,29 @@ pub fn figures(results: &Results, options: &Options) -> Vec<Figure> {
 
     let mut figures = Vec::new();
     for (kind, distributions) in distribution::by_kind(results) {
-        let is_swept = !distributions[0].entry.case().choices.swept().is_empty();
-        let blank = blank.clone();
-        figures.push(match kind {
-            Kind::YesNo if is_swept => sweep::figure(blank, kind, &distributions, &labels),
-            Kind::Number if is_swept && options.summary => {
-                sweep::figure(blank, kind, &distributions, &labels)
+        let first = distributions[0].entry;
+        let is_swept = !first.case().choices.swept().is_empty();
+        let entries: Vec<_> =
+            distributions.chunk_by(|a, b| std::ptr::eq(a.entry, b.entry)).collect();
+        let has_counts_and_odds = first.odds().is_some() && !first.tallies().is_empty();
+        let is_one_measure = kind == Kind::YesNo || kind == Kind::Number && options.summary;
+
+        if is_swept && is_one_measure {
+            figures.push(sweep::figure(blank.clone(), kind, &distributions, &labels));
+        } else if has_counts_and_odds && entries.len() <= MOST_FIGURES {
+            for entry in entries {
+                let mut figure =
+                    chances::against_odds(blank.clone(), kind, entry, &labels, options);
+                if results.entries().len() > 1 {
+                    figure.title = labels.of_entry(entry[0].entry);
+                }
+                figures.push(figure);
             }
-            Kind::YesNo if distributions.len() > 1 => {
-                chances::answers(blank, &distributions, &labels)
-            }
-            _ => chances::figure(blank, kind, &distributions, &labels, options),
-        });
+        } else if kind == Kind::YesNo && distributions.len() > 1 {
+            figures.push(chances::answers(blank.clone(), &distributions, &labels));
+        } else {
+            figures.push(chances::figure(blank.clone(), kind, &distributions, &labels, options));
+        }
     }
     figures
 }

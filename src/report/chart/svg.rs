@@ -150,10 +150,12 @@ fn draw_legend(figure: &Figure, area: &Area<'_>) -> Drawn {
 
 fn colour(figure: &Figure, index: usize) -> RGBColor {
     let has_levels = figure.series.iter().any(|series| series.mark == Mark::Levels);
+    let has_several_runs = figure.series.get(1).is_some_and(|second| second.mark != Mark::Levels);
     match figure.series[index].mark {
         Mark::Intervals(_) => INK,
+        Mark::Levels if has_several_runs => INK,
         Mark::Levels => PALETTE[3],
-        Mark::Bars if has_levels => PALETTE[4],
+        Mark::Bars if has_levels && !has_several_runs => PALETTE[4],
         _ if figure.series.len() <= PALETTE.len() => PALETTE[index],
         _ => along_ramp(index as f64 / (figure.series.len() - 1) as f64),
     }
