@@ -24,8 +24,11 @@ pub fn chance(fraction: &Fraction) -> f64 {
 }
 
 /// Formatting rounds an exact half to even, but readers expect 15.625 to be 15.63.
-fn halves_up(number: f64) -> f64 {
-    if number.abs() < 1e9 { number * (1.0 + 1e-14) } else { number }
+fn halves_up(number: f64, decimals: usize) -> String {
+    // With many digits on show, the nudge itself would be seen.
+    let has_room = number.abs() * 10f64.powi(decimals as i32) < 1e11;
+    let nudged = if has_room { number * (1.0 + 1e-14) } else { number };
+    format!("{nudged:.decimals$}")
 }
 
 /// A percentage with so many decimals that never rounds to 0 or 100, without its sign.
@@ -36,7 +39,7 @@ pub fn rounded_percent(chance: f64, decimals: usize) -> String {
         _ if chance < 1.0 && percent > 100.0 - step * 0.5001 => {
             format!(">{:.decimals$}", 100.0 - step)
         }
-        _ => format!("{:.decimals$}", halves_up(percent)),
+        _ => halves_up(percent, decimals),
     }
 }
 
@@ -55,7 +58,16 @@ pub fn decimal(number: f64) -> String {
     match number.abs() {
         size if size != 0.0 && !(1e-3..1e15).contains(&size) => format!("{number:.2e}"),
         size if size != 0.0 && size < 0.1 => format!("{number:.4}"),
-        _ => format!("{:.2}", halves_up(number)),
+        _ => halves_up(number, 2),
+    }
+}
+
+/// A measure with so many decimals, unless it is too large for them to be true.
+pub fn rounded(number: f64, decimals: usize) -> String {
+    let whole_digits = number.abs().max(1.0).log10() as usize + 1;
+    match (f64::DIGITS as usize).checked_sub(whole_digits) {
+        Some(room) => halves_up(number, decimals.min(room)),
+        None => decimal(number),
     }
 }
 

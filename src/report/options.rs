@@ -1,6 +1,10 @@
 //! What a reader can ask of a report.
 
+use super::numbers;
 use crate::hint::Hint;
+
+/// More decimals of a percent than this would show the rounding of an `f64`.
+const MOST_DIGITS: u8 = 10;
 
 /// How to write a report. Start from the default, and change the fields that matter.
 #[derive(Clone, Debug)]
@@ -16,6 +20,10 @@ pub struct Options {
     pub summary: bool,
     /// Neither fold negligible rows nor group rows into ranges.
     pub all_rows: bool,
+    /// The decimals of percents and means in tables, up to 10. Without it, they suit each figure.
+    pub digits: Option<u8>,
+    /// A title for tables and charts, in place of the program's.
+    pub title: Option<String>,
     /// The columns that a plain table may take; at least 40 are used.
     pub width: usize,
     /// Make the titles of plain tables bold, with ANSI escapes.
@@ -66,6 +74,8 @@ impl Default for Options {
             sort: None,
             summary: false,
             all_rows: false,
+            digits: None,
+            title: None,
             width: 80,
             colour: false,
             word_hint: Hint::to_string,
@@ -77,6 +87,26 @@ impl Options {
     /// The heading of a table's first column.
     pub(super) fn value_heading(&self) -> &'static str {
         self.cumulative.map_or("value", Cumulative::heading)
+    }
+
+    /// The decimals that were asked for, or else the usual ones.
+    pub(super) fn decimals_or(&self, usual: usize) -> usize {
+        self.digits.map_or(usual, |digits| usize::from(digits.min(MOST_DIGITS)))
+    }
+
+    pub(super) fn percent(&self, chance: f64) -> String {
+        match self.digits {
+            Some(_) => numbers::rounded_percent(chance, self.decimals_or(2)) + "%",
+            None => numbers::percent(chance),
+        }
+    }
+
+    /// A measure such as a mean.
+    pub(super) fn decimal(&self, number: f64) -> String {
+        match self.digits {
+            Some(_) => numbers::rounded(number, self.decimals_or(2)),
+            None => numbers::decimal(number),
+        }
     }
 }
 

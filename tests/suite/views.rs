@@ -157,3 +157,13 @@ fn several_runs_stand_side_by_side_with_their_distances() {
     let too_large = ran("stats 1000000d1000000 -n 1 -n 2");
     assert!(too_large.status == Some(0) && too_large.err.contains("without distances"));
 }
+
+#[test]
+fn handouts_take_a_title_and_digits() {
+    let lines = lines("odds d3 --digits 4 --title 'A <fair> die'");
+    assert_eq!(lines[..3], ["A <fair> die", "value percent fraction", "1 33.3333% 1/3"]);
+    assert!(lines[6].starts_with("mean 2.0000 sd 0.8165"), "{}", lines[6]);
+    assert_shows("odds d8 d400 --digits 0 --all", &["1 13% <1%"]);
+    assert_shows("stats d1 -n 2 --seed 7 --title Class", &["Class", "2 rolls of d1 (seed 7)"]);
+    assert!(chart("odds d3 --title 'A <fair> die'").contains("A &lt;fair&gt; die"));
+}

@@ -183,6 +183,12 @@ pub struct View {
     /// Show every row, however negligible
     #[arg(long)]
     pub all: bool,
+    /// The decimals of percents and means, from 0 to 10
+    #[arg(long, value_name = "N", value_parser = clap::value_parser!(u8).range(0..=10))]
+    pub digits: Option<u8>,
+    /// A title for the report and its chart
+    #[arg(long, value_name = "TEXT")]
+    pub title: Option<String>,
     /// Draw a chart
     #[arg(long, value_name = "FILE.svg", value_parser = svg_path)]
     pub plot: Option<PathBuf>,

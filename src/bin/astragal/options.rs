@@ -31,6 +31,9 @@ pub fn for_view(view: &View, format: Format) -> Options {
         Sort::Total => report::Sort::Value,
     });
     options.summary = view.summary;
+    options.digits = view.digits;
+    // The space that keeps `-d4` from being read as a flag is no part of a title.
+    options.title = view.title.as_ref().map(|title| title.trim().to_owned());
     options.all_rows = view.all;
     options
 }

@@ -20,8 +20,11 @@ pub fn figures(results: &Results, options: &Options) -> Vec<Figure> {
     let labels = Labels::new(results);
     let runs = results.runs.as_ref();
     let caption = runs.map(|runs| format!("{}, seed {}", labels::rolls(runs), runs.seed));
-    let blank =
-        Figure { title: labels.title(), caption: caption.unwrap_or_default(), ..Figure::default() };
+    let blank = Figure {
+        title: options.title.clone().unwrap_or_else(|| labels.title()),
+        caption: caption.unwrap_or_default(),
+        ..Figure::default()
+    };
 
     let mut figures = Vec::new();
     for (kind, distributions) in distribution::by_kind(results) {
@@ -39,7 +42,11 @@ pub fn figures(results: &Results, options: &Options) -> Vec<Figure> {
                 let mut figure =
                     chances::against_odds(blank.clone(), kind, entry, &labels, options);
                 if results.entries().len() > 1 {
-                    figure.title = labels.of_entry(entry[0].entry);
+                    let name = labels.of_entry(entry[0].entry);
+                    figure.title = match &options.title {
+                        Some(title) => format!("{title}: {name}"),
+                        None => name,
+                    };
                 }
                 figures.push(figure);
             }

@@ -4,7 +4,7 @@ use std::cmp::Reverse;
 
 use super::measures;
 use crate::report::distribution::{Distribution, Kind};
-use crate::report::numbers::{decimal, rounded_percent};
+use crate::report::numbers::rounded_percent;
 use crate::report::options::{Options, Sort};
 use crate::report::page::{Block, Page, Table};
 use crate::report::rows::{Row, Rows};
@@ -27,9 +27,11 @@ pub fn add(page: &mut Page, kind: Kind, distributions: &[Distribution<'_>], opti
         }
         page.add(Block::Gap);
     }
-    page.text(measures::line(counted, &decimal(mean)));
-    if let Some((mean, sd)) = exact.and_then(|exact| exact.mean().zip(measures::deviation(exact))) {
-        page.text(format!("expected mean {}   sd {sd}", decimal(mean)));
+    page.text(measures::line(counted, &options.decimal(mean), options));
+    if let Some((mean, sd)) =
+        exact.and_then(|exact| exact.mean().zip(measures::deviation(exact, options)))
+    {
+        page.text(format!("expected mean {}   sd {sd}", options.decimal(mean)));
     }
 }
 
@@ -58,8 +60,9 @@ fn table(
 
     let is_whole = |count: &u64| u128::from(*count) * 100 % u128::from(trials) == 0;
     let decimals = if counts.iter().all(is_whole) { 0 } else { 2 };
-    let percent =
-        |chance: Option<f64>, decimals| rounded_percent(chance.unwrap_or(0.0), decimals) + "%";
+    let percent = |chance: Option<f64>, decimals| {
+        rounded_percent(chance.unwrap_or(0.0), options.decimals_or(decimals)) + "%"
+    };
     let name = if is_pair { "dice pair total" } else { counted.entry.output().name() };
     let mut table = Table::new([name, "count", "percent"]);
     table.header.extend(exact.map(|_| "expected".to_owned()));

@@ -5,7 +5,7 @@ use unicode_width::UnicodeWidthStr;
 use super::measures;
 use crate::report::distribution::{Distribution, Kind};
 use crate::report::labels::Labels;
-use crate::report::numbers::{decimal, percent, rounded_percent};
+use crate::report::numbers::rounded_percent;
 use crate::report::options::Options;
 use crate::report::page::{Block, Page, Table};
 use crate::report::rows::Rows;
@@ -38,12 +38,12 @@ pub fn add(
     for (distribution, name) in distributions.iter().zip(names) {
         let cells = [
             Some(name),
-            distribution.mean().map(decimal),
-            measures::deviation(distribution),
+            distribution.mean().map(|mean| options.decimal(mean)),
+            measures::deviation(distribution, options),
             measures::range(distribution),
             measures::quartiles(distribution),
             if kind == Kind::Text { measures::likeliest(distribution) } else { None },
-            measures::distance(distribution),
+            measures::distance(distribution, options),
         ];
         table.row(cells.map(Option::unwrap_or_default));
     }
@@ -63,8 +63,13 @@ fn add_chances(
         table.row([row.label(options.cumulative)]);
     }
     // Tiny chances would widen every column, so they are spelled out only with every row.
-    let show =
-        |chance| if options.all_rows { percent(chance) } else { rounded_percent(chance, 2) + "%" };
+    let show = |chance| {
+        if options.all_rows {
+            options.percent(chance)
+        } else {
+            rounded_percent(chance, options.decimals_or(2)) + "%"
+        }
+    };
     for distribution in distributions {
         let chances = rows.chances(distribution, options.cumulative);
         for (cells, chance) in table.rows.iter_mut().zip(chances) {

@@ -4,11 +4,18 @@ use indexmap::IndexMap;
 
 use crate::report::distribution::{Distribution, Kind};
 use crate::report::labels::Labels;
-use crate::report::numbers::{decimal, rounded_percent};
+use crate::report::numbers::rounded_percent;
+use crate::report::options::Options;
 use crate::report::page::{Block, Page, Table};
 
 /// A cell holds the chance of yes for a question, and the mean for a number.
-pub fn add(page: &mut Page, kind: Kind, distributions: &[Distribution<'_>], labels: &Labels<'_>) {
+pub fn add(
+    page: &mut Page,
+    kind: Kind,
+    distributions: &[Distribution<'_>],
+    labels: &Labels<'_>,
+    options: &Options,
+) {
     let mut grids = IndexMap::<_, Vec<&Distribution<'_>>>::new();
     for each in distributions {
         let key = (each.entry.case().position(), each.entry.place, each.run());
@@ -27,8 +34,8 @@ pub fn add(page: &mut Page, kind: Kind, distributions: &[Distribution<'_>], labe
         for cell in cells {
             let swept = cell.entry.case().choices.swept();
             table.rows[swept[0].place][1 + swept[1].place] = match kind {
-                Kind::YesNo => chance_of_yes(cell),
-                _ => cell.mean().map(decimal).unwrap_or_default(),
+                Kind::YesNo => chance_of_yes(cell, options.decimals_or(1)),
+                _ => cell.mean().map(|mean| options.decimal(mean)).unwrap_or_default(),
             };
         }
 
@@ -48,8 +55,8 @@ pub fn add(page: &mut Page, kind: Kind, distributions: &[Distribution<'_>], labe
     }
 }
 
-fn chance_of_yes(question: &Distribution<'_>) -> String {
-    let (chance, decimals) = (question.chance_of_yes(), 1);
+fn chance_of_yes(question: &Distribution<'_>, decimals: usize) -> String {
+    let chance = question.chance_of_yes();
     if chance > 0.0 || !question.is_cut() {
         return rounded_percent(chance, decimals);
     }

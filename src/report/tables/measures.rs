@@ -1,14 +1,14 @@
 //! The few figures that sum a distribution up, in words.
 
 use crate::report::distribution::Distribution;
-use crate::report::numbers::{decimal, percent};
+use crate::report::options::Options;
 use crate::report::text::{self, shorten};
 
 /// The most tied values that are named.
 const MOST_TIES: usize = 4;
 
-pub fn deviation(distribution: &Distribution<'_>) -> Option<String> {
-    distribution.variance().map(|variance| decimal(variance.sqrt()))
+pub fn deviation(distribution: &Distribution<'_>, options: &Options) -> Option<String> {
+    distribution.variance().map(|variance| options.decimal(variance.sqrt()))
 }
 
 /// `2 to 12`; with a star if a tail was cut off.
@@ -33,10 +33,10 @@ pub fn likeliest(distribution: &Distribution<'_>) -> Option<String> {
 }
 
 /// The measures of numbers on one line. `mean` is the mean as it should be shown.
-pub fn line(distribution: &Distribution<'_>, mean: &str) -> String {
+pub fn line(distribution: &Distribution<'_>, mean: &str, options: &Options) -> String {
     let mut line = format!("mean {mean}");
     for (name, measure) in [
-        ("sd", deviation(distribution)),
+        ("sd", deviation(distribution, options)),
         ("range", range(distribution)),
         ("quartiles", quartiles(distribution)),
     ] {
@@ -48,9 +48,9 @@ pub fn line(distribution: &Distribution<'_>, mean: &str) -> String {
 }
 
 /// A run's distance from the exact odds, where there are several runs to compare.
-pub fn distance(distribution: &Distribution<'_>) -> Option<String> {
+pub fn distance(distribution: &Distribution<'_>, options: &Options) -> Option<String> {
     if distribution.entry.tallies().len() < 2 {
         return None;
     }
-    distribution.distance().map(percent)
+    distribution.distance().map(|distance| options.percent(distance))
 }

@@ -21,11 +21,19 @@ pub fn page(results: &Results, options: &Options) -> Page {
     let labels = Labels::new(results);
     let sections = distribution::by_kind(results);
     let mut page = Page::default();
-    match (&results.runs, &sections[..]) {
-        (Some(runs), _) => page.add(Block::Title(labels.title_of_runs(runs))),
-        // A lone question is its own title.
-        (None, [(Kind::YesNo, questions)]) if questions.len() == 1 => {}
-        (None, _) => page.add(Block::Title(labels.title())),
+    // A lone question is its own title.
+    let is_one_line = matches!(&sections[..], [(Kind::YesNo, questions)] if questions.len() == 1);
+    match (&options.title, &results.runs) {
+        (Some(title), runs) => {
+            page.add(Block::Title(title.clone()));
+            // A report always shows the seed that repeats it.
+            if let Some(runs) = runs {
+                page.add(Block::Line(labels.title_of_runs(runs)));
+            }
+        }
+        (None, Some(runs)) => page.add(Block::Title(labels.title_of_runs(runs))),
+        (None, None) if is_one_line => {}
+        (None, None) => page.add(Block::Title(labels.title())),
     }
     let has_several_sections = sections.len() > 1;
     let (mut has_starred_range, mut has_distances) = (false, false);
@@ -39,7 +47,7 @@ pub fn page(results: &Results, options: &Options) -> Page {
         if layout != Layout::Grids {
             let is_starred = |each: &Distribution<'_>| each.is_cut() && each.range().is_some();
             has_starred_range |= *kind == Kind::Number && distributions.iter().any(is_starred);
-            has_distances |= measures::distance(&distributions[0]).is_some();
+            has_distances |= measures::distance(&distributions[0], options).is_some();
         }
     }
     if has_distances {
@@ -102,9 +110,9 @@ impl Section<'_> {
             page.add(Block::Heading(name.clone()));
         }
         match layout {
-            Layout::Answer => page.add(Block::Line(questions::line(&name, first))),
+            Layout::Answer => page.add(Block::Line(questions::line(&name, first, options))),
             Layout::Answers => page.table(questions::table(distributions, labels, options)),
-            Layout::Grids => grid::add(page, kind, distributions, labels),
+            Layout::Grids => grid::add(page, kind, distributions, labels, options),
             Layout::Counts => calculator::add(page, kind, distributions, options),
             Layout::Odds => single::add(page, kind, first, options),
             Layout::Comparison => compare::add(page, kind, distributions, labels, options),

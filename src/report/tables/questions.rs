@@ -3,15 +3,15 @@
 use super::measures;
 use crate::report::distribution::Distribution;
 use crate::report::labels::Labels;
-use crate::report::numbers::{grouped, one_in, percent, round_step, short_fraction};
+use crate::report::numbers::{grouped, one_in, round_step, short_fraction};
 use crate::report::options::{Options, Sort};
 use crate::report::page::Table;
 
 /// `d20 >= 11: 50.00% (1/2), 1 in 2`
-pub fn line(name: &str, question: &Distribution<'_>) -> String {
+pub fn line(name: &str, question: &Distribution<'_>, options: &Options) -> String {
     let exact = question.odds().filter(|_| !question.is_cut()).map(|odds| odds.probability(1));
     let fraction = exact.and_then(|exact| short_fraction(&exact)).filter(|text| text.contains('/'));
-    let (percent, words) = answer(question, fraction.as_deref());
+    let (percent, words) = answer(question, fraction.as_deref(), options);
     match fraction {
         Some(fraction) => format!("{name}: {percent} ({fraction}), {words}"),
         None => format!("{name}: {percent}, {words}"),
@@ -21,8 +21,8 @@ pub fn line(name: &str, question: &Distribution<'_>) -> String {
 pub fn table(questions: &[Distribution<'_>], labels: &Labels<'_>, options: &Options) -> Table {
     let mut table = Table::new(["", "yes", "", "distance"]).left_aligned(1);
     for question in questions {
-        let (percent, words) = answer(question, None);
-        let distance = measures::distance(question).unwrap_or_default();
+        let (percent, words) = answer(question, None, options);
+        let distance = measures::distance(question, options).unwrap_or_default();
         table.row([labels.of(question), percent, words.replace("about ", ""), distance]);
         table.bar(question.chance_of_yes());
     }
@@ -33,7 +33,11 @@ pub fn table(questions: &[Distribution<'_>], labels: &Labels<'_>, options: &Opti
 }
 
 /// The chance of yes as a percentage, and in words.
-fn answer(question: &Distribution<'_>, fraction: Option<&str>) -> (String, String) {
+fn answer(
+    question: &Distribution<'_>,
+    fraction: Option<&str>,
+    options: &Options,
+) -> (String, String) {
     let chance = question.chance_of_yes();
     if let Some(bound) = bound(question) {
         return (
@@ -47,7 +51,7 @@ fn answer(question: &Distribution<'_>, fraction: Option<&str>) -> (String, Strin
         (Some(_), 1.0) => "every time".to_owned(),
         _ => one_in(chance, fraction),
     };
-    (percent(chance), words)
+    (options.percent(chance), words)
 }
 
 /// A round chance that yes stays below, if most of its chance may lie in the tail that was cut off.

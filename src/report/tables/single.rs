@@ -5,7 +5,7 @@ use std::slice;
 use super::measures;
 use crate::exact::odds::Odds;
 use crate::report::distribution::{Distribution, Kind};
-use crate::report::numbers::{decimal, percent, short_fraction};
+use crate::report::numbers::short_fraction;
 use crate::report::options::{Options, Sort};
 use crate::report::page::{Block, Page, Table};
 use crate::report::rows::Rows;
@@ -16,18 +16,18 @@ pub fn add(page: &mut Page, kind: Kind, distribution: &Distribution<'_>, options
     if kind == Kind::Text || !options.summary {
         add_table(page, distribution, options);
     }
-    let Some(mean) = mean(odds) else { return };
+    let Some(mean) = mean(odds, options) else { return };
     if !options.summary {
         page.add(Block::Gap);
     }
-    page.text(measures::line(distribution, &mean));
+    page.text(measures::line(distribution, &mean, options));
     if let Some(variance) = odds.exact_variance().and_then(short_fraction) {
         page.text(format!("variance {variance}"));
     }
 }
 
-fn mean(odds: &Odds) -> Option<String> {
-    let mean = decimal(odds.mean()?);
+fn mean(odds: &Odds, options: &Options) -> Option<String> {
+    let mean = options.decimal(odds.mean()?);
     let Some(exact) = odds.exact_mean() else { return Some(format!("about {mean}")) };
     match short_fraction(exact) {
         Some(fraction) if fraction.contains('/') => Some(format!("{mean} ({fraction})")),
@@ -50,7 +50,11 @@ fn add_table(page: &mut Page, distribution: &Distribution<'_>, options: &Options
             fraction = own.and_then(|(_, fraction)| short_fraction(&fraction));
         }
         let chance = chance.unwrap_or(0.0);
-        table.row([row.label(options.cumulative), percent(chance), fraction.unwrap_or_default()]);
+        table.row([
+            row.label(options.cumulative),
+            options.percent(chance),
+            fraction.unwrap_or_default(),
+        ]);
         table.bar(chance);
     }
     if options.sort == Some(Sort::Count) && options.cumulative.is_none() {
