@@ -167,3 +167,31 @@ fn handouts_take_a_title_and_digits() {
     assert_shows("stats d1 -n 2 --seed 7 --title Class", &["Class", "2 rolls of d1 (seed 7)"]);
     assert!(chart("odds d3 --title 'A <fair> die'").contains("A &lt;fair&gt; die"));
 }
+
+#[test]
+fn a_flag_gets_a_note_just_when_it_cannot_apply() {
+    for (command, flag, applies) in [
+        ("odds 'd6 > 2'", "--at-least", false),
+        ("odds 'd6 > 2' --format csv", "--at-least", true),
+        ("odds 2d6 --summary", "--at-most", false),
+        ("odds craps --summary", "--at-most", true),
+        ("odds 2d6 d12", "--sort count", false),
+        ("odds 2d6 --at-least", "--sort count", false),
+        ("odds 2d6 --format json", "--sort count", false),
+        ("odds 2d6", "--sort count", true),
+        ("stats 2d6 d12 -n 9 --seed 1 --format csv", "--sort total", true),
+        ("stats 2d6 -n 9 --seed 1 --summary", "--sort total", false),
+        ("odds d999 --format csv", "--all", false),
+        ("odds 2d6 --format json", "--digits 1", false),
+        ("odds 2d6 --format json", "--title x", false),
+        ("odds 2d6", "--seed 1", false),
+    ] {
+        let (without, with) = (ran(command), ran(&format!("{command} {flag}")));
+        let note = format!("{} has no effect", flag.split(' ').next().unwrap());
+        assert_eq!(
+            (with.out != without.out, !with.err.contains(&note)),
+            (applies, applies),
+            "{command} {flag}"
+        );
+    }
+}

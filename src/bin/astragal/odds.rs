@@ -15,5 +15,10 @@ pub fn run(args: &args::Odds) -> Outcome {
     if let Some(path) = &view.plot {
         NewFile::save(path, &report::chart(&results, &options)?)?;
     }
-    terminal::print(|out| Ok(report::write(out, &results, &options)?))
+    terminal::print(|out| Ok(report::write(out, &results, &options)?))?;
+    options::note_ignored(&results, &options, view);
+    if shared.seed.is_some() {
+        terminal::note("--seed has no effect here: exact odds roll no dice");
+    }
+    Ok(())
 }

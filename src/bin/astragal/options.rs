@@ -1,6 +1,7 @@
 //! From flags and the terminal to the library's options for a report.
 
-use astragal::report::{self, Cumulative, Options};
+use astragal::report::{self, Cumulative, OptionName, Options};
+use astragal::study::Results;
 
 use crate::args::{Format, Sort, View};
 use crate::{hints, terminal};
@@ -36,4 +37,20 @@ pub fn for_view(view: &View, format: Format) -> Options {
     options.title = view.title.as_ref().map(|title| title.trim().to_owned());
     options.all_rows = view.all;
     options
+}
+
+/// Says which of the flags could not apply to these results.
+pub fn note_ignored(results: &Results, options: &Options, view: &View) {
+    for ignored in report::ignored(results, options, view.plot.is_some()) {
+        let flag = match ignored.option {
+            OptionName::Cumulative if view.at_least => "--at-least",
+            OptionName::Cumulative => "--at-most",
+            OptionName::Sort => "--sort",
+            OptionName::AllRows => "--all",
+            OptionName::Digits => "--digits",
+            OptionName::Title => "--title",
+            _ => "a flag",
+        };
+        terminal::note(&format!("{flag} has no effect here: {}", ignored.reason));
+    }
 }

@@ -123,6 +123,7 @@ fn play(
         NewFile::save(path, &report::chart(&results, &options)?)?;
     }
     terminal::print(|out| Ok(report::write(out, &results, &options)?))?;
+    options::note_ignored(&results, &options, &args.view);
     if results.is_partial() {
         let has_files = args.series.is_some() || args.view.plot.is_some();
         let files = if has_files { " and no file was written" } else { "" };

@@ -42,7 +42,7 @@ pub fn page(results: &Results, options: &Options) -> Page {
             page.add(Block::Gap);
         }
         let section = Section { kind: *kind, distributions, labels: &labels, options };
-        let layout = section.layout();
+        let layout = layout(*kind, distributions, options);
         section.add(&mut page, layout, has_several_sections);
         if layout != Layout::Grids {
             let is_starred = |each: &Distribution<'_>| each.is_cut() && each.range().is_some();
@@ -62,7 +62,7 @@ pub fn page(results: &Results, options: &Options) -> Page {
 }
 
 #[derive(Clone, Copy, PartialEq)]
-enum Layout {
+pub enum Layout {
     /// One question, answered in a line.
     Answer,
     /// A row for each question.
@@ -77,6 +77,22 @@ enum Layout {
     Comparison,
 }
 
+pub fn layout(kind: Kind, distributions: &[Distribution<'_>], options: &Options) -> Layout {
+    let entry = distributions[0].entry;
+    let has_one_entry = distributions.iter().all(|each| std::ptr::eq(each.entry, entry));
+    let sweeps_two_names = entry.case().choices.swept().len() == 2;
+    match (kind, entry.tallies().len()) {
+        (Kind::YesNo, 0) if has_one_entry => Layout::Answer,
+        (_, 0) if has_one_entry => Layout::Odds,
+        (Kind::YesNo, 1) if has_one_entry && options.summary => Layout::Answers,
+        (_, 1) if has_one_entry => Layout::Counts,
+        (Kind::YesNo, _) if sweeps_two_names => Layout::Grids,
+        (Kind::YesNo, _) => Layout::Answers,
+        (Kind::Number, _) if sweeps_two_names && options.summary => Layout::Grids,
+        _ => Layout::Comparison,
+    }
+}
+
 /// The distributions of one kind.
 struct Section<'a> {
     kind: Kind,
@@ -86,22 +102,6 @@ struct Section<'a> {
 }
 
 impl Section<'_> {
-    fn layout(&self) -> Layout {
-        let entry = self.distributions[0].entry;
-        let has_one_entry = self.distributions.iter().all(|each| std::ptr::eq(each.entry, entry));
-        let sweeps_two_names = entry.case().choices.swept().len() == 2;
-        match (self.kind, entry.tallies().len()) {
-            (Kind::YesNo, 0) if has_one_entry => Layout::Answer,
-            (_, 0) if has_one_entry => Layout::Odds,
-            (Kind::YesNo, 1) if has_one_entry && self.options.summary => Layout::Answers,
-            (_, 1) if has_one_entry => Layout::Counts,
-            (Kind::YesNo, _) if sweeps_two_names => Layout::Grids,
-            (Kind::YesNo, _) => Layout::Answers,
-            (Kind::Number, _) if sweeps_two_names && self.options.summary => Layout::Grids,
-            _ => Layout::Comparison,
-        }
-    }
-
     fn add(&self, page: &mut Page, layout: Layout, needs_heading: bool) {
         let Self { kind, distributions, labels, options } = *self;
         let first = &distributions[0];

@@ -1,0 +1,99 @@
+//! Finds the options that were asked for and cannot apply, so that a front end can say so.
+
+use super::distribution::{self, Kind};
+use super::options::{Format, Options, Sort};
+use super::tables::{self, Layout};
+use crate::study::results::Results;
+
+/// An option that has no effect on a report.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Ignored {
+    /// Which one.
+    pub option: OptionName,
+    /// Why, as the end of a sentence.
+    pub reason: &'static str,
+}
+
+/// A field of [`Options`].
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum OptionName {
+    /// [`Options::cumulative`]
+    Cumulative,
+    /// [`Options::sort`]
+    Sort,
+    /// [`Options::all_rows`]
+    AllRows,
+    /// [`Options::digits`]
+    Digits,
+    /// [`Options::title`]
+    Title,
+}
+
+/// The options that change neither the report nor, if one is drawn, its chart.
+pub fn ignored(results: &Results, options: &Options, has_chart: bool) -> Vec<Ignored> {
+    let is_export = matches!(options.format, Format::Json | Format::Csv);
+    let sections = distribution::by_kind(results);
+    let is_swept = !results.entries()[0].case().choices.swept().is_empty();
+    let layouts: Vec<(Kind, Layout)> =
+        sections.iter().map(|(kind, all)| (*kind, tables::layout(*kind, all, options))).collect();
+
+    let lists_values = |&(kind, layout): &(Kind, Layout)| match layout {
+        _ if is_export => !options.summary,
+        Layout::Odds | Layout::Counts => !options.summary || kind == Kind::Text,
+        Layout::Comparison => !options.summary,
+        Layout::Answer | Layout::Answers | Layout::Grids => false,
+    };
+    let charts_values = |&(kind, _): &(Kind, Layout)| match kind {
+        Kind::Number => has_chart && !(options.summary && is_swept),
+        Kind::Text => has_chart,
+        Kind::YesNo => false,
+    };
+    let has_rows = layouts.iter().any(lists_values);
+    let has_curves = layouts.iter().any(charts_values);
+    let why_no_rows = if layouts.iter().all(|(kind, _)| *kind == Kind::YesNo) {
+        "a yes-or-no question has only its chance of yes"
+    } else {
+        "a summary has no row for each value"
+    };
+
+    let mut ignored = Vec::new();
+    let mut add = |option, reason| ignored.push(Ignored { option, reason });
+    if options.cumulative.is_some() && !has_rows && !has_curves {
+        add(OptionName::Cumulative, why_no_rows);
+    }
+    if let Some(sort) = options.sort {
+        let has_layout = |wanted| !is_export && layouts.iter().any(|(_, layout)| *layout == wanted);
+        let has_single = has_layout(Layout::Odds) || has_layout(Layout::Counts);
+        let reason = match sort {
+            Sort::Count if has_layout(Layout::Answers) => None,
+            _ if !has_rows => Some(why_no_rows),
+            Sort::Value => None,
+            Sort::Count if options.cumulative.is_some() => {
+                Some("running totals go in order of value")
+            }
+            Sort::Count if is_export && results.runs.is_none() => {
+                Some("JSON and CSV give odds in order of value")
+            }
+            Sort::Count if !is_export && !has_single => Some("a comparison goes in order of value"),
+            Sort::Count => None,
+        };
+        if let Some(reason) = reason {
+            add(OptionName::Sort, reason);
+        }
+    }
+    if options.all_rows && !has_curves && (is_export || !has_rows) {
+        add(
+            OptionName::AllRows,
+            if is_export { "JSON and CSV are never folded" } else { why_no_rows },
+        );
+    }
+    if options.digits.is_some() && is_export {
+        add(OptionName::Digits, "JSON and CSV keep every digit");
+    }
+    if options.title.is_some() && is_export && !has_chart {
+        add(OptionName::Title, "JSON and CSV have no title");
+    }
+    ignored
+}
