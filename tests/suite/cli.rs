@@ -12,7 +12,7 @@ pub struct Ran {
     pub err: String,
 }
 
-fn command(folder: &Path, args: &[&str]) -> Command {
+pub fn command(folder: &Path, args: &[&str]) -> Command {
     let mut command = Command::new(env!("CARGO_BIN_EXE_astragal"));
     command.args(args).current_dir(folder).env("COLUMNS", "80").env_remove("CLICOLOR_FORCE");
     command.stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::piped());

@@ -6,6 +6,8 @@ mod die;
 #[cfg(feature = "cli")]
 mod docs;
 mod fairness;
+#[cfg(all(feature = "cli", unix))]
+mod files;
 mod games;
 mod generated;
 mod language;

@@ -132,7 +132,7 @@ pub struct Stats {
     /// Put the exact odds beside the counts
     #[arg(long)]
     pub expected: bool,
-    /// Save every play, in order, as CSV
+    /// Save every play, in order, as CSV; - for standard output
     #[arg(long, value_name = "FILE")]
     pub series: Option<PathBuf>,
     #[command(flatten)]

@@ -5,11 +5,11 @@ use astragal::report;
 
 use crate::args::{Check, Format, Layout};
 use crate::failure::{Failure, Outcome};
-use crate::file::{self, NewFile};
-use crate::{options, programs, progress, terminal};
+use crate::new_file::NewFile;
+use crate::{file, options, programs, progress, terminal};
 
 pub fn run(args: &Check) -> Outcome {
-    NewFile::probe(args.plot.as_deref())?;
+    NewFile::probe(args.plot.as_deref(), &[&args.file])?;
     let mut reader = LogReader::new().skip_invalid(args.skip_invalid);
     reader = args.column.iter().fold(reader, |reader, name| reader.column(name));
     reader = args.by.iter().fold(reader, |reader, name| reader.by(name));

@@ -8,11 +8,13 @@ mod file;
 mod games;
 mod hints;
 mod manual;
+mod new_file;
 mod odds;
 mod options;
 mod programs;
 mod progress;
 mod roll;
+mod signals;
 mod stats;
 mod terminal;
 
@@ -21,6 +23,7 @@ use std::process::ExitCode;
 use args::Command;
 
 fn main() -> ExitCode {
+    signals::listen();
     let outcome = match args::parse() {
         Command::Roll(args) => roll::run(&args),
         Command::Stats(args) => stats::run(&args),

@@ -41,8 +41,9 @@ pub fn man() -> Outcome {
             out.write_all(roff.to_roff().as_bytes())?;
         }
         let mut roff = Roff::new();
-        roff.control("SH", ["EXIT STATUS"])
-            .text([roman("0 when done, 2 for bad input or a limit, 1 for any other failure.")]);
+        roff.control("SH", ["EXIT STATUS"]).text([roman(
+            "0 when done, 2 for bad input or a limit, 1 for an interruption or any other failure.",
+        )]);
         Ok(out.write_all(roff.to_roff().as_bytes())?)
     })
 }

@@ -3,13 +3,13 @@
 use astragal::report;
 
 use crate::failure::Outcome;
-use crate::file::NewFile;
+use crate::new_file::NewFile;
 use crate::{args, options, programs, progress, terminal};
 
 pub fn run(args: &args::Odds) -> Outcome {
     let (view, shared) = (&args.view, &args.shared);
     let study = programs::load(&args.programs, &shared.set)?;
-    NewFile::probe(view.plot.as_deref())?;
+    NewFile::probe(view.plot.as_deref(), &args.programs)?;
     let results = progress::runner(shared.budget, view.threads).tail(args.tail).odds(&study)?;
     let options = options::for_view(view, shared.format);
     if let Some(path) = &view.plot {

@@ -2,19 +2,17 @@
 
 use std::io::{self, IsTerminal};
 use std::ops::ControlFlow;
-use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
-use std::sync::{Once, OnceLock};
+use std::sync::OnceLock;
 use std::time::{Duration, Instant};
 
 use astragal::study::{Progress, Runner};
 use indicatif::{ProgressBar, ProgressStyle};
 
+use crate::signals;
+
 /// Quick work shows no bar.
 const DELAY: Duration = Duration::from_secs(1);
 const BUDGET_STEPS: u64 = 1000;
-
-static IS_WORKING: AtomicBool = AtomicBool::new(false);
-static IS_INTERRUPTED: AtomicBool = AtomicBool::new(false);
 
 /// A runner that shows its progress on a terminal, and stops at Ctrl-C, until it is dropped.
 pub fn runner(budget: f64, threads: Option<u16>) -> Runner<'static> {
@@ -31,14 +29,7 @@ struct Work {
 
 impl Work {
     fn start() -> Self {
-        static HANDLER: Once = Once::new();
-        let on_interrupt = || match IS_WORKING.load(Relaxed) {
-            true => IS_INTERRUPTED.store(true, Relaxed),
-            false => std::process::exit(130),
-        };
-        IS_WORKING.store(true, Relaxed);
-        // Without a handler, Ctrl-C still ends the program.
-        HANDLER.call_once(|| drop(ctrlc::set_handler(on_interrupt)));
+        signals::set_working(true);
         Self { started: Instant::now(), is_shown: io::stderr().is_terminal(), bar: OnceLock::new() }
     }
 
@@ -46,11 +37,7 @@ impl Work {
         if self.is_shown && self.started.elapsed() > DELAY {
             self.show(progress);
         }
-        if IS_INTERRUPTED.load(Relaxed) {
-            ControlFlow::Break(())
-        } else {
-            ControlFlow::Continue(())
-        }
+        if signals::is_interrupted() { ControlFlow::Break(()) } else { ControlFlow::Continue(()) }
     }
 
     fn show(&self, progress: Progress) {
@@ -78,7 +65,7 @@ impl Work {
 
 impl Drop for Work {
     fn drop(&mut self) {
-        IS_WORKING.store(false, Relaxed);
+        signals::set_working(false);
         if let Some(bar) = self.bar.get() {
             bar.finish_and_clear();
         }

@@ -10,7 +10,7 @@ use astragal::{ErrorKind, Series};
 
 use crate::args::{Format, Stats};
 use crate::failure::{Failure, Outcome};
-use crate::file::NewFile;
+use crate::new_file::{self, NewFile};
 use crate::{options, programs, progress, terminal};
 
 const GREETING: &str = "Welcome to the Dice Roll Stats Calculator!";
@@ -24,17 +24,7 @@ pub fn run(args: &Stats) -> Outcome {
         .help("add -n 1000"));
     }
     let study = programs::load(&args.programs, &args.shared.set)?;
-    if args.series.is_some() && study.cases().len() > 1 {
-        let failure = Failure::input("--series saves the plays of one program, without a sweep");
-        return Err(failure.help(
-            "for several columns, give one program several outputs: 'output d6; output d8'",
-        ));
-    }
-    if args.series.is_some() && args.times.len() > 1 {
-        return Err(Failure::input("--series saves the plays of one run").help("give -n once"));
-    }
-    NewFile::probe(args.series.as_deref())?;
-    NewFile::probe(args.view.plot.as_deref())?;
+    check_files(args, &study)?;
     let expected = expected(args, &study)?;
     // Each series is fresh. Its report shows a seed that gives it again.
     let seed =
@@ -44,7 +34,9 @@ pub fn run(args: &Stats) -> Outcome {
     }
     // Only a table can share standard output with the dialogue.
     let say = |text: &str| match args.shared.format {
-        Format::Table => terminal::print(|out| Ok(out.write_all(text.as_bytes())?)),
+        Format::Table if !has_series_on_stdout(args) => {
+            terminal::print(|out| Ok(out.write_all(text.as_bytes())?))
+        }
         _ => Ok(io::stderr().write_all(text.as_bytes())?),
     };
     say(&format!("{GREETING}\n"))?;
@@ -55,6 +47,33 @@ pub fn run(args: &Stats) -> Outcome {
         say("\n")?;
     }
     Ok(())
+}
+
+/// Fails before the work begins if its files could not be written.
+fn check_files(args: &Stats, study: &Study) -> Outcome {
+    if args.series.is_some() && study.cases().len() > 1 {
+        let failure = Failure::input("--series saves the plays of one program, without a sweep");
+        return Err(failure.help(
+            "for several columns, give one program several outputs: 'output d6; output d8'",
+        ));
+    }
+    if args.series.is_some() && args.times.len() > 1 {
+        return Err(Failure::input("--series saves the plays of one run").help("give -n once"));
+    }
+    if let (Some(series), Some(plot)) = (&args.series, &args.view.plot)
+        && new_file::is_same(series, plot)
+    {
+        return Err(
+            Failure::input("--series and --plot name the same file").help("give each its own")
+        );
+    }
+    NewFile::probe(args.series.as_deref(), &args.programs)?;
+    NewFile::probe(args.view.plot.as_deref(), &args.programs)
+}
+
+/// With `--series -`, standard output holds the series alone, so that it can be piped.
+fn has_series_on_stdout(args: &Stats) -> bool {
+    args.series.as_deref().is_some_and(new_file::is_dash)
 }
 
 /// Asks until the answer is a count. `None` for zero, or at the end of input.
@@ -122,10 +141,15 @@ fn play(
     if let Some(path) = args.view.plot.as_ref().filter(|_| !results.is_partial()) {
         NewFile::save(path, &report::chart(&results, &options)?)?;
     }
-    terminal::print(|out| Ok(report::write(out, &results, &options)?))?;
+    if has_series_on_stdout(args) {
+        report::write(&mut anstream::stderr().lock(), &results, &options)?;
+    } else {
+        terminal::print(|out| Ok(report::write(out, &results, &options)?))?;
+    }
     options::note_ignored(&results, &options, &args.view);
     if results.is_partial() {
-        let has_files = args.series.is_some() || args.view.plot.is_some();
+        let has_series_file = args.series.is_some() && !has_series_on_stdout(args);
+        let has_files = has_series_file || args.view.plot.is_some();
         let files = if has_files { " and no file was written" } else { "" };
         terminal::note(&format!("interrupted, so these results are partial{files}"));
         return Err(Failure::silent(1));
@@ -140,8 +164,8 @@ fn play_into_file(
     seed: u64,
     path: &Path,
 ) -> Outcome<Results> {
-    let new = NewFile::create(path)?;
-    let mut writer = SeriesWriter::new(BufWriter::new(&new.file), study.first().program())?;
+    let mut new = NewFile::create(path)?;
+    let mut writer = SeriesWriter::new(BufWriter::new(&mut new.out), study.first().program())?;
     let mut written = Ok(());
     let results = runner.series(study, plays, seed, |series: &Series<'_>| {
         written = writer.write(series);
