@@ -103,3 +103,12 @@ fn ctrl_c_ends_a_write_to_a_full_pipe() {
         assert_eq!(signal(child, "INT"), Some(1), "{args:?}");
     }
 }
+
+#[test]
+fn the_prompt_stays_out_of_redirected_output() {
+    let folder = tempfile::tempdir().unwrap();
+    fs::write(folder.path().join("lines"), "def a = d1\r\n!roll a\r\n").unwrap();
+    let input = File::open(folder.path().join("lines")).unwrap();
+    let output = command(folder.path(), &["roll"]).env("TERM", "dumb").stdin(input).output();
+    assert_eq!(String::from_utf8(output.unwrap().stdout).unwrap(), "d1: [1]  = 1\n");
+}

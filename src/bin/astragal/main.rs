@@ -7,6 +7,7 @@ mod failure;
 mod file;
 mod games;
 mod hints;
+mod lines;
 mod manual;
 mod new_file;
 mod odds;

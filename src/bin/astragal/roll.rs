@@ -4,11 +4,10 @@ use std::io::Write;
 
 use astragal::report::RollWriter;
 use astragal::study::{Runner, Session, Study};
-use rustyline::DefaultEditor;
-use rustyline::error::ReadlineError;
 
 use crate::args::Roll;
-use crate::failure::{Failure, Outcome};
+use crate::failure::Outcome;
+use crate::lines::{Line, Lines};
 use crate::{options, programs, terminal};
 
 const HELP: &str = "\
@@ -39,27 +38,24 @@ fn play(args: &Roll, study: &Study, seed: u64) -> Outcome {
 }
 
 fn prompt(args: &Roll) -> Outcome {
-    let broken =
-        |error: ReadlineError| Failure::other(format!("cannot read from the terminal: {error}"));
-    let mut editor = DefaultEditor::new().map_err(broken)?;
+    let mut session = Session::new(&programs::settings(&args.shared.set)?);
+    let mut lines = Lines::open()?;
     let first_seed = args.shared.seed.unwrap_or_else(rand::random);
     writeln!(std::io::stderr(), "{HELP} (seed {first_seed})")?;
-    let mut session = Session::new(&programs::settings(&args.shared.set)?);
     let mut text = String::new();
     for seed in (0..).map(|line| first_seed.wrapping_add(line)) {
-        match editor.readline(if text.is_empty() { "> " } else { ". " }) {
-            Ok(line) => text = text + &line + "\n",
-            Err(ReadlineError::Interrupted) => text.clear(),
-            Err(ReadlineError::Eof) if text.is_empty() => break,
-            Err(ReadlineError::Eof) => text += "\n\n",
-            Err(error) => return Err(broken(error)),
+        match lines.read(if text.is_empty() { "> " } else { ". " })? {
+            Line::Text(line) => text = text + &line + "\n",
+            Line::Cancelled => text.clear(),
+            Line::End if text.is_empty() => break,
+            Line::End => text += "\n\n",
         }
         // An open brace asks for more, until an empty line gives up.
-        if session.is_unfinished(&text) && !text.ends_with("\n\n") {
+        if !text.ends_with("\n\n") && session.is_unfinished(&text) {
             continue;
         }
         let entry = std::mem::take(&mut text);
-        editor.add_history_entry(entry.trim()).map_err(broken)?;
+        lines.remember(entry.trim())?;
         let done = match entry.trim() {
             "" => Ok(()),
             "quit" | "exit" => break,
