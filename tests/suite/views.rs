@@ -154,7 +154,7 @@ fn several_runs_stand_side_by_side_with_their_distances() {
     assert_eq!((&runs[0]["trials"], &runs[0]["distance"]), (&json!(1), &json!(0.75)));
     assert!(runs[1]["distance"].as_f64().unwrap() < 0.005);
 
-    let too_large = ran("stats 1000000d1000000 -n 1 -n 2");
+    let too_large = ran("stats d1000000000000 -n 1 -n 2");
     assert!(too_large.status == Some(0) && too_large.err.contains("without distances"));
 }
 
@@ -194,4 +194,11 @@ fn a_flag_gets_a_note_just_when_it_cannot_apply() {
             "{command} {flag}"
         );
     }
+}
+
+#[test]
+fn csv_guards_every_start_of_a_formula() {
+    let out = ran(r#"odds 'output "x": d{"＝1", "a;=1+1", "b; @c", "d;e"}' --format csv"#).out;
+    let values: Vec<&str> = out.lines().skip(1).filter_map(|line| line.split(',').nth(2)).collect();
+    assert_eq!(values, ["a;'=1+1", "b;' @c", "d;e", "'＝1"]);
 }
