@@ -50,6 +50,8 @@ mod die;
 mod error;
 mod exact;
 pub mod fairness;
+#[cfg(any(feature = "logs", feature = "report"))]
+mod formula;
 mod fraction;
 pub mod games;
 mod hint;

@@ -128,7 +128,7 @@ fn tables_fit_eighty_columns() {
 #[test]
 fn a_series_reads_back_whole() {
     let folder = tempfile::tempdir().unwrap();
-    for program in ["2d6", "-d4", "d{\"=1\", \"a,b\", \"\"}"] {
+    for program in ["2d6", "-d4", "d{\"=1\", \"a,b\", \"\"}", "d{\"a;=1\", \"＝2\"}"] {
         let stats = json_in(
             folder.path(),
             &["stats", program, "-n", "9001", "--series", "s.csv", "--sort", "total"],

@@ -3,6 +3,7 @@
 use rustc_hash::FxHashMap;
 
 use crate::fairness::model::Model;
+use crate::formula;
 use crate::lang::program::Value;
 
 /// Without a model, values from 0 to this are kept, and the die is chosen afterwards.
@@ -115,6 +116,12 @@ impl<'a> Faces<'a> {
             .collect();
         if lower.len() == texts.len() {
             texts.extend(lower);
+        }
+        // A series file holds a text as it is guarded against spreadsheets.
+        for (place, (face, _)) in faces.iter().enumerate() {
+            if let Value::Text(text) = face {
+                texts.entry(formula::guarded(text)).or_insert(place);
+            }
         }
         let zero = model
             .filter(|model| matches!(faces.len(), 10 | 100) && model.counts_from_one())

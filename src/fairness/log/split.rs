@@ -222,6 +222,10 @@ fn separator(lines: &[Line], faces: &Faces<'_>) -> char {
         let passing: usize = data.iter().filter(|line| test(line)).map(|line| weight(line)).sum();
         2 * passing > data.iter().map(|line| weight(line)).sum()
     };
+    // A text face may hold a separator.
+    if faces.has_texts() && is_usual(&|line| faces.place(line.trim()).is_some()) {
+        return ',';
+    }
     // The header of ragged columns has separators that the last rows lack.
     let in_table = |c: char| {
         is_usual(&|line| line.contains(c))

@@ -2,14 +2,14 @@
 
 use std::io::{self, Write};
 
+use crate::formula;
 use crate::lang::program::Value;
 use crate::report::distribution::Distribution;
 use crate::report::text::visible;
 
 /// Text that a spreadsheet will not run as a formula.
 pub fn text_cell(text: &str) -> String {
-    let guard = if text.trim_start().starts_with(['=', '+', '-', '@']) { "'" } else { "" };
-    format!("{guard}{}", visible(text))
+    formula::guarded(&visible(text))
 }
 
 pub fn value_cell(value: &Value) -> String {
