@@ -19,6 +19,7 @@ use std::io::Read;
 
 use super::{Model, Sample};
 use crate::error::{Error, ErrorKind};
+use crate::hint::{Change, Hint};
 use cell::Faces;
 use collect::Collector;
 use head::Head;
@@ -49,6 +50,8 @@ pub struct Log {
     pub samples: Vec<Sample>,
     /// Sentences on what was taken for what, left out, skipped or assumed. Show them to the user.
     pub notes: Vec<String>,
+    /// How to overrule what was assumed.
+    pub hints: Vec<Hint>,
 }
 
 /// Reads a text file, an `.xlsx` or an `.ods` into [`Sample`]s.
@@ -137,7 +140,11 @@ impl LogReader {
         notes.insert(0, lines.describe(splitter.describe()));
         notes.extend(head.notes());
         let samples = collector.finish(&mut notes)?;
-        Ok(Log { samples, notes })
+        let mut hints = Vec::new();
+        if self.die.is_none() {
+            hints.push(Hint::new("to name it", [Change::Die(None)]));
+        }
+        Ok(Log { samples, notes, hints })
     }
 }
 

@@ -14,6 +14,9 @@ pub fn page(log: &Log, reports: &[Report]) -> Page {
     for note in &log.notes {
         page.text(format!("  {note}"));
     }
+    for hint in &log.hints {
+        page.add(Block::Advice("  The die is a guess".to_owned(), hint.clone()));
+    }
     if reports.len() > 1 {
         page.add(Block::Gap);
         page.add(Block::Title("Summary".into()));
