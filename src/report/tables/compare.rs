@@ -72,8 +72,11 @@ fn add_chances(
     };
     for distribution in distributions {
         let chances = rows.chances(distribution, options.cumulative);
+        // Beside the exact odds, a value that never came up is a finding.
+        let has_expected = distribution.run().is_some() && distribution.entry.odds().is_some();
+        let absent = if has_expected { show(0.0) } else { String::new() };
         for (cells, chance) in table.rows.iter_mut().zip(chances) {
-            cells.push(chance.map_or_else(String::new, show));
+            cells.push(chance.map_or_else(|| absent.clone(), show));
         }
     }
     page.table(table);
