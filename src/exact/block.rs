@@ -24,11 +24,11 @@ impl Dist {
 
 impl Evaluator<'_> {
     pub(super) fn block(&mut self, block: &Expr) -> Result<Arc<Dist>> {
-        let plan = match self.plans.get(block) {
+        let plan = match self.memo.plans.get(block) {
             Some(plan) => Rc::clone(plan),
             None => {
                 let plan = Rc::new(self.plan(block)?);
-                self.plans.insert(block.clone(), Rc::clone(&plan));
+                self.memo.plans.insert(block.clone(), Rc::clone(&plan));
                 plan
             }
         };
@@ -84,7 +84,7 @@ impl Evaluator<'_> {
             let Some(column) = layout.find(slot) else { continue };
             self.player.values[slot] = state[column];
             if layout.holds_pool(slot)
-                && let Some(throw) = self.throws.get_index(state[column] as usize)
+                && let Some(throw) = self.memo.throws.get_index(state[column] as usize)
             {
                 self.player.set_pool(
                     slot,

@@ -1,13 +1,10 @@
 //! Remembers results by the code that gave them and the values that it depends on.
 
 use std::hash::Hash;
-use std::sync::{Arc, Mutex, PoisonError};
+use std::sync::Arc;
 
 use rustc_hash::FxHashMap;
 use smallvec::SmallVec;
-
-use super::dist::Dist;
-use crate::lang::ir::Expr;
 
 const MAX_BYTES: f64 = 96e6;
 
@@ -36,22 +33,5 @@ impl<K: Hash + Eq, V> Cache<K, V> {
             *self = Self { bytes, ..Self::default() };
         }
         self.entries.insert(key, Arc::clone(value));
-    }
-}
-
-/// An expression without variables, the texts that its numbers may stand for, and the bits of the cut.
-pub(super) type SharedKey = (Expr, Arc<[String]>, u64);
-
-/// Costly results that all of a solver's programs can use.
-#[derive(Default)]
-pub(super) struct SharedCache(Mutex<Cache<SharedKey, Dist>>);
-
-impl SharedCache {
-    pub fn get(&self, key: &SharedKey) -> Option<Arc<Dist>> {
-        self.0.lock().unwrap_or_else(PoisonError::into_inner).get(key)
-    }
-
-    pub fn insert(&self, key: SharedKey, dist: &Arc<Dist>) {
-        self.0.lock().unwrap_or_else(PoisonError::into_inner).insert(key, dist, dist.bytes());
     }
 }

@@ -5,6 +5,8 @@ use std::sync::Arc;
 use dashu_int::ops::Gcd;
 use dashu_int::{IBig, UBig};
 use dashu_ratio::RBig;
+use indexmap::IndexMap;
+use rustc_hash::FxBuildHasher;
 
 use super::meter::{Meter, OVERHEAD, bytes, gcd_work, product_work, words};
 use super::sums::{self, GATHER_WORK, Gather, Weights, mass, merge};
@@ -240,19 +242,12 @@ impl Dist {
 
 /// The distribution that is each part with the chance of its weight out of `total`.
 pub(super) fn mix(
-    mut parts: Vec<(UBig, Arc<Dist>)>,
+    parts: Vec<(UBig, Arc<Dist>)>,
     total: &UBig,
     never: &RBig,
     meter: &Meter<'_>,
 ) -> Result<Dist> {
-    parts.retain(|(weight, _)| !weight.is_zero());
-    parts.sort_by_key(|(_, part)| Arc::as_ptr(part));
-    parts.dedup_by(|later, first| {
-        Arc::ptr_eq(&later.1, &first.1) && {
-            first.0 += &later.0;
-            true
-        }
-    });
+    let parts = distinct(parts);
     if let [(weight, only)] = &parts[..]
         && weight == total
     {
@@ -282,6 +277,19 @@ pub(super) fn mix(
             Some(sum.or(&Moments(part.moments()?.0.map(|moment| moment * ratio(weight, total)))))
         })
     }))
+}
+
+/// The parts that have any weight, each once. They stay in order, since the work of mixing them
+/// depends on it.
+fn distinct(parts: Vec<(UBig, Arc<Dist>)>) -> Vec<(UBig, Arc<Dist>)> {
+    let mut distinct = IndexMap::<_, _, FxBuildHasher>::default();
+    for (weight, part) in parts {
+        if !weight.is_zero() {
+            let (sum, _) = distinct.entry(Arc::as_ptr(&part)).or_insert((UBig::ZERO, part));
+            *sum += weight;
+        }
+    }
+    distinct.into_values().collect()
 }
 
 /// The least common multiple of some totals.

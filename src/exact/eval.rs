@@ -11,10 +11,11 @@ use dashu_ratio::RBig;
 use indexmap::{IndexMap, IndexSet};
 use rustc_hash::{FxBuildHasher, FxHashMap};
 
-use super::cache::{Cache, Inputs, SharedCache};
+use super::cache::{Cache, Inputs};
 use super::dist::Dist;
 use super::meter::Meter;
 use super::plan::Plan;
+use super::shared::{SharedCache, Task};
 use super::sums::{joint_power, mass};
 use super::table::Table;
 use crate::lang::ir::{Arm, Expr, Kind, Level, Part, Slot};
@@ -23,8 +24,15 @@ use crate::lang::program::{Program, Value};
 use crate::lang::source::Result;
 use crate::roll::player::{Player, Watch, step_limit};
 
-/// Results that took this much work are offered to the solver's other programs.
-const WORTH_SHARING: f64 = 50e3;
+/// What an evaluator has found so far.
+#[derive(Default)]
+pub(super) struct Memo {
+    /// Sorted throws as faces with their counts. A bound pool's value is its index here.
+    pub throws: IndexSet<Vec<(i64, u64)>, FxBuildHasher>,
+    pub plans: FxHashMap<Expr, Rc<Plan>>,
+    pub joints: Cache<(Slot, Inputs), Table>,
+    dists: Cache<(Expr, Inputs), Dist>,
+}
 
 pub(super) struct Evaluator<'a> {
     pub program: &'a Program,
@@ -35,14 +43,12 @@ pub(super) struct Evaluator<'a> {
     pub discard: Slot,
     /// The most probability that one explosion or one counter may leave unresolved.
     pub cut: f64,
-    /// Sorted throws as faces with their counts. A bound pool's value is its index here.
-    pub throws: IndexSet<Vec<(i64, u64)>, FxBuildHasher>,
     /// The variables of a state from which the program never ends.
     pub stuck: Option<Vec<(String, Value)>>,
-    pub plans: FxHashMap<Expr, Rc<Plan>>,
-    pub joints: Cache<(Slot, Inputs), Table>,
-    dists: Cache<(Expr, Inputs), Dist>,
-    shared: &'a SharedCache,
+    pub memo: Memo,
+    pub shared: &'a SharedCache,
+    /// For each of the program's variables, whether it is mutable.
+    mutable: Arc<[bool]>,
 }
 
 impl<'a> Evaluator<'a> {
@@ -55,25 +61,22 @@ impl<'a> Evaluator<'a> {
     ) -> Self {
         let mut player = Player::new(program, step_limit(budget), watch);
         let discard = player.new_slot();
-        let (throws, plans, joints, dists) = Default::default();
         Self {
             program,
             meter,
             player,
             discard,
             cut: 0.0,
-            throws,
             stuck: None,
-            plans,
-            joints,
-            dists,
+            memo: Memo::default(),
             shared,
+            mutable: program.variables.iter().map(|variable| variable.is_mutable).collect(),
         }
     }
 
     pub fn set_cut(&mut self, cut: f64) {
         if std::mem::replace(&mut self.cut, cut) != cut {
-            (self.dists, self.joints) = Default::default();
+            (self.memo.dists, self.memo.joints) = Default::default();
         }
     }
 
@@ -115,31 +118,33 @@ impl<'a> Evaluator<'a> {
             _ => Some(expr.facts.reads.iter().map(|&slot| self.player.values[slot]).collect()),
         };
         let key = inputs.map(|inputs| (expr.clone(), inputs));
-        if let Some(known) = key.as_ref().and_then(|key| self.dists.get(key)) {
+        if let Some(known) = key.as_ref().and_then(|key| self.memo.dists.get(key)) {
             return Ok(known);
         }
-        let dist = self.shared_or_computed(expr).map_err(|fault| fault.at(expr.span))?;
+        let dist = self.compute(expr).map_err(|fault| fault.at(expr.span))?;
         if let Some(key) = key {
-            self.dists.insert(key, &dist, dist.bytes());
+            self.memo.dists.insert(key, &dist, dist.bytes());
         }
         Ok(dist)
     }
 
-    fn shared_or_computed(&mut self, expr: &Expr) -> Result<Arc<Dist>> {
-        if !expr.facts.reads.is_empty() {
-            return self.compute(expr);
+    /// The distribution of the block that gives one output.
+    pub fn output(&mut self, slice: &Expr) -> Result<Arc<Dist>> {
+        // Several outputs have much in common, so they use one memo.
+        if self.program.outputs.len() > 1 && !slice.is_fixed() {
+            return self.block(slice).map_err(|fault| fault.at(slice.span));
         }
-        let key = (expr.clone(), Arc::clone(&self.program.texts), self.cut.to_bits());
-        if let Some(known) = self.shared.get(&key) {
-            return Ok(known);
-        }
-        let before = self.meter.spent();
-        let dist = self.compute(expr)?;
-        // Another program would not learn where this one gets stuck.
-        if self.meter.spent() - before > WORTH_SHARING && dist.never.is_zero() {
-            self.shared.insert(key, &dist);
-        }
-        Ok(dist)
+        self.dist(slice)
+    }
+
+    /// Runs a block that reads no outer variable. With a memo to itself, it costs the same anywhere.
+    fn closed_block(&mut self, block: &Expr) -> Result<Arc<Dist>> {
+        self.shared_or_computed(block, Task::Block(Arc::clone(&self.mutable)), |evaluator| {
+            let outer = std::mem::take(&mut evaluator.memo);
+            let dist = evaluator.block(block);
+            evaluator.memo = outer;
+            dist
+        })
     }
 
     fn compute(&mut self, expr: &Expr) -> Result<Arc<Dist>> {
@@ -152,7 +157,7 @@ impl<'a> Evaluator<'a> {
             Kind::Unary(op, operand) => {
                 self.dist(operand)?.map(|value| op.apply(value), self.meter).map(Arc::new)
             }
-            Kind::Chain(first, rest) => self.chain(first, rest),
+            Kind::Chain(first, rest) => self.chain(expr, first, rest),
             Kind::All(parts) => {
                 self.cascade(parts.iter().map(|part| (part, false, None)), |_| Ok(point(1)))
             }
@@ -164,12 +169,13 @@ impl<'a> Evaluator<'a> {
                 self.cascade(arms, |evaluator| evaluator.dist(otherwise))
             }
             Kind::Match(subject, arms, otherwise) => self.matching(subject, arms, otherwise),
+            Kind::Block(..) if expr.facts.reads.is_empty() => self.closed_block(expr),
             Kind::Block(..) => self.block(expr),
-            Kind::Read(query) => self.answer(query).map(Arc::new),
+            Kind::Read(query) => self.answer(expr, query),
         }
     }
 
-    fn chain(&mut self, first: &Expr, rest: &[(Binary, Expr)]) -> Result<Arc<Dist>> {
+    fn chain(&mut self, expr: &Expr, first: &Expr, rest: &[(Binary, Expr)]) -> Result<Arc<Dist>> {
         if let [(Binary::Compare(compare), right)] = rest
             && let Some(dist) = self.compare_one_die(first, *compare, right)?
         {
@@ -178,13 +184,16 @@ impl<'a> Evaluator<'a> {
         let is_sum = rest.iter().all(|(op, _)| op.is_additive());
         if is_sum
             && (rest.len() > 1 || !first.is_fixed() && !rest[0].1.is_fixed())
-            && let Some(sum) = self.sum_in_any_order(first, rest)?
+            && let Some(sum) = self.sum_in_any_order(expr, first, rest)?
         {
             return Ok(sum);
         }
         let mut value = self.dist(first)?;
-        for (op, operand) in rest {
-            value = Arc::new(value.combine(*op, &*self.dist(operand)?, self.meter)?);
+        for (place, (op, operand)) in rest.iter().enumerate() {
+            let operand = self.dist(operand)?;
+            value = self.shared_or_computed(expr, Task::Operator(place), |evaluator| {
+                value.combine(*op, &operand, evaluator.meter).map(Arc::new)
+            })?;
         }
         Ok(value)
     }
@@ -193,6 +202,7 @@ impl<'a> Evaluator<'a> {
     /// large that the order could decide whether the sum overflows.
     fn sum_in_any_order(
         &mut self,
+        expr: &Expr,
         first: &Expr,
         rest: &[(Binary, Expr)],
     ) -> Result<Option<Arc<Dist>>> {
@@ -226,7 +236,7 @@ impl<'a> Evaluator<'a> {
                 if op == Binary::Add { dist } else { Arc::new(dist.negated(self.meter)?) },
             ));
         }
-        self.add_all(terms).map(Some)
+        self.shared_or_computed(expr, Task::Sum, |evaluator| evaluator.add_all(terms)).map(Some)
     }
 
     /// The sum of so many independent copies each of some values.

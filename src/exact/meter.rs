@@ -16,8 +16,24 @@ const WORK_PER_REPORT: f64 = 10e6;
 /// What any operation on a big number costs, however short it is.
 pub(super) const OVERHEAD: f64 = 40.0;
 
+/// What some work took from the budget, and the room that it needed there.
+pub(super) struct Bill {
+    pub work: f64,
+    peak: Peak,
+}
+
+/// The most that was asked for at one time.
+#[derive(Clone, Copy, Default)]
+struct Peak {
+    /// Spent and foreseen together.
+    work: f64,
+    bytes: f64,
+}
+
 pub(super) struct Meter<'a> {
+    /// A whole number, so that sums are exact in any order.
     spent: Cell<f64>,
+    peak: Cell<Peak>,
     next_report: Cell<f64>,
     /// Bytes of finished results.
     kept: Cell<f64>,
@@ -30,6 +46,7 @@ impl<'a> Meter<'a> {
         let budget = if budget.is_nan() { 0.0 } else { budget };
         Self {
             spent: Cell::new(0.0),
+            peak: Cell::default(),
             next_report: Cell::new(0.0),
             kept: Cell::new(0.0),
             budget,
@@ -37,13 +54,9 @@ impl<'a> Meter<'a> {
         }
     }
 
-    pub fn spent(&self) -> f64 {
-        self.spent.get()
-    }
-
     #[inline]
     pub fn spend(&self, work: f64) -> Result<()> {
-        self.spent.set(self.spent.get() + work);
+        self.spent.set(self.spent.get() + work.ceil());
         if self.spent.get() < self.next_report.get() { Ok(()) } else { self.look() }
     }
 
@@ -59,20 +72,51 @@ impl<'a> Meter<'a> {
 
     /// Refuses work that is known beforehand to be too much, without spending it.
     pub fn afford(&self, work: f64) -> Result<()> {
-        if self.spent.get() + work <= WORK * self.budget {
-            Ok(())
-        } else {
-            Err(self.over_budget("work"))
-        }
+        let work = self.spent.get() + work.ceil();
+        self.raise_peak(Peak { work, bytes: 0.0 });
+        if self.allows_work(work) { Ok(()) } else { Err(self.over_budget("work")) }
     }
 
     /// Refuses a structure that is too large.
     pub fn fit(&self, bytes: f64) -> Result<()> {
-        if self.kept.get() + bytes <= BYTES * self.budget {
-            Ok(())
-        } else {
-            Err(self.over_budget("memory"))
-        }
+        self.raise_peak(Peak { work: 0.0, bytes });
+        if self.has_room(bytes) { Ok(()) } else { Err(self.over_budget("memory")) }
+    }
+
+    fn allows_work(&self, total: f64) -> bool {
+        total <= WORK * self.budget
+    }
+
+    fn has_room(&self, bytes: f64) -> bool {
+        self.kept.get() + bytes <= BYTES * self.budget
+    }
+
+    fn raise_peak(&self, to: Peak) {
+        let Peak { work, bytes } = self.peak.get();
+        self.peak.set(Peak { work: work.max(to.work), bytes: bytes.max(to.bytes) });
+    }
+
+    /// Runs `task`, and returns its bill too.
+    pub fn billed<T>(&self, task: impl FnOnce() -> T) -> (T, Bill) {
+        let (spent_before, peak_before) = (self.spent.get(), self.peak.take());
+        let result = task();
+        let peak = self.peak.get();
+        self.raise_peak(peak_before);
+        let work = self.spent.get() - spent_before;
+        let peak = Peak { work: work.max(peak.work - spent_before), bytes: peak.bytes };
+        (result, Bill { work, peak })
+    }
+
+    /// Whether the task that ran up this bill would fit the budget if it ran now.
+    pub fn can_pay(&self, bill: &Bill) -> bool {
+        self.allows_work(self.spent.get() + bill.peak.work) && self.has_room(bill.peak.bytes)
+    }
+
+    /// Counts a task as if it ran now.
+    pub fn pay(&self, bill: &Bill) -> Result<()> {
+        self.afford(bill.peak.work)?;
+        self.fit(bill.peak.bytes)?;
+        self.spend(bill.work)
     }
 
     /// Counts a result that stays in memory to the end.

@@ -5,6 +5,7 @@
 //! - `block` runs statements on a `table` of states, as `plan` has arranged them.
 //! - `chain` solves loops as absorbing Markov chains.
 //! - `meter` counts the work against the budget.
+//! - `shared` lets one program use what another has found.
 
 mod block;
 mod cache;
@@ -17,6 +18,7 @@ mod plan;
 mod pool;
 mod recurrence;
 mod series;
+mod shared;
 mod sums;
 mod table;
 
@@ -29,16 +31,17 @@ use crate::error::{Error, ErrorKind};
 use crate::hint::Change;
 use crate::lang::program::Program;
 use crate::lang::source::{Fault, Result};
-use cache::SharedCache;
 use eval::Evaluator;
 use meter::Meter;
+use shared::SharedCache;
 
 type Progress<'a> = Box<dyn Fn(f64) -> ControlFlow<()> + Send + Sync + 'a>;
 
 /// Finds the exact odds of programs.
 ///
 /// One solver can serve several threads, and programs that have a costly part in common, such as
-/// those of a sweep, then share the work.
+/// those of a sweep, then share the work. Each is still charged for all that it uses, so whether it
+/// fits the budget does not depend on the others.
 ///
 /// ```
 /// use astragal::{Program, Solver};
@@ -73,6 +76,8 @@ impl<'a> Solver<'a> {
     #[must_use]
     pub fn budget(mut self, scale: f64) -> Self {
         self.budget = scale;
+        // What was found under a larger limit on steps may be refused now.
+        self.shared = SharedCache::default();
         self
     }
 
@@ -113,7 +118,7 @@ impl<'a> Solver<'a> {
             let mut cut = self.tail / 4.0;
             let dist = loop {
                 evaluator.set_cut(cut);
-                let dist = evaluator.dist(slice)?;
+                let dist = evaluator.output(slice)?;
                 let unresolved = dist.unresolved().to_f64().value();
                 if unresolved <= self.tail {
                     break dist;

@@ -1,6 +1,9 @@
 //! Each limit holds, and what is within it works, on a thread with the usual small stack.
 
-use astragal::{Change, ErrorKind, Program, Roller, Simulator};
+use std::ops::ControlFlow;
+use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
+
+use astragal::{Change, ErrorKind, Program, Roller, Simulator, Solver};
 
 /// The value that all three engines give for a program that is certain.
 fn certain(text: &str) -> i64 {
@@ -96,7 +99,7 @@ fn pools_that_double_run_into_a_limit() {
         Simulator::new(1).budget(0.01).run(&program, 10).unwrap_err().kind(),
         ErrorKind::Limit
     );
-    assert!(astragal::Solver::new().budget(0.01).solve(&program).is_err());
+    assert!(Solver::new().budget(0.01).solve(&program).is_err());
 }
 
 #[test]
@@ -109,16 +112,79 @@ fn what_is_plainly_too_large_is_refused_before_any_work() {
         "d100000 * d100000",
     ] {
         let stop_if_slow = |spent| {
-            if spent < 0.02 {
-                std::ops::ControlFlow::Continue(())
-            } else {
-                std::ops::ControlFlow::Break(())
-            }
+            if spent < 0.02 { ControlFlow::Continue(()) } else { ControlFlow::Break(()) }
         };
-        let error = astragal::Solver::new()
-            .on_progress(stop_if_slow)
-            .solve(&text.parse().unwrap())
-            .unwrap_err();
+        let error =
+            Solver::new().on_progress(stop_if_slow).solve(&text.parse().unwrap()).unwrap_err();
         assert_eq!(crate::advised(&error), [Change::Simulate, Change::Budget(10.0)], "{text}");
     }
+}
+
+/// A budget that just refuses a program on its own, and the least that accepts it.
+fn budgets_at_the_edge(program: &Program) -> [f64; 2] {
+    let (mut refused, mut accepted) = (0.0, 0.01);
+    // Fine enough to tell a single unit of work.
+    while accepted - refused > 1e-11 {
+        let budget = (refused + accepted) / 2.0;
+        if Solver::new().budget(budget).solve(program).is_ok() {
+            accepted = budget;
+        } else {
+            refused = budget;
+        }
+    }
+    [refused, accepted]
+}
+
+#[test]
+fn a_verdict_does_not_depend_on_what_was_solved_before() {
+    let game = "def game = { var x = 0; while x < 30 { x += 6d6kh2 }; x }";
+    let programs = [
+        "30d12kh15".to_owned(),
+        "31d12kh15".to_owned(),
+        "max(30d12kh15, 31d12kh15)".to_owned(),
+        "30d12kh15 + 31d12kh15 > 300".to_owned(),
+        "if 30d12kh15 > 140 { 30d12kh15 } else { 2 of 31d12kh15 }".to_owned(),
+        "output 30d12kh15 * d6; output 30d12kh15 * d6 > 500".to_owned(),
+        "let n = d4; (n)d12kh2 * n + 30d12kh15".to_owned(),
+        "var n = d4; (n)d12kh2 * n + 30d12kh15".to_owned(),
+        "40d6 + 30d8".to_owned(),
+        "(40d6 + 30d8) * d20".to_owned(),
+        format!("{game}; game"),
+        format!("{game}; game + 30d12kh15"),
+    ]
+    .map(|text| Program::parse(&text).unwrap());
+    let verdict = |solver: &Solver<'_>, program| {
+        solver.solve(program).map(|odds| format!("{odds:?}")).map_err(|error| error.to_string())
+    };
+    for program in &programs {
+        for (budget, fits) in budgets_at_the_edge(program).into_iter().zip([false, true]) {
+            let solver = Solver::new().budget(budget);
+            let alone = verdict(&solver, program);
+            assert_eq!(alone.is_ok(), fits, "{program:?}");
+
+            let solver = Solver::new().budget(budget);
+            std::thread::scope(|scope| {
+                scope.spawn(|| programs.iter().rev().for_each(|other| drop(solver.solve(other))));
+                programs.iter().for_each(|other| drop(solver.solve(other)));
+            });
+            assert_eq!(verdict(&solver, program), alone, "{program:?}");
+        }
+    }
+}
+
+#[test]
+fn shared_work_is_charged_but_not_done_again() {
+    // Progress is reported all through real work, and only once for a result that is taken.
+    let (reports, share) = (AtomicU64::new(0), AtomicU64::new(0));
+    let solver = Solver::new().on_progress(|spent| {
+        reports.fetch_add(1, Relaxed);
+        share.store((spent * 1e9) as u64, Relaxed);
+        ControlFlow::Continue(())
+    });
+    let [first, second] = ["300d20kh150 > 2300", "300d20kh150 > 2301"].map(|text| {
+        solver.solve(&text.parse().unwrap()).unwrap();
+        (reports.swap(0, Relaxed), share.load(Relaxed))
+    });
+    assert!(first.0 > 3 * second.0, "{first:?} {second:?}");
+    assert!(second.1 > first.1 * 9 / 10, "{first:?} {second:?}");
 }

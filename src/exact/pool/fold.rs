@@ -88,7 +88,7 @@ impl Evaluator<'_> {
         {
             let answer = |reader: &Reader| match (registers[reader.register], &reader.kind) {
                 (throw, ReaderKind::Throw(_)) => {
-                    self.throws.insert_full(fold.machine.throw(throw)).0 as i64
+                    self.memo.throws.insert_full(fold.machine.throw(throw)).0 as i64
                 }
                 (answer, _) => answer,
             };

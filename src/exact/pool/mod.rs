@@ -17,6 +17,7 @@ use dashu_int::UBig;
 use super::dist::Dist;
 use super::eval::Evaluator;
 use super::plan::{Action, Ask, Joint, Step};
+use super::shared::Task;
 use super::table::Table;
 use crate::error::ErrorKind;
 use crate::lang::ir::{Expr, Kind, Part, Pool, Query, Slot};
@@ -63,27 +64,29 @@ impl Shape {
 }
 
 impl Evaluator<'_> {
-    pub(super) fn answer(&mut self, query: &Query) -> Result<Dist> {
+    /// The distribution of `expr`, which asks `query`.
+    pub(super) fn answer(&mut self, expr: &Expr, query: &Query) -> Result<Arc<Dist>> {
         let question = self.question(query, &|_| false)?;
+        self.shared_or_computed(expr, Task::Answer, |evaluator| evaluator.answer_to(question))
+    }
+
+    fn answer_to(&mut self, question: Question) -> Result<Arc<Dist>> {
         match &question {
             Question::Read(reading, shape) if reading.is_additive() && shape.is_flat() => {
                 let scores =
                     shape.leaves().into_iter().map(|leaf| self.leaf_scores(reading, leaf, 1));
-                return self.add_all(scores.collect::<Result<_>>()?).map(Arc::unwrap_or_clone);
+                return self.add_all(scores.collect::<Result<_>>()?);
             }
             Question::Read(Reading::Sum, Shape::Keep(shape, keep)) => {
                 if let Some(dist) = self.trimmed_sum(shape, *keep)? {
-                    return Ok(dist);
+                    return Ok(Arc::new(dist));
                 }
             }
             _ => {}
         }
         let table = self.fold(&[], &[question])?;
-        Ok(Dist::new(
-            table.rows.into_iter().map(|(answers, weight)| (answers[0], weight)).collect(),
-            table.total,
-            table.never,
-        ))
+        let weights = table.rows.into_iter().map(|(answers, weight)| (answers[0], weight));
+        Ok(Arc::new(Dist::new(weights.collect(), table.total, table.never)))
     }
 
     /// The joint distribution of the answers to a joint throw's questions.
@@ -95,12 +98,12 @@ impl Evaluator<'_> {
             });
         };
         let key = self.inputs(outer_parts).map(|inputs| (joint.id, inputs));
-        if let Some(known) = key.as_ref().and_then(|key| self.joints.get(key)) {
+        if let Some(known) = key.as_ref().and_then(|key| self.memo.joints.get(key)) {
             return Ok(known);
         }
         let table = Arc::new(self.throw_jointly(joint).map_err(|fault| fault.at(joint.span))?);
         if let Some(key) = key {
-            self.joints.insert(key, &table, table.bytes());
+            self.memo.joints.insert(key, &table, table.bytes());
         }
         Ok(table)
     }
@@ -155,7 +158,7 @@ impl Evaluator<'_> {
             }
             Pool::Var(slot) if is_bound(*slot) => Shape::Bound(*slot),
             Pool::Var(slot) => {
-                let throw = &self.throws[self.player.values[*slot] as usize];
+                let throw = &self.memo.throws[self.player.values[*slot] as usize];
                 Shape::Union(
                     throw
                         .iter()
