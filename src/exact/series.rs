@@ -3,28 +3,40 @@
 //! Adding a shifted multiple of one polynomial to another is the inner loop of pools, counters and
 //! random counts. Here it needs no allocation for each coefficient.
 
+use dashu_int::ops::BitTest;
 use dashu_int::{DoubleWord, UBig, Word};
 
 use crate::lang::ops::overflow;
 use crate::lang::source::Result;
+
+/// Widths, precision and work are counted in units of this many bits, whatever the machine's
+/// [`Word`] holds, so that results and refusals are the same everywhere.
+pub(super) const UNIT_BITS: usize = 64;
+const WORDS_PER_UNIT: usize = UNIT_BITS / Word::BITS as usize;
 
 #[derive(Clone, Debug)]
 pub(super) struct Series {
     /// The exponent of the first coefficient.
     low: i64,
     /// Words in each coefficient. The owner sees to it that every coefficient fits.
-    width: usize,
+    stride: usize,
     words: Vec<Word>,
 }
 
-/// A width that holds every number up to `bound`.
+/// A width, in units, that holds every number up to `bound`.
 pub(super) fn width_for(bound: &UBig) -> usize {
-    bound.as_words().len().max(1)
+    bound.bit_len().div_ceil(UNIT_BITS).max(1)
+}
+
+#[inline]
+fn units(words: &[Word]) -> u64 {
+    words.len().div_ceil(WORDS_PER_UNIT) as u64
 }
 
 impl Series {
+    /// With coefficients that are `width` units wide.
     pub fn new(width: usize) -> Self {
-        Self { low: 0, width, words: Vec::new() }
+        Self { low: 0, stride: width * WORDS_PER_UNIT, words: Vec::new() }
     }
 
     /// From terms in ascending order.
@@ -34,7 +46,7 @@ impl Series {
             series.cover(*low, *high);
             for (exponent, coefficient) in terms {
                 let words = coefficient.as_words();
-                series.words[exponent.abs_diff(*low) as usize * width..][..words.len()]
+                series.words[exponent.abs_diff(*low) as usize * series.stride..][..words.len()]
                     .copy_from_slice(words);
             }
         }
@@ -42,7 +54,7 @@ impl Series {
     }
 
     pub fn len(&self) -> usize {
-        self.words.len() / self.width
+        self.words.len() / self.stride
     }
 
     pub fn bytes(&self) -> f64 {
@@ -51,16 +63,16 @@ impl Series {
 
     /// The terms that are not zero, in ascending order.
     pub fn terms(&self) -> impl Iterator<Item = (i64, UBig)> {
-        let coefficients = self.words.chunks_exact(self.width).map(significant).zip(0..);
+        let coefficients = self.words.chunks_exact(self.stride).map(significant).zip(0..);
         coefficients
             .filter(|(words, _)| !words.is_empty())
             .map(|(words, i)| (self.low + i, UBig::from_words(words)))
     }
 
     pub fn sum(&self) -> UBig {
-        let mut sum = vec![0; self.width + 1];
+        let mut sum = vec![0; self.stride + WORDS_PER_UNIT];
         self.words
-            .chunks_exact(self.width)
+            .chunks_exact(self.stride)
             .for_each(|words| add_product(&mut sum, significant(words), &[1]));
         UBig::from_words(&sum)
     }
@@ -72,42 +84,43 @@ impl Series {
         }
         let low = other.low.checked_add(shift).ok_or_else(overflow)?;
         self.cover(low, low.checked_add(other.len() as i64 - 1).ok_or_else(overflow)?);
-        let targets =
-            self.words[low.abs_diff(self.low) as usize * self.width..].chunks_exact_mut(self.width);
+        let targets = self.words[low.abs_diff(self.low) as usize * self.stride..]
+            .chunks_exact_mut(self.stride);
         let (factor, mut products) = (factor.as_words(), 0);
-        for (target, source) in targets.zip(other.words.chunks_exact(other.width)) {
+        for (target, source) in targets.zip(other.words.chunks_exact(other.stride)) {
             let source = significant(source);
-            products += source.len();
+            products += units(source);
             if source.len() >= factor.len() {
                 add_product(target, source, factor);
             } else {
                 add_product(target, factor, source);
             }
         }
-        Ok(((products + 3 * other.len()) * factor.len() + 6 * other.len()) as f64)
+        let count = other.len() as u64;
+        Ok(((products + 3 * count) * units(factor) + 6 * count) as f64)
     }
 
     /// The product with z + z^2 + ... + z^`len`, by a sliding window.
     pub fn slide(&self, len: usize) -> Self {
-        let (width, count) = (self.width, self.len());
-        let mut words = Vec::with_capacity((count + len) * width);
-        let mut window: Vec<Word> = vec![0; width];
+        let (stride, count) = (self.stride, self.len());
+        let mut words = Vec::with_capacity((count + len) * stride);
+        let mut window: Vec<Word> = vec![0; stride];
         for index in 0..if count == 0 || len == 0 { 0 } else { count + len - 1 } {
             if let Some(leaving) = index.checked_sub(len) {
                 let mut borrow = false;
-                for (sum, &word) in window.iter_mut().zip(&self.words[leaving * width..]) {
+                for (sum, &word) in window.iter_mut().zip(&self.words[leaving * stride..]) {
                     (*sum, borrow) = sum.borrowing_sub(word, borrow);
                 }
             }
             let mut carry = false;
             for (sum, &word) in
-                window.iter_mut().zip(self.words.get(index * width..).unwrap_or_default())
+                window.iter_mut().zip(self.words.get(index * stride..).unwrap_or_default())
             {
                 (*sum, carry) = sum.carrying_add(word, carry);
             }
             words.extend_from_slice(&window);
         }
-        Self { low: self.low + 1, width, words }
+        Self { low: self.low + 1, stride, words }
     }
 
     fn cover(&mut self, low: i64, high: i64) {
@@ -115,23 +128,24 @@ impl Series {
             self.low = low;
         } else if low < self.low {
             self.words
-                .splice(..0, std::iter::repeat_n(0, low.abs_diff(self.low) as usize * self.width));
+                .splice(..0, std::iter::repeat_n(0, low.abs_diff(self.low) as usize * self.stride));
             self.low = low;
         }
-        let needed = (high.abs_diff(self.low) as usize + 1) * self.width;
+        let needed = (high.abs_diff(self.low) as usize + 1) * self.stride;
         if needed > self.words.len() {
             self.words.resize(needed, 0);
         }
     }
 
-    /// Drops the lowest words of each coefficient, which rounds it down, and then trims both ends.
-    pub fn round_down(&self, dropped: usize) -> Self {
-        let kept = || self.words.chunks_exact(self.width).map(|words| &words[dropped..]);
+    /// Drops the lowest units of each coefficient, which rounds it down, and then trims both ends.
+    pub fn round_down(&self, dropped_units: usize) -> Self {
+        let dropped = dropped_units * WORDS_PER_UNIT;
+        let kept = || self.words.chunks_exact(self.stride).map(|words| &words[dropped..]);
         let is_zero = |words: &&[Word]| significant(words).is_empty();
         let leading = kept().take_while(is_zero).count();
         let len = (self.len() - leading).saturating_sub(kept().rev().take_while(is_zero).count());
         let words = kept().skip(leading).take(len).flatten().copied().collect();
-        Self { low: self.low.saturating_add(leading as i64), width: self.width - dropped, words }
+        Self { low: self.low.saturating_add(leading as i64), stride: self.stride - dropped, words }
     }
 
     /// The product of two series of one width, found as the product of two huge integers.
@@ -143,8 +157,8 @@ impl Series {
             packed * UBig::from_words(&other.words)
         };
         let mut words = product.as_words().to_vec();
-        words.resize(words.len().next_multiple_of(self.width), 0);
-        Self { low: self.low + other.low, width: self.width, words }
+        words.resize(words.len().next_multiple_of(self.stride), 0);
+        Self { low: self.low + other.low, stride: self.stride, words }
     }
 }
 

@@ -1,7 +1,7 @@
 //! The distribution of a loop's counters, found pass by pass until little is left playing.
 
+use dashu_int::UBig;
 use dashu_int::ops::BitTest;
-use dashu_int::{UBig, Word};
 use dashu_ratio::RBig;
 use rustc_hash::FxHashMap;
 
@@ -10,7 +10,7 @@ use super::mass::{Mass, to_table};
 use super::{Chain, Components, Counts, Node};
 use crate::exact::dist::common_total;
 use crate::exact::meter::{Meter, bytes, product_work, words};
-use crate::exact::series::{Series, width_for};
+use crate::exact::series::{Series, UNIT_BITS, width_for};
 use crate::exact::table::{State, Table, state_bytes};
 use crate::fraction::Fraction;
 use crate::lang::ops::Binary;
@@ -19,6 +19,9 @@ use crate::lang::source::Result;
 /// Denominators grow with each pass. Past this many bits, weights are rounded down to a fixed
 /// precision. They stay lower bounds, and what is lost counts as unresolved.
 const MAX_EXACT_BITS: usize = 2048;
+
+/// The fixed precision has at least this many bits more than the cut needs.
+const GUARD_BITS: isize = 96;
 
 const MAX_LONG_WEIGHTS: usize = 10_000;
 
@@ -45,7 +48,8 @@ impl Chain {
             walk.pass(precision)?;
             let Some(cut) = cut else { continue };
             if precision.is_none() && walk.total.bit_len() > MAX_EXACT_BITS {
-                precision = Some((96 - cut.log2() as isize) as usize / Word::BITS as usize + 1);
+                let bits = (GUARD_BITS - cut.log2() as isize) as usize;
+                precision = Some(bits / UNIT_BITS + 1);
                 walk.round(precision.unwrap_or_default())?;
                 if self.only_ascends() {
                     walk.ascend(cut)?;
@@ -135,11 +139,11 @@ impl<'a> Walk<'a> {
         Ok(walk)
     }
 
-    /// Plays one more pass. With a `precision` in words, chances are rounded down to it.
+    /// Plays one more pass. With a `precision` in units, chances are rounded down to it.
     fn pass(&mut self, precision: Option<usize>) -> Result<()> {
         let (chain, meter) = (self.chain, self.meter);
         let step = match precision {
-            Some(words) => UBig::ONE << (words * Word::BITS as usize),
+            Some(units) => UBig::ONE << (units * UNIT_BITS),
             None => common_total(self.sheet.keys().map(|(node, _)| &chain.rows[*node].1), meter)?,
         };
         self.total *= &step;
@@ -165,9 +169,9 @@ impl<'a> Walk<'a> {
             }
             meter.fit(held)?;
         }
-        if let Some(words) = precision {
+        if let Some(units) = precision {
             self.total = step;
-            next.values_mut().for_each(|series| *series = series.round_down(words));
+            next.values_mut().for_each(|series| *series = series.round_down(units));
         }
         self.sheet = next;
         self.collect_ends()
@@ -228,10 +232,10 @@ impl<'a> Walk<'a> {
         Ok(())
     }
 
-    /// Changes to a total of `precision` words, rounding every weight down.
+    /// Changes to a total of `precision` units, rounding every weight down.
     fn round(&mut self, precision: usize) -> Result<()> {
         let dropped = width_for(&self.total) + 1;
-        let factor = (UBig::ONE << ((precision + dropped) * Word::BITS as usize)) / &self.total;
+        let factor = (UBig::ONE << ((precision + dropped) * UNIT_BITS)) / &self.total;
         for series in self.sheet.values_mut() {
             let mut scaled = Series::new(precision + dropped + 1);
             self.meter.spend(
@@ -239,7 +243,7 @@ impl<'a> Walk<'a> {
             )?;
             *series = scaled.round_down(dropped);
         }
-        self.total = UBig::ONE << (precision * Word::BITS as usize);
+        self.total = UBig::ONE << (precision * UNIT_BITS);
         Ok(())
     }
 }
