@@ -5,10 +5,9 @@ use std::sync::Arc;
 use dashu_int::ops::Gcd;
 use dashu_int::{IBig, UBig};
 use dashu_ratio::RBig;
-use indexmap::IndexMap;
-use rustc_hash::FxBuildHasher;
 
 use super::meter::{Meter, OVERHEAD, bytes, gcd_work, product_work, words};
+use super::ordered::OrderedMap;
 use super::sums::{self, GATHER_WORK, Gather, Weights, mass, merge};
 use crate::fraction::{common_divisor, lcm};
 use crate::lang::ops::{self, Binary, Compare};
@@ -282,7 +281,7 @@ pub(super) fn mix(
 /// The parts that have any weight, each once. They stay in order, since the work of mixing them
 /// depends on it.
 fn distinct(parts: Vec<(UBig, Arc<Dist>)>) -> Vec<(UBig, Arc<Dist>)> {
-    let mut distinct = IndexMap::<_, _, FxBuildHasher>::default();
+    let mut distinct = OrderedMap::default();
     for (weight, part) in parts {
         if !weight.is_zero() {
             let (sum, _) = distinct.entry(Arc::as_ptr(&part)).or_insert((UBig::ZERO, part));

@@ -8,12 +8,13 @@ use std::sync::Arc;
 
 use dashu_int::UBig;
 use dashu_ratio::RBig;
-use indexmap::{IndexMap, IndexSet};
+use indexmap::IndexSet;
 use rustc_hash::{FxBuildHasher, FxHashMap};
 
 use super::cache::{Cache, Inputs};
 use super::dist::Dist;
 use super::meter::Meter;
+use super::ordered::OrderedMap;
 use super::plan::Plan;
 use super::shared::{SharedCache, Task};
 use super::sums::{joint_power, mass};
@@ -206,7 +207,7 @@ impl<'a> Evaluator<'a> {
         first: &Expr,
         rest: &[(Binary, Expr)],
     ) -> Result<Option<Arc<Dist>>> {
-        let mut counts = IndexMap::<_, u64, FxBuildHasher>::default();
+        let mut counts = OrderedMap::<_, u64>::default();
         for term in
             [(Binary::Add, first)].into_iter().chain(rest.iter().map(|(op, term)| (*op, term)))
         {

@@ -14,6 +14,7 @@ mod dist;
 mod eval;
 mod meter;
 pub(crate) mod odds;
+mod ordered;
 mod plan;
 mod pool;
 mod recurrence;

@@ -6,17 +6,17 @@
 use std::collections::BTreeMap;
 
 use dashu_int::UBig;
-use rustc_hash::FxHashMap;
 
 use super::{Chain, Node};
 use crate::exact::meter::{Meter, bytes};
+use crate::exact::ordered::OrderedMap;
 use crate::exact::table::{State, state_bytes};
 use crate::fraction::Fraction;
 use crate::lang::ops::Binary;
 use crate::lang::source::Result;
 
 /// By the counter's value, the weight in each node, out of 2 to the precision.
-pub(super) type Levels = BTreeMap<i64, FxHashMap<usize, UBig>>;
+pub(super) type Levels = BTreeMap<i64, OrderedMap<usize, UBig>>;
 
 impl Chain {
     /// Whether there is one counter, and every pass that does not end the loop raises it.
@@ -41,7 +41,7 @@ impl Chain {
         });
         let chances: Vec<UBig> = chances.collect();
         let (whole, length) = (UBig::ONE << bits, bits as f64 / 64.0);
-        let mut left: UBig = levels.values().flat_map(FxHashMap::values).sum();
+        let mut left: UBig = levels.values().flat_map(OrderedMap::values).sum();
         let (mut ends, mut waiting) = (Vec::new(), 0.0);
         while let Some((count, level)) = levels.pop_first() {
             for (node, weight) in level {

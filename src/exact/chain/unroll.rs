@@ -3,13 +3,13 @@
 use dashu_int::UBig;
 use dashu_int::ops::BitTest;
 use dashu_ratio::RBig;
-use rustc_hash::FxHashMap;
 
 use super::ascend::Levels;
 use super::mass::{Mass, to_table};
 use super::{Chain, Components, Counts, Node};
 use crate::exact::dist::common_total;
 use crate::exact::meter::{Meter, bytes, product_work, words};
+use crate::exact::ordered::OrderedMap;
 use crate::exact::series::{Series, UNIT_BITS, width_for};
 use crate::exact::table::{State, Table, state_bytes};
 use crate::fraction::Fraction;
@@ -26,7 +26,7 @@ const GUARD_BITS: isize = 96;
 const MAX_LONG_WEIGHTS: usize = 10_000;
 
 /// The weight in each node. One counter is the series' exponent, and the others are in the key.
-type Sheet = FxHashMap<(usize, Counts), Series>;
+type Sheet = OrderedMap<(usize, Counts), Series>;
 
 impl Chain {
     /// The endings with their counters, and a node from which there is none. Without a `cut` the
@@ -109,7 +109,7 @@ struct Walk<'a> {
     dense: Option<usize>,
     sheet: Sheet,
     total: UBig,
-    ends: FxHashMap<State, Mass>,
+    ends: OrderedMap<State, Mass>,
     end_bytes: f64,
 }
 
@@ -123,7 +123,7 @@ impl<'a> Walk<'a> {
             dense,
             sheet: Sheet::default(),
             total,
-            ends: FxHashMap::default(),
+            ends: OrderedMap::default(),
             end_bytes: 0.0,
         };
         let one = Series::from_terms(&[(0, UBig::ONE)], 1);
@@ -149,7 +149,7 @@ impl<'a> Walk<'a> {
         self.total *= &step;
         let (width, mut next) = (width_for(&self.total), Sheet::default());
         let mut held = self.end_bytes;
-        for ((node, counts), series) in self.sheet.drain() {
+        for ((node, counts), series) in self.sheet.drain(..) {
             let total = &chain.rows[node].1;
             for index in
                 chain.edge_range(node).filter(|&index| self.hopeful[chain.edges[index].to as usize])
@@ -182,7 +182,7 @@ impl<'a> Walk<'a> {
         let is_over = |(node, _): &(usize, Counts), series: &mut Series| {
             series.len() == 0 || matches!(chain.nodes[*node], Node::Ended(_))
         };
-        for ((node, mut counts), series) in self.sheet.extract_if(is_over) {
+        for ((node, mut counts), series) in self.sheet.extract_if(.., is_over) {
             let Node::Ended(state) = &chain.nodes[node] else { continue };
             for (exponent, weight) in series.terms() {
                 self.dense.into_iter().for_each(|dense| counts[dense] = exponent);
@@ -205,7 +205,7 @@ impl<'a> Walk<'a> {
     /// Finishes a rounded walk in order of the counter's value.
     fn ascend(&mut self, cut: f64) -> Result<()> {
         let mut levels = Levels::new();
-        for ((node, counts), series) in self.sheet.drain() {
+        for ((node, counts), series) in self.sheet.drain(..) {
             // One of the two holds the counter, and the other is zero.
             series.terms().for_each(|(exponent, weight)| {
                 *levels.entry(exponent + counts[0]).or_default().entry(node).or_default() += weight

@@ -4,6 +4,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::rewrite::zeroed;
 use super::{Action, Cycle, Step};
+use crate::exact::ordered::OrderedMap;
 use crate::lang::ir::{Expr, Kind, Slot};
 use crate::lang::ops::{Binary, Unary};
 
@@ -119,7 +120,7 @@ pub(super) fn as_rewards(steps: &[Step], value: &Expr) -> Option<Vec<Step>> {
     let sums = declared.filter(|slot| {
         value.reads(*slot) && usage.set.get(slot) == Some(&1) && !usage.read.contains(slot)
     });
-    let factors: FxHashMap<Slot, i64> =
+    let factors: OrderedMap<Slot, i64> =
         sums.take(64).filter_map(|slot| Some((slot, slope(value, slot)?))).collect();
     if factors.is_empty() {
         return None;
@@ -132,7 +133,7 @@ pub(super) fn as_rewards(steps: &[Step], value: &Expr) -> Option<Vec<Step>> {
     Some(steps)
 }
 
-fn with_rewards(steps: &[Step], factors: &FxHashMap<Slot, i64>) -> Vec<Step> {
+fn with_rewards(steps: &[Step], factors: &OrderedMap<Slot, i64>) -> Vec<Step> {
     let convert = |step: &Step| match &step.action {
         Action::Set(slot, value) if factors.contains_key(slot) => {
             Action::Reward(zeroed(value, *slot), factors[slot])

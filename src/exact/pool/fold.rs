@@ -4,7 +4,6 @@
 
 use dashu_int::UBig;
 use dashu_ratio::RBig;
-use rustc_hash::FxHashMap;
 use smallvec::smallvec;
 
 use super::machine::{Face, Flows, Machine, Node, Reader, ReaderKind, Registers};
@@ -13,6 +12,7 @@ use super::{Question, Shape};
 use crate::exact::dist::either_never;
 use crate::exact::eval::Evaluator;
 use crate::exact::meter::{Meter, bytes, product_work, words};
+use crate::exact::ordered::OrderedMap;
 use crate::exact::series::{Series, width_for};
 use crate::exact::sums::{GATHER_WORK, Gather, Weights, mass};
 use crate::exact::table::{State, Table, state_bytes};
@@ -32,7 +32,7 @@ pub(super) struct Group {
 }
 
 /// The states of a walk, each with its weights by the value of the machine's exponent.
-pub(super) type Sheet = FxHashMap<Registers, Series>;
+pub(super) type Sheet = OrderedMap<Registers, Series>;
 
 pub(super) struct Fold {
     pub machine: Machine,
