@@ -199,19 +199,22 @@ impl Dist {
         let result_words = words(&self.total) * n as f64;
         meter.fit(bytes(4.0, result_words))?;
         let weights = sums::power(&self.weights, n, if self.is_cut { cut } else { 0.0 }, meter)?;
+        let total = meter.raise(&self.total, n)?;
         meter.spend(product_work(result_words, result_words))?;
-        let exponent = if self.total.is_one() { 1 } else { n as usize };
-        let sum = Self::new(weights, self.total.pow(exponent), self.never_in(n));
+        let sum = Self::new(weights, total, self.never_in(n, meter)?);
         Ok(sum.with_moments(|| self.moments()?.repeated(&Self::point(n as i64).moments()?)))
     }
 
     /// The chance that one of `n` independent copies never ends.
-    pub fn never_in(&self, n: u64) -> RBig {
+    pub fn never_in(&self, n: u64, meter: &Meter<'_>) -> Result<RBig> {
         if self.never.is_zero() {
-            RBig::ZERO
-        } else {
-            RBig::ONE - (RBig::ONE - &self.never).pow(n as _)
+            return Ok(RBig::ZERO);
         }
+        let (ends, total) = (RBig::ONE - &self.never).into_parts();
+        let length = words(&total) * n as f64;
+        meter.spend(gcd_work(length, length))?;
+        let all_end = meter.raise(&ends.into_parts().1, n)?;
+        Ok(RBig::ONE - ratio(&all_end, &meter.raise(&total, n)?))
     }
 
     /// The sum of as many independent items as this distribution says.
@@ -228,8 +231,8 @@ impl Dist {
             return self.mix(sums.collect::<Result<_>>()?, meter);
         }
         let weights = sums::compound(&self.weights, &item.weights, &item.total, meter)?;
-        let sum =
-            Self::new(weights, &self.total * item.total.pow(*most as usize), self.never.clone());
+        let total = &self.total * meter.raise(&item.total, *most as u64)?;
+        let sum = Self::new(weights, total, self.never.clone());
         Ok(sum.with_moments(|| item.moments()?.repeated(&self.moments()?)))
     }
 

@@ -311,7 +311,7 @@ impl<'a> Evaluator<'a> {
     fn matching(&mut self, subject: &Expr, arms: &[Arm], otherwise: &Expr) -> Result<Arc<Dist>> {
         let subject = self.dist(subject)?;
         self.meter
-            .spend(subject.pass_work() + (subject.weights.len() * arms.len()) as f64 * 3.0)?;
+            .spend(subject.pass_work() + subject.weights.len() as f64 * arms.len() as f64 * 3.0)?;
         let mut shares = vec![UBig::ZERO; arms.len() + 1];
         for (value, weight) in &subject.weights {
             shares[arms.iter().position(|arm| arm.fits(*value)).unwrap_or(arms.len())] += weight;

@@ -126,6 +126,17 @@ impl<'a> Meter<'a> {
         Ok(())
     }
 
+    /// `base` to a power, unless that is too large. The work is left for the caller to spend.
+    pub fn raise(&self, base: &UBig, exponent: u64) -> Result<UBig> {
+        // The powers of 0 and 1 are small, however large the exponent is.
+        let exponent = if *base <= UBig::ONE { exponent.min(1) } else { exponent };
+        let length = words(base) * exponent as f64;
+        self.fit(bytes(1.0, length))?;
+        self.afford(product_work(length, length))?;
+        let exponent = usize::try_from(exponent).map_err(|_| self.over_budget("memory"))?;
+        Ok(base.pow(exponent))
+    }
+
     #[cold]
     fn over_budget(&self, what: &str) -> Fault {
         let message = format!("the exact odds need more {what} than the budget allows");

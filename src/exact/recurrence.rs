@@ -15,7 +15,7 @@ use crate::lang::source::Result;
 
 pub(super) struct Recurrence {
     /// For each lag, its coefficients in W and in U.
-    lags: BTreeMap<usize, (IBig, IBig)>,
+    lags: BTreeMap<u64, (IBig, IBig)>,
     /// Q's first coefficient, as bases with their exponents.
     first: Vec<(UBig, u64)>,
 }
@@ -31,10 +31,10 @@ impl Recurrence {
                 .filter(|(j, _)| *j == k - 1)
                 .map_or(UBig::ZERO, |(_, other)| other.clone());
             if before != *weight {
-                changes.push((*k as usize, IBig::from(weight.clone()) - before));
+                changes.push((*k as u64, IBig::from(weight.clone()) - before));
             }
             if base.get(index + 1).is_none_or(|(next, _)| *next != k + 1) {
-                changes.push((*k as usize + 1, -IBig::from(weight.clone())));
+                changes.push((*k as u64 + 1, -IBig::from(weight.clone())));
             }
         }
         let mut recurrence = Self { lags: BTreeMap::new(), first: vec![(base[0].1.clone(), n)] };
@@ -46,13 +46,13 @@ impl Recurrence {
             }
         } else {
             base.iter().for_each(|(j, p)| {
-                recurrence.add(*j as usize, (p * *j as usize * n).into(), p.clone().into())
+                recurrence.add(*j as u64, (p * *j as u64 * n).into(), p.clone().into())
             });
         }
         recurrence
     }
 
-    fn add(&mut self, lag: usize, w: IBig, u: IBig) {
+    fn add(&mut self, lag: u64, w: IBig, u: IBig) {
         let (own_w, own_u) = self.lags.entry(lag).or_default();
         *own_w += w;
         *own_u += u;
@@ -85,16 +85,17 @@ impl Recurrence {
     /// The terms of Q that are not zero, stopping early once they add up to `enough`.
     pub fn run(
         &self,
-        degree: usize,
+        degree: u64,
         enough: Option<UBig>,
         (result_words, base_words): (f64, f64),
         meter: &Meter<'_>,
     ) -> Result<Weights> {
-        let first: UBig = self.first.iter().map(|(base, n)| base.pow(*n as usize)).product();
+        let powers = self.first.iter().map(|(base, n)| meter.raise(base, *n));
+        let first: UBig = powers.product::<Result<_>>()?;
         let (mut found, mut q) = (first.clone(), vec![first]);
         let leading = self.lags[&0].1.clone().into_parts().1;
         // At step k, a lag j's factor is W_j - (k - j) U_j.
-        let mut lags: Vec<(usize, IBig, &IBig)> =
+        let mut lags: Vec<(u64, IBig, &IBig)> =
             self.lags.iter().skip(1).map(|(&j, (w, u))| (j, w.clone(), u)).collect();
         let (mut gains, mut losses) = (Vec::new(), Vec::new());
         for k in 1..=degree {
@@ -104,7 +105,8 @@ impl Recurrence {
             meter.spend(self.step_work(result_words, base_words))?;
             meter.fit(bytes(k as f64, result_words))?;
             for (j, factor, u) in lags.iter_mut().take_while(|(j, ..)| *j <= k) {
-                let ((sign, digits), earlier) = (factor.as_sign_words(), q[k - *j].as_words());
+                let ((sign, digits), earlier) =
+                    (factor.as_sign_words(), q[(k - *j) as usize].as_words());
                 let sum = if sign == Sign::Positive { &mut gains } else { &mut losses };
                 sum.resize(sum.len().max(digits.len() + earlier.len() + 1), 0);
                 add_product(sum, earlier, digits);
@@ -114,7 +116,7 @@ impl Recurrence {
             gains.clear();
             losses.clear();
             if enough.is_some() {
-                found += &q[k];
+                found += &q[k as usize];
             }
         }
         Ok((0..).zip(q).filter(|(_, weight)| !weight.is_zero()).collect())

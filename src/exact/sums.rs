@@ -120,7 +120,8 @@ impl Grid {
 /// The weights of the sum of two independent values.
 pub(super) fn convolve(a: Slice<'_>, b: Slice<'_>, meter: &Meter<'_>) -> Result<Weights> {
     let (long, short) = if a.len() >= b.len() { (a, b) } else { (b, a) };
-    if short.len() < 2 || long.len() * short.len() < 32 {
+    let pairs = long.len() as f64 * short.len() as f64;
+    if short.len() < 2 || pairs < 32.0 {
         return pairwise(Binary::Add, short, long, meter);
     }
     let first = Binary::Add.apply(a[0].0, b[0].0)?;
@@ -132,8 +133,7 @@ pub(super) fn convolve(a: Slice<'_>, b: Slice<'_>, meter: &Meter<'_>) -> Result<
     let width = width_for(&(long_mass * short_mass));
     let degree = long_grid.degree + short_grid.degree;
 
-    let by_pairs =
-        (long.len() * short.len()) as f64 * (product_work(long_words, short_words) + GATHER_WORK);
+    let by_pairs = pairs * (product_work(long_words, short_words) + GATHER_WORK);
     let packing = degree * (OVERHEAD + 4.0 * width as f64);
     let by_rows =
         packing + short.len() as f64 * long_grid.degree * (4.0 + long_words * short_words);
@@ -196,11 +196,13 @@ pub(super) fn power(base: Slice<'_>, n: u64, spare: f64, meter: &Meter<'_>) -> R
         count * repeats * n as f64 * (product_work(result_words, base_words) + GATHER_WORK);
     if spare > 0.0 && by_recurrence <= by_adding || by_recurrence <= by_squaring.min(by_adding) {
         meter.afford(if spare > 0.0 { 0.0 } else { by_recurrence })?;
-        let enough = (spare > 0.0).then(|| {
-            let all = mass(base).pow(n as usize);
-            &all - (&all >> -spare.log2().floor() as usize)
-        });
-        let terms = recurrence.run(degree as usize, enough, (result_words, base_words), meter)?;
+        let enough = if spare > 0.0 {
+            let all = meter.raise(&mass(base), n)?;
+            Some(&all - (&all >> -spare.log2().floor() as usize))
+        } else {
+            None
+        };
+        let terms = recurrence.run(degree as u64, enough, (result_words, base_words), meter)?;
         return Ok(Grid { first, ..grid }.values(terms.into_iter()));
     }
     meter.afford(by_squaring.min(by_adding))?;
@@ -226,7 +228,8 @@ pub(super) fn joint_power(
     for &(base, n) in factors {
         let grid = Grid::new(base, stride);
         let own = Recurrence::new(&grid.steps(base), n);
-        if own.len() * recurrence.as_ref().map_or(1, Recurrence::len) > 10 * MOST_LAGS {
+        let earlier_lags = recurrence.as_ref().map_or(1, Recurrence::len);
+        if own.len().saturating_mul(earlier_lags) > 10 * MOST_LAGS {
             return Ok(None);
         }
         recurrence = Some(recurrence.map(|others| others.times(&own)).unwrap_or(own));
@@ -249,7 +252,7 @@ pub(super) fn joint_power(
     }
     meter.fit(bytes(degree, result_words))?;
     meter.afford(degree * recurrence.step_work(result_words, base_words))?;
-    let terms = recurrence.run(degree as usize, None, (result_words, base_words), meter)?;
+    let terms = recurrence.run(degree as u64, None, (result_words, base_words), meter)?;
     Ok(Some(Grid { first: first as i64, stride: stride.max(1), degree }.values(terms.into_iter())))
 }
 
@@ -263,11 +266,10 @@ pub(super) fn compound(
 ) -> Result<Weights> {
     let (least, most) = (counts[0].0 as u64, counts[counts.len() - 1].0 as u64);
     let (Some((low, _)), Some((high, _))) = (item.first(), item.last()) else {
-        return Ok(counts
-            .iter()
-            .take_while(|(count, _)| *count == 0)
-            .map(|(_, w)| (0, w * item_total.pow(most as usize)))
-            .collect());
+        return match &counts[0] {
+            (0, weight) => Ok(vec![(0, weight * meter.raise(item_total, most)?)]),
+            _ => Ok(Vec::new()),
+        };
     };
     let range = ((*high).max(0) as f64 - (*low).min(0) as f64).max(1.0);
     let (steps, item_words) = ((most - least) as f64, words(item_total));
@@ -282,7 +284,7 @@ pub(super) fn compound(
         let mut sums = Gather::new(bytes(1.0, most as f64 * item_words));
         for (count, weight) in counts {
             let sum = power(item, *count as u64, 0.0, meter)?;
-            let scale = weight * item_total.pow((most - *count as u64) as usize);
+            let scale = weight * meter.raise(item_total, most - *count as u64)?;
             meter.spend(
                 sum.len() as f64
                     * (product_work(words(&scale), *count as f64 * item_words) + GATHER_WORK),

@@ -96,7 +96,7 @@ impl<'a> Tracer<'a> {
     }
 
     fn has_room(&mut self, for_items: usize) -> bool {
-        self.recorded += for_items;
+        self.recorded = self.recorded.saturating_add(for_items);
         self.recorded <= MAX_RECORDED
     }
 

@@ -71,7 +71,7 @@ pub(super) fn solve(mut equations: Vec<Equation>, meter: &Meter<'_>) -> Result<V
     }
     // Markowitz's rule: next comes the unknown that adds the fewest new terms.
     let fill = |index: usize, equations: &[Equation], users: &[Vec<usize>]| {
-        equations[index].terms.len() * users[index].len()
+        equations[index].terms.len() as u64 * users[index].len() as u64
     };
     let mut queue: BinaryHeap<_> = (0..equations.len())
         .map(|index| Reverse((fill(index, &equations, &users), index)))

@@ -64,7 +64,9 @@ impl Evaluator<'_> {
         let may_move = match found[..] {
             [only] if only.in_operand && matches!(stmt, Stmt::Bind(..)) => is_selection,
             [only] if !only.repeated => !(only.conditional && facts.loops),
-            _ => is_selection && found.len() * facts.size as usize <= MAX_COPIED_NODES,
+            _ => {
+                is_selection && found.len().saturating_mul(facts.size as usize) <= MAX_COPIED_NODES
+            }
         };
         // What it reads must be the same at the use. A plain assignment writes after it reads.
         let end = if value.reads(slot) {

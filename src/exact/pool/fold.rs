@@ -156,7 +156,7 @@ impl Evaluator<'_> {
         }
         fold.total *= handful.total;
         fold.never = either_never(&fold.never, &handful.never);
-        let count = (fold.cases.len() * handful.cases.len()) as f64;
+        let count = fold.cases.len() as f64 * handful.cases.len() as f64;
         self.meter.fit(bytes(count, words(&fold.total) + fold.groups.len() as f64 + 8.0))?;
         self.meter.spend(
             count

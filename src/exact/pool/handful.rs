@@ -46,7 +46,7 @@ impl Evaluator<'_> {
             (Some((count, faces)), _) => {
                 let total = self.raised(&faces.total, count)?;
                 let (groups, cases) = (vec![faces.weights.clone()], vec![(vec![count], UBig::ONE)]);
-                Ok(Handful { groups, cases, total, never: faces.never_in(count) })
+                Ok(Handful { groups, cases, total, never: faces.never_in(count, self.meter)? })
             }
             (None, Shape::Dice(count, throw)) => self.exploding(*count, throw),
             _ => unreachable!("a leaf is dice or an `of`"),
@@ -56,8 +56,9 @@ impl Evaluator<'_> {
     pub(super) fn raised(&self, base: &UBig, exponent: u64) -> Result<UBig> {
         let length = words(base) * exponent as f64;
         self.meter.fit(bytes(8.0, length))?;
+        let power = self.meter.raise(base, exponent)?;
         self.meter.spend(product_work(length, length))?;
-        Ok(base.pow(if base.is_one() { 1 } else { exponent as usize }))
+        Ok(power)
     }
 
     fn exploding(&self, n: u64, throw: &Throw) -> Result<Handful> {
@@ -80,9 +81,8 @@ impl Evaluator<'_> {
         };
         let mut cases = Vec::new();
         for times in 0..=most {
-            let mut add = |counts, ways: UBig| {
-                cases.push((counts, ways * die.total.pow((most - times) as usize)))
-            };
+            let unrolled = self.meter.raise(&die.total, most - times)?;
+            let mut add = |counts, ways: UBig| cases.push((counts, ways * &unrolled));
             match style {
                 Some(Explosion::Once) => add(vec![n - times, times, times], choose(n, times)),
                 Some(Explosion::Penetrate) => {

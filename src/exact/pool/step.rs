@@ -1,5 +1,7 @@
 //! One step of a fold.
 
+use std::collections::hash_map::Entry;
+
 use dashu_int::UBig;
 use rustc_hash::FxHashMap;
 use smallvec::smallvec;
@@ -112,11 +114,10 @@ impl<'a> Step<'a> {
     /// The weight of exactly `k` of `n` dice showing the face.
     fn exactly(&mut self, n: i64, k: i64, is_last: bool) -> Result<UBig> {
         if is_last {
-            self.meter.spend(product_work(
-                words(&self.weight) * n as f64,
-                words(&self.weight) * n as f64,
-            ))?;
-            return Ok(self.weight.pow(if self.weight.is_one() { 1 } else { n as usize }));
+            let power = self.meter.raise(&self.weight, n as u64)?;
+            let length = words(&self.weight) * n as f64;
+            self.meter.spend(product_work(length, length))?;
+            return Ok(power);
         }
         let ways = self.ways.entry(n).or_insert_with(|| vec![UBig::ONE]);
         while let Some(last) = ways.last().filter(|_| ways.len() as i64 <= k) {
@@ -130,7 +131,8 @@ impl<'a> Step<'a> {
 
     /// The weight of `k` or more of `n` dice showing the face, and the others any later one.
     fn at_least(&mut self, n: i64, k: i64) -> Result<UBig> {
-        let mut weight = (&self.fold.groups[self.group].rest + &self.weight).pow(n as usize);
+        let any_face = &self.fold.groups[self.group].rest + &self.weight;
+        let mut weight = self.meter.raise(&any_face, n as u64)?;
         for fewer in 0..k {
             self.meter
                 .spend(product_work(words(&weight), words(&weight) * (fewer as f64 / n as f64)))?;
@@ -142,11 +144,16 @@ impl<'a> Step<'a> {
     fn rest_power(&mut self, group: usize, exponent: i64) -> Result<&UBig> {
         let rest = &self.fold.groups[group].rest;
         let length = words(rest) * exponent as f64;
-        self.meter.spend(if self.rests.contains_key(&(group, exponent)) {
-            length
-        } else {
-            product_work(length, length)
-        })?;
-        Ok(self.rests.entry((group, exponent)).or_insert_with(|| rest.pow(exponent as usize)))
+        match self.rests.entry((group, exponent)) {
+            Entry::Occupied(known) => {
+                self.meter.spend(length)?;
+                Ok(known.into_mut())
+            }
+            Entry::Vacant(place) => {
+                let power = self.meter.raise(rest, exponent as u64)?;
+                self.meter.spend(product_work(length, length))?;
+                Ok(place.insert(power))
+            }
+        }
     }
 }
