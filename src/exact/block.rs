@@ -83,13 +83,8 @@ impl Evaluator<'_> {
         for &slot in reads {
             let Some(column) = layout.find(slot) else { continue };
             self.player.values[slot] = state[column];
-            if layout.holds_pool(slot)
-                && let Some(throw) = self.memo.throws.get_index(state[column] as usize)
-            {
-                self.player.set_pool(
-                    slot,
-                    throw.iter().flat_map(|&(face, count)| (0..count).map(move |_| face)),
-                );
+            if layout.holds_pool(slot) {
+                self.memo.pool_slots.insert(slot);
             }
         }
     }

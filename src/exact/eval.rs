@@ -9,7 +9,7 @@ use std::sync::Arc;
 use dashu_int::UBig;
 use dashu_ratio::RBig;
 use indexmap::IndexSet;
-use rustc_hash::{FxBuildHasher, FxHashMap};
+use rustc_hash::{FxBuildHasher, FxHashMap, FxHashSet};
 
 use super::cache::{Cache, Inputs};
 use super::dist::Dist;
@@ -23,13 +23,16 @@ use crate::lang::ir::{Arm, Expr, Kind, Level, Part, Slot};
 use crate::lang::ops::{Binary, Unary};
 use crate::lang::program::{Program, Value};
 use crate::lang::source::Result;
-use crate::roll::player::{Player, Watch, step_limit};
+use crate::roll::limits::step_limit;
+use crate::roll::player::{Player, Watch};
 
 /// What an evaluator has found so far.
 #[derive(Default)]
 pub(super) struct Memo {
     /// Sorted throws as faces with their counts. A bound pool's value is its index here.
     pub throws: IndexSet<Vec<(i64, u64)>, FxBuildHasher>,
+    /// The variables that hold such an index.
+    pub pool_slots: FxHashSet<Slot>,
     pub plans: FxHashMap<Expr, Rc<Plan>>,
     pub joints: Cache<(Slot, Inputs), Table>,
     dists: Cache<(Expr, Inputs), Dist>,
@@ -83,10 +86,23 @@ impl<'a> Evaluator<'a> {
 
     /// The value of an expression that [`Expr::is_fixed`].
     pub fn fixed(&mut self, expr: &Expr) -> Result<i64> {
-        self.player.steps = 0;
-        let value = self.player.eval(expr)?;
-        self.meter.spend(5.0 * f64::from(expr.facts.size + 1) * (self.player.steps + 1) as f64)?;
+        self.player.start_at(0);
+        let value = self.lay_out_pools(expr).and_then(|()| self.player.eval(expr));
+        self.player.forget_pools();
+        let value = value?;
+        let by_size = 5.0 * f64::from(expr.facts.size + 1) * (self.player.steps + 1) as f64;
+        self.meter.spend(by_size.max(self.player.operations as f64))?;
         Ok(value)
+    }
+
+    /// Gives the player the dice of the bound pools that `expr` reads, one by one.
+    fn lay_out_pools(&mut self, expr: &Expr) -> Result<()> {
+        for &slot in expr.facts.reads.iter().filter(|slot| self.memo.pool_slots.contains(slot)) {
+            if let Some(throw) = self.memo.throws.get_index(self.player.values[slot] as usize) {
+                self.player.set_counted_pool(slot, throw).map_err(|fault| fault.at(expr.span))?;
+            }
+        }
+        Ok(())
     }
 
     /// The values that the code with these parts depends on. Operands stand for the variables in

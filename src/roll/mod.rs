@@ -1,5 +1,6 @@
 //! The first engine: one play at a time, with every die traced.
 
+pub(crate) mod limits;
 pub(crate) mod player;
 mod trace;
 
@@ -10,7 +11,8 @@ pub use trace::{Event, RolledDie};
 
 use crate::error::Error;
 use crate::lang::program::{Program, Value};
-use player::{Player, step_limit};
+use limits::step_limit;
+use player::Player;
 use trace::Tracer;
 
 /// One play of a program: its results, and the dice behind them.

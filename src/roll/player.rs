@@ -1,10 +1,12 @@
 //! Runs a program one value at a time. The other engines use it for what they cannot do in bulk.
 
+use std::iter::repeat_n;
+
 use rand::SeedableRng;
 use rand_xoshiro::Xoshiro256PlusPlus;
 
+use super::limits::{DIE_READ, check_held, check_operations, reserve, too_many_steps};
 use super::trace::{Mark, RolledDie, Tracer};
-use crate::hint::Change;
 use crate::lang::ir::{Expr, Kind, Label, Loop, Pool, Query, Stmt};
 use crate::lang::ops::{self, Binary, Keep};
 use crate::lang::program::Program;
@@ -14,28 +16,10 @@ use crate::lang::throw::{Explosion, Throw};
 /// Asked now and then whether the work should go on.
 pub(crate) type Watch<'a> = &'a (dyn Fn() -> bool + Sync);
 
-const STEPS: f64 = 10_000_000.0;
 /// Dice handled between two looks at the [`Watch`].
 const TICKS_PER_LOOK: u64 = 1 << 18;
 /// A loop pass may be any amount of work, so it counts as this many dice.
 const TICKS_PER_PASS: u64 = 1 << 10;
-
-pub(crate) fn step_limit(budget: f64) -> u64 {
-    (STEPS * budget) as u64
-}
-
-#[cold]
-pub(crate) fn too_many_steps(limit: u64) -> Fault {
-    Fault::limit(format!(
-        "one play took more than {limit} steps (dice, loop passes and items of `of`)"
-    ))
-    .hint("if it is meant to be that long", tenfold_budget(limit))
-    .hint("to see if it may never end, and where it gets stuck", Change::Solve)
-}
-
-fn tenfold_budget(limit: u64) -> Change {
-    Change::Budget((10.0 * limit as f64 / STEPS).ceil().max(1.0))
-}
 
 pub(crate) struct Player<'a> {
     program: &'a Program,
@@ -45,6 +29,8 @@ pub(crate) struct Player<'a> {
     pub tracer: Option<Tracer<'a>>,
     /// Steps taken in this play.
     pub steps: u64,
+    /// Expressions evaluated and bound dice read in this play, neither of which is a step.
+    pub operations: u64,
     limit: u64,
     /// The dice of the pools being evaluated, innermost last.
     stack: Vec<i64>,
@@ -63,6 +49,7 @@ impl<'a> Player<'a> {
             rng: Xoshiro256PlusPlus::seed_from_u64(0),
             tracer: None,
             steps: 0,
+            operations: 0,
             limit,
             stack: Vec::new(),
             held: 0,
@@ -75,6 +62,31 @@ impl<'a> Player<'a> {
     pub fn new_slot(&mut self) -> usize {
         self.values.push(0);
         self.values.len() - 1
+    }
+
+    /// Turns to a play that has taken so many steps.
+    pub fn start_at(&mut self, steps: u64) {
+        (self.steps, self.operations) = (steps, 0);
+    }
+
+    /// Binds a pool that is given as faces with their counts.
+    pub fn set_counted_pool(&mut self, slot: usize, faces: &[(i64, u64)]) -> Result<()> {
+        let size = faces.iter().fold(0, |size: u64, (_, count)| size.saturating_add(*count));
+        check_held(size.saturating_add(self.held as u64), self.limit)?;
+        reserve(&mut self.pools[slot], size)?;
+        self.operations += size;
+        let dice = faces.iter().flat_map(|&(face, count)| repeat_n(face, count as usize));
+        self.set_pool(slot, dice);
+        Ok(())
+    }
+
+    /// Drops all dice, also those that a failed evaluation left behind.
+    pub fn forget_pools(&mut self) {
+        self.stack.clear();
+        if self.held > 0 {
+            self.pools.iter_mut().for_each(empty);
+            self.held = 0;
+        }
     }
 
     pub fn set_pool(&mut self, slot: usize, dice: impl IntoIterator<Item = i64>) {
@@ -93,12 +105,7 @@ impl<'a> Player<'a> {
                     self.trace(|tracer| tracer.assigned(*slot));
                 }
                 Stmt::Bind(slot, pool, site) => {
-                    let (start, mark) = (self.stack.len(), self.mark());
-                    self.throw(pool, None).map_err(|fault| fault.at(site.0))?;
-                    self.trace(|tracer| tracer.close(mark));
-                    let mut stack = std::mem::take(&mut self.stack);
-                    self.set_pool(*slot, stack.drain(start..));
-                    self.stack = stack;
+                    self.bind(*slot, pool).map_err(|fault| fault.at(site.0))?;
                 }
                 Stmt::If(arms, otherwise) => {
                     let body = self.first_that_holds(arms)?.unwrap_or(otherwise);
@@ -107,6 +114,19 @@ impl<'a> Player<'a> {
                 Stmt::Loop(the_loop) => self.repeat(the_loop)?,
             }
         }
+        Ok(())
+    }
+
+    fn bind(&mut self, slot: usize, pool: &Pool) -> Result<()> {
+        let (start, mark) = (self.stack.len(), self.mark());
+        self.throw(pool, None)?;
+        self.trace(|tracer| tracer.close(mark));
+        let bound = &mut self.pools[slot];
+        self.held -= bound.len();
+        empty(bound);
+        reserve(bound, (self.stack.len() - start) as u64)?;
+        bound.extend(self.stack.drain(start..));
+        self.held += bound.len();
         Ok(())
     }
 
@@ -131,6 +151,7 @@ impl<'a> Player<'a> {
 
     #[inline]
     pub fn eval(&mut self, expr: &Expr) -> Result<i64> {
+        self.operations += 1;
         match expr.kind {
             Kind::Const(value) => Ok(value),
             Kind::Var(slot) => Ok(self.values[slot]),
@@ -224,23 +245,20 @@ impl<'a> Player<'a> {
                 self.step(count)?;
                 for _ in 0..count {
                     let value = self.eval(item)?;
-                    self.stack.push(value);
+                    self.push(value)?;
                     self.tick(1)?;
+                    check_operations(self.operations, self.limit)?;
                 }
             }
             Pool::Var(slot) => {
+                let size = self.pools[*slot].len() as u64;
                 // Pools of pools can double in size without a single step.
-                if (self.stack.len() + self.held + self.pools[*slot].len()) as u64
-                    > self.limit.saturating_mul(4)
-                {
-                    let fault =
-                        Fault::limit(format!("one play holds more than {} dice", self.limit * 4));
-                    return Err(
-                        fault.hint("if it is meant to hold so many", tenfold_budget(self.limit))
-                    );
-                }
+                check_held((self.stack.len() + self.held) as u64 + size, self.limit)?;
+                self.operations += size * DIE_READ;
+                check_operations(self.operations, self.limit)?;
+                reserve(&mut self.stack, size)?;
                 self.stack.extend_from_slice(&self.pools[*slot]);
-                self.tick(self.pools[*slot].len() as u64)?;
+                self.tick(size)?;
             }
             Pool::Union(pools) => pools.iter().try_for_each(|pool| self.throw(pool, within))?,
             Pool::Keep(pool, keep) => self.keep(pool, keep, within)?,
@@ -286,6 +304,7 @@ impl<'a> Player<'a> {
     fn dice(&mut self, count: i64, throw: &Throw, label: Label) -> Result<()> {
         let count = ops::count(count)?;
         self.step(count)?;
+        reserve(&mut self.stack, count)?;
         self.trace(|tracer| tracer.start_throw(label.site.0));
         if throw.is_plain() && self.tracer.is_none() {
             let (sampler, rng) = (throw.faces.sampler(), &mut self.rng);
@@ -309,10 +328,13 @@ impl<'a> Player<'a> {
                 _ => face,
             };
             if explodes && style == Some(Explosion::Compound) {
-                compounded.extend(self.tracer.as_ref().map(|_| face));
+                if self.tracer.is_some() {
+                    reserve(&mut compounded, 1)?;
+                    compounded.push(face);
+                }
             } else {
                 let value = total.clamp(throw.min, throw.max);
-                self.stack.push(value);
+                self.push(value)?;
                 let describe = |die: &mut RolledDie| {
                     die.exploded = explodes || !compounded.is_empty();
                     if value != face || !compounded.is_empty() {
@@ -345,9 +367,19 @@ impl<'a> Player<'a> {
     }
 
     #[inline]
+    fn push(&mut self, die: i64) -> Result<()> {
+        reserve(&mut self.stack, 1)?;
+        self.stack.push(die);
+        Ok(())
+    }
+
+    #[inline]
     fn step(&mut self, steps: u64) -> Result<()> {
         self.steps = self.steps.saturating_add(steps);
-        if self.steps > self.limit { Err(too_many_steps(self.limit)) } else { Ok(()) }
+        if self.steps > self.limit {
+            return Err(too_many_steps(self.limit));
+        }
+        check_operations(self.operations, self.limit)
     }
 
     #[inline]
@@ -372,6 +404,14 @@ impl<'a> Player<'a> {
     fn mark(&self) -> Mark {
         self.tracer.as_ref().map(Tracer::mark).unwrap_or_default()
     }
+}
+
+/// Takes the dice out of a bound pool. The room of a large one is given back, since only the dice
+/// that are held count against the limit.
+fn empty(pool: &mut Vec<i64>) {
+    const ROOM_KEPT: usize = 1024;
+    pool.clear();
+    pool.shrink_to(ROOM_KEPT);
 }
 
 /// Whether a pool has members that are not dice thrown by itself.

@@ -119,7 +119,7 @@ fn play_by_play(
     let mut results = vec![Vec::with_capacity(plays); program.outputs.len()];
     player.rng = stream.single;
     for _ in 0..plays {
-        player.steps = 0;
+        player.start_at(0);
         player.run(&program.body)?;
         player.look()?;
         for (values, output) in results.iter_mut().zip(&program.outputs) {

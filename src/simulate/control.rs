@@ -198,7 +198,7 @@ impl<T: Number> Machine<'_, T> {
                 .steps
                 .as_ref()
                 .map_or(self.most_steps, |steps| steps.get(lane).into() as u64);
-            self.player.steps = before;
+            self.player.start_at(before);
             let value = work(&mut self.player).map_err(|fault| {
                 match (fault.kind(), &self.frame.steps) {
                     (ErrorKind::Limit, None) => Stop::NearLimit,

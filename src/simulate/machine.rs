@@ -12,7 +12,8 @@ use crate::lang::ir::{Arm, Expr, Kind};
 use crate::lang::ops::{Binary, Unary};
 use crate::lang::program::Program;
 use crate::lang::source::{Fault, Span};
-use crate::roll::player::{Player, Watch, too_many_steps};
+use crate::roll::limits::too_many_steps;
+use crate::roll::player::{Player, Watch};
 
 /// Why a batch did not finish.
 pub(super) enum Stop {

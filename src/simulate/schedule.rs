@@ -16,7 +16,7 @@ use crate::die::bulk::BLOCK;
 use crate::error::{Error, ErrorKind};
 use crate::lang::program::Program;
 use crate::lang::source::{Fault, Result};
-use crate::roll::player::step_limit;
+use crate::roll::limits::step_limit;
 
 /// The first batches are one block each, so that a few slow plays still use every thread, show
 /// progress, and meet their errors early.

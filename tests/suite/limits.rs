@@ -3,7 +3,7 @@
 use std::ops::ControlFlow;
 use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 
-use astragal::{Change, ErrorKind, Program, Roller, Simulator, Solver};
+use astragal::{Change, Error, ErrorKind, Program, Roller, Simulator, Solver, Value};
 
 /// The value that all three engines give for a program that is certain.
 fn certain(text: &str) -> i64 {
@@ -187,4 +187,81 @@ fn shared_work_is_charged_but_not_done_again() {
     });
     assert!(first.0 > 3 * second.0, "{first:?} {second:?}");
     assert!(second.1 > first.1 * 9 / 10, "{first:?} {second:?}");
+}
+
+/// What `roll`, `stats` and `odds` give for a program that is certain.
+fn in_each_engine(text: &str, budget: f64) -> [Result<Value, Error>; 3] {
+    let program = Program::parse(text).unwrap_or_else(|error| panic!("{error}"));
+    let rolled = Roller::new(&program, 1).budget(budget).roll();
+    let tallies = Simulator::new(1).budget(budget).run(&program, 3);
+    let odds = Solver::new().budget(budget).solve(&program);
+    [
+        rolled.map(|play| play.values()[0].clone()),
+        tallies.map(|tallies| tallies[0].by_count()[0].0.clone()),
+        odds.map(|odds| odds[0].outcomes().next().unwrap().0),
+    ]
+}
+
+#[test]
+fn a_huge_pool_gets_the_right_answer_or_a_clear_error() {
+    // Past the memory of most machines, past 32 bits, and close to 63 bits.
+    for n in [1_000_000_000, 1 << 32, 9_000_000_000_000_000_000i128] {
+        for (form, answer) in [
+            ("(N)d1", n),
+            ("(N)d1kh3", 3),
+            ("(N)d1dl1", n - 1),
+            ("N of 1", n),
+            ("size((N)d6)", n),
+            ("count((N)d6 <= 6)", n),
+            ("size((N)d1!o)", 2 * n),
+            ("size((N)d6!kh3)", 3),
+            ("size((N)d6!!kl3)", 3),
+            ("size((N)d2kh3)", 3),
+            ("(N - d2)d1kh2", 2),
+            ("longest_run((N)d1)", 1),
+            ("beats((N)d1, 2d6)", 0),
+            ("size(without((N)d1, 2d1))", n - 2),
+            ("largest_set(pool((N)d1, (N)d1, (N)d1))", 3 * n),
+            ("let p = (N)d1; p + 0 * largest_set(p)", n),
+            ("let p = (N)d1; let t = d2; count(p >= t - 1) + count(p > t + d2)", n),
+            ("let p = (N)d1; var x = 0; repeat 3 { x = count(p >= x % 2) }; x", n),
+            (
+                "let p = (N)d1; let q = pool(p, p, p); highest(1, q) + lowest(2, q) + highest(3, q)",
+                6,
+            ),
+        ] {
+            let text = form.replace('N', &n.to_string());
+            for result in in_each_engine(&text, 1.0) {
+                match result {
+                    Ok(value) => assert_eq!(value.to_string(), answer.to_string(), "{text}"),
+                    Err(error) => {
+                        let is_too_large =
+                            matches!(error.kind(), ErrorKind::Limit | ErrorKind::Arithmetic);
+                        assert!(is_too_large && !error.help().is_empty(), "{error}");
+                    }
+                }
+            }
+        }
+    }
+}
+
+#[test]
+fn a_budget_beyond_the_machine_gets_an_error() {
+    let text = "let p = 1000000000000000000d1; let t = d2; count(p >= t) + count(p >= t + d2)";
+    for result in in_each_engine(text, 1e12) {
+        assert!(result.unwrap_err().message().contains("not enough memory"));
+    }
+}
+
+#[test]
+fn reading_a_large_pool_again_and_again_runs_into_a_limit() {
+    let reading = |times: u32| {
+        format!("let p = 5000d1; var x = 0; repeat {times} {{ x += count(p > x - x) }}; x")
+    };
+    for result in in_each_engine(&reading(10), 0.001) {
+        assert_eq!(result.unwrap(), 50_000.into());
+    }
+    for result in in_each_engine(&reading(4000), 0.001) {
+        assert_eq!(result.unwrap_err().kind(), ErrorKind::Limit);
+    }
 }

@@ -110,10 +110,14 @@ impl Evaluator<'_> {
 
     /// The fewest explosions of `n` dice that leave at most the cut unresolved.
     fn most_explosions(&self, n: u64, exploding: &UBig, all: &UBig) -> Result<u64> {
+        let step_work = |length: f64| 10.0 * product_work(length, words(all));
+        // At least half the mean number will be needed, which refuses a huge pool at once.
+        let mean = n as f64 * Fraction::new(exploding.clone(), all - exploding).to_f64();
+        self.meter.afford((mean / 2.0).floor() * step_work(words(all) * n as f64))?;
         let (mut total, mut exactly) = (self.raised(all, n)?, self.raised(&(all - exploding), n)?);
         let (mut left, mut times) = (&total - &exactly, 0);
         while Fraction::new(left.clone(), total.clone()).to_f64() > self.cut {
-            self.meter.spend(10.0 * product_work(words(&total), words(all)))?;
+            self.meter.spend(step_work(words(&total)))?;
             exactly = exactly * exploding * (n + times) / (times + 1);
             (left, total, times) = (left * all - &exactly, total * all, times + 1);
         }

@@ -10,7 +10,7 @@ use smallvec::{SmallVec, smallvec};
 
 use crate::exact::meter::Meter;
 use crate::lang::ops::{Binary, Keep, Reading};
-use crate::lang::source::Result;
+use crate::lang::source::{Fault, Result};
 
 pub(super) type Registers = SmallVec<[i64; 8]>;
 /// A number for each node.
@@ -128,15 +128,16 @@ impl Machine {
 
     /// How many dice the keeps must see when the walk goes down, and when it goes up.
     pub fn dice_to_see(&self, mut sizes: Flows) -> (u64, u64) {
-        let mut needs = (0, 0);
+        let (mut down, mut up) = (0u64, 0u64);
         for index in 0..self.nodes.len() {
             sizes[index] = self.most_dice(index, &sizes);
             if let Node::Keep { input, keep, .. } = self.nodes[index] {
                 let range = keep.range(sizes[input] as u64);
-                needs = (needs.0 + sizes[input] as u64 - range.start, needs.1 + range.end);
+                down = down.saturating_add(sizes[input] as u64 - range.start);
+                up = up.saturating_add(range.end);
             }
         }
-        needs
+        (down, up)
     }
 
     fn most_dice(&self, index: usize, sizes: &[i64]) -> i64 {
@@ -164,6 +165,10 @@ impl Machine {
         let (mut starts, mut is_known) = (vec![registers], vec![true; self.nodes.len()]);
         for (index, node) in self.nodes.iter().enumerate() {
             sizes[index] = self.most_dice(index, &sizes);
+            if sizes[index] == UNBOUNDED {
+                let fault = Fault::limit("this pool has too many dice to count in 64 bits");
+                return Err(fault.help("use a smaller pool"));
+            }
             is_known[index] = match node {
                 Node::Source => true,
                 Node::Union(inputs) => inputs.iter().all(|&input| is_known[input]),

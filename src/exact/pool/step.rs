@@ -61,7 +61,10 @@ impl<'a> Step<'a> {
             } else {
                 Some(0)
             };
-            let Some(shift) = shift else { continue };
+            let Some(shift) = shift else {
+                self.meter.spend(branch_work(&next))?;
+                continue;
+            };
             let matters = self.fold.machine.mattering(&next);
             // If more dice of this face would change nothing, all larger k are this one case.
             let is_final = self.takes_lots && !matters[source] && k < n;
@@ -93,7 +96,7 @@ impl<'a> Step<'a> {
         factor: &UBig,
         is_last_use: bool,
     ) -> Result<()> {
-        let mut work = 100.0 + 2.0 * registers.len() as f64;
+        let mut work = branch_work(&registers);
         let width = width_for(&self.fold.total);
         let mut added = 16.0 * registers.len() as f64;
         let target = self
@@ -156,4 +159,9 @@ impl<'a> Step<'a> {
             }
         }
     }
+}
+
+/// The work of one branch, apart from its weights.
+fn branch_work(registers: &Registers) -> f64 {
+    100.0 + 2.0 * registers.len() as f64
 }
