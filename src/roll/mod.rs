@@ -1,44 +1,22 @@
 //! The first engine: one play at a time, with every die traced.
 
 pub(crate) mod limits;
+mod play;
 pub(crate) mod player;
 mod trace;
 
 use rand::{Rng, SeedableRng};
 use rand_xoshiro::Xoshiro256PlusPlus;
 
+pub use play::Play;
 pub use trace::{Event, RolledDie};
 
-use crate::error::Error;
-use crate::lang::program::{Program, Value};
+use crate::error::{Error, ErrorKind};
+use crate::lang::program::Program;
+use crate::lang::source::{Fault, Result};
 use limits::step_limit;
 use player::Player;
 use trace::Tracer;
-
-/// One play of a program: its results, and the dice behind them.
-#[derive(Clone, Debug, PartialEq, Eq)]
-pub struct Play {
-    values: Vec<Value>,
-    events: Vec<Event>,
-    is_truncated: bool,
-}
-
-impl Play {
-    /// The value of each of the program's outputs.
-    pub fn values(&self) -> &[Value] {
-        &self.values
-    }
-
-    /// What happened, in order.
-    pub fn events(&self) -> &[Event] {
-        &self.events
-    }
-
-    /// Whether the play was too long to trace whole. About 100,000 dice and turns are kept.
-    pub fn is_truncated(&self) -> bool {
-        self.is_truncated
-    }
-}
 
 /// Plays a program again and again from one seed.
 ///
@@ -78,20 +56,23 @@ impl<'a> Roller<'a> {
     ///
     /// On overflow, division by zero, an invalid computed die, or too many steps.
     pub fn roll(&mut self) -> Result<Play, Error> {
+        self.play(step_limit(self.budget)).map_err(|fault| self.program.sources.explain(&fault))
+    }
+
+    fn play(&mut self, most_steps: u64) -> Result<Play> {
         let program = self.program;
-        let mut player = Player::new(program, step_limit(self.budget), &|| true);
+        let mut player = Player::new(program, most_steps, &|| true);
         player.rng = self.rng.clone();
         player.tracer = Some(Tracer::new(program));
         let ending = player.run(&program.body);
         self.rng = player.rng.clone();
-        ending.map_err(|fault| program.sources.explain(&fault))?;
+        ending?;
         let values = program
             .outputs
             .iter()
             .map(|output| program.value(output.is_text, player.values[output.slot]));
         let values = values.collect();
-        let (events, is_truncated) = player.tracer.map(Tracer::finish).unwrap_or_default();
-        Ok(Play { values, events, is_truncated })
+        Ok(Play::new(values, player.tracer.map(Tracer::finish).unwrap_or_default()))
     }
 }
 
@@ -109,5 +90,36 @@ impl Program {
     /// As for [`Roller::roll`].
     pub fn roll<R: Rng + ?Sized>(&self, rng: &mut R) -> Result<Play, Error> {
         Roller::new(self, rng.next_u64()).roll()
+    }
+
+    /// Like [`roll`](Self::roll), but takes at most `most_steps` steps. A step is a die, a reroll,
+    /// an explosion, a loop pass or an item of an `of`. Time and memory are bounded in proportion.
+    ///
+    /// ```
+    /// use astragal::{ErrorKind, Program};
+    ///
+    /// let mut rng = rand::rng();
+    /// assert!(Program::parse("100d6")?.roll_within(&mut rng, 100).is_ok());
+    /// let error = Program::parse("101d6")?.roll_within(&mut rng, 100).unwrap_err();
+    /// assert_eq!(error.kind(), ErrorKind::Limit);
+    /// # Ok::<(), astragal::Error>(())
+    /// ```
+    ///
+    /// # Errors
+    ///
+    /// [`ErrorKind::Limit`] if the play costs more, and otherwise as for [`Roller::roll`].
+    pub fn roll_within<R: Rng + ?Sized>(
+        &self,
+        rng: &mut R,
+        most_steps: u64,
+    ) -> Result<Play, Error> {
+        Roller::new(self, rng.next_u64()).play(most_steps).map_err(|mut fault| {
+            // The usual advice is to raise the budget, which whoever typed the roll cannot do.
+            if fault.kind() == ErrorKind::Limit {
+                let message = format!("this roll costs more than the limit of {most_steps} steps");
+                fault = Fault::limit(message).help("use fewer dice, or shorter loops");
+            }
+            self.sources.explain(&fault)
+        })
     }
 }

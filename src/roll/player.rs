@@ -287,8 +287,7 @@ impl<'a> Player<'a> {
         // The dice of totals are on record, but the totals that are chosen among are not.
         if let (Some(tracer), Some(span), true) = (&mut self.tracer, within, holds_totals(pool)) {
             tracer.close(mark);
-            tracer.start_throw(span);
-            dice.iter().for_each(|&total| tracer.die(total, false, |_| {}));
+            tracer.totals(span, dice);
         }
         dice.sort_unstable();
         let range = keep.range(dice.len() as u64);

@@ -66,6 +66,15 @@ pub struct RolledDie {
     pub failure: bool,
 }
 
+/// All that was traced of a play.
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+pub(super) struct Record {
+    pub events: Vec<Event>,
+    /// The places of the throws that hold totals instead of dice, ascending.
+    pub totals: Vec<usize>,
+    pub is_truncated: bool,
+}
+
 /// A place in the record, from which the dice of one pool can be found again.
 #[derive(Clone, Copy, Default)]
 pub(super) struct Mark(usize);
@@ -73,6 +82,7 @@ pub(super) struct Mark(usize);
 pub(crate) struct Tracer<'a> {
     program: &'a Program,
     events: Vec<Event>,
+    totals: Vec<usize>,
     /// The events that hold the dice of the pools being evaluated, with each die's raw value.
     open: Vec<(usize, Vec<i64>)>,
     outputs: FxHashMap<Slot, usize>,
@@ -88,11 +98,20 @@ impl<'a> Tracer<'a> {
             .enumerate()
             .map(|(index, output)| (output.slot, index))
             .collect();
-        Self { program, events: Vec::new(), open: Vec::new(), outputs, recorded: 0, loop_depth: 0 }
+        Self {
+            program,
+            events: Vec::new(),
+            totals: Vec::new(),
+            open: Vec::new(),
+            outputs,
+            recorded: 0,
+            loop_depth: 0,
+        }
     }
 
-    pub fn finish(self) -> (Vec<Event>, bool) {
-        (self.events, self.recorded > MAX_RECORDED)
+    pub(super) fn finish(self) -> Record {
+        let is_truncated = self.recorded > MAX_RECORDED;
+        Record { events: self.events, totals: self.totals, is_truncated }
     }
 
     fn has_room(&mut self, for_items: usize) -> bool {
@@ -106,6 +125,16 @@ impl<'a> Tracer<'a> {
             self.events
                 .push(Event::Throw { term: self.program.sources.one_line(term), dice: Vec::new() });
         }
+    }
+
+    /// Records the totals that a keep is about to choose among, as a throw.
+    pub fn totals(&mut self, term: Span, totals: &[i64]) {
+        let place = self.events.len();
+        self.start_throw(term);
+        if self.events.len() > place {
+            self.totals.push(place);
+        }
+        totals.iter().for_each(|&total| self.die(total, false, |_| {}));
     }
 
     /// Adds a die to the throw that was started last.

@@ -137,3 +137,25 @@ fn the_delta_game_lasts_seven_rolls_on_average() {
     let mean = (0..100_000).map(|_| delta_game(&mut a, &mut b)).sum::<u64>() as f64 / 1e5;
     assert!((mean - 7.0).abs() < 5.0 * (30.0f64 / 1e5).sqrt(), "{mean}");
 }
+
+fn play(text: &str) -> astragal::Play {
+    astragal::Roller::new(&text.parse().unwrap(), 1).roll().unwrap()
+}
+
+#[test]
+fn a_play_lists_its_dice_and_not_the_totals_of_groups() {
+    let faces = |text| play(text).dice().map(|die| die.value.to_string()).collect::<Vec<_>>();
+    assert_eq!(faces("2d{3} + d{5}"), ["3", "3", "5"]);
+    assert_eq!(faces("{2d{3}, d{5}}kh1 + d{7}"), ["3", "3", "5", "7"]);
+    assert_eq!(faces("var x = 0; repeat 2 { x += d{4} }; x"), ["4", "4"]);
+    assert!(faces("7").is_empty());
+}
+
+#[test]
+fn a_play_gives_a_number_only_if_that_is_its_one_result() {
+    assert_eq!(play("3d1 - 5").number().unwrap(), -2);
+    for (text, cause) in [("d{\"hit\"}", "the text \"hit\""), ("output 1; output 2", "2 results")] {
+        let error = play(text).number().unwrap_err();
+        assert!(error.kind() == astragal::ErrorKind::Type && error.message().contains(cause));
+    }
+}

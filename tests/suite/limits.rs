@@ -4,6 +4,8 @@ use std::ops::ControlFlow;
 use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 
 use astragal::{Change, Error, ErrorKind, Program, Roller, Simulator, Solver, Value};
+use rand::SeedableRng;
+use rand::rngs::StdRng;
 
 /// The value that all three engines give for a program that is certain.
 fn certain(text: &str) -> i64 {
@@ -264,4 +266,28 @@ fn reading_a_large_pool_again_and_again_runs_into_a_limit() {
     for result in in_each_engine(&reading(4000), 0.001) {
         assert_eq!(result.unwrap_err().kind(), ErrorKind::Limit);
     }
+}
+
+#[test]
+fn a_roll_within_a_limit_is_the_same_roll_or_an_error() {
+    let within = |text: &str, steps| {
+        Program::parse(text).unwrap().roll_within(&mut StdRng::seed_from_u64(7), steps)
+    };
+    let unbounded = Program::parse("10d6!kh3").unwrap().roll(&mut StdRng::seed_from_u64(7));
+    assert_eq!(within("10d6!kh3", 1000).unwrap(), unbounded.unwrap());
+    assert_eq!(within("1000d1", 1000).unwrap().number().unwrap(), 1000);
+    let long_sum = vec!["x"; 5000].join(" + ");
+    for text in [
+        "1001d1",
+        "1000000000 of 1",
+        "d1000000000!>=2",
+        "var x = 0; while x < 1 { x = 0 }; x",
+        "let p = 500d1; 400 of largest_set(p)",
+        &format!("let x = d1; 900 of ({long_sum})"),
+    ] {
+        let error = within(text, 1000).unwrap_err();
+        assert_eq!(error.message(), "this roll costs more than the limit of 1000 steps", "{text}");
+        assert_eq!(crate::advised(&error), []);
+    }
+    assert_eq!(within("1 // (d1 - 1)", 1000).unwrap_err().kind(), ErrorKind::Arithmetic);
 }
