@@ -37,7 +37,8 @@
 //! ```
 //!
 //! A [`Template`] is a program with settings, and a [`study`] runs several with sweeps. [`games`]
-//! has some ready-made, and [`fairness`] tests real dice against any program.
+//! has some ready-made, and [`fairness`] tests real dice against any program. The [`guide`] has
+//! recipes for games.
 //!
 //! # Features
 //!
@@ -54,6 +55,9 @@ pub mod fairness;
 mod formula;
 mod fraction;
 pub mod games;
+#[cfg(any(doc, doctest))]
+#[doc = include_str!("../docs/library.md")]
+pub mod guide {}
 mod hint;
 mod lang;
 #[cfg(feature = "report")]
