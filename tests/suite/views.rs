@@ -202,3 +202,15 @@ fn csv_guards_every_start_of_a_formula() {
     let values: Vec<&str> = out.lines().skip(1).filter_map(|line| line.split(',').nth(2)).collect();
     assert_eq!(values, ["a;'=1+1", "b;' @c", "d;e", "'＝1"]);
 }
+
+#[test]
+fn a_spike_among_many_values_keeps_its_height() {
+    let tallest = |command: &str| {
+        let svg = chart(command);
+        let bars = svg.lines().filter(|line| line.contains("#0072B2"));
+        let height =
+            |bar: &str| bar.split("height=\"").nth(1)?.split('"').next()?.parse::<u32>().ok();
+        bars.filter_map(height).max().unwrap()
+    };
+    assert_eq!(tallest("odds 'if d2 == 1 { 0 } else { d2000 }'"), tallest("odds d2"));
+}

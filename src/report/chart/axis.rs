@@ -22,12 +22,12 @@ pub struct Axis {
 }
 
 impl Axis {
-    pub fn along(scale: &Scale) -> Self {
-        let (span, ticks) = match scale {
+    pub fn along(figure: &Figure) -> Self {
+        let (span, ticks) = match &figure.scale {
             Scale::Numbers { origin, span } => (*span, number_ticks(*origin, *span)),
             Scale::Names(names) => (names.len().saturating_sub(1) as f64, name_ticks(names)),
         };
-        let margin = (span / 100.0).max(0.6);
+        let margin = (span / 100.0).max(0.6 * figure.least_gap());
         Self { range: -margin..span + margin, ticks }
     }
 

@@ -59,7 +59,7 @@ pub fn against_odds(
     let mut figure = figure(blank, kind, distributions, labels, options);
     let runs = distributions.len() - 1;
     let places = match &figure.scale {
-        Scale::Numbers { span, .. } => *span as usize,
+        Scale::Numbers { span, .. } => (span / figure.least_gap()) as usize,
         Scale::Names(names) => names.len(),
     };
     let has_bars = runs == 1 || places.saturating_mul(runs) <= MOST_BARS;

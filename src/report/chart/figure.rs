@@ -52,6 +52,15 @@ pub enum Mark {
     Intervals(Vec<f64>),
 }
 
+impl Figure {
+    /// The least distance between neighbouring bars or levels.
+    pub fn least_gap(&self) -> f64 {
+        let wide = self.series.iter().filter(|series| series.mark != Mark::Line);
+        let gaps = wide.flat_map(|series| series.points.windows(2)).map(|two| two[1].0 - two[0].0);
+        gaps.reduce(f64::min).unwrap_or(1.0).max(1.0)
+    }
+}
+
 impl Default for Scale {
     fn default() -> Self {
         Self::Names(Vec::new())

@@ -11,6 +11,9 @@ use crate::report::text::shorten;
 const WIDTH: u32 = 900;
 const HEIGHT: u32 = 500;
 const MOST_LEGEND_ENTRIES: usize = 18;
+const LONGEST_TITLE: usize = 150;
+/// The most that a title's letters times their size may be.
+const TITLE_ROOM: usize = 1800;
 const LONGEST_LABEL: usize = 28;
 const INK: RGBColor = RGBColor(40, 40, 40);
 /// The palette of Okabe and Ito, which stays distinct under the common kinds of colour blindness.
@@ -60,7 +63,10 @@ fn font(size: u32) -> TextStyle<'static> {
 }
 
 fn draw_figure(figure: &Figure, area: &Area<'_>) -> Drawn {
-    area.draw_text(&shorten(&figure.title, 72), &font(24), (30, 16))?;
+    // A long title gets smaller letters.
+    let title = shorten(&figure.title, LONGEST_TITLE);
+    let size = (TITLE_ROOM / title.chars().count().max(1)).min(24);
+    area.draw_text(&title, &font(size as u32), (30, 16))?;
     if !figure.caption.is_empty() {
         area.draw_text(&shorten(&figure.caption, 115), &font(16), (30, 42))?;
     }
@@ -70,7 +76,7 @@ fn draw_figure(figure: &Figure, area: &Area<'_>) -> Drawn {
     let legend_width = if has_legend { 50 + 8 * longest_label } else { 20 };
     let (left, legend) = area.margin(64, 8, 8, 0).split_horizontally(WIDTH - 8 - legend_width);
 
-    let (x_axis, y_axis) = (Axis::along(&figure.scale), Axis::upright(figure));
+    let (x_axis, y_axis) = (Axis::along(figure), Axis::upright(figure));
     let pixel = (x_axis.range.end - x_axis.range.start) / PIXELS;
     let mut plot = ChartBuilder::on(&left)
         .margin(10)
@@ -97,7 +103,8 @@ fn draw_series(plot: &mut Plot<'_, '_>, figure: &Figure, index: usize, pixel: f6
     let Series { mark, points, .. } = &figure.series[index];
     let colour = colour(figure, index);
     // A bar or a level is as wide as the step between values, but never thinner than two pixels.
-    let step = if pixel < 0.2 { 0.8 } else { (2.5 * pixel).max(1.0) };
+    let gap = figure.least_gap();
+    let step = if pixel < 0.2 * gap { 0.8 * gap } else { (2.5 * pixel).max(gap) };
     match mark {
         Mark::Bars => {
             let bars =
@@ -168,11 +175,22 @@ fn along_ramp(share: f64) -> RGBColor {
     RGBColor(channel(0), channel(1), channel(2))
 }
 
-/// One point for each pixel, at the mean height of those in it.
+/// The lowest and the highest point in each pixel, which look just as all of them would.
 fn thinned(points: &[(f64, f64)], pixel: f64) -> Vec<(f64, f64)> {
-    let pixels = points.chunk_by(|a, b| (a.0 / pixel).floor() == (b.0 / pixel).floor());
-    let mean = |points: &[(f64, f64)]| {
-        points.iter().map(|point| point.1).sum::<f64>() / points.len() as f64
-    };
-    pixels.map(|points| (points[points.len() / 2].0, mean(points))).collect()
+    let mut kept = Vec::new();
+    for points in points.chunk_by(|a, b| (a.0 / pixel).floor() == (b.0 / pixel).floor()) {
+        let (mut lowest, mut highest) = (0, 0);
+        for (place, point) in points.iter().enumerate() {
+            if point.1 < points[lowest].1 {
+                lowest = place;
+            } else if point.1 > points[highest].1 {
+                highest = place;
+            }
+        }
+        kept.push(points[lowest.min(highest)]);
+        if lowest != highest {
+            kept.push(points[lowest.max(highest)]);
+        }
+    }
+    kept
 }
