@@ -54,7 +54,10 @@ impl Rows {
             let notable = points.iter().filter(|point| keeps_all || point.chance >= least);
             values.extend(notable.map(|point| distribution.value(point)));
         }
-        let texts: IndexSet<&String> = distributions.iter().flat_map(Distribution::texts).collect();
+        let mut texts = IndexSet::new();
+        for distribution in distributions {
+            texts = merged(texts, distribution.texts());
+        }
         values.sort_by_key(|value| match value {
             Value::Number(number) => *number,
             Value::Text(text) => texts.get_index_of(text).unwrap_or(0) as i64,
@@ -78,13 +81,17 @@ impl Rows {
         }
         let (low, high) = (i128::from(numbers[0]), i128::from(numbers[numbers.len() - 1]));
         let step = round_step((high - low + 1) as f64 / MOST_RANGES) as i128;
-        // Ranges such as 1..20 for what starts at 1, and 40..59 otherwise.
-        let origin = i128::from(low == 1);
+        // Ranges such as 1..20 for what starts there, and 40..59 otherwise.
+        let origin = i128::from((1..=step).contains(&low));
         let start_of =
             |number: &i64| (i128::from(*number) - origin).div_euclid(step) * step + origin;
         let mut starts: Vec<i128> = numbers.iter().map(start_of).collect();
         starts.dedup();
-        let bound = |value: i128| Value::Number(value.clamp(low, high) as i64);
+        // A run may have missed the ends, and the tables of two runs should line up.
+        let knows_ends = distributions.iter().any(|each| each.odds().is_some());
+        let (least, most) =
+            if knows_ends { (low, high) } else { (i64::MIN.into(), i64::MAX.into()) };
+        let bound = |value: i128| Value::Number(value.clamp(least, most) as i64);
         let row = |start| Row { low: bound(start), high: bound(start + step - 1) };
         Self { rows: starts.into_iter().map(row).collect(), step: Some(step as u64) }
     }
@@ -98,7 +105,12 @@ impl Rows {
         let running = cumulative.map(|way| distribution.running_chances(way)).unwrap_or_default();
         let chance = |row: &Row| {
             let within = distribution.between(&row.low, &row.high)?;
+            // A text from beyond the ends may well be that of another output.
+            let is_beyond = within.end == 0 || within.start == distribution.points().len();
             match cumulative {
+                _ if is_beyond && row.low.as_number().is_none() && distribution.run().is_none() => {
+                    None
+                }
                 Some(Cumulative::AtLeast) => running.get(within.start).copied(),
                 Some(Cumulative::AtMost) => running.get(within.end.checked_sub(1)?).copied(),
                 None if within.is_empty() => None,
@@ -142,4 +154,23 @@ impl Rows {
         let hidden = points.iter().zip(is_shown).filter(|(_, is_shown)| !is_shown);
         hidden.map(|(point, _)| point.chance).collect()
     }
+}
+
+/// The known texts in their order, with each new one before the known one that follows it.
+fn merged<'a>(known: IndexSet<&'a String>, more: &'a IndexSet<String>) -> IndexSet<&'a String> {
+    let mut before = vec![Vec::new(); known.len()];
+    let mut waiting = Vec::new();
+    for text in more {
+        match known.get_index_of(text) {
+            Some(place) => before[place].append(&mut waiting),
+            None => waiting.push(text),
+        }
+    }
+    let mut all = IndexSet::new();
+    for (text, before) in known.into_iter().zip(before) {
+        all.extend(before);
+        all.insert(text);
+    }
+    all.extend(waiting);
+    all
 }

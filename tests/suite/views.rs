@@ -214,3 +214,19 @@ fn a_spike_among_many_values_keeps_its_height() {
     };
     assert_eq!(tallest("odds 'if d2 == 1 { 0 } else { d2000 }'"), tallest("odds d2"));
 }
+
+#[test]
+fn the_orders_of_several_programs_texts_are_merged() {
+    let both = format!(r#"odds 'd{{"miss", "hit"}}' '{HITS}' --at-least"#);
+    assert_shows(&both, &["miss 100.00% 100.00%", "graze 75.00%", "hit 50.00% 50.00%"]);
+    let unrelated = r#"odds 'output "a": d{"x", "y"}; output "b": d{"p", "q"}' --at-least"#;
+    assert_shows(unrelated, &["x 100.00%", "y 50.00%", "p 100.00%", "q 50.00%"]);
+}
+
+#[test]
+fn the_ranges_of_two_runs_line_up() {
+    for count in ["200", "20k"] {
+        let lines = lines(&format!("stats d1000 -n {count} --seed 1"));
+        assert!(lines.iter().any(|line| line.starts_with("521..540 ")), "{count}");
+    }
+}
