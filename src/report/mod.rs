@@ -1,6 +1,6 @@
 //! Results as tables, JSON, CSV, Markdown and charts.
 //!
-//! JSON and CSV are stable. The layout of tables and charts, and their wording, may change.
+//! The fields of JSON and the columns of CSV are stable. The layout of tables and charts, and their wording, may change.
 //!
 //! ```
 //! use astragal::Template;

@@ -82,6 +82,11 @@ fn only_the_impossible_is_called_never() {
         &["n=99 <0.1% less than 1 in 1,000"],
     );
     assert_shows("odds 'd6! > a + b' --set 'a=0, 200' --set b=0,3", &["200 <0.1 <0.1"]);
+    // The truth is 1 in 324, or 0.31%.
+    assert_shows(
+        "odds 'd6! > 20' --tail 0.01",
+        &["d6! > 20: 0.23% to 0.31%, 1 in 432 or likelier"],
+    );
     assert_shows("odds 'd6 > n' --set n=6,7", &["n=6 0.00% never"]);
     assert_shows(
         "stats 'd1000000 > n' --set n=0,999999 -n 9 --seed 1",

@@ -44,7 +44,7 @@ pub fn page(results: &Results, options: &Options) -> Page {
         let section = Section { kind: *kind, distributions, labels: &labels, options };
         let layout = layout(*kind, distributions, options);
         section.add(&mut page, layout, has_several_sections);
-        if layout != Layout::Grids {
+        if !matches!(layout, Layout::Grids | Layout::Counts) {
             let is_starred = |each: &Distribution<'_>| each.is_cut() && each.range().is_some();
             has_starred_range |= *kind == Kind::Number && distributions.iter().any(is_starred);
             has_distances |= measures::distance(&distributions[0], options).is_some();
@@ -53,11 +53,7 @@ pub fn page(results: &Results, options: &Options) -> Page {
     if has_distances {
         page.text(WHAT_DISTANCE_IS);
     }
-    // The calculator's table shows no range of the exact odds.
-    let is_calculator = results.entries().len() == 1 && results.entries()[0].tallies().len() == 1;
-    if !is_calculator {
-        remainders::add(&mut page, results, &labels, has_starred_range);
-    }
+    remainders::add(&mut page, results, &labels, has_starred_range);
     page
 }
 

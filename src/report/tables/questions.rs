@@ -7,6 +7,9 @@ use crate::report::numbers::{grouped, one_in, round_step, short_fraction};
 use crate::report::options::{Options, Sort};
 use crate::report::page::Table;
 
+/// A cut tail below this share of the chance of yes does not show in the answer.
+const UNSEEN_SHARE: f64 = 1e-4;
+
 /// `d20 >= 11: 50.00% (1/2), 1 in 2`
 pub fn line(name: &str, question: &Distribution<'_>, options: &Options) -> String {
     let exact = question.odds().filter(|_| !question.is_cut()).map(|odds| odds.probability(1));
@@ -32,18 +35,25 @@ pub fn table(questions: &[Distribution<'_>], labels: &Labels<'_>, options: &Opti
     table.without_empty_columns()
 }
 
-/// The chance of yes as a percentage, and in words.
+/// The chance of yes as a percentage, and in words. Bounds, if the cut tail could add to it.
 fn answer(
     question: &Distribution<'_>,
     fraction: Option<&str>,
     options: &Options,
 ) -> (String, String) {
-    let chance = question.chance_of_yes();
-    if let Some(bound) = bound(question) {
+    let (chance, unresolved) = (question.chance_of_yes(), question.unresolved());
+    if chance == 0.0 && unresolved > 0.0 {
+        let bound = round_step(unresolved.max(1e-300) * (1.0 + 1e-9)).min(1.0);
         return (
             format!("<{}%", bound_percent(bound)),
             format!("less than {}", one_in_round(bound)),
         );
+    }
+    if unresolved > chance * UNSEEN_SHARE {
+        let (low, high) =
+            (options.percent(chance), options.percent((chance + unresolved).min(1.0)));
+        let at_least = one_in(chance, None).replace("about ", "");
+        return (format!("{low} to {high}"), format!("{at_least} or likelier"));
     }
     let words = match (question.run(), chance) {
         // What did not come up may still be possible.
@@ -52,13 +62,6 @@ fn answer(
         _ => one_in(chance, fraction),
     };
     (options.percent(chance), words)
-}
-
-/// A round chance that yes stays below, if most of its chance may lie in the tail that was cut off.
-fn bound(question: &Distribution<'_>) -> Option<f64> {
-    let (chance, unresolved) = (question.chance_of_yes(), question.unresolved());
-    let most = (chance + unresolved).max(1e-300) * (1.0 + 1e-9);
-    if unresolved > chance { Some(round_step(most).min(1.0)) } else { None }
 }
 
 fn bound_percent(bound: f64) -> String {

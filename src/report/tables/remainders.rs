@@ -36,7 +36,8 @@ pub fn add(page: &mut Page, results: &Results, labels: &Labels<'_>, has_starred_
     let remark = format!("{star}A tail of {up_to}{unresolved:.1e} is unresolved");
     let exponent = unresolved.log10().floor() - FURTHER_ZEROS;
     match format!("1e{exponent}").parse() {
-        Ok(tail) if exponent >= LEAST_EXPONENT => {
+        // Counts are not worth a longer tail.
+        Ok(tail) if exponent >= LEAST_EXPONENT && results.runs.is_none() => {
             page.add(Block::Advice(remark, Hint::new("to shrink it", [Change::Tail(tail)])));
         }
         _ => page.text(remark + "."),
