@@ -39,8 +39,12 @@ impl Setting {
     pub fn new(name: &str, written: &str) -> Result<Self, Error> {
         let (name, written) = (name.trim(), written.trim());
         // In a valid roll, any comma belongs to the roll.
-        let items = if Template::parse(written).is_ok() { vec![written] } else { items(written) };
-        refuse_grouped_digits(name, &items)?;
+        let is_roll = Template::parse(written).is_ok();
+        let items = if is_roll { vec![written] } else { items(written) };
+        if !is_roll {
+            refuse_grouped_digits(name, &items)?;
+            refuse_other_spellings(name, &items)?;
+        }
 
         let mut setting =
             Self { name: name.to_owned(), values: Vec::new(), is_swept: items.len() > 1 };
@@ -48,7 +52,7 @@ impl Setting {
             match Steps::read(item) {
                 Some(steps) => {
                     setting.is_swept = true;
-                    setting.values.extend(steps.values(name)?);
+                    setting.values.extend(steps.values()?);
                 }
                 None if setting.is_swept && item.trim().is_empty() => {
                     return Err(empty_item(name, &items));
@@ -94,16 +98,21 @@ fn items(list: &str) -> Vec<&str> {
     items
 }
 
-/// `1,000` and `2,500` may each be one number. `100,200` and `2, 500` are taken for lists.
+/// `1,000`, `2,500` and `0..2,500` may each hold one number. `100,200` and `2, 500` are lists.
 fn refuse_grouped_digits(name: &str, items: &[&str]) -> Result<(), Error> {
     let digits = |item: &str| item.bytes().take_while(u8::is_ascii_digit).count();
-    let is_group = |item: &&str| item.len() == 3 && digits(item) == 3;
-    let is_padded = |item: &&str| item.starts_with('0') && digits(item) == 3;
-    let (first, rest) = (items[0].trim_start_matches('-'), &items[1..]);
-    let is_short_number = (1..=2).contains(&first.len()) && digits(first) == first.len();
-    let is_one_number = is_short_number && !rest.is_empty() && rest.iter().all(is_group);
-    let has_padded_item = rest.iter().any(is_padded);
-    if !is_one_number && !has_padded_item {
+    let is_number = |item: &str| item.trim().parse::<i64>().is_ok();
+    let ends_short = |item: &str| {
+        let last_digits = item.bytes().rev().take_while(u8::is_ascii_digit).count();
+        (1..=2).contains(&last_digits)
+    };
+    let rest = &items[1..];
+    let has_padded_item = rest.iter().any(|item| item.starts_with('0') && digits(item) == 3);
+    let could_group = items.windows(2).any(|two| ends_short(two[0]) && digits(two[1]) == 3);
+    // Such as `10,100,1000`, which could not be one number.
+    let is_plain_list =
+        items.iter().all(|item| is_number(item)) && rest.iter().any(|item| digits(item) != 3);
+    if !has_padded_item && (!could_group || is_plain_list) {
         return Ok(());
     }
 
@@ -121,6 +130,45 @@ fn refuse_grouped_digits(name: &str, items: &[&str]) -> Result<(), Error> {
         error = error.with_hint("for a list", set(name, items.join(", ")));
     }
     Err(error)
+}
+
+/// Ranges that do not go up, and ranges and lists that are written as in other languages.
+fn refuse_other_spellings(name: &str, items: &[&str]) -> Result<(), Error> {
+    let mend = |item: &&str| {
+        let words: Vec<&str> = item.split_whitespace().collect();
+        if words.iter().all(|word| word.parse::<i64>().is_ok()) {
+            return words.join(", ");
+        }
+        let range = Steps::read(&item.replace("...", "..").replace("..=", ".."));
+        range.map_or_else(|| item.trim().to_owned(), |range| range.upwards())
+    };
+    for item in items {
+        let is_valid = match Steps::read(item) {
+            Some(steps) => steps.low <= steps.high && steps.step >= 1,
+            None => mend(item) == item.trim() && !is_range_of_rolls(item),
+        };
+        if is_valid {
+            continue;
+        }
+        let message = format!(
+            "`{}` is neither a rising range, such as `4..12..2`, nor a list, such as `d4,d6`",
+            item.trim()
+        );
+        let error = Error::plain(ErrorKind::Syntax, message);
+        if is_range_of_rolls(item) {
+            return Err(
+                error.with_help("a range goes over whole numbers; list other values with commas")
+            );
+        }
+        let mended: Vec<String> = items.iter().map(mend).collect();
+        return Err(error.with_hint("for those values", set(name, mended.join(", "))));
+    }
+    Ok(())
+}
+
+/// Such as `d4..d8`.
+fn is_range_of_rolls(item: &str) -> bool {
+    item.contains("..") && !item.contains(['{', '"']) && item.contains(char::is_alphabetic)
 }
 
 /// `low..high` or `low..high..step`.
@@ -141,17 +189,17 @@ impl Steps {
         }
     }
 
-    fn values(&self, name: &str) -> Result<Vec<String>, Error> {
-        let Self { low, high, step } = *self;
-        if low > high || step < 1 {
-            let mut mended = format!("{}..{}", low.min(high), low.max(high));
-            if step.unsigned_abs() > 1 {
-                mended += &format!("..{}", step.unsigned_abs());
-            }
-            let message = format!("a range for `{name}` must go up, in steps of 1 or more");
-            return Err(Error::plain(ErrorKind::Invalid, message)
-                .with_hint("to go from the lower end to the higher", set(name, mended)));
+    /// The same range, written from its lower end.
+    fn upwards(&self) -> String {
+        let range = format!("{}..{}", self.low.min(self.high), self.low.max(self.high));
+        match self.step.unsigned_abs() {
+            0 | 1 => range,
+            step => format!("{range}..{step}"),
         }
+    }
+
+    fn values(&self) -> Result<Vec<String>, Error> {
+        let Self { low, high, step } = *self;
         let steps = low.abs_diff(high) / step.unsigned_abs();
         if steps >= MAX_COMBINATIONS as u64 {
             return Err(too_many());

@@ -10,7 +10,9 @@ pub fn word(hint: &Hint) -> String {
             let Some(flags) = changes.iter().map(flag).collect::<Option<Vec<_>>>() else {
                 return hint.to_string();
             };
-            format!("add `{}`", flags.join(" "))
+            // A setting may have to take the place of one that was given.
+            let verb = if let [Change::Set { .. }] = changes { "use" } else { "add" };
+            format!("{verb} `{}`", flags.join(" "))
         }
     };
     format!("{}, {advice}", hint.purpose())
