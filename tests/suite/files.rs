@@ -55,6 +55,8 @@ fn what_is_read_is_not_overwritten() {
     for args in [
         &["stats", "game.dice", "-n", "3", "--series", "./game.dice"][..],
         &["stats", "-", "-n", "3", "--series", "game.dice"],
+        &["stats", "d6", "--series", "game.dice"],
+        &["stats", "d6", "-n", "3", "--series", "new/"],
         &["odds", "game.dice", "--plot", "link.svg"],
         &["stats", "d6", "-n", "3", "--series", "a.svg", "--plot", "a.svg"],
     ] {
@@ -111,4 +113,19 @@ fn the_prompt_stays_out_of_redirected_output() {
     let input = File::open(folder.path().join("lines")).unwrap();
     let output = command(folder.path(), &["roll"]).env("TERM", "dumb").stdin(input).output();
     assert_eq!(String::from_utf8(output.unwrap().stdout).unwrap(), "d1: [1]  = 1\n");
+}
+
+#[test]
+fn a_file_that_the_shell_opened_is_added_to() {
+    let folder = tempfile::tempdir().unwrap();
+    fs::write(folder.path().join("log"), "earlier\n").unwrap();
+    symlink("/dev/fd/3", folder.path().join("link")).unwrap();
+    let script = r#""$0" stats d1 -n 3 --series link 3>>log"#;
+    let mut shell = Command::new("sh");
+    shell
+        .args(["-c", script, env!("CARGO_BIN_EXE_astragal")])
+        .current_dir(&folder)
+        .output()
+        .unwrap();
+    assert_eq!(read(folder.path(), "log"), format!("earlier\n{THREE_ONES}"));
 }

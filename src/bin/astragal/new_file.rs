@@ -39,11 +39,15 @@ impl NewFile {
         if is_open_as(path, Handle::stderr) {
             return stream(Box::new(io::stderr()));
         }
-        if is_stream(path) {
+        let target = behind_links(path)?;
+        if is_stream(&target) {
             return stream(Box::new(File::options().append(true).open(path)?));
         }
+        if path.to_string_lossy().ends_with(std::path::is_separator) {
+            return Err(io::Error::other("that is the name of a folder"));
+        }
 
-        let path = behind_links(path)?;
+        let path = target;
         let existing = fs::metadata(&path).ok().map(|existing| existing.permissions());
         if let Some(permissions) = &existing {
             // Renaming would get round both of these.
@@ -76,7 +80,7 @@ impl NewFile {
             return Err(Failure::input(message).help("choose another name for the new file"));
         }
         // Opening a pipe twice would end it for its reader.
-        if is_stream(path) && !path.is_dir() {
+        if behind_links(path).is_ok_and(|target| is_stream(&target)) && !path.is_dir() {
             return Ok(());
         }
         Self::create(path).map(drop)
@@ -131,6 +135,9 @@ fn is_stream(path: &Path) -> bool {
 fn behind_links(path: &Path) -> io::Result<PathBuf> {
     let mut path = std::path::absolute(path)?;
     for _ in 0..MOST_LINKS {
+        if is_stream(&path) {
+            return Ok(path);
+        }
         let Ok(target) = fs::read_link(&path) else { return Ok(path) };
         path.pop();
         path.push(target);

@@ -19,10 +19,19 @@ static DRAFTS: Mutex<Vec<PathBuf>> = Mutex::new(Vec::new());
 pub fn listen() {
     // Without the thread or a handler, the signal still ends the program.
     if thread::Builder::new().spawn(exit_when_interrupted).is_ok() {
-        for signal in [SIGINT, SIGTERM] {
+        for signal in signals() {
             let _ = signal_hook::flag::register(signal, Arc::clone(&IS_INTERRUPTED));
         }
     }
+}
+
+fn signals() -> Vec<i32> {
+    // Closing the terminal counts too. `nohup` leaves none, and its SIGHUP must stay ignored.
+    #[cfg(unix)]
+    if std::io::IsTerminal::is_terminal(&std::io::stderr()) {
+        return vec![SIGINT, SIGTERM, signal_hook::consts::SIGHUP];
+    }
+    vec![SIGINT, SIGTERM]
 }
 
 pub fn is_interrupted() -> bool {

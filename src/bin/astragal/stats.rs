@@ -39,6 +39,11 @@ pub fn run(args: &Stats) -> Outcome {
         }
         _ => Ok(io::stderr().write_all(text.as_bytes())?),
     };
+    if args.series.is_some() && !has_series_on_stdout(args) || args.view.plot.is_some() {
+        terminal::note(
+            "a file holds one series of rolls, so each answer replaces what the last one saved",
+        );
+    }
     say(&format!("{GREETING}\n"))?;
     for series in 0.. {
         let Some(plays) = ask(&say)? else { break };
@@ -67,8 +72,13 @@ fn check_files(args: &Stats, study: &Study) -> Outcome {
             Failure::input("--series and --plot name the same file").help("give each its own")
         );
     }
-    NewFile::probe(args.series.as_deref(), &args.programs)?;
-    NewFile::probe(args.view.plot.as_deref(), &args.programs)
+    let mut inputs = args.programs.clone();
+    if args.times.is_empty() {
+        // The answers to the prompt.
+        inputs.push("-".to_owned());
+    }
+    NewFile::probe(args.series.as_deref(), &inputs)?;
+    NewFile::probe(args.view.plot.as_deref(), &inputs)
 }
 
 /// With `--series -`, standard output holds the series alone, so that it can be piped.
