@@ -48,6 +48,11 @@ impl<'a> Scanner<'a> {
         Self { text: source.text(), base: source.base, at: 0 }
     }
 
+    /// A cursor on a text that is no part of a program.
+    pub fn over(text: &'a str) -> Self {
+        Self { text, base: 0, at: 0 }
+    }
+
     pub fn rest(&self) -> &'a str {
         &self.text[self.at..]
     }

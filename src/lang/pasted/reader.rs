@@ -1,0 +1,129 @@
+//! Who reads a roll, and what they make of it.
+
+/// One way to read a roll.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(crate) enum Reader {
+    Foundry,
+    Roll20,
+    Avrae,
+    /// Only its `e` is known here. It reads the rest as a guess does.
+    DiceMaiden,
+    /// What a person may mean by spellings of any tool, with the modifiers in any order.
+    Guess {
+        /// What a plain `r` does.
+        rerolls_once: bool,
+        /// Whether `<` and `>` include their number, and a group of one item means its dice.
+        is_like_roll20: bool,
+    },
+}
+
+impl Reader {
+    pub fn tool(self) -> Option<&'static str> {
+        match self {
+            Self::Foundry => Some("Foundry"),
+            Self::Roll20 => Some("Roll20"),
+            Self::Avrae => Some("Avrae"),
+            Self::DiceMaiden => Some("Dice Maiden"),
+            Self::Guess { .. } => None,
+        }
+    }
+
+    /// The guesses that are worth making about a text.
+    pub fn guesses(text: &str) -> Vec<Self> {
+        let mut guesses = vec![
+            Self::Guess { rerolls_once: true, is_like_roll20: false },
+            Self::Guess { rerolls_once: false, is_like_roll20: true },
+        ];
+        // Smaller rollers reroll until clear as Roll20 does, but compare as Foundry does.
+        if ["r<", "r>", "R<", "R>"].iter().any(|spelling| text.contains(spelling)) {
+            guesses.push(Self::Guess { rerolls_once: false, is_like_roll20: false });
+        }
+        guesses
+    }
+
+    /// Whether it takes every spelling, and this language's arithmetic.
+    pub(super) fn is_lenient(self) -> bool {
+        matches!(self, Self::Guess { .. } | Self::DiceMaiden)
+    }
+
+    pub(super) fn is_like_roll20(self) -> bool {
+        matches!(self, Self::Roll20 | Self::Guess { is_like_roll20: true, .. })
+    }
+
+    pub(super) fn goes_left_to_right(self) -> bool {
+        matches!(self, Self::Foundry | Self::Avrae)
+    }
+}
+
+/// What a reader makes of a roll. Its phrases follow "to" or "would", as "reroll once" does.
+#[derive(Clone, Debug)]
+pub(crate) struct Reading {
+    pub reader: Reader,
+    /// The roll in this language.
+    pub text: String,
+    /// How it settles each spelling that has several meanings.
+    pub choices: Vec<String>,
+    /// The choices that give other results than this language does for the same text.
+    pub differences: Vec<String>,
+    /// What the reader does that cannot be written here. If there is one, `text` is of no use.
+    pub gap: Option<String>,
+    /// It leaves out text that looks like part of the roll.
+    pub drops_text: bool,
+    /// The tool does something that the writer may not have wanted.
+    pub is_surprising: bool,
+    /// The roll has a spelling that only this tool uses.
+    pub has_telltale: bool,
+}
+
+impl Reading {
+    pub(super) fn new(reader: Reader) -> Self {
+        Self {
+            reader,
+            text: String::new(),
+            choices: Vec::new(),
+            differences: Vec::new(),
+            gap: None,
+            drops_text: false,
+            is_surprising: false,
+            has_telltale: false,
+        }
+    }
+
+    pub(super) fn choose(&mut self, phrase: impl Into<String>) {
+        let phrase = phrase.into();
+        if !self.choices.contains(&phrase) {
+            self.choices.push(phrase);
+        }
+    }
+
+    pub(super) fn differ(&mut self, phrase: impl Into<String>) {
+        let phrase = phrase.into();
+        if !self.differences.contains(&phrase) {
+            self.differences.push(phrase.clone());
+        }
+        self.choose(phrase);
+    }
+
+    pub(super) fn surprise(&mut self, phrase: impl Into<String>) {
+        self.is_surprising = true;
+        self.differ(phrase);
+    }
+
+    pub(super) fn cannot_write(&mut self, phrase: impl Into<String>) {
+        self.gap.get_or_insert(phrase.into());
+    }
+
+    /// Whether `text` has the meaning of the whole roll.
+    pub fn is_complete(&self) -> bool {
+        self.gap.is_none() && !self.drops_text
+    }
+}
+
+/// Phrases in a sentence: "a, b and c".
+pub(crate) fn listed(phrases: &[impl AsRef<str>]) -> String {
+    let phrases: Vec<&str> = phrases.iter().map(AsRef::as_ref).collect();
+    match phrases.split_last() {
+        Some((last, others)) if !others.is_empty() => format!("{} and {last}", others.join(", ")),
+        _ => phrases.concat(),
+    }
+}
