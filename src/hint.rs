@@ -106,11 +106,14 @@ impl fmt::Display for Change {
 
 /// An edit that mends a program, for an editor to offer.
 ///
+/// The mended program has been compiled, so one edit is enough. If it still needs a setting, the
+/// label says so.
+///
 /// ```
 /// let text = "2 × d6r1";
 /// let error = astragal::Program::parse(text).unwrap_err();
 /// let once = error.rewrites().next().unwrap();
-/// assert_eq!(once.label(), "to reroll once");
+/// assert_eq!(once.label(), "to reroll once, as in Foundry");
 /// assert!(once.apply(text).unwrap().ends_with("d6ro1"));
 /// ```
 #[derive(Clone, Debug, PartialEq, Eq)]

@@ -4,8 +4,10 @@
 //! text -> normalize -> parser -> ast -> check -> ir
 //! ```
 //!
-//! `ops` and `throw` say what the operators and the dice modifiers mean.
+//! `ops` and `throw` say what the operators and the dice modifiers mean. `advice` tries out the
+//! rewrites that an error offers, and `pasted` knows how other dice tools read a roll.
 
+mod advice;
 mod ast;
 mod check;
 pub(crate) mod definitions;
@@ -13,6 +15,7 @@ pub(crate) mod ir;
 mod normalize;
 pub(crate) mod ops;
 mod parser;
+mod pasted;
 pub(crate) mod program;
 mod scanner;
 pub(crate) mod source;

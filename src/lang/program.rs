@@ -109,7 +109,8 @@ impl Program {
         &self.outputs
     }
 
-    /// Remarks on valid text that may not mean what its writer expects, such as `d66`.
+    /// Remarks on valid text that may not mean what its writer expects, such as `d66`, or a
+    /// roll that the tool it was pasted from reads another way.
     pub fn notes(&self) -> &[String] {
         &self.notes
     }

@@ -6,7 +6,7 @@ use std::sync::Arc;
 
 use super::normalize::{Normalized, normalize, without_comment};
 use crate::error::{Error, ErrorKind, Excerpt, printable};
-use crate::hint::{Change, Rewrite};
+use crate::hint::Change;
 
 /// A range of bytes. A program and its settings are numbered as if they were one text.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
@@ -19,6 +19,16 @@ impl Span {
     /// From the start of this span to the end of `last`.
     pub fn to(self, last: Span) -> Span {
         Span { start: self.start, end: last.end }
+    }
+
+    /// The empty span at its start.
+    pub fn before(self) -> Span {
+        Span { start: self.start, end: self.start }
+    }
+
+    /// The empty span at its end.
+    pub fn after(self) -> Span {
+        Span { start: self.end, end: self.end }
     }
 }
 
@@ -48,20 +58,42 @@ struct Details {
     message: String,
     span: Option<Span>,
     help: Vec<Help>,
+    proposals: Vec<Proposal>,
+    /// The start of a dice term or group that may be in another tool's spelling.
+    term: Option<Span>,
 }
 
 #[derive(Clone, Debug)]
 enum Help {
     Words(String),
-    Hint { purpose: String, change: Change },
-    Rewrite { label: String, span: Span, replacement: String },
+    Hint {
+        purpose: String,
+        change: Change,
+    },
+    /// Words for when there is no rewrite to offer.
+    Otherwise(String),
+}
+
+/// An edit that may mend a fault.
+#[derive(Clone, Debug)]
+pub(crate) struct Proposal {
+    pub label: String,
+    pub span: Span,
+    pub replacement: String,
 }
 
 pub(crate) type Result<T, E = Fault> = std::result::Result<T, E>;
 
 impl Fault {
     pub fn new(kind: ErrorKind, message: impl Into<String>) -> Self {
-        Self(Box::new(Details { kind, message: message.into(), span: None, help: Vec::new() }))
+        Self(Box::new(Details {
+            kind,
+            message: message.into(),
+            span: None,
+            help: Vec::new(),
+            proposals: Vec::new(),
+            term: None,
+        }))
     }
 
     pub fn syntax(span: Span, message: impl Into<String>) -> Self {
@@ -109,7 +141,8 @@ impl Fault {
         self
     }
 
-    /// Offers to replace `span`. `label` says what the program then means.
+    /// Proposes to replace `span`. `label` says what the program then means. It is offered only
+    /// if the program then compiles.
     pub fn rewrite(
         mut self,
         label: impl Into<String>,
@@ -117,8 +150,57 @@ impl Fault {
         replacement: impl Into<String>,
     ) -> Self {
         let (label, replacement) = (label.into(), replacement.into());
-        self.0.help.push(Help::Rewrite { label, span, replacement });
+        self.0.proposals.push(Proposal { label, span, replacement });
         self
+    }
+
+    /// Says what to do if there turns out to be no rewrite.
+    pub fn otherwise(mut self, help: impl Into<String>) -> Self {
+        self.0.help.push(Help::Otherwise(help.into()));
+        self
+    }
+
+    /// Proposes what other tools would make of the term that starts at `term`, unless the fault
+    /// is in a term inside that one.
+    pub fn in_term(mut self, term: Span) -> Self {
+        self.0.term.get_or_insert(term);
+        self
+    }
+
+    pub fn message(&self) -> &str {
+        &self.0.message
+    }
+
+    pub fn span(&self) -> Option<Span> {
+        self.0.span
+    }
+
+    pub fn term(&self) -> Option<Span> {
+        self.0.term
+    }
+
+    pub fn proposals(&self) -> impl Iterator<Item = &Proposal> {
+        self.0.proposals.iter()
+    }
+
+    /// The name that a hint advises to set.
+    pub fn name_to_set(&self) -> Option<&str> {
+        self.0.help.iter().find_map(|help| match help {
+            Help::Hint { change: Change::Set { name, .. }, .. } => Some(name.as_str()),
+            _ => None,
+        })
+    }
+
+    /// Adds the fault's words and hints to its error.
+    pub fn add_help(&self, mut error: Error, is_unmended: bool) -> Error {
+        for help in self.0.help.iter().cloned() {
+            error = match help {
+                Help::Otherwise(_) if !is_unmended => error,
+                Help::Words(words) | Help::Otherwise(words) => error.with_help(words),
+                Help::Hint { purpose, change } => error.with_hint(purpose, [change]),
+            };
+        }
+        error
     }
 
     pub fn kind(&self) -> ErrorKind {
@@ -140,7 +222,7 @@ pub(crate) enum Origin {
 /// One normalized text.
 #[derive(Clone, Debug)]
 pub(crate) struct Source {
-    origin: Origin,
+    pub origin: Origin,
     /// The number of this text's first byte.
     pub base: u32,
     plain: Arc<Normalized>,
@@ -149,6 +231,16 @@ pub(crate) struct Source {
 impl Source {
     pub fn text(&self) -> &str {
         &self.plain.text
+    }
+
+    /// The bytes of this text that a span stands for.
+    pub fn range(&self, span: Span) -> Range<usize> {
+        (span.start - self.base) as usize..(span.end - self.base) as usize
+    }
+
+    /// Where some bytes of this text were before it was normalized.
+    pub fn typed_range(&self, range: Range<usize>) -> Range<usize> {
+        self.plain.typed_offset(range.start)..self.plain.typed_offset(range.end)
     }
 }
 
@@ -168,19 +260,18 @@ impl Sources {
         Self(self.0.iter().map(earlier).collect())
     }
 
-    fn find(&self, span: Span) -> (&Source, usize, usize) {
-        let source = &self.0[self.0.partition_point(|source| source.base <= span.start) - 1];
-        (source, (span.start - source.base) as usize, (span.end - source.base) as usize)
+    pub fn source_of(&self, span: Span) -> &Source {
+        &self.0[self.0.partition_point(|source| source.base <= span.start) - 1]
     }
 
     pub fn text(&self, span: Span) -> &str {
-        let (source, start, end) = self.find(span);
-        &source.text()[start..end]
+        let source = self.source_of(span);
+        &source.text()[source.range(span)]
     }
 
     /// Sorts places as a reader meets them: settings stand for `def`s, and so come first.
     pub fn reading_order(&self, span: Span) -> impl Ord + use<> {
-        let is_setting = matches!(self.find(span).0.origin, Origin::Setting(_));
+        let is_setting = matches!(self.source_of(span).origin, Origin::Setting(_));
         (!is_setting, span.start)
     }
 
@@ -195,39 +286,21 @@ impl Sources {
         }
     }
 
+    /// The error for a fault that no rewrite can mend, such as one met in play.
     pub fn explain(&self, fault: &Fault) -> Error {
-        let Details { kind, message, span, help } = &*fault.0;
-        let mut error = Error::new(*kind, message, span.map(|span| self.excerpt(span)));
-        for help in help.iter().cloned() {
-            error = match help {
-                Help::Words(words) => error.with_help(words),
-                Help::Hint { purpose, change } => error.with_hint(purpose, [change]),
-                Help::Rewrite { label, span, replacement } => {
-                    let error = error.with_help(format!("{label}: `{replacement}`"));
-                    match self.typed_range(span) {
-                        Some(range) => error.with_rewrite(Rewrite { label, range, replacement }),
-                        None => error,
-                    }
-                }
-            };
-        }
-        error
+        fault.add_help(self.bare_error(fault), true)
     }
 
-    /// Where a span is in its text as that was typed, if the user can still edit it.
-    fn typed_range(&self, span: Span) -> Option<Range<usize>> {
-        let (source, start, end) = self.find(span);
-        if let Origin::Earlier = source.origin {
-            return None;
-        }
-        Some(source.plain.typed_offset(start)..source.plain.typed_offset(end))
+    /// The cause and the place, without any help.
+    pub fn bare_error(&self, fault: &Fault) -> Error {
+        Error::new(fault.kind(), fault.message(), fault.span().map(|span| self.excerpt(span)))
     }
 
     fn excerpt(&self, span: Span) -> Excerpt {
         /// How much of a long line is shown around the mark, in bytes.
         const CONTEXT: usize = 60;
-        let (source, start, end) = self.find(span);
-        let text = source.text();
+        let source = self.source_of(span);
+        let (text, Range { start, end }) = (source.text(), source.range(span));
         let line_start = text[..start].rfind('\n').map_or(0, |at| at + 1);
         let line_end = text[start..].find('\n').map_or(text.len(), |at| start + at);
         let end = text.floor_char_boundary(end.min(line_end).min(start + 2 * CONTEXT));
@@ -241,10 +314,11 @@ impl Sources {
             Origin::Setting(name) => (Some(format!("setting {name}")), Some(name.clone())),
             Origin::Earlier => (Some("an earlier entry".to_owned()), None),
         };
+        let is_editable = !matches!(source.origin, Origin::Earlier);
         Excerpt {
             origin: origin.as_deref().map(printable),
             setting,
-            range: self.typed_range(span),
+            range: is_editable.then(|| source.typed_range(source.range(span))),
             line: text[..start].matches('\n').count() + 1,
             column: text[line_start..start].chars().count() + 1,
             marked: before.len()..before.len() + marked.len(),

@@ -4,6 +4,7 @@ use std::fmt;
 use std::str::FromStr;
 use std::sync::Arc;
 
+use super::advice;
 use super::ast::{Def, Script, Statement};
 use super::check::{self, Setting};
 use super::parser;
@@ -53,7 +54,10 @@ impl Template {
         name: Option<String>,
         text: &str,
     ) -> Result<Self, Error> {
-        let script = parse_into(&mut sources, Origin::Program(name.clone()), text)?;
+        limit_length(text).map_err(|fault| sources.explain(&fault))?;
+        let source = sources.add(Origin::Program(name.clone()), text).clone();
+        let script = parser::parse(&source)
+            .map_err(|fault| advice::explain(&sources, &fault, &source, &[]))?;
         Ok(Self { script, sources, name })
     }
 
@@ -96,13 +100,24 @@ impl Template {
     ///
     /// If the program or a setting is not valid, or the program never uses a setting.
     pub fn with(&self, settings: &[(&str, &str)]) -> Result<Program, Error> {
+        let source = self.sources.source_of(self.script.body.span);
         let mut sources = self.sources.clone();
+        let mut program = self
+            .check(settings, &mut sources)
+            .map_err(|fault| advice::explain(&sources, &fault, source, settings))?;
+        program.notes.extend(advice::notes(source.text()));
+        Ok(program)
+    }
+
+    /// Adds the texts of the settings to `sources`.
+    fn check(&self, settings: &[(&str, &str)], sources: &mut Sources) -> Result<Program, Fault> {
         let mut parsed = Vec::new();
         for &(name, text) in settings {
-            let script = parse_into(&mut sources, Origin::Setting(name.to_owned()), text)?;
+            limit_length(text)?;
+            let script = parser::parse(sources.add(Origin::Setting(name.to_owned()), text))?;
             parsed.push(Setting { name, script });
         }
-        check::check(&self.script, &parsed, &sources).map_err(|fault| sources.explain(&fault))
+        check::check(&self.script, &parsed, sources)
     }
 }
 
@@ -131,10 +146,10 @@ impl fmt::Debug for Template {
     }
 }
 
-fn parse_into(sources: &mut Sources, origin: Origin, text: &str) -> Result<Script, Error> {
+fn limit_length(text: &str) -> Result<(), Fault> {
     if text.len() > MAX_TEXT {
         let fault = Fault::limit("a program can be at most 16 MiB of text");
-        return Err(sources.explain(&fault.help("shorten what repeats with `def`, `of` or a loop")));
+        return Err(fault.help("shorten what repeats with `def`, `of` or a loop"));
     }
-    parser::parse(sources.add(origin, text)).map_err(|fault| sources.explain(&fault))
+    Ok(())
 }

@@ -80,7 +80,7 @@ impl Throw {
         let (min, max) = (min.unwrap_or(i64::MIN), max.unwrap_or(i64::MAX));
         if min > max {
             let fault = invalid(format!("no die can be both at least {min} and at most {max}"));
-            return Err(fault.help(format!("`min` raises and `max` lowers: `min{max}max{min}`")));
+            return Err(fault.help("`min` raises and `max` lowers, so swap the two numbers"));
         }
         let mut throw = Self { faces, reroll_once, reroll, explode: None, min, max };
         if throw.reroll.is_empty() && explode.is_none() {

@@ -120,18 +120,16 @@ fn bad_programs_get_helpful_errors() {
 }
 
 #[test]
-fn the_rewrites_of_ambiguous_text_are_valid() {
-    let ambiguous = BAD_PROGRAMS
-        .iter()
-        .filter(|text| !text.contains("def"))
-        .filter_map(|text| Program::parse(text).err());
-    let ambiguous: Vec<_> =
-        ambiguous.filter(|error| error.kind() == astragal::ErrorKind::Ambiguous).collect();
-    assert!(ambiguous.len() > 10);
-    for rewrite in
-        ambiguous.iter().flat_map(|error| error.help()).filter_map(|help| help.rsplit('`').nth(1))
-    {
-        assert!(Program::parse(rewrite).is_ok(), "{rewrite}");
+fn the_rewrites_of_bad_programs_are_valid() {
+    for text in BAD_PROGRAMS {
+        let Err(error) = Program::parse(text) else { continue };
+        let is_ambiguous = error.kind() == astragal::ErrorKind::Ambiguous;
+        assert!(!is_ambiguous || error.rewrites().next().is_some(), "{error}");
+        for rewrite in error.rewrites().filter(|rewrite| !rewrite.label().contains("given a value"))
+        {
+            let mended = rewrite.apply(text).unwrap();
+            assert!(Program::parse(&mended).is_ok(), "{mended}");
+        }
     }
 }
 

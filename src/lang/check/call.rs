@@ -76,8 +76,10 @@ impl<'a> Checker<'a> {
             ("min" | "max", [only]) => {
                 let (text, function) =
                     (self.text(only.span), if name == "max" { "highest" } else { "lowest" });
+                let one_die = format!("{function}(1, {text})");
                 Err(Fault::ambiguous(span, format!("`{name}` compares two or more totals"))
-                    .help(format!("for the {function} die: `{function}(1, {text})`")))
+                    .rewrite(format!("for the {function} die"), span, one_die)
+                    .otherwise("put commas between the totals"))
             }
             ("min" | "max", [first, rest @ ..]) => {
                 let op = if name == "max" { Binary::Max } else { Binary::Min };
@@ -148,8 +150,8 @@ impl<'a> Checker<'a> {
                 argument.span,
                 "`count` takes one comparison, with a pool on its left",
             )
-            .help(format!("to count the dice that pass: `count({text} >= 5)`"))
-            .help(format!("to count all of them: `size({text})`")));
+            .rewrite("to count all the dice", span, format!("size({text})"))
+            .help("to count the dice that pass, add a comparison such as `>= 5`"));
         };
         let mut pool = self.pool(&comparison.left)?;
         let value = self.comparand(comparison, pool.is_text)?;

@@ -5,6 +5,7 @@ use std::sync::Arc;
 use super::Checker;
 use super::typed::{Checked, CheckedPool};
 use crate::die::faces::Faces;
+use crate::error::ErrorKind;
 use crate::lang::ast::{Ast, Base, Die, Modifier, Selection, Stage, Term};
 use crate::lang::ir::{DieRule, Expr, Label, Pool, Sides, Stmt};
 use crate::lang::ops::{Keep, Reading, Test};
@@ -20,6 +21,18 @@ impl<'a> Checker<'a> {
         if let Some(known) = self.literal_terms.get(text) {
             return Ok(known.clone());
         }
+        // Other tools allow more combinations of modifiers, but no more faces or dice.
+        let checked = self.new_term(term, span).map_err(|fault| match fault.kind() {
+            ErrorKind::Syntax => fault.in_term(span),
+            _ => fault,
+        })?;
+        if matches!(term.base, Base::Dice(..)) && !text.contains('(') {
+            self.literal_terms.insert(text, checked.clone());
+        }
+        Ok(checked)
+    }
+
+    fn new_term(&mut self, term: &'a Term, span: Span) -> Result<Checked> {
         let mut pool = match &term.base {
             Base::Dice(count, die) => self.dice(count.as_deref(), die, &term.modifiers, span)?,
             Base::Group(items) => {
@@ -34,14 +47,10 @@ impl<'a> Checker<'a> {
             pool.pool = Pool::Keep(Box::new(pool.pool), keep);
             pool.is_single = false;
         }
-        let checked = match successes {
+        Ok(match successes {
             Some(reading) => Checked::number(pool.read(reading, span)),
             None => pool.into(),
-        };
-        if matches!(term.base, Base::Dice(..)) && !text.contains('(') {
-            self.literal_terms.insert(text, checked.clone());
-        }
-        Ok(checked)
+        })
     }
 
     fn dice(
@@ -176,8 +185,7 @@ impl<'a> Checker<'a> {
                 Modifier::Failure(test) if success.is_some() => (test, &mut failure),
                 Modifier::Failure(_) => {
                     let fault = Fault::syntax(*at, "failures are only taken from successes");
-                    return Err(fault
-                        .help(format!("put a success test first, as in `t5{}`", self.text(*at))));
+                    return Err(fault.otherwise("put a success test, such as `t5`, before it"));
                 }
                 _ => continue,
             };
@@ -244,5 +252,5 @@ pub(super) fn literal_size(term: &Term) -> Option<i64> {
 
 fn given_twice(span: Span) -> Fault {
     Fault::syntax(span, "the term already has a modifier of this kind")
-        .help("remove one; a test can cover several faces, as in `>=5`")
+        .otherwise("remove one; a test can cover several faces, as in `>=5`")
 }

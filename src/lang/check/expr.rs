@@ -60,6 +60,7 @@ impl<'a> Checker<'a> {
         span: Span,
     ) -> Result<Expr> {
         self.refuse_decimal_factor(first, rest)?;
+        let mut left = first;
         let first = self.number(first)?;
         let mut links = Vec::with_capacity(rest.len());
         for (operator, operand) in rest {
@@ -71,7 +72,11 @@ impl<'a> Checker<'a> {
                     Binary::DivideDown
                 }
             };
-            links.push((op, self.number(operand)?));
+            let value = self
+                .number(operand)
+                .map_err(|fault| self.subtracted_die(left, op, operand).unwrap_or(fault))?;
+            links.push((op, value));
+            left = operand;
         }
         Ok(Expr::chain(first, links, span))
     }
@@ -173,7 +178,8 @@ impl<'a> Checker<'a> {
         }
         let Some(otherwise) = otherwise else {
             return Err(Fault::mismatch(span, "an `if` that gives a value needs an `else`")
-                .help("add `else { 0 }`"));
+                .rewrite("to give 0 otherwise", span.after(), " else { 0 }")
+                .otherwise("add an `else` with a value of the same kind"));
         };
         let otherwise = self.branch(otherwise, &mut ty)?;
         Ok(Checked::Scalar(

@@ -58,6 +58,15 @@ pub(super) fn check<'a>(
     })
 }
 
+/// About how many nodes [`check`] would visit.
+pub(super) fn expanded_size(
+    script: &Script,
+    settings: &[Setting<'_>],
+    sources: &Sources,
+) -> Result<u64> {
+    Ok(Recipes::new(script, settings, sources)?.size_with(&script.footprint, sources))
+}
+
 struct Checker<'a> {
     sources: &'a Sources,
     recipes: Recipes<'a>,
@@ -114,10 +123,19 @@ impl<'a> Checker<'a> {
             } else {
                 "the program has no output"
             };
-            return Err(Fault::new(ErrorKind::Syntax, message).help(match named {
-                Some(name) => format!("end it with `output {name}`"),
-                None => "write a roll such as `2d6 + 3`".to_owned(),
-            }));
+            let fault = Fault::new(ErrorKind::Syntax, message);
+            let Some(name) = named else {
+                return Err(fault.otherwise("write a roll such as `2d6 + 3`"));
+            };
+            let span = script.body.span;
+            let line_break = if self.text(span).contains(['\n', '#']) { "\n" } else { "; " };
+            return Err(fault
+                .rewrite(
+                    format!("to show `{name}`"),
+                    span.after(),
+                    format!("{line_break}output {name}"),
+                )
+                .otherwise(format!("end it with `output {name}`")));
         }
         Ok(body)
     }

@@ -115,6 +115,11 @@ impl<'a> Recipes<'a> {
         footprint.nodes + recipes.map(|&index| self.list[index].nodes).sum::<u64>()
     }
 
+    /// The size of the main program and of every recipe, since even unused ones are checked.
+    pub fn size_with(&self, main: &Footprint, sources: &Sources) -> u64 {
+        self.expanded(main, sources) + self.list.iter().map(|recipe| recipe.nodes).sum::<u64>()
+    }
+
     pub fn supplied(&self) -> usize {
         self.supplied
     }
@@ -208,6 +213,10 @@ impl<'a> Checker<'a> {
         }
     }
 
+    pub(super) fn is_known(&self, name: &str) -> bool {
+        self.scope.bindings.contains_key(name) || self.recipes.by_name.contains_key(name)
+    }
+
     pub(super) fn use_recipe(
         &mut self,
         index: usize,
@@ -284,11 +293,10 @@ impl<'a> Checker<'a> {
         if let Some(at) =
             name.rfind(['d', 'D']).filter(|&at| at > 0 && starts_with_die(&name[at..]))
         {
-            return fault.help(format!(
-                "a computed count goes in parentheses: `({}){}`",
-                &name[..at],
-                &name[at..]
-            ));
+            let (count, die) = name.split_at(at);
+            return fault
+                .rewrite(format!("for `{count}` dice"), span, format!("({count}){die}"))
+                .otherwise("a computed count goes in parentheses");
         }
         let fault = self.suggest(span, fault);
         let setting = Change::Set { name: name.to_owned(), value: "3".to_owned() };
@@ -307,7 +315,9 @@ impl<'a> Checker<'a> {
         let recipes = self.recipes.list[..self.scope.recipes].iter().map(|recipe| recipe.name);
         let visible = self.scope.order.iter().copied().chain(recipes).chain(call::names());
         match closest(self.text(span), visible) {
-            Some(other) => fault.help(format!("did you mean `{other}`?")),
+            Some(other) => fault
+                .rewrite(format!("if you meant `{other}`"), span, other)
+                .otherwise(format!("did you mean `{other}`?")),
             None => fault,
         }
     }

@@ -9,6 +9,7 @@ use crate::die::weight::Weight;
 use crate::lang::ast::{Ast, Base, Comparison, Modifier, Operator, Selection, Stage, Syntax, Term};
 use crate::lang::ir::{DieRule, Pool};
 use crate::lang::ops::{Binary, Compare, Test};
+use crate::lang::pasted::{counted_dice, success_modifier};
 use crate::lang::source::{Fault, Result, Span};
 
 impl<'a> Checker<'a> {
@@ -34,28 +35,59 @@ impl<'a> Checker<'a> {
         let span = last.span.to(right.span);
         if could_explode {
             let explode = if number.starts_with('-') { "x=" } else { "!" };
-            return Err(Fault::ambiguous(
-                span,
-                "`!=` right after dice could explode them or mean \"is not\"",
-            )
-            .help(format!("to explode on {number}: `{dice}{explode}{number}`"))
-            .help(format!("to compare the total: `{dice} != {number}`")));
+            let message = "`!=` right after dice could explode them or mean \"is not\"";
+            return Err(Fault::ambiguous(span, message)
+                .in_term(last.span)
+                .rewrite(
+                    format!("to explode on {number}"),
+                    span,
+                    format!("{dice}{explode}{number}"),
+                )
+                .rewrite("to compare the total", span, format!("({dice}) != {number}")));
         }
-        let counted = match (compare, right.literal()) {
-            (Compare::AtLeast, Some(n @ 0..)) => format!("{dice}t{n}"),
-            (Compare::Greater, Some(n @ 0..)) => format!("{dice}t{}", n.saturating_add(1)),
-            (Compare::AtMost, Some(n)) => format!("{dice}t<={n}"),
-            (Compare::Less, Some(n)) => format!("{dice}t<={}", n.saturating_sub(1)),
-            (Compare::Equal, Some(n)) => format!("{dice}t={n}"),
-            (Compare::AtLeast, None) => format!("{dice}t({number})"),
-            _ => format!("count({dice} {symbol} {number})"),
+        // Only Roll20 counts like this, and its `>` and `<` include the number.
+        let inclusive = match compare {
+            Compare::Greater => Compare::AtLeast,
+            Compare::Less => Compare::AtMost,
+            _ => *compare,
         };
-        Err(Fault::ambiguous(
-            span,
-            "this counts successes in Roll20, and compares the total elsewhere",
-        )
-        .help(format!("to count successes: `{counted}`"))
-        .help(format!("to compare the total: `({dice}) {symbol} {number}`")))
+        // The target is the first operand: `5d10>=8+1` adds 1 to the count.
+        let target = first_operand(right);
+        let (label, counted) = match target.literal() {
+            Some(value) if inclusive != Compare::NotEqual => {
+                let test = Test { compare: inclusive, value };
+                let counted = format!("{dice}{}", success_modifier(test));
+                (format!("to count {}", counted_dice(test)), counted)
+            }
+            _ => {
+                let test = format!("{} {}", inclusive.symbol(), self.text(target.span));
+                (format!("to count dice that are {test}"), format!("count({dice} {test})"))
+            }
+        };
+        let message = "this counts successes in Roll20, and compares the total elsewhere";
+        Err(Fault::ambiguous(span, message)
+            .in_term(last.span)
+            .rewrite(label, last.span.to(target.span), counted)
+            .rewrite("to compare the total", span, format!("({dice}) {symbol} {number}")))
+    }
+
+    /// A better fault for the unknown name in `4d6-L` or `4d6-H`, which some books write to drop
+    /// the lowest or the highest die.
+    pub(super) fn subtracted_die(&self, left: &Ast, op: Binary, name: &Ast) -> Option<Fault> {
+        let (dice, letter) = (last_operand(left), self.text(name.span));
+        let (end, modifier) = match letter {
+            "L" | "l" => ("lowest", "dl1"),
+            "H" | "h" => ("highest", "dh1"),
+            _ => return None,
+        };
+        if op != Binary::Subtract || !matches!(dice.kind, Syntax::Term(_)) || self.is_known(letter)
+        {
+            return None;
+        }
+        let fault = Fault::name(name.span, format!("unknown name `{letter}`"))
+            .rewrite(format!("to drop the {end} die"), dice.span.after().to(name.span), modifier)
+            .otherwise(format!("the modifier `{modifier}` drops the {end} die"));
+        Some(fault)
     }
 
     /// Refuses `1.5 * d6` and `d6 / 1.5` with the same sum in whole numbers.
@@ -86,22 +118,28 @@ impl<'a> Checker<'a> {
         );
         let Some(ratio) = Weight::from_decimal(text).map(Weight::into_ratio) else { return fault };
         if ratio.is_int() {
-            return fault.help(format!("write `{}`", ratio.numerator()));
+            return fault.rewrite(
+                "to write it in full",
+                decimal.span,
+                ratio.numerator().to_string(),
+            );
         }
-        let Some((other, divides)) = scaled.map(|(ast, divides)| (self.text(ast.span), divides))
-        else {
-            return fault.help(format!(
+        let Some((other, divides)) = scaled else {
+            return fault.otherwise(format!(
                 "round it, or count in parts of 1/{}, where it is {}",
                 ratio.denominator(),
                 ratio.numerator()
             ));
         };
         let ratio = if divides { RBig::ONE / ratio } else { ratio };
-        fault.help(format!(
-            "multiply, then divide: `{other} * {} // {}`",
-            ratio.numerator(),
-            ratio.denominator()
-        ))
+        let span = if decimal.span.start < other.span.start {
+            decimal.span.to(other.span)
+        } else {
+            other.span.to(decimal.span)
+        };
+        let whole =
+            format!("{} * {} // {}", self.text(other.span), ratio.numerator(), ratio.denominator());
+        fault.rewrite("to multiply, divide and round down", span, whole)
     }
 
     /// The fault of `ceil`, `floor` or `round` around anything but one division.
@@ -111,8 +149,8 @@ impl<'a> Checker<'a> {
             format!("`{name}` rounds one `/` division, and must stand right around it"),
         );
         if first_division(argument).is_none() {
-            return fault
-                .help(format!("this is a whole number already: `{}`", self.text(argument.span)));
+            let plain = format!("({})", self.text(argument.span));
+            return fault.rewrite("for a number that is whole already", span, plain);
         }
         // Rounding passes through a sum only if just one term is divided, and that term is added.
         if let Syntax::Chain(first, rest) = &argument.without_parentheses().kind
@@ -136,8 +174,8 @@ impl<'a> Checker<'a> {
             {
                 let before = self.text(Span { start: argument.span.start, end: term.span.start });
                 let after = self.text(Span { start: term.span.end, end: argument.span.end });
-                return fault
-                    .help(format!("write `{before}{name}({}){after}`", self.text(term.span)));
+                let moved = format!("({before}{name}({}){after})", self.text(term.span));
+                return fault.rewrite("to round just the division", span, moved);
             }
         }
         fault.help(format!("put everything over one divisor, as in `{name}((2 * a + b) / 4)`"))
@@ -158,14 +196,20 @@ impl<'a> Checker<'a> {
         let (dice, written) =
             (self.text(Span { start: term.start, end: modifier.start }), self.text(modifier));
         if written.to_ascii_lowercase().trim_end_matches(|c: char| c.is_ascii_digit()) == "d" {
-            return fault.help(format!(
-                "`d` after dice drops the lowest; to roll that many dice, write `({dice}){written}`"
-            ));
+            let label = format!("to roll `{dice}` for the number of dice");
+            return fault
+                .rewrite(label, term.to(modifier), format!("({dice}){written}"))
+                .help("`d` after dice drops the lowest");
         }
         let most = if keeps { size } else { (size - 1).max(0) };
-        let spelling = self.text(Span { start: modifier.start, end: count.start });
-        fault.help(format!("roll more dice, or {verb} fewer: `{dice}{spelling}{most}`"))
+        fault
+            .rewrite(format!("to {verb} only {most}"), count, most.to_string())
+            .otherwise(format!("roll more dice, or {verb} fewer"))
     }
+}
+
+fn first_operand(ast: &Ast) -> &Ast {
+    if let Syntax::Chain(first, _) = &ast.kind { first_operand(first) } else { ast }
 }
 
 /// The operand that an expression ends with.

@@ -229,10 +229,10 @@ impl<'a> Checker<'a> {
             Syntax::Block(block) => out.append(&mut self.block(block)?),
             _ => {
                 self.expr(ast)?;
-                let text = self.sources.one_line(ast.span);
                 return Err(Fault::syntax(ast.span, "this value is never used")
-                    .help(format!("to show it, write `output {text}` at the top level"))
-                    .help(format!("to keep it, write `let name = {text}`")));
+                    .rewrite("to show it", ast.span.before(), "output ")
+                    .otherwise("to show it, use `output` at the top level")
+                    .help("to keep it, give it a name with `let`"));
             }
         }
         Ok(())

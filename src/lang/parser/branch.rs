@@ -26,10 +26,12 @@ impl Parser<'_> {
         if !self.accept_with(true, |scan| scan.eat("{")) {
             return Err(self.upcoming().expected("`{`"));
         }
+        let mut end_of_arms = self.scan.here();
         let arms = self.nested(true, |parser| {
             let mut arms = Vec::new();
             while !parser.accept("}") {
                 arms.push(parser.arm()?);
+                end_of_arms = parser.scan.here();
                 let next = parser.upcoming();
                 let separate =
                     next.sees("}") || next.at_line_start() || parser.scan.previous() == Some('}');
@@ -48,7 +50,8 @@ impl Parser<'_> {
                 start.to(subject.span),
                 "a `match` needs a `_` arm for all other values",
             )
-            .help("add a last arm such as `_ => 0`"));
+            .rewrite("to give 0 for them", end_of_arms, ", _ => 0")
+            .otherwise("add a last arm that starts with `_ =>`"));
         }
         Ok(self.node(Syntax::Match(Box::new(subject), arms), self.scan.since(start)))
     }
@@ -100,7 +103,8 @@ impl Parser<'_> {
                 self.scan.since(start),
                 format!("the range {low}..{high} is empty"),
             )
-            .help(format!("the lower end goes first: `{high}..{low}`")));
+            .rewrite("to put the lower end first", self.scan.since(start), format!("{high}..{low}"))
+            .otherwise("the lower end goes first"));
         }
         Ok((low, high))
     }

@@ -5,8 +5,8 @@ use std::sync::Arc;
 use super::Parser;
 use crate::die::faces::Faces;
 use crate::die::weight::Weight;
-use crate::lang::ast::{Ast, Base, Die, Modifier, Operator, Selection, Stage, Syntax, Term};
-use crate::lang::ops::Binary;
+use crate::lang::ast::{Ast, Base, Die, Stage, Syntax, Term};
+use crate::lang::scanner::{Scanner, starts_with_die};
 use crate::lang::source::{Fault, Result, Span};
 
 impl Parser<'_> {
@@ -48,17 +48,25 @@ impl Parser<'_> {
     }
 
     fn sides(&mut self, term: Span) -> Result<i64> {
-        let head = self.scan.text(self.scan.since(term));
+        let start = self.scan.here();
         let zeros = { self.scan }.digits().len();
         match self.scan.integer()? {
             0 => {
-                let fault = Fault::invalid(self.scan.since(term), "a die needs at least one side");
-                Err(fault.help(match zeros {
-                    1 => format!(
-                        "the smallest die is `{head}1`; one that shows 0 to 9 is `{head}{{0..9}}`"
+                let digits = self.scan.since(start);
+                let fault = Fault::invalid(self.scan.since(term), "a die needs at least one side")
+                    .otherwise("the smallest die is `d1`");
+                Err(match zeros {
+                    1 => fault.rewrite("for the smallest die", digits, "1").rewrite(
+                        "for a die that shows 0 to 9",
+                        digits,
+                        "{0..9}",
                     ),
-                    _ => format!("for percentile dice, write `{head}1{}`", "0".repeat(zeros)),
-                }))
+                    2 => fault.rewrite("for percentile dice", digits, "100"),
+                    _ => {
+                        let sides = format!("1{}", "0".repeat(zeros));
+                        fault.rewrite(format!("for {sides} sides"), digits, sides)
+                    }
+                })
             }
             sides => Ok(sides),
         }
@@ -75,52 +83,50 @@ impl Parser<'_> {
                 .help("put this modifier on the dice inside the group"));
         }
         if let [item] = &items[..] {
-            return Err(self.group_of_one(
-                span,
-                item,
-                modifiers.first().map(|(modifier, _)| modifier),
-            ));
+            return Err(self.group_of_one(span, item, !modifiers.is_empty()));
         }
         Ok(self.node(Syntax::Term(Box::new(Term { base: Base::Group(items), modifiers })), span))
     }
 
-    fn group_of_one(&self, span: Span, item: &Ast, modifier: Option<&Modifier>) -> Fault {
-        let parts = match &item.kind {
-            Syntax::Chain(first, rest)
-                if rest.iter().all(|(operator, _)| *operator == Operator::Plain(Binary::Add)) =>
-            {
-                [&**first].into_iter().chain(rest.iter().map(|(_, part)| part)).collect()
+    fn group_of_one(&self, span: Span, item: &Ast, is_modified: bool) -> Fault {
+        let message = "a group of one item means its dice in some tools and its total in others";
+        let fault = Fault::ambiguous(span, message)
+            .in_term(span)
+            .otherwise("for the dice, use `pool` with `highest`, `lowest` or `count`")
+            .otherwise("for the total, use parentheses");
+        if is_modified {
+            return fault;
+        }
+        fault.rewrite("for the total", span, format!("({})", self.scan.text(item.span)))
+    }
+
+    /// The fault of a `d` with no sides after it. The cursor is at the `d`, after its count.
+    pub(super) fn no_sides(&self, count: Span) -> Fault {
+        let mut after = self.scan;
+        let fault = Fault::syntax(count.to(after.advance(1)), "this die has no sides");
+        let (start, name) = (after.here(), after.peek_word());
+        let Some(def) = self.defs.iter().find(|def| self.scan.text(def.name) == name) else {
+            let fault =
+                fault.otherwise("write them right after the `d`; a name goes in parentheses");
+            after.take_while(|c| c == ' ');
+            if after.at_digit() {
+                return fault.rewrite("for one dice term", after.since(start), "");
             }
-            _ => vec![item],
+            return if self.declared.contains(name) {
+                with_sides(fault, name, after)
+            } else {
+                fault
+            };
         };
-        let texts: Vec<&str> = parts.iter().map(|part| self.scan.text(part.span)).collect();
-        let pool = format!("pool({})", texts.join(", "));
-        let rewrite = match modifier {
-            Some(Modifier::Select(selection, k)) => {
-                let written = self.scan.text(k.span);
-                let k = if written.is_empty() { "1" } else { written };
-                match selection {
-                    Selection::KeepHighest => format!("highest({k}, {pool})"),
-                    Selection::KeepLowest => format!("lowest({k}, {pool})"),
-                    Selection::DropLowest => format!("let p = {pool}; highest(size(p) - {k}, p)"),
-                    Selection::DropHighest => format!("let p = {pool}; lowest(size(p) - {k}, p)"),
-                }
-            }
-            Some(Modifier::Success(test)) => {
-                format!(
-                    "count({pool} {} {})",
-                    test.compare.symbol(),
-                    self.scan.text(test.value.span)
-                )
-            }
-            _ => pool,
-        };
-        Fault::ambiguous(
-            span,
-            "a group of one item means its dice in some tools and its total in others",
-        )
-        .help(format!("for the dice: `{rewrite}`"))
-        .help(format!("for the total: `({})`", self.scan.text(item.span)))
+        let body = self.scan.text(def.body.span);
+        let has_dice = body.char_indices().any(|(at, _)| starts_with_die(&body[at..]));
+        if !has_dice && def.footprint.mentions.is_empty() {
+            return with_sides(fault, name, after);
+        }
+        let label = format!("to roll `{name}` {} times", self.scan.text(count));
+        fault
+            .rewrite(label, self.scan.ahead(1), " of ")
+            .otherwise("to roll a `def` several times, use `of`")
     }
 
     /// Skips a label such as `[fire]` after dice or a literal.
@@ -143,12 +149,28 @@ impl Parser<'_> {
             let fault = Fault::ambiguous(
                 scan.since(open),
                 "a label needs a letter, and this one looks like weights",
-            );
+            )
+            .otherwise("weights go in `dw{...}`, and faces in `d{...}`");
+            let is_plain_dice =
+                matches!(&owner.kind, Syntax::Term(term) if term.modifiers.is_empty());
+            if !is_plain_dice {
+                return Err(fault);
+            }
+            let whole = scan.since(owner.span);
             return Err(fault
-                .help(format!("for a loaded die: `{count}dw{{{content}}}`"))
-                .help(format!("for a die with these faces: `{count}d{{{content}}}`")));
+                .rewrite("for a loaded die", whole, format!("{count}dw{{{content}}}"))
+                .rewrite("for a die with these faces", whole, format!("{count}d{{{content}}}")));
         }
         self.scan = scan;
         Ok(())
     }
+}
+
+/// Proposes that the name at the cursor is a number of sides.
+fn with_sides(fault: Fault, name: &str, at: Scanner<'_>) -> Fault {
+    fault.rewrite(
+        format!("for dice with `{name}` sides"),
+        at.ahead(name.len()),
+        format!("({name})"),
+    )
 }

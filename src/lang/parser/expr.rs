@@ -59,21 +59,26 @@ impl Parser<'_> {
     fn comparison(&mut self) -> Result<Ast> {
         let left = self.sum()?;
         let touches_left = COMPARISONS.iter().any(|compare| self.scan.sees(compare.symbol()));
+        let touched_dice = self.last_term.filter(|term| touches_left && term.end == left.span.end);
         let Some(compare) = self.accept_comparison() else { return Ok(left) };
         let touches_right = !matches!(self.scan.peek(), Some(' ' | '\n'));
         let right = self.sum()?;
         let span = self.scan.since(left.span);
         if let Some(second) = self.accept_comparison() {
-            let (last, middle) = (self.sum()?.span, self.scan.text(right.span));
-            let joined = format!(
-                "{} and {middle} {} {}",
-                self.scan.text(span),
-                second.symbol(),
-                self.scan.text(last)
+            let last = self.sum()?.span;
+            let fault = Fault::syntax(span.to(last), "comparisons cannot be chained")
+                .otherwise("name the middle with `let`, and join two comparisons with `and`");
+            // `6d6>4 + 2d6>4` is no range, but a sum of two counts.
+            if let Some(term) = touched_dice {
+                return Err(fault.in_term(term));
+            }
+            let [low, middle, high] = [left.span, right.span, last].map(|at| self.scan.text(at));
+            let (first, second) = (compare.symbol(), second.symbol());
+            // The middle may roll dice, and must roll them only once.
+            let both = format!(
+                "{{ let middle = {middle}; {low} {first} middle and middle {second} {high} }}"
             );
-            return Err(Fault::syntax(span.to(last), "comparisons cannot be chained").help(
-                format!("write `{joined}`, with any roll in the middle named by `let` first"),
-            ));
+            return Err(fault.rewrite("to require both", span.to(last), both));
         }
         let comparison = Comparison { left, compare, right, touches_left, touches_right };
         Ok(self.node(Syntax::Comparison(Box::new(comparison)), span))
@@ -157,7 +162,9 @@ impl Parser<'_> {
         let inner = self.nested(true, |parser| {
             let inner = parser.expr()?;
             if parser.upcoming().peek().is_none() {
-                return Err(Fault::syntax(open, "this `(` is never closed").help("add a `)`"));
+                return Err(Fault::syntax(open, "this `(` is never closed")
+                    .rewrite("to close it at the end", parser.scan.here(), ")")
+                    .otherwise("add a `)`"));
             }
             parser.expect(")").map(|()| inner)
         })?;
@@ -175,9 +182,7 @@ impl Parser<'_> {
             Syntax::Decimal
         };
         if self.scan.sees("d") && !scanner::starts_with_die(self.scan.rest()) {
-            return Err(Fault::syntax(span.to(self.scan.ahead(1)), "this die has no sides").help(
-                format!("write them right after the `d`: `{text}d6`, or `{text}d(n)` for a name"),
-            ));
+            return Err(self.no_sides(span));
         }
         Ok(self.node(kind, span))
     }
@@ -193,17 +198,10 @@ impl Parser<'_> {
         }
         let word = self.scan.peek_word();
         if word.is_empty() || scanner::is_keyword(word) {
-            let fault = self.scan.expected("dice, a number or a name");
-            return Err(match self.scan.peek() {
-                Some('\'') => fault.help("a text goes in double quotes: `\"win\"`"),
-                Some('!') => fault.help("write `not`"),
-                Some('[') => fault.help("functions take parentheses, as in `highest(3, 4d6)`"),
-                _ => fault,
-            });
+            return Err(self.missing_operand());
         }
         if word.eq_ignore_ascii_case("d") {
-            return Err(Fault::syntax(self.scan.ahead(1), "this die has no sides")
-                .help("write them right after the `d`, with no space: `d6`"));
+            return Err(self.no_sides(start));
         }
         let name = self.name()?;
         self.footprint.mentions.push(name);

@@ -36,18 +36,20 @@ impl Parser<'_> {
 
     /// The inside of `d{...}`.
     pub(super) fn listed_faces(&mut self, term: Span) -> Result<Die> {
-        let list = self.scan;
+        let inside = self.scan.here();
+        let brace = Span { start: inside.start - 1, end: inside.start };
         let entries = self.list("}", |parser| {
             let mut number = parser.scan;
             number.eat("-");
             let text = number.decimal();
             if text.contains('.') {
-                let all = { list }.take_while(|c| c != '}');
                 let fault = Fault::invalid(
                     number.since(parser.scan.here()),
                     format!("the face {text} is not whole"),
                 );
-                return Err(fault.help(format!("if these are weights, write `dw{{{all}}}`")));
+                return Err(fault
+                    .rewrite("if these are weights", brace, "w{")
+                    .otherwise("faces are whole numbers; weights go in `dw{...}`"));
             }
             parser.entry(false)
         })?;
@@ -80,7 +82,9 @@ impl Parser<'_> {
             let Some((low, high)) = entry.faces.filter(|&(low, high)| first <= low && high <= last)
             else {
                 return Err(Fault::invalid(entry.span, format!("this die has no face {face}"))
-                    .help(format!("its faces are {first} to {last}; to add one, list them: `d{{{first}..{last}, {face}}}`")));
+                    .help(format!(
+                        "its faces are {first} to {last}; for others, list them all in `d{{...}}`"
+                    )));
             };
             if low <= done {
                 let fault =

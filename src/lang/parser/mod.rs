@@ -21,11 +21,15 @@ mod dice;
 mod expr;
 pub(super) mod faces;
 mod modifier;
+mod stray;
 
 use std::sync::Arc;
 
+use rustc_hash::FxHashSet;
+
 use super::ast::{Ast, Block, Def, Footprint, Loop, LoopForm, Script, Statement, Syntax};
 use super::ops::Binary;
+use super::pasted::ACCEPTED_COMMANDS;
 use super::scanner::{self, Scanner};
 use super::source::{Fault, Result, Source, Span};
 
@@ -43,10 +47,12 @@ pub(super) fn parse(source: &Source) -> Result<Script> {
         depth: 0,
         in_brackets: false,
         footprint: Footprint::default(),
+        last_term: None,
+        declared: FxHashSet::default(),
+        defs: Vec::new(),
     };
     parser.scan.skip(true);
-    let _chat_command =
-        ["/roll", "/r", "!roll", "!r"].iter().any(|command| parser.eat_command(command));
+    let _chat_command = ACCEPTED_COMMANDS.iter().any(|command| parser.eat_command(command));
     parser.scan.skip(true);
     let start = parser.scan.here();
     let inline_roll = parser.scan.eat("[[");
@@ -57,7 +63,11 @@ pub(super) fn parse(source: &Source) -> Result<Script> {
     let span = parser.scan.since(start);
     parser.scan.skip(true);
     if parser.scan.peek().is_some() {
-        return Err(parser.scan.expected("the end of the program"));
+        let fault = parser.scan.expected("the end of the program");
+        if inline_roll {
+            return Err(fault.otherwise("give the roll of one `[[ ]]`, without the text around it"));
+        }
+        return Err(fault);
     }
     Ok(Script { body: Block { statements, span }, footprint: parser.footprint })
 }
@@ -68,6 +78,11 @@ struct Parser<'a> {
     /// Whether a line end counts as a space here.
     in_brackets: bool,
     footprint: Footprint,
+    /// The latest dice term or group. Only advice uses it, and the fields below.
+    last_term: Option<Span>,
+    /// The names of the variables and `def`s so far.
+    declared: FxHashSet<&'a str>,
+    defs: Vec<Arc<Def>>,
 }
 
 impl Parser<'_> {
@@ -158,6 +173,7 @@ impl Parser<'_> {
             if let Some(last) = statements.last() {
                 self.end_of_statement(last)?;
             }
+            let end_of_last = self.scan.here();
             while self.accept_with(true, |scan| scan.eat(";")) {}
             self.scan.skip(true);
             match self.scan.peek() {
@@ -165,16 +181,23 @@ impl Parser<'_> {
                 Some(sign @ ('+' | '-' | '*' | '/'))
                     if !statements.is_empty() && self.scan.at_line_start() =>
                 {
-                    return Err(Fault::syntax(
-                        self.scan.ahead(1),
-                        format!("a line cannot start with `{sign}`"),
-                    )
-                    .help(format!("to continue the line above, end that line with the `{sign}`"))
-                    .help("to start a new expression with a sign, put it in parentheses"));
+                    return Err(self.leading_sign(end_of_last, sign));
                 }
                 Some(_) => statements.push(self.statement()?),
             }
         }
+    }
+
+    fn leading_sign(&self, end_of_last: Span, sign: char) -> Fault {
+        let between = self.scan.text(self.scan.since(end_of_last));
+        let mut after = self.scan;
+        let signs = after.take_while(|c| c == sign);
+        after.take_while(|c| c == ' ');
+        let joined = format!(" {signs}{}", if between.contains('#') { between } else { " " });
+        Fault::syntax(self.scan.ahead(1), format!("a line cannot start with `{sign}`"))
+            .rewrite("to continue the line above", after.since(end_of_last), joined)
+            .otherwise(format!("to continue the line above, end that line with the `{sign}`"))
+            .help("to start a new expression with a sign, put it in parentheses")
     }
 
     fn end_of_statement(&self, statement: &Statement) -> Result<()> {
@@ -188,49 +211,7 @@ impl Parser<'_> {
         if ends_in_block || matches!(next.peek(), None | Some('\n' | ';' | '}' | ']')) {
             return Ok(());
         }
-        let fault = next.expected("an operator or the end of the statement");
-        let word = next.peek_word();
-        let before =
-            if let Statement::Expr(expr) = statement { self.scan.text(expr.span) } else { "n" };
-        let after = { next }.take_while(|c| c != '\n' && c != ';');
-        Err(match next.peek() {
-            Some('#') => fault
-                .help("a comment needs a space before its `#`")
-                .help(format!("to roll several times and add up: `{before} of ({})`", &after[1..])),
-            Some('=') => fault.help("to compare, write `==`"),
-            Some('&') => fault.help("write `and`"),
-            Some('|') => fault.help("write `or`"),
-            Some('?') => fault.help("write `if condition { a } else { b }`"),
-            Some(',') => fault.help("for several results, write `output a; output b`"),
-            Some('^') => fault.help("there are no powers: multiply, as in `x * x`"),
-            Some('[') => {
-                fault.help("a label holds a letter and follows dice or a number: `2d6[fire]`")
-            }
-            _ if scanner::starts_with_die(next.rest()) && before.parse::<u64>().is_ok() => {
-                fault.help(format!("a dice term has no spaces: `{before}{after}`"))
-            }
-            _ if scanner::starts_with_die(next.rest()) => fault
-                .help("join dice with `+`; a computed count goes in parentheses, as in `(n)d6`"),
-            _ if word.starts_with('f')
-                && before.contains(">=")
-                && word[1..].parse::<u64>().is_ok() =>
-            {
-                fault.help(format!(
-                    "to count successes less failures: `{}{after}`",
-                    before.replacen(">=", "t", 1)
-                ))
-            }
-            _ if modifier::looks_like_one(next) && before.contains(['d', 'D']) => {
-                fault.help(format!("a modifier follows its dice with no space: `{before}{after}`"))
-            }
-            _ if word.eq_ignore_ascii_case("x") => fault.help("to multiply, write `*`"),
-            _ => match super::check::closest(before, scanner::keywords()) {
-                Some(keyword) if before.len() > 2 => {
-                    fault.help(format!("did you mean `{keyword} {after}`?"))
-                }
-                _ => fault.help(format!("if the rest is a remark, start it with `#`: `# {after}`")),
-            },
-        })
+        Err(self.stray_text(statement))
     }
 
     fn statement(&mut self) -> Result<Statement> {
@@ -239,6 +220,7 @@ impl Parser<'_> {
         let mutable = self.scan.eat_keyword("var");
         if mutable || self.scan.eat_keyword("let") {
             let name = self.name()?;
+            self.declared.insert(self.scan.text(name));
             self.expect("=")?;
             return Ok(Statement::Declare { name, mutable, value: self.expr()? });
         }
@@ -306,13 +288,10 @@ impl Parser<'_> {
         let outer = std::mem::take(&mut self.footprint);
         let body = self.expr()?;
         let footprint = std::mem::replace(&mut self.footprint, outer);
-        Ok(Statement::Def(Arc::new(Def {
-            span: self.scan.since(name),
-            name,
-            parameters,
-            body,
-            footprint,
-        })))
+        let def = Arc::new(Def { span: self.scan.since(name), name, parameters, body, footprint });
+        self.declared.insert(self.scan.text(name));
+        self.defs.push(Arc::clone(&def));
+        Ok(Statement::Def(def))
     }
 
     fn output(&mut self, keyword: Span) -> Result<Statement> {
@@ -330,12 +309,16 @@ impl Parser<'_> {
             name.is_some()
         });
         let value = self.expr()?;
-        if self.upcoming().eat_keyword("named") {
+        let mut after = self.upcoming();
+        if after.eat_keyword("named") {
             let fault = self.upcoming().expected("the end of the statement");
-            return Err(fault.help(format!(
-                "the name goes first: `output \"name\": {}`",
-                self.scan.text(value.span)
-            )));
+            let fault = fault.otherwise("the name goes first, as in `output \"name\": d6`");
+            after.skip(false);
+            let Some(name) = after.sees("\"").then(|| after.quoted().ok()).flatten() else {
+                return Err(fault);
+            };
+            let named = format!("\"{name}\": {}", self.scan.text(value.span));
+            return Err(fault.rewrite("to name the output", after.since(value.span), named));
         }
         Ok(Statement::Output { name, value })
     }
@@ -366,7 +349,9 @@ impl Parser<'_> {
         if !self.accept_with(true, |scan| scan.sees("{")) {
             let fault = self.upcoming().expected("`{`");
             return Err(if self.upcoming().sees("=") {
-                fault.help("to compare, write `==`")
+                fault
+                    .rewrite("to compare", self.upcoming().ahead(1), "==")
+                    .otherwise("to compare, write `==`")
             } else {
                 fault
             });
@@ -378,7 +363,9 @@ impl Parser<'_> {
 
     fn close_block(&mut self, open: Span, statements: Vec<Statement>) -> Result<Block> {
         if !self.scan.eat("}") {
-            return Err(Fault::syntax(open, "this `{` is never closed").help("add a `}`"));
+            return Err(Fault::syntax(open, "this `{` is never closed")
+                .rewrite("to close it at the end", self.scan.here(), " }")
+                .otherwise("add a `}`"));
         }
         Ok(Block { statements, span: self.scan.since(open) })
     }

@@ -53,16 +53,21 @@ const WORDS: [(&str, Word); 24] = [
 
 /// Whether the next word is spelled like a modifier, such as `kh3`.
 pub(super) fn looks_like_one(mut scan: Scanner<'_>) -> bool {
-    let is_known = WORDS.iter().any(|(spelling, _)| *spelling != "x" && scan.eat(spelling));
+    let is_known = scan.eat("cs") || WORDS.iter().any(|(spelling, _)| scan.eat(spelling));
     is_known && !scan.peek().is_some_and(char::is_alphabetic)
 }
 
-impl<'a> Parser<'a> {
+impl Parser<'_> {
     /// Every modifier of the term that starts at `term`.
     pub(super) fn modifiers(&mut self, term: Span) -> Result<Vec<(Modifier, Span)>> {
-        let base = self.scan.text(self.scan.since(term));
+        let modifiers = self.modifiers_in_order(term).map_err(|fault| fault.in_term(term))?;
+        self.last_term = Some(self.scan.since(term));
+        Ok(modifiers)
+    }
+
+    fn modifiers_in_order(&mut self, term: Span) -> Result<Vec<(Modifier, Span)>> {
         let mut modifiers: Vec<(Modifier, Span)> = Vec::new();
-        while let Some((spelling, word)) = self.modifier_word(term)? {
+        while let Some((spelling, word)) = self.modifier_word()? {
             let start = self.scan.advance(spelling.len());
             let modifier = self.modifier(term, start, word)?;
             modifiers.push((modifier, self.scan.since(start)));
@@ -74,15 +79,13 @@ impl<'a> Parser<'a> {
         let misplaced = misplaced.map(|pair| pair[1].1);
         modifiers.sort_by_key(|(modifier, _)| modifier.stage());
         if let Some(span) = misplaced {
-            let ordered: String = modifiers.iter().map(|(_, span)| self.scan.text(*span)).collect();
-            return Err(Fault::ambiguous(span, "this modifier is out of order").help(format!(
-                "modifiers reroll, explode, clamp, keep, then count: `{base}{ordered}`"
-            )));
+            return Err(Fault::ambiguous(span, "this modifier is out of order")
+                .otherwise("modifiers reroll, explode, clamp, keep, then count"));
         }
         Ok(modifiers)
     }
 
-    fn modifier_word(&self, term: Span) -> Result<Option<(&'static str, Word)>> {
+    fn modifier_word(&self) -> Result<Option<(&'static str, Word)>> {
         let mut after = self.scan;
         if after.eat("!=") && !after.sees("=") {
             // A comparison, which the checker may refuse; but no number is followed by a modifier.
@@ -90,14 +93,9 @@ impl<'a> Parser<'a> {
             if !number.is_empty()
                 && after.peek().is_some_and(|c| c.is_alphabetic() && !"dD".contains(c))
             {
-                let rewrite = format!(
-                    "{}!{number}{}",
-                    self.scan.text(self.scan.since(term)),
-                    after.peek_word()
-                );
                 let fault =
                     Fault::ambiguous(self.scan.ahead(2), "`!=` after dice means \"is not\"");
-                return Err(fault.help(format!("to explode on {number}: `{rewrite}`")));
+                return Err(fault.otherwise(format!("to explode on {number}, leave out the `=`")));
             }
             return Ok(None);
         }
@@ -107,7 +105,7 @@ impl<'a> Parser<'a> {
         let mut words = WORDS.into_iter().chain([("cs", Word::CountSuccesses)]);
         match words.find(|(spelling, _)| self.scan.sees(spelling)) {
             None if self.scan.peek().is_some_and(char::is_alphabetic) => {
-                Err(self.scan.expected("a modifier").help(
+                Err(self.scan.expected("a modifier").otherwise(
                     "the modifiers are ro, rr, !, !!, !p, !o, min, max, kh, kl, dh, dl, t and f",
                 ))
             }
@@ -116,7 +114,6 @@ impl<'a> Parser<'a> {
     }
 
     fn modifier(&mut self, term: Span, word_span: Span, word: Word) -> Result<Modifier> {
-        let before = self.scan.text(Span { start: term.start, end: word_span.start });
         let spelling = self.scan.text(word_span).to_ascii_lowercase();
         Ok(match word {
             Word::RerollOnce => Modifier::RerollOnce(self.required_test(term, Compare::Equal)?),
@@ -140,60 +137,31 @@ impl<'a> Parser<'a> {
                     && let Some(operand) = self.operand()?
                 {
                     let number = self.scan.text(operand.span);
-                    let fault = Fault::ambiguous(
-                        word_span.to(operand.span),
-                        "`x` could multiply or explode",
-                    );
-                    return Err(fault.help(format!("to multiply: `{before} * {number}`")).help(
-                        format!(
-                            "to explode on {number}: `{before}!{number}{}`",
-                            self.rest_of_term()
-                        ),
-                    ));
+                    let span = word_span.to(operand.span);
+                    return Err(Fault::ambiguous(span, "`x` could multiply or explode")
+                        .rewrite("to multiply", span, format!(" * {number}"))
+                        .otherwise("write `*` to multiply, or `!` to explode"));
                 }
                 Modifier::Explode(style, self.test(term, Compare::Equal)?)
             }
             Word::EitherReroll => {
-                let test = { self.scan }.take_while(|c| c.is_alphanumeric() || "<>=!".contains(c));
-                let whole = term.to(self.scan.ahead(test.len()));
-                return Err(Fault::ambiguous(
-                    word_span,
-                    "`r` rerolls once in Foundry and until clear in Roll20",
-                )
-                .rewrite("to reroll once", whole, format!("{before}ro{test}"))
-                .rewrite(
-                    "to reroll until clear",
-                    whole,
-                    format!("{before}rr{test}"),
-                ));
+                let message = "`r` rerolls once in Foundry and until clear in Roll20";
+                return Err(Fault::ambiguous(word_span, message)
+                    .otherwise("write `ro` to reroll once, or `rr` to reroll until clear"));
             }
             Word::CountSuccesses => {
-                let compare = self.scan.take_while(|c| "<>=".contains(c));
-                let test = match (compare, self.scan.integer()?) {
-                    (">", number) => number.saturating_add(1).to_string(),
-                    (">=", number) => number.to_string(),
-                    ("<", number) => format!("<={}", number.saturating_sub(1)),
-                    ("<=", number) => format!("<={number}"),
-                    (_, number) => format!("={number}"),
-                };
                 let message = "`cs` counts successes in Foundry and only highlights dice in Roll20";
-                return Err(Fault::ambiguous(self.scan.since(word_span), message)
-                    .help(format!("to count successes: `{before}t{test}`"))
-                    .help(format!("for the total: `{before}`")));
+                return Err(Fault::ambiguous(word_span, message)
+                    .otherwise("to count successes, write a last modifier such as `t>=5`"));
             }
         })
     }
 
-    fn rest_of_term(&self) -> &'a str {
-        { self.scan }.take_while(|c| c.is_alphanumeric() || c == '!')
-    }
-
     fn required_test(&mut self, term: Span, bare: Compare) -> Result<Test<Ast>> {
         self.test(term, bare)?.ok_or_else(|| {
-            let written = self.scan.text(self.scan.since(term));
             self.scan
                 .expected("a face to test")
-                .help(format!("write `{written}1`, `{written}<=2`, or `{written}(n)` for a name"))
+                .otherwise("follow it with a face, a test such as `<=2`, or a name in parentheses")
         })
     }
 
@@ -215,19 +183,11 @@ impl<'a> Parser<'a> {
         }
         if let Some(sign @ ('<' | '>')) = self.scan.peek() {
             let start = self.scan.advance(1);
-            let number = self.signed_operand().ok();
+            self.scan.digits();
             let message =
                 format!("a bare `{sign}` in a modifier includes the number in Roll20 only");
-            let text = number.as_ref().map_or("N", |number| self.scan.text(number.span));
-            let (step, operator) = if sign == '<' { (-1, '-') } else { (1, '+') };
-            let strict = match number.as_ref().and_then(Ast::literal) {
-                Some(number) => number.saturating_add(step).to_string(),
-                None => format!("({text} {operator} 1)"),
-            };
-            let rest = self.rest_of_term();
             return Err(Fault::ambiguous(self.scan.since(start), message)
-                .help(format!("to leave {text} out: `{written}{sign}={strict}{rest}`"))
-                .help(format!("to include {text}: `{written}{sign}={text}{rest}`")));
+                .otherwise(format!("write `{sign}=` and the last face that should match")));
         }
         Ok(self.operand()?.map(|value| Test { compare: bare, value }))
     }
