@@ -10,6 +10,7 @@ mod fairness;
 mod files;
 mod games;
 mod generated;
+mod hints;
 mod language;
 mod limits;
 #[cfg(feature = "logs")]
