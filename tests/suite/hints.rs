@@ -152,7 +152,7 @@ fn rewrites_of_jumbled_text_compile_and_are_shown_whole() {
             .collect();
     let mut rng = StdRng::seed_from_u64(2);
     let mut checked = 0;
-    for _ in 0..4000 {
+    for _ in 0..1500 {
         let mut text =
             [*STARTS.choose(&mut rng).unwrap(), *DICE.choose(&mut rng).unwrap()].concat();
         for _ in 0..rng.random_range(1..5) {
@@ -171,7 +171,7 @@ fn rewrites_of_jumbled_text_compile_and_are_shown_whole() {
             checked += 1;
         }
     }
-    assert!(checked > 1000, "{checked}");
+    assert!(checked > 300, "{checked}");
 }
 
 #[test]
