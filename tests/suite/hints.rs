@@ -227,3 +227,44 @@ fn a_program_that_is_costly_to_compile_gets_untried_advice() {
         assert!(error.help()[0].contains("more may need mending"), "{error}");
     }
 }
+
+#[test]
+fn a_computed_target_is_offered_with_and_without_its_own_value() {
+    // A d6 that rerolls 1 and 2 once, and one that rerolls 1 to 3 once.
+    let (up_to_two, up_to_three) = (3.5 + 4.0 / 6.0, 4.25);
+    for (roll, means) in [
+        ("d6ro<a", &[up_to_three, up_to_two][..]),
+        ("d6ro<(a + 0)", &[up_to_three, up_to_two]),
+        ("d6ro<=a", &[up_to_three]),
+    ] {
+        let text = format!("def a = 3; {roll}");
+        let offers = offers(&text);
+        assert_eq!(offers.len(), means.len(), "{offers:?}");
+        for ((_, mended), mean) in offers.iter().zip(means) {
+            assert_mean(mended, *mean, &text);
+        }
+    }
+}
+
+#[test]
+fn a_repeated_query_shares_one_answer() {
+    let text = "/r ?{Dice|2}d6+?{Dice|3}+?{Other|5}+?{Dice}";
+    assert_mean(&offers(text)[0].1, 7.0 + 2.0 + 5.0 + 2.0, text);
+}
+
+#[test]
+fn no_form_of_a_word_that_changes_the_roll_becomes_a_comment() {
+    for words in [
+        "drop-lowest",
+        "droplowest",
+        "pick better",
+        "open-ended",
+        "blessed",
+        "crits",
+        "maxed",
+        "resistant",
+    ] {
+        let offers = offers(&format!("4d6 {words}"));
+        assert!(offers.iter().all(|(_, mended)| !mended.contains('#')), "{offers:?}");
+    }
+}

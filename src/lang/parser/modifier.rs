@@ -182,14 +182,39 @@ impl Parser<'_> {
             }
         }
         if let Some(sign @ ('<' | '>')) = self.scan.peek() {
-            let start = self.scan.advance(1);
-            self.scan.digits();
-            let message =
-                format!("a bare `{sign}` in a modifier includes the number in Roll20 only");
-            return Err(Fault::ambiguous(self.scan.since(start), message)
-                .otherwise(format!("write `{sign}=` and the last face that should match")));
+            return Err(self.bare_sign(sign));
         }
         Ok(self.operand()?.map(|value| Test { compare: bare, value }))
+    }
+
+    fn bare_sign(&mut self, sign: char) -> Fault {
+        let start = self.scan.advance(1);
+        let name = self.scan.peek_word();
+        let computed = if self.scan.sees("(") {
+            let open = self.scan.here();
+            self.parenthesized().ok().map(|_| {
+                let text = self.scan.text(self.scan.since(open));
+                &text[1..text.len() - 1]
+            })
+        } else if name.starts_with(char::is_alphabetic) {
+            self.scan.advance(name.len());
+            Some(name)
+        } else {
+            self.scan.digits();
+            None
+        };
+        let span = self.scan.since(start);
+        let message = format!("a bare `{sign}` in a modifier includes the number in Roll20 only");
+        let fault = Fault::ambiguous(span, message).otherwise(format!(
+            "write `{sign}=` and a face that should match, or an expression in parentheses"
+        ));
+        let Some(value) = computed else { return fault };
+        let next = if sign == '>' { '+' } else { '-' };
+        fault.rewrite(format!("to include `{value}`"), span, format!("{sign}=({value})")).rewrite(
+            format!("to leave out `{value}`"),
+            span,
+            format!("{sign}=(({value}) {next} 1)"),
+        )
     }
 
     /// A whole number, or an expression in parentheses.
@@ -211,7 +236,16 @@ impl Parser<'_> {
         let negative = !self.scan.eat("+") && self.scan.eat("-");
         let Some(operand) = self.operand()? else {
             let fault = self.scan.expected("a number");
-            return Err(fault.help("it follows with no space; a name or a sum goes in parentheses"));
+            let fault = fault.help("it follows with no space; a name or a sum goes in parentheses");
+            let name = self.scan.peek_word();
+            if name.is_empty() {
+                return Err(fault);
+            }
+            return Err(fault.rewrite(
+                "to use the name",
+                self.scan.ahead(name.len()),
+                format!("({name})"),
+            ));
         };
         Ok(if negative {
             self.node(Syntax::Negate(Box::new(operand)), self.scan.since(start))

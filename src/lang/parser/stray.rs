@@ -85,7 +85,22 @@ impl Parser<'_> {
         }
         if next.sees("x") && word[1..].chars().all(|c| c.is_ascii_digit()) {
             let fault = fault.otherwise("to multiply, write `*`");
-            return fault.rewrite("to multiply", next.ahead(1), "*");
+            let fault = fault.rewrite("to multiply", next.ahead(1), "*");
+            let Some(expr) = expr else { return fault };
+            let mut end = next;
+            let after = end.take_while(|c| !"\n;#".contains(c))[1..].trim_end();
+            let before = self.scan.text(expr);
+            let (times, roll) = match (before.parse::<u64>(), after.trim().parse::<u64>()) {
+                (Ok(times), Err(_)) => (times, after.trim()),
+                (Err(_), Ok(times)) => (times, before),
+                _ => return fault,
+            };
+            let span = expr.to(next.ahead(1 + after.len()));
+            return fault.rewrite(
+                format!("to add up {times} rolls"),
+                span,
+                format!("{times} of ({roll})"),
+            );
         }
         if modifier::looks_like_one(next) {
             let fault = fault.otherwise("a modifier follows its dice directly, with no space");
@@ -152,11 +167,32 @@ impl Parser<'_> {
             fault.otherwise("a query needs its answer in its place, or a name that you set");
         let query = after.take_while(|c| c != '}' && c != '\n');
         match query.split_once('|') {
-            Some((_, default)) if default.trim().parse::<u64>().is_ok() && after.eat("}") => {
-                let span = after.since(self.scan.here());
-                fault.rewrite("to take the query's default", span, default.trim())
+            Some((prompt, default)) if default.trim().parse::<u64>().is_ok() && after.eat("}") => {
+                let rest = after.take_while(|_| true);
+                let answered =
+                    format!("{}{}", default.trim(), answered(rest, prompt, default.trim()));
+                fault.rewrite(
+                    "to take the query's default",
+                    after.since(self.scan.here()),
+                    answered,
+                )
             }
             _ => fault,
         }
     }
+}
+
+/// The text with the answer in place of each query with this prompt, since they all share it.
+fn answered(text: &str, prompt: &str, answer: &str) -> String {
+    let mut parts = text.split("?{");
+    let mut answered = parts.next().unwrap_or_default().to_owned();
+    for part in parts {
+        match part.split_once('}') {
+            Some((query, rest)) if query.split('|').next() == Some(prompt) => {
+                answered += &format!("{answer}{rest}");
+            }
+            _ => answered += &format!("?{{{part}"),
+        }
+    }
+    answered
 }

@@ -99,7 +99,9 @@ fn read_one<'a>(scan: &mut Scanner<'a>, word: &'static str, reader: Reader) -> O
     }
     let is_avraes_test = matches!(test, Some(("" | "<" | ">", _)));
     // What is left is a number too large, or one that is computed.
-    let has_other_operand = scan.at_digit() || scan.sees("(");
+    let has_bare_sign =
+        takes_test && test.is_none() && matches!(scan.peek(), Some('<' | '>' | '='));
+    let has_other_operand = scan.at_digit() || scan.sees("(") || has_bare_sign;
     if has_other_operand || (reader == Reader::Avrae && !is_avraes_test) {
         return None;
     }

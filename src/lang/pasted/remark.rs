@@ -8,14 +8,17 @@ const ROLL_WORDS: &str = "\
     twice thrice squared round rounded floor ceil crit critical resist resisted resistance \
     keep keeping kept drop dropping dropped discard remove ignore take best worst high low \
     highest lowest higher lower top bottom min max minimum maximum maximize maximized average \
-    reroll rerolls rerolled rerolling re-roll again explode explodes exploding explosive ace \
+    reroll rerolls rerolled rerolling re again explode explodes exploding explosive ace \
     acing compound compounding penetrate penetrating count success successes failures target \
     vs versus dc above below under even odd each repeat \
     one two three four five six seven eight nine ten ones twos sixes tens \
     d e f h k l p r t x cs cf df dh dl ie ir kh kl ph pl ro rr xo";
 
-/// Words that are part of a longer word for the same thing: "advantaged", "rerolling".
-const ROLL_STEMS: [&str; 4] = ["advant", "disadv", "rerol", "explod"];
+/// What many longer words for the same things start with: "advantaged", "droplowest", "maxed".
+const ROLL_STEMS: &str = "\
+    advant disadv rerol explod drop keep crit max minim resist vulnerab doubl tripl halv bless \
+    discard remov ignor pick choos better worse bigg small larg greater greatest ended empower \
+    inspir guid penal multipl divid subtract boost buff";
 
 /// Whether text after a roll only describes it, as "fire damage" does, so that it may become a
 /// comment. In doubt it does not.
@@ -25,12 +28,12 @@ pub(crate) fn is_remark(text: &str) -> bool {
         return false;
     }
     let lower = text.to_lowercase();
-    let mut words = lower.split(|c: char| !c.is_alphabetic() && !"-'".contains(c));
-    !words.any(changes_a_roll)
+    let is_subtracted = lower.split(' ').any(|word| word.starts_with('-'));
+    let mut words = lower.split(|c: char| !c.is_alphabetic() && c != '\'');
+    !is_subtracted && !words.any(changes_a_roll)
 }
 
 fn changes_a_roll(word: &str) -> bool {
-    word.starts_with('-')
-        || ROLL_WORDS.split(' ').any(|known| known == word)
-        || ROLL_STEMS.iter().any(|stem| word.starts_with(stem))
+    ROLL_WORDS.split(' ').any(|known| known == word)
+        || ROLL_STEMS.split(' ').any(|stem| word.starts_with(stem))
 }
