@@ -79,6 +79,21 @@ impl Template {
         })
     }
 
+    /// The name and the value of each `def` that has no parameters and fits on a line: the ones
+    /// that invite a setting.
+    ///
+    /// ```
+    /// let attack = astragal::Template::parse("def bonus=5; def hit(n) = d20 + n; hit(bonus)")?;
+    /// assert_eq!(attack.defaults().collect::<Vec<_>>(), [("bonus", "5")]);
+    /// # Ok::<(), astragal::Error>(())
+    /// ```
+    pub fn defaults(&self) -> impl Iterator<Item = (&str, &str)> {
+        let plain = self.defs().filter(|def| def.parameters.is_empty());
+        let pairs =
+            plain.map(|def| (self.sources.text(def.name), self.sources.text(def.body.span)));
+        pairs.filter(|(_, value)| !value.contains('\n') && !value.starts_with('{'))
+    }
+
     /// Whether the program has an output, as opposed to `def`s alone.
     pub fn has_output(&self) -> bool {
         let body = &self.script.body;

@@ -84,11 +84,7 @@ pub fn write_game(out: &mut impl Write, game: Game, options: &Options) -> io::Re
 /// The `def`s without parameters, as `name=value`.
 fn settings(game: &Game) -> String {
     let Ok(template) = Template::parse(game.source()) else { return String::new() };
-    let mut settings = Vec::new();
-    for (name, text) in template.definitions() {
-        if let Some(value) = text.strip_prefix(&format!("def {name} = ")) {
-            settings.push(format!("{name}={value}"));
-        }
-    }
+    let settings: Vec<String> =
+        template.defaults().map(|(name, value)| format!("{name}={value}")).collect();
     settings.join(", ")
 }
