@@ -1,5 +1,7 @@
 //! Traced plays, written one at a time.
 
+pub mod steps;
+
 use std::io::{self, Write};
 
 use serde::Serialize;
@@ -14,6 +16,7 @@ use super::page::{Block, Page};
 use super::text::{self, shorten};
 use crate::roll::{Event, Play, RolledDie};
 use crate::study::runner::Roll;
+use steps::{Step, Steps, Throw, marks};
 
 /// The most dice of one throw, and lines of one play, that are written for a reader.
 const MOST_DICE: usize = 200;
@@ -113,15 +116,16 @@ impl<'a, W: Write> RollWriter<'a, W> {
             }
             page.add(Block::Title(format!("{title} (seed {})", self.seed)));
         }
+        let steps = Steps::of(roll, MOST_LINES);
         if is_one_line {
             let throws = throws_by_output(play).concat();
             let shown = &throws[..throws.len().min(MOST_LINES)];
             let line = format!("{}  = {}", throws_text(shown), text::value(&play.values()[0]));
             page.add(Block::Line(line.trim_start().to_owned()));
         } else {
-            add_trace(&mut page, roll);
+            page.blocks.extend(steps.shown.iter().map(step_text).map(Block::Line));
         }
-        if play.is_truncated() || page.blocks.len() > MOST_LINES {
+        if steps.is_cut {
             page.text("(The play was too long to show all of its dice and turns.)");
         }
         page
@@ -167,49 +171,17 @@ impl<'a, W: Write> RollWriter<'a, W> {
     }
 }
 
-/// A line for each turn and for each throw outside one, up to a limit, and for each result.
-fn add_trace(page: &mut Page, roll: &Roll<'_>) {
-    let add = |page: &mut Page, depth: usize, text: String| {
-        if page.blocks.len() <= MOST_LINES {
-            page.add(Block::Line("  ".repeat(depth + 1) + &text));
+fn step_text(step: &Step<'_>) -> String {
+    match step {
+        Step::Throw { depth, throw } => "  ".repeat(depth + 1) + &throw.text(),
+        Step::Turn { depth, number, throws, variables } => {
+            let mut parts =
+                vec![format!("turn {number}"), throws_text(throws), text::state(variables)];
+            parts.retain(|part| !part.is_empty());
+            "  ".repeat(depth + 1) + &parts.join("   ")
         }
-    };
-    let mut throws = Vec::new();
-    for event in roll.play.events() {
-        match event {
-            Event::Throw { term, dice } => {
-                if throws.len() < MOST_LINES {
-                    throws.push(Throw { term, dice });
-                }
-            }
-            Event::Turn { number, depth, variables } => {
-                let mut parts =
-                    vec![format!("turn {number}"), throws_text(&throws), text::state(variables)];
-                parts.retain(|part| !part.is_empty());
-                add(page, *depth, parts.join("   "));
-                throws.clear();
-            }
-            Event::LoopStart { depth } => {
-                for throw in throws.drain(..) {
-                    add(page, *depth, throw.text());
-                }
-            }
-            Event::Output { index } => {
-                for throw in throws.drain(..) {
-                    add(page, 0, throw.text());
-                }
-                let name = shorten(roll.case.program().outputs()[*index].name(), 60);
-                let value = text::value(&roll.play.values()[*index]);
-                page.add(Block::Line(format!("{name} = {value}")));
-            }
-        }
+        Step::Result { name, value } => format!("{} = {}", shorten(name, 60), text::value(value)),
     }
-}
-
-#[derive(Clone, Copy)]
-struct Throw<'a> {
-    term: &'a str,
-    dice: &'a [RolledDie],
 }
 
 impl<'a> Throw<'a> {
@@ -257,15 +229,4 @@ fn die_text(die: &RolledDie) -> String {
     }
     words.extend(marks(die).into_iter().map(str::to_owned));
     words.join(" ")
-}
-
-fn marks(die: &RolledDie) -> Vec<&'static str> {
-    let marks = [
-        (die.rerolled, "rerolled"),
-        (die.exploded, "exploded"),
-        (die.dropped, "dropped"),
-        (die.success, "success"),
-        (die.failure, "failure"),
-    ];
-    marks.into_iter().filter(|(is_set, _)| *is_set).map(|(_, mark)| mark).collect()
 }

@@ -1,0 +1,87 @@
+//! A play as the steps that a reader follows: its throws, its turns and its results.
+
+use crate::lang::program::Value;
+use crate::roll::{Event, RolledDie};
+use crate::study::runner::Roll;
+
+#[derive(Clone, Copy)]
+pub struct Throw<'a> {
+    pub term: &'a str,
+    pub dice: &'a [RolledDie],
+}
+
+/// `depth` is how many loops are around a step.
+pub enum Step<'a> {
+    /// A throw outside any turn.
+    Throw {
+        depth: usize,
+        throw: Throw<'a>,
+    },
+    Turn {
+        depth: usize,
+        number: u64,
+        throws: Vec<Throw<'a>>,
+        variables: &'a [(String, Value)],
+    },
+    Result {
+        name: &'a str,
+        value: &'a Value,
+    },
+}
+
+pub struct Steps<'a> {
+    /// The first steps, and every result.
+    pub shown: Vec<Step<'a>>,
+    pub is_cut: bool,
+    most: usize,
+}
+
+impl<'a> Steps<'a> {
+    /// No more than `most` steps besides the results, and no more throws than that in a turn.
+    pub fn of(roll: &'a Roll<'_>, most: usize) -> Self {
+        let mut steps = Self { shown: Vec::new(), is_cut: roll.play.is_truncated(), most };
+        let mut throws = Vec::new();
+        for event in roll.play.events() {
+            match event {
+                Event::Throw { .. } if throws.len() == most => steps.is_cut = true,
+                Event::Throw { term, dice } => throws.push(Throw { term, dice }),
+                Event::Turn { number, depth, variables } => {
+                    let throws = std::mem::take(&mut throws);
+                    steps.add(Step::Turn { depth: *depth, number: *number, throws, variables });
+                }
+                Event::LoopStart { depth } => {
+                    for throw in throws.drain(..) {
+                        steps.add(Step::Throw { depth: *depth, throw });
+                    }
+                }
+                Event::Output { index } => {
+                    for throw in throws.drain(..) {
+                        steps.add(Step::Throw { depth: 0, throw });
+                    }
+                    let name = roll.case.program().outputs()[*index].name();
+                    steps.shown.push(Step::Result { name, value: &roll.play.values()[*index] });
+                }
+            }
+        }
+        steps
+    }
+
+    fn add(&mut self, step: Step<'a>) {
+        if self.shown.len() < self.most {
+            self.shown.push(step);
+        } else {
+            self.is_cut = true;
+        }
+    }
+}
+
+pub fn marks(die: &RolledDie) -> Vec<&'static str> {
+    let marks = [
+        (die.rerolled, "rerolled"),
+        (die.exploded, "exploded"),
+        (die.dropped, "dropped"),
+        (die.success, "success"),
+        (die.failure, "failure"),
+    ];
+    marks.into_iter().filter(|(is_set, _)| *is_set).map(|(_, mark)| mark).collect()
+}
