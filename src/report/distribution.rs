@@ -66,7 +66,9 @@ impl Kind {
 }
 
 /// The distributions of each kind, with the kinds in the order in which they first occur.
-pub fn by_kind(results: &Results) -> Vec<(Kind, Vec<Distribution<'_>>)> {
+pub type ByKind<'a> = [(Kind, Vec<Distribution<'a>>)];
+
+pub fn by_kind(results: &Results) -> Box<ByKind<'_>> {
     let mut kinds = indexmap::IndexMap::<Kind, Vec<_>>::new();
     for entry in results.entries() {
         kinds.entry(Kind::of(entry)).or_default().extend(Distribution::all_of(entry));

@@ -63,7 +63,9 @@ pub fn write(out: &mut impl Write, results: &Results, options: &Options) -> io::
         (Format::Json, Some(runs)) => export::stats::json(out, results, runs.seed, options),
         (Format::Csv, None) => export::odds::csv(out, results, options),
         (Format::Csv, Some(runs)) => export::stats::csv(out, results, runs.seed, options),
-        (Format::Table | Format::Markdown, _) => tables::page(results, options).write(out, options),
+        (Format::Table | Format::Markdown, _) => {
+            tables::page(results, &distribution::by_kind(results), options).write(out, options)
+        }
     }
 }
 
@@ -73,5 +75,5 @@ pub fn write(out: &mut impl Write, results: &Results, options: &Options) -> io::
 ///
 /// If the chart cannot be drawn.
 pub fn chart(results: &Results, options: &Options) -> Result<String, Error> {
-    chart::svg::draw(&chart::figures(results, options))
+    chart::svg::draw(&chart::figures(results, &distribution::by_kind(results), options))
 }

@@ -81,3 +81,23 @@ impl Scale {
         (Self::Numbers { origin, span: places.iter().copied().fold(0.0, f64::max) }, places)
     }
 }
+
+/// The lowest and the highest point in each pixel, which look just as all of them would.
+pub fn thinned(points: &[(f64, f64)], pixel: f64) -> Vec<(f64, f64)> {
+    let mut kept = Vec::new();
+    for points in points.chunk_by(|a, b| (a.0 / pixel).floor() == (b.0 / pixel).floor()) {
+        let (mut lowest, mut highest) = (0, 0);
+        for (place, point) in points.iter().enumerate() {
+            if point.1 < points[lowest].1 {
+                lowest = place;
+            } else if point.1 > points[highest].1 {
+                highest = place;
+            }
+        }
+        kept.push(points[lowest.min(highest)]);
+        if lowest != highest {
+            kept.push(points[lowest.max(highest)]);
+        }
+    }
+    kept
+}

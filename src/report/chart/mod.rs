@@ -6,7 +6,7 @@ pub mod figure;
 pub mod svg;
 mod sweep;
 
-use super::distribution::{self, Kind};
+use super::distribution::{ByKind, Kind};
 use super::labels::{self, Labels};
 use super::options::Options;
 use crate::study::results::Results;
@@ -16,7 +16,7 @@ use figure::Figure;
 const MOST_FIGURES: usize = 6;
 
 /// At least one figure for each kind of output.
-pub fn figures(results: &Results, options: &Options) -> Vec<Figure> {
+pub fn figures(results: &Results, sections: &ByKind<'_>, options: &Options) -> Vec<Figure> {
     let labels = Labels::new(results);
     let runs = results.runs.as_ref();
     let caption = runs.map(|runs| format!("{}, seed {}", labels::rolls(runs), runs.seed));
@@ -27,7 +27,7 @@ pub fn figures(results: &Results, options: &Options) -> Vec<Figure> {
     };
 
     let mut figures = Vec::new();
-    for (kind, distributions) in distribution::by_kind(results) {
+    for &(kind, ref distributions) in sections {
         let first = distributions[0].entry;
         let is_swept = !first.case().choices.swept().is_empty();
         let entries: Vec<_> =
@@ -36,7 +36,7 @@ pub fn figures(results: &Results, options: &Options) -> Vec<Figure> {
         let is_one_measure = kind == Kind::YesNo || kind == Kind::Number && options.summary;
 
         if is_swept && is_one_measure {
-            figures.push(sweep::figure(blank.clone(), kind, &distributions, &labels));
+            figures.push(sweep::figure(blank.clone(), kind, distributions, &labels));
         } else if has_counts_and_odds && entries.len() <= MOST_FIGURES {
             for entry in entries {
                 let mut figure =
@@ -51,9 +51,9 @@ pub fn figures(results: &Results, options: &Options) -> Vec<Figure> {
                 figures.push(figure);
             }
         } else if kind == Kind::YesNo && distributions.len() > 1 {
-            figures.push(chances::answers(blank.clone(), &distributions, &labels));
+            figures.push(chances::answers(blank.clone(), distributions, &labels));
         } else {
-            figures.push(chances::figure(blank.clone(), kind, &distributions, &labels, options));
+            figures.push(chances::figure(blank.clone(), kind, distributions, &labels, options));
         }
     }
     figures

@@ -4,7 +4,7 @@ use plotters::coord::Shift;
 use plotters::prelude::*;
 
 use super::axis::{Axis, PIXELS};
-use super::figure::{Figure, Mark, Series};
+use super::figure::{Figure, Mark, Series, thinned};
 use crate::error::{Error, ErrorKind};
 use crate::report::text::shorten;
 
@@ -173,24 +173,4 @@ fn along_ramp(share: f64) -> RGBColor {
     let (from, to) = (RAMP[along.floor() as usize], RAMP[along.ceil() as usize]);
     let channel = |i: usize| (from[i] + (to[i] - from[i]) * along.fract()) as u8;
     RGBColor(channel(0), channel(1), channel(2))
-}
-
-/// The lowest and the highest point in each pixel, which look just as all of them would.
-fn thinned(points: &[(f64, f64)], pixel: f64) -> Vec<(f64, f64)> {
-    let mut kept = Vec::new();
-    for points in points.chunk_by(|a, b| (a.0 / pixel).floor() == (b.0 / pixel).floor()) {
-        let (mut lowest, mut highest) = (0, 0);
-        for (place, point) in points.iter().enumerate() {
-            if point.1 < points[lowest].1 {
-                lowest = place;
-            } else if point.1 > points[highest].1 {
-                highest = place;
-            }
-        }
-        kept.push(points[lowest.min(highest)]);
-        if lowest != highest {
-            kept.push(points[lowest.max(highest)]);
-        }
-    }
-    kept
 }

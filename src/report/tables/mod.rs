@@ -8,7 +8,7 @@ mod questions;
 mod remainders;
 mod single;
 
-use super::distribution::{self, Distribution, Kind};
+use super::distribution::{ByKind, Distribution, Kind};
 use super::labels::Labels;
 use super::options::Options;
 use super::page::{Block, Page};
@@ -17,12 +17,11 @@ use crate::study::results::Results;
 const WHAT_DISTANCE_IS: &str =
     "Distance: the share of the rolls that would have to change to match the odds.";
 
-pub fn page(results: &Results, options: &Options) -> Page {
+pub fn page(results: &Results, sections: &ByKind<'_>, options: &Options) -> Page {
     let labels = Labels::new(results);
-    let sections = distribution::by_kind(results);
     let mut page = Page::default();
     // A lone question is its own title.
-    let is_one_line = matches!(&sections[..], [(Kind::YesNo, questions)] if questions.len() == 1);
+    let is_one_line = matches!(sections, [(Kind::YesNo, questions)] if questions.len() == 1);
     match (&options.title, &results.runs) {
         (Some(title), runs) => {
             page.add(Block::Title(title.clone()));
@@ -37,7 +36,7 @@ pub fn page(results: &Results, options: &Options) -> Page {
     }
     let has_several_sections = sections.len() > 1;
     let (mut has_starred_range, mut has_distances) = (false, false);
-    for (kind, distributions) in &sections {
+    for (kind, distributions) in sections {
         if has_several_sections {
             page.add(Block::Gap);
         }
@@ -90,14 +89,14 @@ pub fn layout(kind: Kind, distributions: &[Distribution<'_>], options: &Options)
 }
 
 /// The distributions of one kind.
-struct Section<'a> {
+struct Section<'a, 'd> {
     kind: Kind,
-    distributions: &'a [Distribution<'a>],
+    distributions: &'a [Distribution<'d>],
     labels: &'a Labels<'a>,
     options: &'a Options,
 }
 
-impl Section<'_> {
+impl Section<'_, '_> {
     fn add(&self, page: &mut Page, layout: Layout, needs_heading: bool) {
         let Self { kind, distributions, labels, options } = *self;
         let first = &distributions[0];
