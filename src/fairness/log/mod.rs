@@ -54,6 +54,13 @@ pub struct Log {
     pub hints: Vec<Hint>,
 }
 
+impl From<Sample> for Log {
+    /// A log of one die that was not read from a file.
+    fn from(sample: Sample) -> Self {
+        Self { samples: vec![sample], notes: Vec::new(), hints: Vec::new() }
+    }
+}
+
 /// Reads a text file, an `.xlsx` or an `.ods` into [`Sample`]s.
 ///
 /// ```

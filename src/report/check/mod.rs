@@ -1,8 +1,8 @@
 //! Reports on the fairness of real dice.
 
 mod export;
-mod tables;
-mod words;
+pub(super) mod tables;
+pub(super) mod words;
 
 use std::io::{self, Write};
 
@@ -41,7 +41,7 @@ pub fn chart_check(reports: &[Report]) -> Result<String, Error> {
     svg::draw(&reports.iter().map(figure).collect::<Vec<_>>())
 }
 
-fn figure(report: &Report) -> Figure {
+pub(super) fn figure(report: &Report) -> Figure {
     let faces: Vec<Value> = report.faces.iter().map(|face| face.value.clone()).collect();
     let (scale, places) = Scale::for_values(&faces);
     let series = |label: &str, mark, height: &dyn Fn(&FaceReport) -> f64| Series {

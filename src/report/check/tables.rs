@@ -2,7 +2,6 @@
 
 use super::words::{self, p_text, passing_share, share, verdict_name, warning_name};
 use crate::fairness::log::Log;
-use crate::fairness::order::Warning;
 use crate::fairness::report::Report;
 use crate::report::numbers::{grouped, percent};
 use crate::report::page::{Block, Page, Table};
@@ -20,7 +19,7 @@ pub fn page(log: &Log, reports: &[Report]) -> Page {
     if reports.len() > 1 {
         page.add(Block::Gap);
         page.add(Block::Title("Summary".into()));
-        page.table(summary(reports));
+        page.blocks.extend(summary(reports).blocks);
     }
     for report in reports {
         add_die(&mut page, report, reports.len());
@@ -28,7 +27,12 @@ pub fn page(log: &Log, reports: &[Report]) -> Page {
     page
 }
 
-fn summary(reports: &[Report]) -> Table {
+/// A row for each die, if there are several.
+pub fn summary(reports: &[Report]) -> Page {
+    let mut page = Page::default();
+    if reports.len() < 2 {
+        return page;
+    }
     let heading = format!("at {}", share(reports[0].tolerance));
     let mut table =
         Table::new(["die", "model", "rolls", "bias", "p", &heading, "passes at", "order"])
@@ -45,21 +49,27 @@ fn summary(reports: &[Report]) -> Table {
             report.warnings.first().map_or("", warning_name).to_owned(),
         ]);
     }
-    table.without_empty_columns()
+    page.table(table.without_empty_columns());
+    page
+}
+
+/// The counts of one die among so many, and the test on them.
+pub fn evidence(report: &Report, dice: usize) -> Page {
+    let mut page = Page::default();
+    page.table(faces(report));
+    page.text("The ranges hold all the true chances at once, with 95% confidence.");
+    page.add(Block::Gap);
+    page.text(words::bias(report, dice));
+    page
 }
 
 fn add_die(page: &mut Page, report: &Report, dice: usize) {
     page.add(Block::Gap);
     page.add(Block::Title(words::title(report)));
-    page.table(faces(report));
-    page.text("The ranges hold all the true chances at once, with 95% confidence.");
-    let mut paragraphs = vec![words::bias(report, dice), words::verdict(report)];
-    // Sorting explains whatever else is odd about the order.
-    if report.warnings.contains(&Warning::Sorted) {
-        paragraphs.push(words::warning(&Warning::Sorted));
-    } else {
-        paragraphs.extend(report.warnings.iter().map(words::warning));
-    }
+    page.text(words::headline(report));
+    page.blocks.extend(evidence(report, dice).blocks);
+    let mut paragraphs = vec![words::verdict(report)];
+    paragraphs.extend(words::warnings(report));
     paragraphs.push("The die as measured, to use in any program or setting:".to_owned());
     for paragraph in paragraphs {
         page.add(Block::Gap);

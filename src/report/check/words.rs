@@ -15,6 +15,18 @@ pub fn title(report: &Report) -> String {
     format!("{name}{}, tested as {}", counted(report.rolls, "roll"), shorten(&report.model, 30))
 }
 
+/// Both answers as a player would put them.
+pub fn headline(report: &Report) -> &'static str {
+    match (report.verdict, report.is_biased()) {
+        (Verdict::Off, true) => "This die is not fair.",
+        (Verdict::Off, false) => "This die looks off, but that could still be luck.",
+        (Verdict::Within, false) => "This die is fair enough.",
+        (Verdict::Within, true) => "This die is slightly biased, but fair enough.",
+        (Verdict::Undecided, true) => "This die is biased; more rolls would show how much.",
+        (Verdict::Undecided, false) => "No sign of bias so far, but too few rolls to call it fair.",
+    }
+}
+
 /// Both answers in one line.
 pub fn conclusion(report: &Report) -> String {
     let bias = if report.is_biased() { "Bias detected" } else { "No bias detected" };
@@ -159,7 +171,15 @@ pub fn verdict(report: &Report) -> String {
     )
 }
 
-pub fn warning(warning: &Warning) -> String {
+pub fn warnings(report: &Report) -> Vec<String> {
+    // Sorting explains whatever else is odd about the order.
+    if report.warnings.contains(&Warning::Sorted) {
+        return vec![warning(&Warning::Sorted)];
+    }
+    report.warnings.iter().map(warning).collect()
+}
+
+fn warning(warning: &Warning) -> String {
     match warning {
         Warning::Sorted => "Warning: the rolls are sorted, so their order cannot be checked. The counts are as good as before.".to_owned(),
         Warning::Repeats { seen, expected, .. } => format!(
