@@ -25,6 +25,9 @@
 mod chart;
 #[cfg(feature = "logs")]
 mod check;
+#[cfg(feature = "page")]
+#[doc(hidden)]
+pub mod data;
 mod distribution;
 mod export;
 mod games;

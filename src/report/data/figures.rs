@@ -1,0 +1,72 @@
+//! Figures as data.
+
+use serde_json::{Value as Json, json};
+
+use crate::report::chart::figure::{Figure, Height, Mark, Scale, Series, thinned};
+use crate::report::options::Options;
+use crate::report::text::shorten;
+
+const MOST_FIGURES: usize = 12;
+const MOST_SERIES: usize = 40;
+/// Points are merged until a series has no more than the first, and a figure than the second.
+const MOST_IN_SERIES: usize = 500;
+const MOST_IN_FIGURE: usize = 4000;
+const LONGEST_LABEL: usize = 40;
+
+pub fn all(figures: &[Figure], options: &Options) -> Vec<Json> {
+    figures.iter().take(MOST_FIGURES).map(|each| figure(each, options)).collect()
+}
+
+fn figure(figure: &Figure, options: &Options) -> Json {
+    let (scale, span) = match &figure.scale {
+        // As text, since a JavaScript number would round it.
+        Scale::Numbers { origin, span } => {
+            (json!({"origin": origin.to_string(), "span": span}), *span)
+        }
+        Scale::Names(names) => {
+            let names: Vec<String> =
+                names.iter().map(|name| shorten(name, LONGEST_LABEL)).collect();
+            (json!({"names": names}), names.len() as f64)
+        }
+    };
+    let step = figure.series.len().div_ceil(MOST_SERIES).max(1);
+    let shown: Vec<&Series> = figure.series.iter().step_by(step).collect();
+    let most_points = MOST_IN_SERIES.min(MOST_IN_FIGURE / shown.len().max(1));
+    let is_merged = shown.iter().any(|series| series.points.len() > most_points);
+    let width = if is_merged { (span / most_points as f64).ceil() } else { 1.0 };
+    let words = |height: f64| match figure.height {
+        Height::Chance => options.percent(height),
+        Height::Mean => options.decimal(height),
+    };
+    json!({
+        "title": shorten(&figure.title, 80),
+        "xLabel": shorten(&figure.x_label, LONGEST_LABEL),
+        "yLabel": figure.y_label,
+        "isChance": figure.height == Height::Chance,
+        "scale": scale,
+        "pointWidth": width,
+        "series": shown.iter().map(|each| series(each, width, &words)).collect::<Vec<_>>(),
+        "seriesInAll": figure.series.len(),
+    })
+}
+
+fn series(series: &Series, width: f64, words: &dyn Fn(f64) -> String) -> Json {
+    let mut points = Vec::new();
+    if let Mark::Intervals(lows) = &series.mark {
+        for (&(x, y), &low) in series.points.iter().zip(lows).step_by(width as usize) {
+            let text = format!("{} to {}", words(low), words(y));
+            points.push(json!({"x": x, "y": y, "low": low, "text": text}));
+        }
+    } else {
+        for (x, y) in thinned(&series.points, width) {
+            points.push(json!({"x": x, "y": y, "text": words(y)}));
+        }
+    }
+    let mark = match series.mark {
+        Mark::Bars => "bars",
+        Mark::Line => "line",
+        Mark::Levels => "levels",
+        Mark::Intervals(_) => "intervals",
+    };
+    json!({"label": shorten(&series.label, LONGEST_LABEL), "mark": mark, "points": points})
+}

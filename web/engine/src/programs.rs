@@ -1,0 +1,195 @@
+//! The requests that run a program.
+
+use std::ops::ControlFlow;
+
+use astragal::report::{self, RollWriter, data};
+use astragal::study::{Progress, Results, Runner, Setting, Study, parse_count};
+use astragal::{Error, Template};
+use serde_json::{Value as Json, json};
+use wasm_bindgen::prelude::wasm_bindgen;
+
+use crate::failure::{Failure, Outcome, written};
+use crate::request::{Export, Run, Source, View};
+
+/// A simulation does not wait long for the exact odds: they get this share of the budget.
+const BUDGET_OF_EXPECTED: f64 = 0.05;
+const FIRST_PREVIEW: u64 = 10;
+/// By this many plays the bars have settled, as far as the eye can tell.
+const LAST_PREVIEW: u64 = 1_000_000;
+/// Of a sweep, only so many cases are drawn as rolled.
+const MOST_ROLLS: usize = 12;
+
+#[wasm_bindgen]
+extern "C" {
+    /// The worker supplies this.
+    #[wasm_bindgen(js_name = reportProgress)]
+    fn report_progress(what: &str, share: f64);
+}
+
+/// A checked program, with whatever has been found for it.
+pub struct Loaded {
+    pub source: Source,
+    study: Study,
+    odds: Option<Results>,
+    /// Why a simulation goes without the exact odds.
+    too_costly: Option<Error>,
+    /// The last counts and seed, with their results.
+    played: Option<(Vec<u64>, u64, Results)>,
+}
+
+/// The names that can be set, each with its value in the program if it has one.
+pub fn outline(source: &Source) -> Outcome<Json> {
+    let template = Template::parse(&source.program).map_err(|error| blame(source, &error))?;
+    let mut names: Vec<(&str, &str)> = template.defaults().collect();
+    for (name, _) in &source.settings {
+        if names.iter().all(|(known, _)| known != name) {
+            names.push((name, ""));
+        }
+    }
+    names.retain(|(name, _)| template.mentions(name));
+    Ok(names.iter().map(|(name, value)| json!({"name": name, "value": value})).collect())
+}
+
+impl Loaded {
+    pub fn new(source: Source) -> Outcome<Self> {
+        let study = study(&source).map_err(|error| blame(&source, &error))?;
+        Ok(Self { source, study, odds: None, too_costly: None, played: None })
+    }
+
+    pub fn odds(&mut self, view: &View, export: Option<Export>) -> Outcome<Json> {
+        let odds = match self.odds.take() {
+            Some(odds) => odds,
+            None => self.runner().odds(&self.study).map_err(|error| blame(&self.source, &error))?,
+        };
+        let shown = self.show(&odds, view, export);
+        self.odds = Some(odds);
+        shown
+    }
+
+    pub fn simulate(&mut self, run: &Run, view: &View, export: Option<Export>) -> Outcome<Json> {
+        let (all, seed) = (parse_count(&run.rolls)?, seed(&run.seed)?);
+        if all == 0 {
+            return Err(Failure::plain("the number of rolls must be at least 1"));
+        }
+        let plays = run.preview.and_then(|step| preview(step, all)).unwrap_or(all);
+        let mut counts =
+            if run.compare { vec![plays / 10_000, plays / 100, plays] } else { vec![plays] };
+        counts.retain(|&count| count > 0);
+
+        let mut results = self.play(counts, seed)?;
+        let wants_odds = run.expected || run.compare;
+        if wants_odds && let Some(odds) = self.expected() {
+            results = results.with_expected(odds);
+        }
+        let mut shown = self.show(&results, view, export)?;
+        if export.is_none() {
+            shown["isPreview"] = (plays < all).into();
+            shown["lacksOdds"] = (wants_odds && self.odds.is_none()).into();
+        }
+        Ok(shown)
+    }
+
+    fn play(&mut self, counts: Vec<u64>, seed: u64) -> Outcome<Results> {
+        if let Some((last_counts, last_seed, results)) = &self.played
+            && (last_counts, *last_seed) == (&counts, seed)
+        {
+            return Ok(results.clone());
+        }
+        let results = self.runner().stats(&self.study, &counts, seed);
+        let results = results.map_err(|error| blame(&self.source, &error))?;
+        self.played = Some((counts, seed, results.clone()));
+        Ok(results)
+    }
+
+    /// The exact odds, unless they are slow to find.
+    fn expected(&mut self) -> Option<&Results> {
+        if self.odds.is_none() && self.too_costly.is_none() {
+            match self.runner().budget(self.source.budget * BUDGET_OF_EXPECTED).odds(&self.study) {
+                Ok(odds) => self.odds = Some(odds),
+                Err(error) => self.too_costly = Some(error),
+            }
+        }
+        self.odds.as_ref()
+    }
+
+    pub fn roll(&self, seed: &str, export: Option<Export>) -> Outcome<Json> {
+        let seed = self::seed(seed)?;
+        let most = if export.is_some() { usize::MAX } else { MOST_ROLLS };
+        let rolls: Result<Vec<_>, _> =
+            self.runner().rolls(&self.study, 1, seed).take(most).collect();
+        let rolls = rolls.map_err(|error| blame(&self.source, &error))?;
+        let Some(export) = export else {
+            return Ok(json!({
+                "plays": rolls.iter().map(data::roll).collect::<Vec<_>>(),
+                "playsInAll": self.study.cases().len(),
+                "notes": self.study.notes().collect::<Vec<_>>(),
+            }));
+        };
+        let options = export.options();
+        written(|out| {
+            let mut writer = RollWriter::new(out, 1, seed, &options);
+            for roll in &rolls {
+                writer.write(roll)?;
+            }
+            writer.finish()
+        })
+    }
+
+    fn show(&self, results: &Results, view: &View, export: Option<Export>) -> Outcome<Json> {
+        let options = view.options(export);
+        match export {
+            Some(Export::Svg) => Ok(report::chart(results, &options)?.into()),
+            Some(_) => written(|out| report::write(out, results, &options)),
+            None => {
+                let mut shown = data::results(results, &options);
+                shown["notes"] = self.study.notes().collect();
+                Ok(shown)
+            }
+        }
+    }
+
+    fn runner(&self) -> Runner<'static> {
+        let runner = Runner::new().budget(self.source.budget).tail(self.source.tail);
+        runner.on_progress(|progress| {
+            match progress {
+                Progress::Budget(share) => report_progress("budget", share),
+                Progress::Cases { done, total } => {
+                    report_progress("cases", done as f64 / total as f64)
+                }
+                Progress::Plays { done, total } => {
+                    report_progress("plays", done as f64 / total as f64)
+                }
+                _ => {}
+            }
+            // The page stops work by ending the worker.
+            ControlFlow::Continue(())
+        })
+    }
+}
+
+fn study(source: &Source) -> Result<Study, Error> {
+    let template = Template::parse(&source.program)?;
+    let mut settings = Vec::new();
+    for (name, value) in &source.settings {
+        if template.mentions(name) && !value.trim().is_empty() {
+            settings.push(Setting::new(name, value)?);
+        }
+    }
+    Study::new(&[template], &settings)
+}
+
+/// Only an error in the program itself has a place to underline.
+fn blame(source: &Source, error: &Error) -> Failure {
+    Failure::in_text(error, if error.setting().is_some() { "" } else { &source.program })
+}
+
+fn seed(text: &str) -> Outcome<u64> {
+    let refusal = || Failure::plain(&format!("a seed is a whole number from 0 to {}", u64::MAX));
+    text.trim().parse().map_err(|_| refusal())
+}
+
+/// The plays of one step on the way to `all`. Together the steps cost less than the whole run.
+fn preview(step: u32, all: u64) -> Option<u64> {
+    let plays = FIRST_PREVIEW.checked_mul(2u64.checked_pow(step)?)?;
+    if plays <= LAST_PREVIEW.min(all / 2) { Some(plays) } else { None }
+}
