@@ -37,6 +37,7 @@ pub fn all(page: &Page) -> Vec<Json> {
                 json!({"kind": "advice", "text": text, "hint": errors::hint(hint)})
             }
             Block::Table(table) | Block::Counts { table, .. } => self::table(table, &mut room),
+            Block::Measures(measures) => json!({"kind": "measures", "measures": measures}),
             Block::Gap => continue,
         });
     }

@@ -2,7 +2,7 @@
 
 use std::io::{self, Write};
 
-use super::model::{Block, Table};
+use super::model::{Block, Table, measures_text};
 use crate::report::options::Options;
 use crate::report::text::visible;
 
@@ -11,6 +11,7 @@ pub fn write(out: &mut impl Write, block: &Block, options: &Options) -> io::Resu
         Block::Title(title) => writeln!(out, "### {}\n", escaped(title)),
         Block::Heading(heading) => writeln!(out, "#### {}\n", escaped(heading)),
         Block::Text(text) | Block::Line(text) => writeln!(out, "{}\n", escaped(text.trim())),
+        Block::Measures(measures) => writeln!(out, "{}\n", escaped(&measures_text(measures))),
         // A hint holds no text of the user's, and its backticks are meant.
         Block::Advice(text, hint) => {
             writeln!(out, "{}; {}.\n", escaped(text.trim()), (options.word_hint)(hint))

@@ -17,6 +17,8 @@ pub enum Block {
     Advice(String, Hint),
     /// A line that must not be wrapped, such as one to paste.
     Line(String),
+    /// Figures with their names, such as the mean.
+    Measures(Vec<(&'static str, String)>),
     Table(Table),
     /// A table in the fixed form of the Dice Roll Stats Calculator.
     Counts {
@@ -87,4 +89,11 @@ impl Table {
         }
         self
     }
+}
+
+/// `mean 7.00   sd 2.42`
+pub fn measures_text(measures: &[(&str, String)]) -> String {
+    let each: Vec<String> =
+        measures.iter().map(|(name, value)| format!("{name} {value}")).collect();
+    each.join("   ")
 }

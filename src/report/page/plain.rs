@@ -4,7 +4,7 @@ use std::io::{self, Write};
 
 use unicode_width::UnicodeWidthStr;
 
-use super::model::{Block, Table};
+use super::model::{Block, Table, measures_text};
 use crate::report::options::Options;
 use crate::report::text::{shorten, visible};
 
@@ -31,6 +31,7 @@ pub fn write(out: &mut impl Write, block: &Block, options: &Options) -> io::Resu
             writeln!(out, "{}", wrap(&format!("{text};"), width))?;
             writeln!(out, "{}", wrap(&format!("{advice}."), width))
         }
+        Block::Measures(measures) => writeln!(out, "{}", wrap(&measures_text(measures), width)),
         Block::Line(line) => writeln!(out, "{}", visible(line)),
         Block::Table(table) => write_table(out, table, width),
         Block::Counts { table, is_pair } => write_counts(out, table, *is_pair),

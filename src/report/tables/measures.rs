@@ -2,6 +2,7 @@
 
 use crate::report::distribution::Distribution;
 use crate::report::options::Options;
+use crate::report::page::Block;
 use crate::report::text::{self, shorten};
 
 /// The most tied values that are named.
@@ -32,19 +33,13 @@ pub fn likeliest(distribution: &Distribution<'_>) -> Option<String> {
     }
 }
 
-/// The measures of numbers on one line. `mean` is the mean as it should be shown.
-pub fn line(distribution: &Distribution<'_>, mean: &str, options: &Options) -> String {
-    let mut line = format!("mean {mean}");
-    for (name, measure) in [
-        ("sd", deviation(distribution, options)),
-        ("range", range(distribution)),
-        ("quartiles", quartiles(distribution)),
-    ] {
-        if let Some(measure) = measure {
-            line += &format!("   {name} {measure}");
-        }
-    }
-    line
+/// The measures of numbers. `mean` is the mean as it should be shown.
+pub fn all(distribution: &Distribution<'_>, mean: String, options: &Options) -> Block {
+    let mut known = vec![("mean", mean)];
+    known.extend(deviation(distribution, options).map(|deviation| ("sd", deviation)));
+    known.extend(range(distribution).map(|range| ("range", range)));
+    known.extend(quartiles(distribution).map(|quartiles| ("quartiles", quartiles)));
+    Block::Measures(known)
 }
 
 /// A run's distance from the exact odds, where there are several runs to compare.

@@ -20,9 +20,9 @@ pub fn add(page: &mut Page, kind: Kind, distribution: &Distribution<'_>, options
     if !options.summary {
         page.add(Block::Gap);
     }
-    page.text(measures::line(distribution, &mean, options));
+    page.add(measures::all(distribution, mean, options));
     if let Some(variance) = odds.exact_variance().and_then(short_fraction) {
-        page.text(format!("variance {variance}"));
+        page.add(Block::Measures(vec![("variance", variance)]));
     }
 }
 
