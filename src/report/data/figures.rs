@@ -8,9 +8,9 @@ use crate::report::text::shorten;
 
 const MOST_FIGURES: usize = 12;
 const MOST_SERIES: usize = 40;
-/// Points are merged until a series has no more than the first, and a figure than the second.
-const MOST_IN_SERIES: usize = 500;
-const MOST_IN_FIGURE: usize = 4000;
+/// Points are thinned to about the first in a series, and the second in a figure.
+const MOST_IN_SERIES: usize = 300;
+const MOST_IN_FIGURE: usize = 3000;
 const LONGEST_LABEL: usize = 40;
 
 pub fn all(figures: &[Figure], options: &Options) -> Vec<Json> {
@@ -44,7 +44,7 @@ fn figure(figure: &Figure, options: &Options) -> Json {
         "yLabel": figure.y_label,
         "isChance": figure.height == Height::Chance,
         "scale": scale,
-        "pointWidth": width,
+        "gap": figure.least_gap().max(width),
         "series": shown.iter().map(|each| series(each, width, &words)).collect::<Vec<_>>(),
         "seriesInAll": figure.series.len(),
     })

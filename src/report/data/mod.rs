@@ -14,7 +14,7 @@ pub use errors::error;
 pub use rolls::roll;
 
 use super::check::{self, words};
-use super::ignored::ignored;
+use super::ignored::{Ignored, ignored};
 use super::numbers::{chance, percent, short_fraction};
 use super::options::Options;
 use super::{chart, distribution, tables};
@@ -31,10 +31,12 @@ const MOST_DICE: usize = 12;
 pub fn results(results: &Results, options: &Options) -> Json {
     let sections = distribution::by_kind(results);
     let ignored = ignored(results, options, true);
+    let why =
+        |each: &Ignored| json!({"option": format!("{:?}", each.option), "reason": each.reason});
     json!({
         "figures": figures::all(&chart::figures(results, &sections, options), options),
         "blocks": blocks::all(&tables::page(results, &sections, options)),
-        "ignored": ignored.iter().map(|ignored| ignored.reason).collect::<Vec<_>>(),
+        "ignored": ignored.iter().map(why).collect::<Vec<_>>(),
     })
 }
 

@@ -31,8 +31,8 @@ pub struct Loaded {
     pub source: Source,
     study: Study,
     odds: Option<Results>,
-    /// Why a simulation goes without the exact odds.
-    too_costly: Option<Error>,
+    /// A simulation has looked for the exact odds, whether or not it found them.
+    has_tried_odds: bool,
     /// The last counts and seed, with their results.
     played: Option<(Vec<u64>, u64, Results)>,
 }
@@ -53,7 +53,7 @@ pub fn outline(source: &Source) -> Outcome<Json> {
 impl Loaded {
     pub fn new(source: Source) -> Outcome<Self> {
         let study = study(&source).map_err(|error| blame(&source, &error))?;
-        Ok(Self { source, study, odds: None, too_costly: None, played: None })
+        Ok(Self { source, study, odds: None, has_tried_odds: false, played: None })
     }
 
     pub fn odds(&mut self, view: &View, export: Option<Export>) -> Outcome<Json> {
@@ -103,11 +103,10 @@ impl Loaded {
 
     /// The exact odds, unless they are slow to find.
     fn expected(&mut self) -> Option<&Results> {
-        if self.odds.is_none() && self.too_costly.is_none() {
-            match self.runner().budget(self.source.budget * BUDGET_OF_EXPECTED).odds(&self.study) {
-                Ok(odds) => self.odds = Some(odds),
-                Err(error) => self.too_costly = Some(error),
-            }
+        if self.odds.is_none() && !self.has_tried_odds {
+            let runner = self.runner().budget(self.source.budget * BUDGET_OF_EXPECTED);
+            self.odds = runner.odds(&self.study).ok();
+            self.has_tried_odds = true;
         }
         self.odds.as_ref()
     }

@@ -56,7 +56,14 @@ pub struct View {
     show: Show,
     summary: bool,
     all_rows: bool,
-    by_chance: bool,
+    sort: Option<Order>,
+}
+
+#[derive(Deserialize)]
+#[serde(rename_all = "camelCase")]
+enum Order {
+    Count,
+    Value,
 }
 
 #[derive(Deserialize)]
@@ -122,7 +129,11 @@ impl View {
         };
         options.summary = self.summary;
         options.all_rows = self.all_rows;
-        options.sort = Some(if self.by_chance { Sort::Count } else { Sort::Value });
+        options.sort = match self.sort {
+            None => None,
+            Some(Order::Count) => Some(Sort::Count),
+            Some(Order::Value) => Some(Sort::Value),
+        };
         options
     }
 }
