@@ -96,6 +96,7 @@ pub struct Program {
     /// Every text of the program. The engines know a text by its index here.
     pub(crate) texts: Arc<[String]>,
     /// The same texts, in the order in which they are first written.
+    #[cfg_attr(not(feature = "report"), expect(dead_code))]
     pub(crate) texts_as_written: IndexSet<String>,
     pub(crate) notes: Vec<String>,
     pub(crate) sources: Sources,

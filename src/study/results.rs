@@ -39,6 +39,11 @@ impl Results {
         &self.entries
     }
 
+    /// The seed that gives the same counts again; `None` if nothing was played.
+    pub fn seed(&self) -> Option<u64> {
+        self.runs.as_ref().map(|runs| runs.seed)
+    }
+
     /// Whether playing was stopped early, so that some tally holds fewer plays than were asked for.
     pub fn is_partial(&self) -> bool {
         let Some(runs) = &self.runs else { return false };
