@@ -75,13 +75,21 @@ impl Odds {
     }
 
     /// The weight of the outcome at this place among [`outcomes`](Self::outcomes).
+    #[cfg(feature = "report")]
     pub(crate) fn weight(&self, index: usize) -> &UBig {
         &self.dist.weights[index].1
     }
 
     /// The weight that stands for certainty.
+    #[cfg(feature = "report")]
     pub(crate) fn whole(&self) -> &UBig {
         &self.dist.total
+    }
+
+    /// The values of [`outcomes`](Self::outcomes).
+    #[cfg(feature = "report")]
+    pub(crate) fn values(&self) -> impl Iterator<Item = Value> {
+        self.dist.weights.iter().map(|(raw, _)| self.value(*raw))
     }
 
     fn chance(&self, weight: UBig) -> Fraction {

@@ -130,8 +130,8 @@ impl<'a> Distribution<'a> {
             };
             match self.source {
                 Source::Exact(odds) => {
-                    for (index, (value, fraction)) in odds.outcomes().enumerate() {
-                        add(index, &value, numbers::chance(&fraction));
+                    for (index, value) in odds.values().enumerate() {
+                        add(index, &value, numbers::share(odds.weight(index), odds.whole()));
                     }
                 }
                 Source::Counted { tally, .. } => {
@@ -178,14 +178,19 @@ impl<'a> Distribution<'a> {
 
     /// The exact chance of each point, or its running total.
     pub fn fractions(&self, cumulative: Option<Cumulative>) -> impl Iterator<Item = Fraction> {
-        let (points, whole) = (self.points(), self.whole());
+        let whole = self.whole();
+        self.weights(cumulative).map(move |weight| Fraction::new(weight, whole.clone()))
+    }
+
+    fn weights(&self, cumulative: Option<Cumulative>) -> impl Iterator<Item = UBig> {
+        let points = self.points();
         let mut sum = match cumulative {
             Some(Cumulative::AtLeast) => points.iter().map(|point| self.weight(point)).sum(),
             _ => UBig::ZERO,
         };
         points.iter().map(move |point| {
             let weight = self.weight(point);
-            let shown = match cumulative {
+            match cumulative {
                 None => weight,
                 Some(Cumulative::AtMost) => {
                     sum += weight;
@@ -196,15 +201,15 @@ impl<'a> Distribution<'a> {
                     sum -= weight;
                     from_here
                 }
-            };
-            Fraction::new(shown, whole.clone())
+            }
         })
     }
 
     /// The running total at each point, for display.
     pub fn running_chances(&self, cumulative: Cumulative) -> Vec<f64> {
-        let fractions = self.fractions(Some(cumulative));
-        let mut chances: Vec<f64> = fractions.map(|fraction| numbers::chance(&fraction)).collect();
+        let whole = self.whole();
+        let share = |weight| numbers::share(&weight, &whole);
+        let mut chances: Vec<f64> = self.weights(Some(cumulative)).map(share).collect();
         let of_all = match cumulative {
             Cumulative::AtLeast => chances.first_mut(),
             Cumulative::AtMost => chances.last_mut(),

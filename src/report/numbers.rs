@@ -1,5 +1,8 @@
 //! Numbers for reading.
 
+use dashu_int::UBig;
+use dashu_int::ops::BitTest;
+
 use crate::fraction::Fraction;
 
 /// `1234567` as `1,234,567`.
@@ -21,6 +24,21 @@ pub fn chance(fraction: &Fraction) -> f64 {
         1.0 if !fraction.is_one() => 1.0f64.next_down(),
         nearest => nearest,
     }
+}
+
+/// The same for a positive weight out of a whole, but from their leading bits alone. That is off
+/// by no more than a few parts in 10<sup>16</sup>, and spares a long division for each value.
+pub fn share(weight: &UBig, whole: &UBig) -> f64 {
+    if weight == whole {
+        return 1.0;
+    }
+    let leading = |number: &UBig| {
+        let dropped = number.bit_len().saturating_sub(64);
+        ((number >> dropped).to_f64().value(), dropped)
+    };
+    let ((weight, weight_dropped), (whole, whole_dropped)) = (leading(weight), leading(whole));
+    let halvings = i32::try_from(whole_dropped - weight_dropped).unwrap_or(i32::MAX);
+    (weight / whole * 0.5f64.powi(halvings)).clamp(f64::from_bits(1), 1.0f64.next_down())
 }
 
 /// Formatting rounds an exact half to even, but readers expect 15.625 to be 15.63.
