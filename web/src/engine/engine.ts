@@ -1,0 +1,142 @@
+// The page's side of a worker: one job at a time, and the newest always wins.
+
+import wasmUrl from "../../engine/pkg/astragal_engine_bg.wasm?url";
+import type { Problem, Progress } from "./replies";
+import type { Request } from "./requests";
+import type { FromWorker, ToWorker } from "./worker";
+
+export type Outcome<T> =
+  | { kind: "done"; value: T }
+  | { kind: "failed"; problem: Problem }
+  | { kind: "stopped" };
+
+export interface Extras {
+  log?: Uint8Array;
+  onProgress?: (progress: Progress) => void;
+}
+
+interface Job extends Extras {
+  request: Request;
+  settle: (outcome: Outcome<unknown>) => void;
+  asked: number;
+}
+
+/** A job that is out of date gets this long to finish, which is cheaper than a new worker. */
+const PATIENCE_MILLISECONDS = 30;
+
+const CRASHED = "The engine stopped, most likely because it ran out of memory.";
+const NOT_LOADED = "The engine could not be loaded. It needs one visit online, in a recent browser.";
+
+let compiled: Promise<WebAssembly.Module> | undefined;
+
+/** Compiled once, so that a new worker starts at once. */
+function compile(): Promise<WebAssembly.Module> {
+  // Not as a stream, since that needs a host that knows the type of a .wasm file.
+  compiled ??= fetch(wasmUrl)
+    .then((response) => response.arrayBuffer())
+    .then((bytes) => WebAssembly.compile(bytes));
+  return compiled;
+}
+
+export class Engine {
+  private worker: Worker | undefined;
+  private running: Job | undefined;
+  private waiting: Job | undefined;
+  private patience: number | undefined;
+
+  /** Runs a request in place of any earlier one, whose outcome is then "stopped". */
+  run<T>(request: Request, extras: Extras = {}): Promise<Outcome<T>> {
+    return new Promise((resolve) => {
+      this.abandonJobs();
+      const settle = (outcome: Outcome<unknown>): void => resolve(outcome as Outcome<T>);
+this.waiting = { request, ...extras, settle, asked: performance.now() };
+      if (this.running) {
+        this.patience ??= window.setTimeout(() => this.replaceWorker(), PATIENCE_MILLISECONDS);
+      } else {
+        void this.startNext();
+      }
+    });
+  }
+
+  stop(): void {
+    this.abandonJobs();
+    if (this.running) this.replaceWorker();
+  }
+
+  private abandonJobs(): void {
+    this.running?.settle({ kind: "stopped" });
+    this.waiting?.settle({ kind: "stopped" });
+    this.waiting = undefined;
+  }
+
+  private replaceWorker(): void {
+    this.worker?.terminate();
+    this.worker = undefined;
+    void this.startNext();
+  }
+
+  private async startNext(): Promise<void> {
+    window.clearTimeout(this.patience);
+    this.patience = undefined;
+    const job = this.waiting;
+    this.running = job;
+    this.waiting = undefined;
+    if (!job) return;
+
+    const worker = (this.worker ??= this.newWorker());
+    try {
+      const module = await compile();
+      const log = job.log ?? new Uint8Array();
+      const message: ToWorker = { module, request: JSON.stringify(job.request), log };
+      if (this.running === job) worker.postMessage(message);
+    } catch {
+      compiled = undefined;
+      this.crash(worker, NOT_LOADED);
+    }
+  }
+
+  private newWorker(): Worker {
+    const worker = new Worker(new URL("./worker.ts", import.meta.url), { type: "module" });
+    worker.onmessage = ({ data }: MessageEvent<FromWorker>) => this.receive(worker, data);
+    worker.onerror = () => this.crash(worker, NOT_LOADED);
+    return worker;
+  }
+
+  private receive(worker: Worker, message: FromWorker): void {
+    if (worker !== this.worker) return;
+    switch (message.kind) {
+      case "alive":
+        void navigator.locks.request(message.lock, () => this.crash(worker, CRASHED));
+        break;
+      case "progress":
+        this.running?.onProgress?.(message.progress);
+        break;
+      case "reply":
+        if (this.running) finish(this.running, message.json);
+        void this.startNext();
+        break;
+      case "crash":
+        this.crash(worker, CRASHED);
+    }
+  }
+
+  private crash(worker: Worker, message: string): void {
+    if (worker !== this.worker) return;
+    const problem = { message, help: [], rewrites: [], hints: [], isCrash: true };
+    this.running?.settle({ kind: "failed", problem });
+    this.replaceWorker();
+  }
+}
+
+function finish({ request, asked, settle }: Job, json: string): void {
+  const { value, error } = JSON.parse(json) as { value?: unknown; error?: Problem };
+  // For the benchmark, and for the browser's profiler.
+  performance.clearMeasures(request.job);
+  performance.measure(request.job, { start: asked });
+  settle(error ? { kind: "failed", problem: error } : { kind: "done", value });
+}
+
+/** For the results on show. */
+export const mainEngine = new Engine();
+/** For small questions that must not wait behind those. */
+export const sideEngine = new Engine();

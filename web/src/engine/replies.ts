@@ -1,0 +1,170 @@
+// What the engine answers. The library's `report::data` makes these, with every figure in words.
+
+import type { Layout } from "./requests";
+
+export interface Range {
+  from: number;
+  to: number;
+}
+
+export type Change = { words: string } & (
+  | { kind: "budget" | "tail"; value: number }
+  | { kind: "simulate" | "solve" | "allRows" | "skipInvalid" }
+  | { kind: "set"; name: string; value: string }
+  /** Without a value, the user must supply one. */
+  | { kind: "die" | "column" | "by"; value: string | null }
+  | { kind: "layout"; value: Layout }
+);
+
+export interface Hint {
+  purpose: string;
+  changes: Change[];
+}
+
+export interface Rewrite {
+  label: string;
+  range: Range;
+  replacement: string;
+}
+
+export interface Problem {
+  message: string;
+  help: string[];
+  rewrites: Rewrite[];
+  hints: Hint[];
+  note?: string | null;
+  setting?: string | null;
+  range?: Range | null;
+  /** The fault is the engine's, so the same request may work another time. */
+  isCrash?: boolean;
+}
+
+export interface Table {
+  kind: "table";
+  header: string[];
+  rows: string[][];
+  leftAligned: number;
+  bars: number[];
+  isCut: boolean;
+}
+
+export interface Measures {
+  kind: "measures";
+  measures: [name: string, value: string][];
+}
+
+export type Block =
+  | { kind: "title" | "heading" | "text" | "line"; text: string }
+  | { kind: "advice"; text: string; hint: Hint }
+  | Measures
+  | Table;
+
+export interface Point {
+  x: number;
+  y: number;
+  low?: number;
+  text: string;
+}
+
+export interface Series {
+  label: string;
+  mark: "bars" | "line" | "levels" | "intervals";
+  points: Point[];
+}
+
+export interface Figure {
+  title: string;
+  xLabel: string;
+  yLabel: string;
+  isChance: boolean;
+  /** A point's `x` counts from the origin, or is a place among the names. */
+  scale: { origin: string; span: number } | { names: string[] };
+  /** The room that a bar has along the x axis. */
+  gap: number;
+  series: Series[];
+  seriesInAll: number;
+}
+
+export interface Results {
+  figures: Figure[];
+  blocks: Block[];
+  notes: string[];
+  /** Why some of the options have no effect. */
+  ignored: { option: "Cumulative" | "Sort" | "AllRows"; reason: string }[];
+  isPreview?: boolean;
+  lacksOdds?: boolean;
+}
+
+export interface Die {
+  value: string;
+  faces: string[];
+  marks: string[];
+}
+
+export interface Throw {
+  term: string;
+  dice: Die[];
+  more: number;
+}
+
+export interface Step {
+  depth: number;
+  throws: Throw[];
+  turn?: number;
+  state?: string;
+}
+
+export interface Play {
+  label: string;
+  results: { name: string; value: string }[];
+  steps: Step[];
+  isCut: boolean;
+}
+
+export interface Rolled {
+  plays: Play[];
+  playsInAll: number;
+  notes: string[];
+}
+
+/** A name that can be set, with its value in the program. */
+export interface Default {
+  name: string;
+  value: string;
+}
+
+export interface Interval {
+  percent: string;
+  fraction: string;
+  upper: number;
+  upperFraction: string;
+}
+
+export interface LoadedDie {
+  program: string;
+  faces: Interval[];
+  rolled: number | null;
+}
+
+export interface Verdict {
+  title: string;
+  verdict: "within" | "off" | "undecided";
+  headline: string;
+  finding: string;
+  warnings: string[];
+  figures: Figure[];
+  blocks: Block[];
+  fitted: string;
+}
+
+export interface Checked {
+  notes: string[];
+  summary: Block[];
+  dice: Verdict[];
+  diceInAll: number;
+}
+
+export interface Progress {
+  what: "budget" | "cases" | "plays";
+  share: number;
+}

@@ -1,0 +1,52 @@
+// Runs the engine off the page's thread. The page stops a job by ending this worker.
+
+import { Engine, initSync } from "../../engine/pkg/astragal_engine";
+import type { Progress } from "./replies";
+
+export interface ToWorker {
+  module: WebAssembly.Module;
+  request: string;
+  log: Uint8Array;
+}
+
+export type FromWorker =
+  | { kind: "alive"; lock: string }
+  | { kind: "progress"; progress: Progress }
+  | { kind: "reply"; json: string }
+  | { kind: "crash" };
+
+const MILLISECONDS_PER_REPORT = 80;
+
+let engine: Engine | undefined;
+let lastReport = 0;
+
+function send(message: FromWorker): void {
+  self.postMessage(message);
+}
+
+function reportProgress(what: Progress["what"], share: number): void {
+  if (performance.now() - lastReport < MILLISECONDS_PER_REPORT) return;
+  lastReport = performance.now();
+  send({ kind: "progress", progress: { what, share } });
+}
+Object.assign(self, { reportProgress });
+
+self.onmessage = ({ data }: MessageEvent<ToWorker>) => {
+  lastReport = performance.now();
+  try {
+    initSync({ module: data.module });
+    engine ??= new Engine();
+    send({ kind: "reply", json: engine.answer(data.request, data.log) });
+  } catch {
+    send({ kind: "crash" });
+  }
+};
+
+// No event says that a worker has died, but its locks are then released. They need a secure page.
+if ("locks" in navigator) {
+  const lock = crypto.randomUUID();
+  void navigator.locks.request(lock, () => {
+    send({ kind: "alive", lock });
+    return new Promise(() => {});
+  });
+}
