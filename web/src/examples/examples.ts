@@ -1,0 +1,72 @@
+// The examples, taken from the cookbook and the bundled games.
+
+import cookbook from "../../../docs/cookbook.md?raw";
+import { DEFAULTS, type State } from "../state/link";
+import { commands } from "./manual";
+
+export interface Example {
+  title: string;
+  state: Partial<State>;
+}
+
+const GAMES = import.meta.glob<string>("../../../games/*.dice", {
+  query: "?raw",
+  import: "default",
+  eager: true,
+});
+
+export const DELTA = forThePage(GAMES["../../../games/delta.dice"] ?? "");
+
+export const FIRST_EXAMPLE: Partial<State> = {
+  program: [
+    "# Which weapon hits harder?",
+    "# Edit it, and the odds follow.",
+    "def bonus = 3",
+    'output "greatsword": 2d6 + bonus',
+    'output "greataxe": d12 + bonus',
+  ].join("\n"),
+};
+
+export const GROUPS: { heading: string; examples: Example[] }[] = [
+  {
+    heading: "Start here",
+    examples: [
+      {
+        title: "A loaded die",
+        state: { view: "die", program: `dw{${DEFAULTS.weights.join(", ")}}` },
+      },
+      { title: "The Delta game", state: { program: DELTA } },
+      { title: "Dice Roll Stats Calculator", state: { view: "simulate", program: "2d6" } },
+    ],
+  },
+  { heading: "Cookbook", examples: recipes() },
+  {
+    heading: "Games",
+    examples: Object.values(GAMES)
+      .map(game)
+      .filter(({ state }) => state.program !== DELTA),
+  },
+];
+
+/** The first command under each heading of the cookbook. */
+function recipes(): Example[] {
+  const examples: Example[] = [];
+  for (const { section, program, settings } of commands(cookbook, new Map())) {
+    if (examples.at(-1)?.title === section) continue;
+    examples.push({ title: section, state: { program: `# ${section}\n${program}`, settings } });
+  }
+  return examples;
+}
+
+/** A game's first line is its name, a colon, and its question. */
+function game(source: string): Example {
+  return {
+    title: source.slice("# ".length, source.indexOf(":")),
+    state: { program: forThePage(source) },
+  };
+}
+
+/** Without the comments on flags, since the page has controls instead. */
+function forThePage(source: string): string {
+  return source.replace(/^#.*--set.*\n/gm, "").trimEnd();
+}

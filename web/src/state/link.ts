@@ -1,0 +1,156 @@
+// All that a link holds, and its form in the fragment of an address. Drafts are stored in it too.
+//
+// Version 1 must open for good. Fields may be added; none may change its name, meaning or default.
+
+import type { Setting, Show } from "../engine/requests";
+
+export const VIEWS = ["odds", "roll", "simulate", "die", "check"] as const;
+export type ViewName = (typeof VIEWS)[number];
+const SHOWS: readonly Show[] = ["exactly", "at-least", "at-most"];
+export const MOST_SIDES = 100;
+
+export interface State {
+  view: ViewName;
+  program: string;
+  settings: Setting[];
+  show: Show;
+  summary: boolean;
+  allRows: boolean;
+  /** In the odds, put the likeliest first. */
+  byChance: boolean;
+  /** In a simulation, put the lowest total first. */
+  byTotal: boolean;
+  budget: number;
+  tail: number;
+  /** Empty until something is rolled. */
+  seed: string;
+  rolls: string;
+  compare: boolean;
+  /** In a simulation, leave out the exact odds. */
+  countsOnly: boolean;
+  weights: number[];
+  /** In a check, tap the rolls instead of giving a log. */
+  taps: boolean;
+}
+
+export const DEFAULTS: State = {
+  view: "odds",
+  program: "",
+  settings: [],
+  show: "exactly",
+  summary: false,
+  allRows: false,
+  byChance: false,
+  byTotal: false,
+  budget: 1,
+  tail: 1e-12,
+  seed: "",
+  rolls: "1000",
+  compare: false,
+  countsOnly: false,
+  weights: [1, 2, 0.5, 1, 1.5, 2],
+  taps: false,
+};
+
+const VERSION = 1;
+const FLAGS = [
+  "summary",
+  "allRows",
+  "byChance",
+  "byTotal",
+  "compare",
+  "countsOnly",
+  "taps",
+] as const;
+const VALUES = ["show", "budget", "tail", "seed", "rolls", "weights"] as const;
+
+export class BrokenLink extends Error {}
+
+export function toLink(state: State): string {
+  const fields = new URLSearchParams({ v: String(VERSION), view: state.view });
+  for (const [name, value] of state.settings) {
+    fields.append("set", `${name}=${value}`);
+  }
+  for (const name of VALUES) {
+    if (String(state[name]) !== String(DEFAULTS[name])) fields.set(name, String(state[name]));
+  }
+  for (const name of FLAGS) {
+    if (state[name]) fields.set(name, "1");
+  }
+  // The program comes last, after its length, so that a link that was cut anywhere is noticed.
+  fields.set("length", String(state.program.length));
+  fields.set("program", state.program);
+  return fields.toString();
+}
+
+/** Throws a `BrokenLink`, whose message says what is wrong. */
+export function fromLink(link: string): State {
+  const fields = new URLSearchParams(link);
+  const version = Number(fields.get("v"));
+  if (version > VERSION) {
+    throw new BrokenLink("it was made by a newer version of Astragal");
+  }
+  if (version !== VERSION) {
+    throw new BrokenLink("it is not a link that Astragal made");
+  }
+  const program = fields.get("program");
+  if (program === null || program.length < Number(fields.get("length")) || !isWellEncoded(link)) {
+    throw new BrokenLink("it was cut short or changed on the way");
+  }
+
+  const text = (name: (typeof VALUES)[number] | "view"): string =>
+    fields.get(name) ?? String(DEFAULTS[name]);
+  const state: State = {
+    ...DEFAULTS,
+    view: oneOf(VIEWS, text("view")),
+    program: program.replace(/\r\n?/g, "\n"),
+    settings: fields.getAll("set").map(setting),
+    show: oneOf(SHOWS, text("show")),
+    budget: numberWithin(1e-9, 1e6, text("budget")),
+    tail: numberWithin(1e-300, 1, text("tail")),
+    seed: text("seed"),
+    rolls: text("rolls"),
+    weights: weights(text("weights")),
+  };
+  for (const name of FLAGS) {
+    state[name] = fields.get(name) === "1";
+  }
+  return state;
+}
+
+function isWellEncoded(link: string): boolean {
+  try {
+    decodeURIComponent(link);
+    return true;
+  } catch {
+    return false;
+  }
+}
+
+function invalid(text: string): BrokenLink {
+  return new BrokenLink(`“${text.slice(0, 40)}” has no meaning in it`);
+}
+
+function oneOf<T extends string>(choices: readonly T[], text: string): T {
+  const choice = choices.find((choice) => choice === text);
+  if (choice === undefined) throw invalid(text);
+  return choice;
+}
+
+function numberWithin(least: number, most: number, text: string): number {
+  const number = Number(text);
+  if (!(number >= least && number <= most)) throw invalid(text);
+  return number;
+}
+
+function setting(text: string): Setting {
+  const sign = text.indexOf("=");
+  if (sign < 1) throw invalid(text);
+  return [text.slice(0, sign), text.slice(sign + 1)];
+}
+
+function weights(text: string): number[] {
+  const items = text.split(",");
+  if (items.length > MOST_SIDES) throw invalid(text);
+  return items.map((item) => numberWithin(0, Number.MAX_VALUE, item));
+}

@@ -1,0 +1,82 @@
+// What the browser keeps between visits. Each key has a version, and version 1 must open for good.
+//
+// Every change reads the store afresh, so that two tabs do not undo each other's work.
+
+import { signal } from "@preact/signals";
+
+const DRAFTS = "astragal.v1.drafts";
+const TALLIES = "astragal.v1.tallies";
+const MOST_DRAFTS = 30;
+
+export interface Draft {
+  id: string;
+  /** The state, as in a link. */
+  link: string;
+}
+
+export interface Tallies {
+  /** The die that is being tapped. */
+  die: string;
+  /** For each die, its faces in the order in which they fell. */
+  rolls: [die: string, faces: string[]][];
+}
+
+/** The newest first. */
+export const drafts = signal(readDrafts());
+export const tallies = signal(readTallies());
+/** The browser refused to store something. */
+export const cannotSave = signal(false);
+
+window.addEventListener("storage", () => {
+  drafts.value = readDrafts();
+  tallies.value = readTallies();
+});
+
+export function saveDraft(draft: Draft): void {
+  drafts.value = write(DRAFTS, [draft, ...draftsWithout(draft.id)].slice(0, MOST_DRAFTS));
+}
+
+export function deleteDraft(id: string): void {
+  drafts.value = write(DRAFTS, draftsWithout(id));
+}
+
+function draftsWithout(id: string): Draft[] {
+  return (cannotSave.peek() ? drafts.peek() : readDrafts()).filter((draft) => draft.id !== id);
+}
+
+export function changeTallies(change: (tallies: Tallies) => Tallies): void {
+  tallies.value = write(TALLIES, change(cannotSave.peek() ? tallies.peek() : readTallies()));
+}
+
+function readDrafts(): Draft[] {
+  const stored = read(DRAFTS);
+  const isDraft = (item: Partial<Draft> | null): boolean =>
+    typeof item?.id === "string" && typeof item.link === "string";
+  return Array.isArray(stored) ? (stored.filter(isDraft) as Draft[]) : [];
+}
+
+function readTallies(): Tallies {
+  const stored = read(TALLIES) as Partial<Tallies> | null;
+  const isTally = (item: unknown): boolean => Array.isArray(item) && Array.isArray(item[1]);
+  return {
+    die: typeof stored?.die === "string" ? stored.die : "d6",
+    rolls: Array.isArray(stored?.rolls) ? stored.rolls.filter(isTally) : [],
+  };
+}
+
+function read(key: string): unknown {
+  try {
+    return JSON.parse(localStorage.getItem(key) ?? "null");
+  } catch {
+    return null;
+  }
+}
+
+function write<T>(key: string, value: T): T {
+  try {
+    localStorage.setItem(key, JSON.stringify(value));
+  } catch {
+    cannotSave.value = true;
+  }
+  return value;
+}
