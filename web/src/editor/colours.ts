@@ -1,0 +1,40 @@
+// Colours a program's words. It only sorts them by their looks; what they mean is up to the engine.
+
+import { HighlightStyle, StreamLanguage, syntaxHighlighting } from "@codemirror/language";
+import type { Extension } from "@codemirror/state";
+import { tags } from "@lezer/highlight";
+
+export const KEYWORDS = "and def else if let match not of or output repeat until var while".split(
+  " ",
+);
+
+const DICE = /^\d*d(?:[\d%F](?:[\da-z!]|[<>]?=(?=\d))*|w?(?=[{(]))/i;
+const WORD = /^[\p{L}_][\p{L}\d_]*/u;
+
+const language = StreamLanguage.define({
+  token(stream) {
+    if (stream.eatSpace()) return null;
+    if (stream.match(/^#.*/)) return "comment";
+    if (stream.match(/^"[^"]*"?/)) return "string";
+    if (stream.match(DICE)) return "atom";
+    if (stream.match(/^\d+/)) return "number";
+    if (stream.match(WORD)) {
+      if (KEYWORDS.includes(stream.current().toLowerCase())) return "keyword";
+      return stream.peek() === "(" ? "labelName" : null;
+    }
+    stream.next();
+    return null;
+  },
+  languageData: { commentTokens: { line: "#" } },
+});
+
+const style = HighlightStyle.define([
+  { tag: tags.comment, class: "code-comment" },
+  { tag: tags.string, class: "code-text" },
+  { tag: tags.atom, class: "code-dice" },
+  { tag: tags.number, class: "code-number" },
+  { tag: tags.keyword, class: "code-keyword" },
+  { tag: tags.labelName, class: "code-call" },
+]);
+
+export const colours: Extension = [language, syntaxHighlighting(style)];
