@@ -1,0 +1,65 @@
+// A chart that fits its box, with a legend whose entries hide and show the series.
+
+import type { JSX } from "preact";
+import { useLayoutEffect, useRef, useState } from "preact/hooks";
+import type { Figure } from "../engine/replies";
+import { colour, draw } from "./draw";
+
+/** Any narrower, and the margins leave no room. */
+const LEAST_WIDTH = 100;
+
+export function Chart({ figure, hasTitle }: { figure: Figure; hasTitle?: boolean }): JSX.Element {
+  const box = useRef<HTMLDivElement>(null);
+  const [hiddenLabels, setHiddenLabels] = useState<string[]>([]);
+  const hasLegend = figure.series.length > 1;
+  const isHidden = (label: string): boolean => hasLegend && hiddenLabels.includes(label);
+
+  useLayoutEffect(() => {
+    const element = box.current!;
+    const hidden = new Set(
+      figure.series.flatMap(({ label }, index) => (isHidden(label) ? [index] : [])),
+    );
+    let drawnWidth = 0;
+    const redraw = (): void => {
+      if (element.clientWidth === drawnWidth || element.clientWidth < LEAST_WIDTH) return;
+      drawnWidth = element.clientWidth;
+      const svg = draw(figure, drawnWidth, hidden);
+      // The tables hold the same figures for those who cannot see it.
+      svg.setAttribute("aria-hidden", "true");
+      element.replaceChildren(svg);
+    };
+    redraw();
+    window.addEventListener("resize", redraw);
+    return () => window.removeEventListener("resize", redraw);
+  }, [figure, hiddenLabels]);
+
+  const toggle = (label: string): void =>
+    setHiddenLabels(
+      isHidden(label) ? hiddenLabels.filter((other) => other !== label) : [...hiddenLabels, label],
+    );
+  return (
+    <figure class="chart">
+      {hasTitle && <figcaption>{figure.title}</figcaption>}
+      <div
+        ref={box}
+        role="img"
+        aria-label={`Chart of ${figure.title}: ${figure.yLabel} by ${figure.xLabel}`}
+      />
+      {hasLegend && (
+        <div class="legend" role="group" aria-label="Series to show">
+          {figure.series.map(({ label, mark }, index) => (
+            <button key={index} aria-pressed={!isHidden(label)} onClick={() => toggle(label)}>
+              <span class={`swatch swatch-${mark}`} style={{ background: colour(figure, index) }} />
+              {label}
+            </button>
+          ))}
+        </div>
+      )}
+      {figure.seriesInAll > figure.series.length && (
+        <p class="aside">
+          The chart shows {figure.series.length} of the {figure.seriesInAll} series.
+        </p>
+      )}
+    </figure>
+  );
+}

@@ -1,0 +1,86 @@
+// The results as files, just as the command line writes them.
+
+import type { JSX } from "preact";
+import { useState } from "preact/hooks";
+import { mainEngine } from "../engine/engine";
+import type { CheckRequest, Export, ProgramRequest } from "../engine/requests";
+import { CopyButton } from "./controls";
+
+const TYPES = { csv: "text/csv", json: "application/json", svg: "image/svg+xml" };
+/** Twice the size of the SVG, to stay sharp in print, unless a browser's canvas cannot hold that. */
+const PNG_SCALE = 2;
+const TALLEST_PNG = 16_000;
+const KEEP_FILE_MILLISECONDS = 60_000;
+
+interface Props {
+  request: ProgramRequest | CheckRequest;
+  log?: Uint8Array;
+  /** The results on show are those of the request. */
+  isReady: boolean;
+}
+
+export function Downloads({ request, log, isReady }: Props): JSX.Element {
+  const [isBusy, setBusy] = useState(false);
+  const [failure, setFailure] = useState<string>();
+
+  const exported = async (format: Export): Promise<string | undefined> => {
+    setBusy(true);
+    const outcome = await mainEngine.run<string>({ ...request, export: format }, { log });
+    setBusy(false);
+    setFailure(outcome.kind === "failed" ? outcome.problem.message : undefined);
+    return outcome.kind === "done" ? outcome.value : undefined;
+  };
+  const download = async (format: keyof typeof TYPES | "png"): Promise<void> => {
+    const written = format === "png" ? "svg" : format;
+    const text = await exported(written);
+    if (text === undefined) return;
+    const file = new Blob([text], { type: TYPES[written] });
+    const wanted = format === "png" ? await asPng(file) : file;
+    if (wanted) save(wanted, `astragal-${request.job}.${format}`);
+    else setFailure("The chart is too large for a PNG; download it as SVG.");
+  };
+
+  const formats =
+    request.job === "roll" ? (["csv", "json"] as const) : (["csv", "json", "svg", "png"] as const);
+  return (
+    <div class="downloads" role="group" aria-label="Downloads">
+      <span class="aside">Download</span>
+      {formats.map((format) => (
+        <button key={format} disabled={!isReady} onClick={() => void download(format)}>
+          {format.toUpperCase()}
+        </button>
+      ))}
+      <CopyButton disabled={!isReady} text={() => exported("markdown")}>
+        Copy as Markdown
+      </CopyButton>
+      {isBusy && (
+        <button class="after-a-moment" onClick={() => mainEngine.stop()}>
+          Stop writing the file
+        </button>
+      )}
+      {failure && <p role="alert">{failure}</p>}
+    </div>
+  );
+}
+
+async function asPng(svg: Blob): Promise<Blob | null> {
+  const image = new Image();
+  image.src = URL.createObjectURL(svg);
+  await image.decode();
+  URL.revokeObjectURL(image.src);
+  const scale = Math.min(PNG_SCALE, TALLEST_PNG / image.height);
+  if (scale < 1) return null;
+  const canvas = document.createElement("canvas");
+  canvas.width = scale * image.width;
+  canvas.height = scale * image.height;
+  canvas.getContext("2d")?.drawImage(image, 0, 0, canvas.width, canvas.height);
+  return new Promise((resolve) => canvas.toBlob(resolve));
+}
+
+function save(file: Blob, name: string): void {
+  const link = document.createElement("a");
+  link.href = URL.createObjectURL(file);
+  link.download = name;
+  link.click();
+  window.setTimeout(() => URL.revokeObjectURL(link.href), KEEP_FILE_MILLISECONDS);
+}
