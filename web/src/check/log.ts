@@ -1,0 +1,60 @@
+// The log that is being checked, and how to read it. It stays in memory, and out of the address.
+
+import { signal } from "@preact/signals";
+import type { Change } from "../engine/replies";
+import type { Check } from "../engine/requests";
+
+export interface Log {
+  bytes: Uint8Array;
+  /** What was typed or pasted; empty for a file. */
+  text: string;
+  fileName?: string;
+}
+
+export type Reading = Pick<Check, "die" | "columns" | "by" | "layout" | "skipInvalid">;
+
+/** The whole file must fit in the engine's memory, beside what is made of it. */
+const MOST_BYTES = 500e6;
+const AS_FOUND: Reading = { die: "", columns: [], by: [], layout: null, skipInvalid: false };
+
+export const log = signal<Log>({ bytes: new Uint8Array(), text: "" });
+export const reading = signal(AS_FOUND);
+export const tolerance = signal(0.1);
+export const fileProblem = signal<string | undefined>(undefined);
+
+export function setText(text: string): void {
+  if (text === "" || log.value.fileName !== undefined) reading.value = AS_FOUND;
+  log.value = { bytes: new TextEncoder().encode(text), text };
+  fileProblem.value = undefined;
+}
+
+export async function setFile(file: File): Promise<void> {
+  if (file.size > MOST_BYTES) {
+    fileProblem.value = `${file.name} is over 500 MB. The command line can check a log of any size.`;
+    return;
+  }
+  try {
+    const bytes = new Uint8Array(await file.arrayBuffer());
+    // What was chosen for one file's columns says nothing of the next.
+    reading.value = { ...AS_FOUND, die: log.value.bytes.length > 0 ? "" : reading.value.die };
+    log.value = { bytes, text: "", fileName: file.name };
+    fileProblem.value = undefined;
+  } catch {
+    fileProblem.value = `${file.name} could not be read. If it is a folder, choose a file in it.`;
+  }
+}
+
+export function read(changes: Partial<Reading>): void {
+  reading.value = { ...reading.value, ...changes };
+}
+
+export function followHint(changes: Change[]): void {
+  for (const advised of changes) {
+    const { columns, by } = reading.value;
+    if (advised.kind === "die") read({ die: advised.value ?? "" });
+    if (advised.kind === "column") read({ columns: [...columns, advised.value ?? ""] });
+    if (advised.kind === "by") read({ by: [...by, advised.value ?? ""] });
+    if (advised.kind === "layout") read({ layout: advised.value });
+    if (advised.kind === "skipInvalid") read({ skipInvalid: true });
+  }
+}

@@ -1,0 +1,85 @@
+// The editor beside the odds, a roll or a simulation of its program.
+
+import type { JSX } from "preact";
+import { Editor, focusEditor } from "../editor/Editor";
+import { Settings } from "../editor/Settings";
+import type { Results, Rewrite, Rolled } from "../engine/replies";
+import { Downloads } from "../parts/Downloads";
+import { Output } from "../parts/Output";
+import { ProblemBox } from "../parts/ProblemBox";
+import { DEFAULTS } from "../state/link";
+import { change, edit, state } from "../state/state";
+import { followHint, requestOf, sourceOf } from "./request";
+import { Report } from "./Report";
+import { History, Plays } from "./Roll";
+import { OddsBar, RollForm, SimulateBar } from "./toolbars";
+import { type ProgramJob, useProgramJob } from "./use-program-job";
+
+export function ProgramView(): JSX.Element {
+  const current = state.value;
+  const { view, program } = current;
+  const job = useProgramJob(current);
+  const isEmpty = program.trim() === "";
+  const problem = isEmpty ? undefined : job.problem;
+  const isFailed = job.phase === "failed";
+
+  const rewrite = ({ range, replacement }: Rewrite): void => {
+    // An offer for an earlier text would land in the wrong place.
+    if (!isFailed) return;
+    edit({ program: program.slice(0, range.from) + replacement + program.slice(range.to) });
+    focusEditor();
+  };
+  return (
+    <>
+      <section class="input card" aria-label="Editor">
+        <Editor program={program} problem={isFailed ? problem : undefined} />
+        <div aria-live="polite">
+          {problem && (
+            <ProblemBox problem={problem} follow={followHint} retry={job.retry} rewrite={rewrite} />
+          )}
+        </div>
+        <Settings source={sourceOf(current)} faulty={problem?.setting} />
+        <Limits />
+      </section>
+      <section class="results card" aria-label="Results">
+        {view === "odds" && <OddsBar />}
+        {view === "roll" && <RollForm />}
+        {view === "simulate" && <SimulateBar />}
+        <Output
+          job={job}
+          isGrowing={job.isGrowing}
+          failure={
+            isEmpty
+              ? "Type a roll, or pick an example."
+              : "There is a problem: see the message under the program."
+          }
+        >
+          {!isEmpty && job.last?.request.job === view && <Answer last={job.last} />}
+        </Output>
+        <Downloads request={requestOf(current, null)} isReady={job.phase === "done"} />
+        {view === "roll" && (
+          <History rolled={job.phase === "done" ? (job.last?.value as Rolled) : undefined} />
+        )}
+      </section>
+    </>
+  );
+}
+
+function Answer({ last }: { last: NonNullable<ProgramJob["last"]> }): JSX.Element {
+  if (last.request.job === "roll") return <Plays rolled={last.value as Rolled} />;
+  return <Report results={last.value as Results} />;
+}
+
+/** The limits that a hint or a link has changed, with the way back. */
+function Limits(): JSX.Element | null {
+  const { budget, tail } = state.value;
+  if (budget === DEFAULTS.budget && tail === DEFAULTS.tail) return null;
+  return (
+    <p class="limits aside">
+      Budget ×{budget}, tail {tail.toExponential()}
+      <button onClick={() => change({ budget: DEFAULTS.budget, tail: DEFAULTS.tail })}>
+        Use the usual limits
+      </button>
+    </p>
+  );
+}

@@ -1,0 +1,36 @@
+// From the page's state to a request for the engine, and from the engine's hints back.
+
+import type { Change } from "../engine/replies";
+import type { ProgramRequest, Source } from "../engine/requests";
+import type { State } from "../state/link";
+import { change, setSetting } from "../state/state";
+
+export function sourceOf({ program, settings, budget, tail }: State): Source {
+  return { program, settings, budget, tail };
+}
+
+export function requestOf(state: State, preview: number | null): ProgramRequest {
+  const { show, summary, allRows, rolls, seed, compare } = state;
+  const source = sourceOf(state);
+  if (state.view === "roll") {
+    return { job: "roll", source, seed };
+  }
+  if (state.view === "simulate") {
+    const run = { rolls, seed, compare, expected: !state.countsOnly, preview };
+    const sort = state.byTotal ? "value" : null;
+    return { job: "simulate", source, run, view: { show, summary, allRows, sort } };
+  }
+  const sort = state.byChance ? "count" : null;
+  return { job: "odds", source, view: { show, summary, allRows, sort } };
+}
+
+export function followHint(changes: Change[]): void {
+  for (const advised of changes) {
+    if (advised.kind === "budget") change({ budget: Math.min(advised.value, 1e6) });
+    if (advised.kind === "tail") change({ tail: advised.value });
+    if (advised.kind === "simulate") change({ view: "simulate" });
+    if (advised.kind === "solve") change({ view: "odds" });
+    if (advised.kind === "allRows") change({ allRows: true });
+    if (advised.kind === "set") setSetting(advised.name, advised.value);
+  }
+}

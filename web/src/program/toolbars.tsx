@@ -1,0 +1,113 @@
+// The options above the odds and above a simulation.
+
+import type { JSX } from "preact";
+import { useState } from "preact/hooks";
+import type { Show } from "../engine/requests";
+import { Choice, Switch } from "../parts/controls";
+import type { State } from "../state/link";
+import { change, randomSeed, state } from "../state/state";
+
+const SHOWS: [Show, string][] = [
+  ["exactly", "Exactly"],
+  ["at-least", "At least"],
+  ["at-most", "At most"],
+];
+
+type FlagName = { [Name in keyof State]: State[Name] extends boolean ? Name : never }[keyof State];
+
+function Flag({ name, children }: { name: FlagName; children: string }): JSX.Element {
+  return (
+    <Switch isOn={state.value[name]} onChange={(isOn) => change({ [name]: isOn })}>
+      {children}
+    </Switch>
+  );
+}
+
+function ShowChoice(): JSX.Element {
+  return (
+    <Choice
+      label="Chances to show"
+      choices={SHOWS}
+      value={state.value.show}
+      onChange={(show) => change({ show })}
+    />
+  );
+}
+
+export function OddsBar(): JSX.Element {
+  return (
+    <div class="toolbar">
+      <ShowChoice />
+      <Flag name="summary">Summary</Flag>
+      <Flag name="byChance">Likeliest first</Flag>
+      <Flag name="allRows">Every row</Flag>
+    </div>
+  );
+}
+
+export function SimulateBar(): JSX.Element {
+  return (
+    <>
+      <RollForm asksHowOften />
+      <div class="toolbar">
+        <ShowChoice />
+        <Flag name="compare">Add shorter runs</Flag>
+        <Flag name="countsOnly">Counts only</Flag>
+        <Flag name="byTotal">Lowest first</Flag>
+        <Flag name="summary">Summary</Flag>
+        {state.value.allRows && <Flag name="allRows">Every row</Flag>}
+      </div>
+    </>
+  );
+}
+
+/** Rolls with a new seed, unless the user has typed one or asked to keep it. */
+export function RollForm({ asksHowOften = false }: { asksHowOften?: boolean }): JSX.Element {
+  const [keepsSeed, setKeepsSeed] = useState(false);
+  const { rolls, seed } = state.value;
+  const submit = (event: SubmitEvent): void => {
+    event.preventDefault();
+    const fields = new FormData(event.target as HTMLFormElement);
+    const typed = (name: string): string | undefined => (fields.get(name) as string | null)?.trim();
+    change({ rolls: typed("rolls") ?? rolls, seed: (keepsSeed && typed("seed")) || randomSeed() });
+  };
+  return (
+    <form class="toolbar roll-form" onSubmit={submit}>
+      {asksHowOften && <Field label="How many times?" name="rolls" value={rolls} />}
+      <button class="primary">Roll the dice</button>
+      <span class="seed">
+        <Field label="Seed" name="seed" value={seed} onInput={() => setKeepsSeed(true)} />
+        <Switch isOn={keepsSeed} onChange={setKeepsSeed}>
+          Keep it
+        </Switch>
+      </span>
+    </form>
+  );
+}
+
+interface FieldProps {
+  label: string;
+  name: string;
+  value: string;
+  onInput?: () => void;
+}
+
+/** What is typed stays in the field until its form is sent, or `value` changes. */
+function Field({ label, name, value, onInput }: FieldProps): JSX.Element {
+  const [typed, setTyped] = useState({ over: value, text: value });
+  if (typed.over !== value) setTyped({ over: value, text: value });
+  return (
+    <label class="field">
+      {label}
+      <input
+        name={name}
+        value={typed.over === value ? typed.text : value}
+        autocomplete="off"
+        onInput={(event) => {
+          setTyped({ over: value, text: event.currentTarget.value });
+          onInput?.();
+        }}
+      />
+    </label>
+  );
+}
