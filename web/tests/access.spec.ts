@@ -1,0 +1,78 @@
+// The page works at any width, in either theme, by keyboard, and offline.
+
+import AxeBuilder from "@axe-core/playwright";
+import { expect, test } from "@playwright/test";
+import { button, editor, expectRow, settled } from "./page";
+import { VIEWS } from "./views";
+
+for (const [name, show] of Object.entries(VIEWS)) {
+  test(`the view “${name}” fits and passes axe, narrow and wide, light and dark`, async ({
+    page,
+  }, info) => {
+    const errors: string[] = [];
+    page.on("pageerror", (error) => errors.push(error.message));
+    page.on("console", (message) => message.type() === "error" && errors.push(message.text()));
+    await show(page);
+    for (const width of [1280, 360]) {
+      for (const colorScheme of ["light", "dark"] as const) {
+        await page.setViewportSize({ width, height: 800 });
+        await page.emulateMedia({ colorScheme });
+        await expect
+          .poll(() => page.evaluate(() => document.documentElement.scrollWidth))
+          .toBeLessThanOrEqual(width);
+        if (process.env.SCREENSHOTS) {
+          const path = `${info.project.outputDir}/${name}-${width}-${colorScheme}.png`;
+          await page.screenshot({ path, fullPage: name !== "reference" });
+        }
+        const { violations } = await new AxeBuilder({ page }).setLegacyMode().analyze();
+        const serious = violations.filter(
+          ({ impact }) => impact === "serious" || impact === "critical",
+        );
+        expect(serious.map(({ id, nodes }) => `${id}: ${nodes[0]?.html}`)).toEqual([]);
+      }
+    }
+    expect(errors).toEqual([]);
+  });
+}
+
+test("the keyboard alone can write, mend, read and roll a program", async ({ page }) => {
+  const tabTo = async (target: ReturnType<typeof editor>, key = "Tab"): Promise<void> => {
+    for (let presses = 0; presses < 40; presses++) {
+      await page.keyboard.press(key);
+      if (await target.evaluate((element) => element === document.activeElement)) return;
+    }
+    throw new Error("the keyboard does not reach it");
+  };
+  await page.goto("");
+  await tabTo(editor(page));
+  await page.keyboard.press("ControlOrMeta+A");
+  await page.keyboard.type("d4r1");
+  await settled(page, "failed");
+  await tabTo(button(page, /until clear/));
+  await page.keyboard.press("Enter");
+  await tabTo(page.getByRole("radio", { name: "Exactly" }));
+  await page.keyboard.press("ArrowRight");
+  await expectRow(page, "3", "66.67%", "2/3");
+  await tabTo(button(page, "Roll"), "Shift+Tab");
+  await page.keyboard.press("Enter");
+  await expect(page.locator(".totals dd")).toHaveText(/^[234]$/);
+});
+
+test("after one visit it works offline, and it asks for nothing outside its folder", async ({
+  page,
+  context,
+  baseURL,
+}) => {
+  const asked: string[] = [];
+  context.on("request", (request) => asked.push(request.url()));
+  await page.goto("");
+  await page.waitForFunction(() => navigator.serviceWorker.controller !== null);
+  await context.setOffline(true);
+  await page.close();
+
+  const later = await context.newPage();
+  await later.goto("");
+  await editor(later).fill("2d4");
+  await expectRow(later, "5", "25.00%", "1/4");
+  expect(asked.filter((url) => !url.startsWith(baseURL!))).toEqual([]);
+});

@@ -1,0 +1,75 @@
+// Every view of the page, with something on show.
+
+import type { Page } from "@playwright/test";
+import { button, open, settled } from "./page";
+
+const LOADED_ROLLS = "6 6 1 2 6 3 4 6 5 6 2 6 1 3 6 4 5 6 ".repeat(12);
+
+export const VIEWS: Record<string, (page: Page) => Promise<void>> = {
+  async first(page) {
+    await page.goto("");
+    await settled(page);
+  },
+  async single(page) {
+    await open(page, "4d6kh3");
+    await settled(page);
+  },
+  async grid(page) {
+    await page.goto("");
+    await button(page, "Fate").click();
+    await settled(page);
+  },
+  async problem(page) {
+    await open(page, "2d6r1 + 3");
+    await settled(page, "failed");
+  },
+  async roll(page) {
+    await open(page, 'output "score": 4d6ro1!kh3\noutput "hits": 5d10t8f1', [
+      ["view", "roll"],
+      ["seed", "11"],
+    ]);
+    await settled(page);
+    await button(page, "Roll the dice").click();
+    await page.locator(".history li").last().getByRole("button").click();
+    await settled(page);
+  },
+  async game(page) {
+    await page.goto("");
+    await button(page, "The Delta game").click();
+    await button(page, "Roll").click();
+    await page.getByLabel("Seed").fill("3");
+    await button(page, "Roll the dice").click();
+    await settled(page);
+  },
+  async simulate(page) {
+    await open(page, "2d6", [
+      ["view", "simulate"],
+      ["seed", "42"],
+      ["rolls", "100"],
+    ]);
+    await settled(page);
+  },
+  async die(page) {
+    await open(page, "", [["view", "die"]]);
+    await button(page, "Roll it").click();
+    await page.getByText("The number drawn").waitFor();
+  },
+  async log(page) {
+    await open(page, "", [["view", "check"]]);
+    await page.getByLabel("Rolls", { exact: true }).fill(LOADED_ROLLS);
+    await settled(page);
+  },
+  async taps(page) {
+    await open(page, "", [
+      ["view", "check"],
+      ["taps", "1"],
+    ]);
+    for (const face of [3, 6, 1, 6, 4]) await button(page, `Rolled ${face}`).click();
+    await settled(page);
+  },
+  async reference(page) {
+    await page.goto("");
+    await settled(page);
+    await button(page, "Reference").click();
+  },
+};
