@@ -1,12 +1,13 @@
 // Prints the page's size and speed. Run `web/build`, `cargo build --release` and `npm run bench`.
 
+import { execFileSync } from "node:child_process";
 import { readdirSync, readFileSync } from "node:fs";
 import { gzipSync } from "node:zlib";
 import { type Page, test } from "@playwright/test";
 import { astragal, readProjectFile } from "../tests/command-line";
 import { editor, settled } from "../tests/page";
 
-const TRIES = 9;
+const TRIES = 15;
 const EVERYDAY = [
   "4d6kh3",
   "output 2d6 + 3\noutput d12 + 3",
@@ -28,6 +29,15 @@ interface Times {
 
 function median(numbers: number[]): number {
   return numbers.toSorted((a, b) => a - b)[numbers.length >> 1]!;
+}
+
+function timeOf(work: () => unknown): number {
+  const once = (): number => {
+    const started = performance.now();
+    work();
+    return performance.now() - started;
+  };
+  return median(Array.from({ length: TRIES }, once));
 }
 
 /** Types the program several times, each with another comment, so that no result is reused. */
@@ -84,12 +94,11 @@ test("speed", async ({ page }) => {
     console.log(`${shown.toFixed(0).padStart(5)} ms from key to result: ${program.split("\n")[0]}`);
   }
   for (const [name, program] of Object.entries(HEAVY)) {
-    const natives = Array.from({ length: TRIES }, () => {
-      const started = performance.now();
-      astragal("release", ["odds", "-"], program);
-      return performance.now() - started;
-    });
-    const [native, { engine, shown }] = [median(natives), await time(page, program)];
+    // Node takes a while to start any process, which is no part of the native time.
+    const native =
+      timeOf(() => astragal("release", ["odds", "-"], program)) -
+      timeOf(() => execFileSync("true"));
+    const { engine, shown } = await time(page, program);
     const times = `native ${native.toFixed(0)} ms, engine ${engine.toFixed(0)} ms, shown ${shown.toFixed(0)} ms`;
     console.log(`${name}: ${(engine / native).toFixed(1)} times native (${times})`);
   }

@@ -71,7 +71,16 @@ export function draw(figure: Figure, width: number, hidden: ReadonlySet<number>)
       Plot.ruleX(tips, Plot.pointerX({ x: "x", strokeOpacity: 0.35 })),
       Plot.tip(
         tips,
-        Plot.pointerX({ x: "x", y: "y", title: "text", fill: "var(--card)", fontSize: 13 }),
+        Plot.pointerX({
+          x: "x",
+          y: "y",
+          title: "text",
+          fill: "var(--card)",
+          fontSize: 13,
+          lineHeight: 1.3,
+          preferredAnchor: "left",
+          pointerSize: 16,
+        }),
       ),
     ],
   });

@@ -36,7 +36,7 @@ export function Settings({
         />
       ))}
       <p class="aside">
-        Try one value, a range such as <code>1..10</code>, or a list such as <code>d6, 2d4</code>.
+        Try a value, a range (<code>1..10</code>) or a list (<code>d6,2d4</code>).
       </p>
     </section>
   );
