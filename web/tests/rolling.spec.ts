@@ -44,7 +44,8 @@ test("the calculator reports on a number of rolls, from a seed that can be set",
 
   await page.getByLabel("How many times?").fill("ten");
   await button(page, "Roll the dice").click();
-  await expect(page.locator(".problem")).toContainText("not a count");
+  await expect(results(page)).toContainText("not a count");
+  await expect(page.getByLabel("How many times?")).toHaveAttribute("aria-invalid", "true");
 });
 
 test("the bars settle through ever longer runs", async ({ page }) => {

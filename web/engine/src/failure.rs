@@ -15,6 +15,13 @@ impl Failure {
         Self(json!({"message": message, "help": [], "rewrites": [], "hints": []}))
     }
 
+    /// A fault in what was typed beside the program.
+    pub fn in_field(field: &str, message: &str) -> Self {
+        let mut failure = Self::plain(message);
+        failure.0["field"] = field.into();
+        failure
+    }
+
     /// An error whose ranges point into `text`.
     pub fn in_text(error: &Error, text: &str) -> Self {
         Self(data::error(error, text))

@@ -67,10 +67,7 @@ impl Loaded {
     }
 
     pub fn simulate(&mut self, run: &Run, view: &View, export: Option<Export>) -> Outcome<Json> {
-        let (all, seed) = (parse_count(&run.rolls)?, seed(&run.seed)?);
-        if all == 0 {
-            return Err(Failure::plain("the number of rolls must be at least 1"));
-        }
+        let (all, seed) = (count(&run.rolls)?, seed(&run.seed)?);
         let plays = run.preview.and_then(|step| preview(step, all)).unwrap_or(all);
         let mut counts =
             if run.compare { vec![plays / 10_000, plays / 100, plays] } else { vec![plays] };
@@ -182,9 +179,17 @@ fn blame(source: &Source, error: &Error) -> Failure {
     Failure::in_text(error, if error.setting().is_some() { "" } else { &source.program })
 }
 
+fn count(text: &str) -> Outcome<u64> {
+    match parse_count(text) {
+        Ok(0) => Err(Failure::in_field("rolls", "the number of rolls must be at least 1")),
+        Ok(count) => Ok(count),
+        Err(error) => Err(Failure::in_field("rolls", error.message())),
+    }
+}
+
 fn seed(text: &str) -> Outcome<u64> {
-    let refusal = || Failure::plain(&format!("a seed is a whole number from 0 to {}", u64::MAX));
-    text.trim().parse().map_err(|_| refusal())
+    let refusal = format!("a seed is a whole number from 0 to {}", u64::MAX);
+    text.trim().parse().map_err(|_| Failure::in_field("seed", &refusal))
 }
 
 /// The plays of one step on the way to `all`. Together the steps cost less than the whole run.

@@ -35,6 +35,8 @@ export interface Problem {
   note?: string | null;
   setting?: string | null;
   range?: Range | null;
+  /** The fault is in this field, and not in the program. */
+  field?: "rolls" | "seed";
   /** The fault is the engine's, so the same request may work another time. */
   isCrash?: boolean;
 }

@@ -3,7 +3,8 @@
 import type { JSX } from "preact";
 import { Editor, focusEditor } from "../editor/Editor";
 import { Settings } from "../editor/Settings";
-import type { Results, Rewrite, Rolled } from "../engine/replies";
+import type { Problem, Results, Rewrite, Rolled } from "../engine/replies";
+import { capitalized } from "../parts/controls";
 import { Downloads } from "../parts/Downloads";
 import { Output } from "../parts/Output";
 import { ProblemBox } from "../parts/ProblemBox";
@@ -20,7 +21,8 @@ export function ProgramView(): JSX.Element {
   const { view, program } = current;
   const job = useProgramJob(current);
   const isEmpty = program.trim() === "";
-  const problem = isEmpty ? undefined : job.problem;
+  const field = job.problem?.field;
+  const problem = isEmpty || field ? undefined : job.problem;
   const isFailed = job.phase === "failed";
 
   const rewrite = ({ range, replacement }: Rewrite): void => {
@@ -43,17 +45,9 @@ export function ProgramView(): JSX.Element {
       </section>
       <section class="results card" aria-label="Results">
         {view === "odds" && <OddsBar />}
-        {view === "roll" && <RollForm />}
-        {view === "simulate" && <SimulateBar />}
-        <Output
-          job={job}
-          isGrowing={job.isGrowing}
-          failure={
-            isEmpty
-              ? "Type a roll, or pick an example."
-              : "There is a problem: see the message under the program."
-          }
-        >
+        {view === "roll" && <RollForm faulty={field} />}
+        {view === "simulate" && <SimulateBar faulty={field} />}
+        <Output job={job} isGrowing={job.isGrowing} failure={failure(job.problem, isEmpty)}>
           {!isEmpty && job.last?.request.job === view && <Answer last={job.last} />}
         </Output>
         <Downloads request={requestOf(current, null)} isReady={job.phase === "done"} />
@@ -63,6 +57,12 @@ export function ProgramView(): JSX.Element {
       </section>
     </>
   );
+}
+
+function failure(problem: Problem | undefined, isEmpty: boolean): string {
+  if (isEmpty) return "Type a roll, or pick an example.";
+  if (problem?.field) return `${capitalized(problem.message)}.`;
+  return "There is a problem: see the message under the program.";
 }
 
 function Answer({ last }: { last: NonNullable<ProgramJob["last"]> }): JSX.Element {

@@ -45,10 +45,16 @@ export function OddsBar(): JSX.Element {
   );
 }
 
-export function SimulateBar(): JSX.Element {
+interface RollFormProps {
+  asksHowOften?: boolean;
+  /** The name of a field whose value was refused. */
+  faulty?: string;
+}
+
+export function SimulateBar({ faulty }: RollFormProps): JSX.Element {
   return (
     <>
-      <RollForm asksHowOften />
+      <RollForm asksHowOften faulty={faulty} />
       <div class="toolbar">
         <ShowChoice />
         <Flag name="compare">Add shorter runs</Flag>
@@ -62,7 +68,7 @@ export function SimulateBar(): JSX.Element {
 }
 
 /** Rolls with a new seed, unless the user has typed one or asked to keep it. */
-export function RollForm({ asksHowOften = false }: { asksHowOften?: boolean }): JSX.Element {
+export function RollForm({ asksHowOften = false, faulty }: RollFormProps): JSX.Element {
   const [keepsSeed, setKeepsSeed] = useState(false);
   const { rolls, seed } = state.value;
   const submit = (event: SubmitEvent): void => {
@@ -73,10 +79,16 @@ export function RollForm({ asksHowOften = false }: { asksHowOften?: boolean }): 
   };
   return (
     <form class="toolbar roll-form" onSubmit={submit}>
-      {asksHowOften && <Field label="How many times?" name="rolls" value={rolls} />}
+      {asksHowOften && <Field label="How many times?" name="rolls" value={rolls} faulty={faulty} />}
       <button class="primary">Roll the dice</button>
       <span class="seed">
-        <Field label="Seed" name="seed" value={seed} onInput={() => setKeepsSeed(true)} />
+        <Field
+          label="Seed"
+          name="seed"
+          value={seed}
+          faulty={faulty}
+          onInput={() => setKeepsSeed(true)}
+        />
         <Switch isOn={keepsSeed} onChange={setKeepsSeed}>
           Keep it
         </Switch>
@@ -89,11 +101,12 @@ interface FieldProps {
   label: string;
   name: string;
   value: string;
+  faulty?: string;
   onInput?: () => void;
 }
 
 /** What is typed stays in the field until its form is sent, or `value` changes. */
-function Field({ label, name, value, onInput }: FieldProps): JSX.Element {
+function Field({ label, name, value, faulty, onInput }: FieldProps): JSX.Element {
   const [typed, setTyped] = useState({ over: value, text: value });
   if (typed.over !== value) setTyped({ over: value, text: value });
   return (
@@ -102,6 +115,7 @@ function Field({ label, name, value, onInput }: FieldProps): JSX.Element {
       <input
         name={name}
         value={typed.over === value ? typed.text : value}
+        aria-invalid={name === faulty}
         autocomplete="off"
         onInput={(event) => {
           setTyped({ over: value, text: event.currentTarget.value });
