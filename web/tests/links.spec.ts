@@ -90,3 +90,29 @@ test("a broken link says what is wrong with it", async ({ page }) => {
     await settled(page);
   }
 });
+
+test("two tabs that change one draft keep both versions", async ({ page, context }) => {
+  await page.goto("");
+  await editor(page).fill("3d6 + 100");
+  await expect(results(page)).toContainText("110.50");
+  const other = await context.newPage();
+  await other.goto("");
+  await editor(other).fill("d20 + 7");
+  await expect(results(other)).toContainText("17.50");
+  await expect(async () => {
+    await button(page, "Roll").click();
+    await expect(button(page, "d20 + 7")).toBeVisible({ timeout: 1000 });
+  }).toPass();
+  await other.reload();
+  await expect(editor(other)).toHaveText("d20 + 7");
+  await expect(button(other, "3d6 + 100")).toBeVisible();
+});
+
+test("undo stays within one piece of work", async ({ page }) => {
+  await page.goto("");
+  await editor(page).fill("d12 + 7");
+  await expect(results(page)).toContainText("13.50");
+  await button(page, "Fate").click();
+  await editor(page).press("ControlOrMeta+Z");
+  await expect(editor(page)).toContainText("4dF");
+});

@@ -82,6 +82,9 @@ test("a die is loaded by dragging, rolled, and put into the Delta game", async (
   await expectRow(page, "5", "18.75%", "3/16", "[9/16, 3/4)");
 
   await page.getByLabel("Sides", { exact: true }).fill("2");
+  await page.getByLabel("Sides", { exact: true }).fill("6");
+  await expectRow(page, "5", "18.75%");
+  await page.getByLabel("Sides", { exact: true }).fill("2");
   const slider = page.getByRole("slider", { name: "Weight of face 1" });
   const box = (await slider.boundingBox())!;
   await slider.hover();

@@ -1,9 +1,9 @@
 // The weights of a die, as bars to drag and as numbers to type.
 
 import type { JSX } from "preact";
-import { useState } from "preact/hooks";
+import { useRef, useState } from "preact/hooks";
 import { MOST_SIDES } from "../state/link";
-import { edit, state } from "../state/state";
+import { change, state } from "../state/state";
 
 const LEAST_SIDES = 2;
 const USUAL_TOP = 4;
@@ -13,17 +13,21 @@ export function Weights(): JSX.Element {
   // The scale only grows, so that it does not shift under a finger.
   const [grown, setGrown] = useState(USUAL_TOP);
   const top = Math.max(grown, ...weights);
+  // Typing 20 sides passes through 2, which must not lose the other weights.
+  const known = useRef(weights);
   const setWeight = (face: number, weight: number): void => {
     setGrown(top);
-    edit({ weights: weights.with(face, weight) });
+    change({ weights: weights.with(face, weight) });
   };
   const setSides = (sides: number): void => {
     if (!Number.isInteger(sides) || sides < LEAST_SIDES || sides > MOST_SIDES) return;
-    edit({ weights: Array.from({ length: sides }, (_, face) => weights[face] ?? 1) });
+    known.current = [...weights, ...known.current.slice(weights.length)];
+    change({ weights: Array.from({ length: sides }, (_, face) => known.current[face] ?? 1) });
   };
   const makeFair = (): void => {
     setGrown(USUAL_TOP);
-    edit({ weights: weights.map(() => 1) });
+    known.current = [];
+    change({ weights: weights.map(() => 1) });
   };
   return (
     <>

@@ -9,7 +9,7 @@ import { Downloads } from "../parts/Downloads";
 import { Output } from "../parts/Output";
 import { ProblemBox } from "../parts/ProblemBox";
 import { DEFAULTS } from "../state/link";
-import { change, edit, state } from "../state/state";
+import { change, edit, state, workNumber } from "../state/state";
 import { followHint, requestOf, sourceOf } from "./request";
 import { Report } from "./Report";
 import { History, Plays } from "./Roll";
@@ -34,7 +34,8 @@ export function ProgramView(): JSX.Element {
   return (
     <>
       <section class="input card" aria-label="Editor">
-        <Editor program={program} problem={isFailed ? problem : undefined} />
+        {/* Undo must not bring one draft's text into another. */}
+        <Editor key={workNumber.value} program={program} problem={isFailed ? problem : undefined} />
         <div aria-live="polite">
           {problem && (
             <ProblemBox problem={problem} follow={followHint} retry={job.retry} rewrite={rewrite} />

@@ -3,7 +3,7 @@
 import { signal } from "@preact/signals";
 import { FIRST_EXAMPLE } from "../examples/examples";
 import { BrokenLink, DEFAULTS, fromLink, type State, toLink } from "./link";
-import { type Draft, drafts, saveDraft } from "./storage";
+import { type Draft, drafts, saveDraft, storedDraft } from "./storage";
 
 /** Browsers ignore a page that changes its address more often than this. */
 const MILLISECONDS_PER_ADDRESS = 150;
@@ -16,22 +16,42 @@ export const isVisiting = signal(false);
 /** `undefined` for an example or a link. The first edit starts a new draft, and spares the others. */
 export const draftId = signal<string | undefined>(undefined);
 
+/** Counts the turns to other work. */
+export const workNumber = signal(0);
+
 let addressTimer: number | undefined;
 
 /** Changes how the work is shown. */
 export function change(changes: Partial<State>): void {
+  const before = toLink(state.value);
   state.value = withSeed({ ...state.value, ...changes });
-  if (draftId.value !== undefined) saveDraft({ id: draftId.value, link: toLink(state.value) });
+  if (draftId.value !== undefined) {
+    // If another tab has changed the draft meanwhile, both versions are kept.
+    const stored = storedDraft(draftId.value);
+    if (stored && !isSameWork(stored.link, before)) draftId.value = newId();
+    saveDraft({ id: draftId.value, link: toLink(state.value) });
+  }
   if (addressTimer === undefined) keepWritingAddress();
 }
 
 /** Changes the work itself. */
 export function edit(changes: Partial<State>): void {
-  if (draftId.value === undefined) {
-    draftId.value = `${Date.now()}-${randomSeed()}`;
-    isVisiting.value = false;
-  }
+  draftId.value ??= newId();
+  isVisiting.value = false;
   change(changes);
+}
+
+function newId(): string {
+  return `${Date.now()}-${randomSeed()}`;
+}
+
+/** Whether two links differ at most in how their work is shown. */
+function isSameWork(a: string, b: string): boolean {
+  const work = (link: string): string => {
+    const fields = new URLSearchParams(link);
+    return JSON.stringify([fields.get("program"), fields.getAll("set")]);
+  };
+  return work(a) === work(b);
 }
 
 /** Turns to other work, so that Back returns to this. */
@@ -39,6 +59,7 @@ export function open(next: Partial<State>, id?: string): void {
   writeAddress();
   state.value = withSeed({ ...DEFAULTS, weights: state.value.weights, ...next });
   draftId.value = id;
+  workNumber.value++;
   isVisiting.value = false;
   linkProblem.value = undefined;
   history.pushState({ draft: id }, "", `#${toLink(state.value)}`);
@@ -91,17 +112,16 @@ function readAddress(): void {
   linkProblem.value = undefined;
   isVisiting.value = false;
 
+  workNumber.value++;
+
   const link = location.hash.slice(1);
   const entry = history.state as { draft?: string } | null;
-  const isOwn = (draft: Draft): boolean => draft.id === entry?.draft || draft.link === link;
-  const own = drafts.value.find(isOwn);
-  if (own || link === "") {
-    // The address may be a keystroke behind its draft.
-    resume(own ?? drafts.value[0]);
+  if (link === "") {
+    resume(drafts.value[0]);
   } else {
     try {
       state.value = withSeed(fromLink(link));
-      draftId.value = undefined;
+      draftId.value = entry?.draft;
       isVisiting.value = entry === null && drafts.value.length > 0;
     } catch (error) {
       if (!(error instanceof BrokenLink)) throw error;

@@ -6,7 +6,7 @@ import { signal } from "@preact/signals";
 
 const DRAFTS = "astragal.v1.drafts";
 const TALLIES = "astragal.v1.tallies";
-const MOST_DRAFTS = 30;
+const MOST_DRAFTS = 100;
 
 export interface Draft {
   id: string;
@@ -40,8 +40,16 @@ export function deleteDraft(id: string): void {
   drafts.value = write(DRAFTS, draftsWithout(id));
 }
 
+export function storedDraft(id: string): Draft | undefined {
+  return latestDrafts().find((draft) => draft.id === id);
+}
+
 function draftsWithout(id: string): Draft[] {
-  return (cannotSave.peek() ? drafts.peek() : readDrafts()).filter((draft) => draft.id !== id);
+  return latestDrafts().filter((draft) => draft.id !== id);
+}
+
+function latestDrafts(): Draft[] {
+  return cannotSave.peek() ? drafts.peek() : readDrafts();
 }
 
 export function changeTallies(change: (tallies: Tallies) => Tallies): void {
