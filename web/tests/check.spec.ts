@@ -43,6 +43,8 @@ test("what the reader needs is offered as a button, and can be taken back", asyn
   await expect(results(page)).toContainText("8 rolls, tested as d6");
   await button(page, "Remove: Invalid values skipped").click();
   await expect(page.locator(".problem")).toContainText("66");
+  await page.reload();
+  await expect(page.getByLabel("Rolls", { exact: true })).toHaveValue(/66$/);
 });
 
 test("tapped rolls can be undone, and outlast a reload, a link and another die", async ({

@@ -6,7 +6,7 @@ import type { Check } from "../engine/requests";
 import { Choice } from "../parts/controls";
 import { change, state } from "../state/state";
 import { tallies } from "../state/storage";
-import { log, reading, setFile, tolerance } from "./log";
+import { log, reading, setFile } from "./log";
 import { LogInput } from "./LogInput";
 import { Tapper, tapsOf } from "./Tapper";
 import { Verdicts } from "./Verdicts";
@@ -21,10 +21,10 @@ const TOLERANCES = [0.02, 0.05, 0.1, 0.2, 0.5].map((share): [number, string] => 
 ]);
 
 export function CheckView(): JSX.Element {
-  const isTapping = state.value.taps;
+  const { taps: isTapping, tolerance } = state.value;
   useEffect(acceptDroppedFiles, []);
 
-  const check: Check = { ...reading.value, tolerance: tolerance.value, taps: null };
+  const check: Check = { ...reading.value, tolerance, taps: null };
   if (isTapping) {
     check.die = tallies.value.die;
     check.taps = tapsOf(tallies.value);
@@ -50,8 +50,8 @@ export function CheckView(): JSX.Element {
         <Choice
           label="Tolerance"
           choices={TOLERANCES}
-          value={tolerance.value}
-          onChange={(share) => (tolerance.value = share)}
+          value={tolerance}
+          onChange={(share) => change({ tolerance: share })}
         />
       </section>
       <section class="results card" aria-label="Results">

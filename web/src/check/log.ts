@@ -1,8 +1,9 @@
-// The log that is being checked, and how to read it. It stays in memory, and out of the address.
+// The log that is being checked, and how to read it. It stays out of the address.
 
 import { signal } from "@preact/signals";
 import type { Change } from "../engine/replies";
 import type { Check } from "../engine/requests";
+import { readTypedLog, saveTypedLog } from "../state/storage";
 
 export interface Log {
   bytes: Uint8Array;
@@ -17,14 +18,22 @@ export type Reading = Pick<Check, "die" | "columns" | "by" | "layout" | "skipInv
 const MOST_BYTES = 500e6;
 const AS_FOUND: Reading = { die: "", columns: [], by: [], layout: null, skipInvalid: false };
 
-export const log = signal<Log>({ bytes: new Uint8Array(), text: "" });
+export const log = signal(typed(readTypedLog()));
 export const reading = signal(AS_FOUND);
-export const tolerance = signal(0.1);
 export const fileProblem = signal<string | undefined>(undefined);
 
+function typed(text: string): Log {
+  return { bytes: new TextEncoder().encode(text), text };
+}
+
 export function setText(text: string): void {
-  if (text === "" || log.value.fileName !== undefined) reading.value = AS_FOUND;
-  log.value = { bytes: new TextEncoder().encode(text), text };
+  // What was chosen for one log's columns says nothing of the next.
+  const firstLine = (all: string): string | undefined => all.split("\n", 1)[0];
+  if (firstLine(text) !== firstLine(log.value.text) || log.value.fileName !== undefined) {
+    read({ columns: [], by: [], layout: null });
+  }
+  log.value = typed(text);
+  saveTypedLog(text);
   fileProblem.value = undefined;
 }
 
@@ -35,7 +44,6 @@ export async function setFile(file: File): Promise<void> {
   }
   try {
     const bytes = new Uint8Array(await file.arrayBuffer());
-    // What was chosen for one file's columns says nothing of the next.
     reading.value = { ...AS_FOUND, die: log.value.bytes.length > 0 ? "" : reading.value.die };
     log.value = { bytes, text: "", fileName: file.name };
     fileProblem.value = undefined;

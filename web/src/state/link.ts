@@ -31,6 +31,7 @@ export interface State {
   weights: number[];
   /** In a check, tap the rolls instead of giving a log. */
   taps: boolean;
+  tolerance: number;
 }
 
 export const DEFAULTS: State = {
@@ -50,6 +51,7 @@ export const DEFAULTS: State = {
   countsOnly: false,
   weights: [1, 2, 0.5, 1, 1.5, 2],
   taps: false,
+  tolerance: 0.1,
 };
 
 const VERSION = 1;
@@ -62,7 +64,7 @@ const FLAGS = [
   "countsOnly",
   "taps",
 ] as const;
-const VALUES = ["show", "budget", "tail", "seed", "rolls", "weights"] as const;
+const VALUES = ["show", "budget", "tail", "seed", "rolls", "weights", "tolerance"] as const;
 
 export class BrokenLink extends Error {}
 
@@ -110,6 +112,7 @@ export function fromLink(link: string): State {
     tail: numberWithin(1e-300, 1, text("tail")),
     seed: text("seed"),
     rolls: text("rolls"),
+    tolerance: numberWithin(1e-6, 1, text("tolerance")),
     weights: weights(text("weights")),
   };
   for (const name of FLAGS) {

@@ -6,6 +6,9 @@ import { signal } from "@preact/signals";
 
 const DRAFTS = "astragal.v1.drafts";
 const TALLIES = "astragal.v1.tallies";
+const TYPED_LOG = "astragal.v1.log";
+/** A longer log was pasted from somewhere, and would crowd out the drafts. */
+const LONGEST_TYPED_LOG = 200_000;
 const MOST_DRAFTS = 100;
 
 export interface Draft {
@@ -29,7 +32,8 @@ export const cannotSave = signal(false);
 
 window.addEventListener("storage", () => {
   drafts.value = readDrafts();
-  tallies.value = readTallies();
+  // Another tab may be tapping another die.
+  tallies.value = { ...readTallies(), die: tallies.value.die };
 });
 
 export function saveDraft(draft: Draft): void {
@@ -53,7 +57,18 @@ function latestDrafts(): Draft[] {
 }
 
 export function changeTallies(change: (tallies: Tallies) => Tallies): void {
-  tallies.value = write(TALLIES, change(cannotSave.peek() ? tallies.peek() : readTallies()));
+  const own = tallies.peek();
+  const latest = cannotSave.peek() ? own : { ...readTallies(), die: own.die };
+  tallies.value = write(TALLIES, change(latest));
+}
+
+export function saveTypedLog(text: string): void {
+  write(TYPED_LOG, text.length <= LONGEST_TYPED_LOG ? text : "");
+}
+
+export function readTypedLog(): string {
+  const stored = read(TYPED_LOG);
+  return typeof stored === "string" ? stored : "";
 }
 
 function readDrafts(): Draft[] {
