@@ -13,8 +13,8 @@ test("dice are drawn with their marks in words, and rolls are remembered", async
   await expect(page.getByRole("img", { name: "1, rerolled" }).first()).toContainText("rerolled");
   const first = await page.locator(".steps").innerHTML();
   await button(page, "Roll the dice").click();
-  await expect(page.locator(".history li")).toHaveCount(2);
-  await page.locator(".history button").last().click();
+  await expect(page.locator(".history li")).toHaveCount(3);
+  await page.locator(".history button").nth(1).click();
   await expect.poll(() => page.locator(".steps").innerHTML()).toBe(first);
 });
 

@@ -15,6 +15,8 @@ interface Past {
   /** What gives the same roll again. */
   state: Pick<State, "program" | "settings" | "seed">;
   results: Play["results"];
+  /** It came from typing, and not from a new throw. */
+  isEdit: boolean;
 }
 
 /** The newest first. */
@@ -95,7 +97,7 @@ export function History({ rolled }: { rolled?: Rolled }): JSX.Element | null {
       <h2 id="history">History</h2>
       <ol>
         {history.value.map((past) => (
-          <li key={past.state.seed + past.state.program}>
+          <li key={JSON.stringify(past.state)}>
             <button class="quiet" aria-current={isCurrent(past)} onClick={() => revisit(past)}>
               {past.results.slice(0, 3).map(({ name, value }) => (
                 <span>
@@ -110,21 +112,23 @@ export function History({ rolled }: { rolled?: Rolled }): JSX.Element | null {
   );
 }
 
+function rollNow(): Past["state"] {
+  const { program, settings, seed } = state.value;
+  return { program, settings, seed };
+}
+
 function isCurrent(past: Past): boolean {
-  return past.state.seed === state.value.seed && past.state.program === state.value.program;
+  return JSON.stringify(past.state) === JSON.stringify(rollNow());
 }
 
 function remember(rolled: Rolled): void {
-  const { program, settings, seed } = state.value;
-  const now = {
-    state: { program, settings, seed },
-    results: rolled.plays.flatMap((play) => play.results),
-  };
-  // Typing changes the last roll; only a new seed adds one.
-  const [last, ...older] = history.value;
-  if (older.some(isCurrent)) return;
-  const before = last?.state.seed === seed ? older : history.value;
-  history.value = [now, ...before].slice(0, LONGEST_HISTORY);
+  const all = history.value;
+  if (all.some(isCurrent)) return;
+  const isEdit = all.some((past) => past.state.seed === state.value.seed);
+  const results = rolled.plays.flatMap((play) => play.results);
+  // A spell of typing leaves one entry, not one for each key.
+  const before = isEdit && all[0]?.isEdit ? all.slice(1) : all;
+  history.value = [{ state: rollNow(), results, isEdit }, ...before].slice(0, LONGEST_HISTORY);
 }
 
 function revisit(past: Past): void {
