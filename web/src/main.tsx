@@ -3,6 +3,7 @@ import { useState } from "preact/hooks";
 import { CheckView } from "./check/CheckView";
 import { DieView } from "./die/DieView";
 import { Examples } from "./parts/Examples";
+import { keepFocusNearby } from "./parts/focus";
 import { Header } from "./parts/Header";
 import { Notices } from "./parts/Notices";
 import { Reference } from "./parts/Reference";
@@ -45,4 +46,5 @@ function View(): JSX.Element {
 }
 
 followAddress();
+keepFocusNearby();
 render(<App />, document.body);

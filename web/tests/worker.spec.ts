@@ -15,6 +15,7 @@ test("long work shows progress, and stops", async ({ page }) => {
   await expect(page.getByRole("progressbar")).toBeVisible();
   await button(page, "Stop").click();
   await settled(page, "stopped");
+  await expect(results(page)).toBeFocused();
   await button(page, "Odds").click();
   await expectRow(page, "7", "16.67%");
 });
