@@ -5,6 +5,8 @@ import type { Figure, Point, Series } from "../engine/replies";
 
 const PALETTE_SIZE = 7;
 const SYMBOLS = ["circle", "square", "diamond", "triangle", "star", "cross", "wye"] as const;
+const FEW_NAMES = 7;
+const LONGEST_NAME = 16;
 const MOST_DOTS = 60;
 const MOST_TIP_LINES = 12;
 const PIXELS_PER_LETTER = 7.5;
@@ -137,7 +139,10 @@ function xAxis({ scale, gap }: Figure, width: number): Axis {
 
   if ("names" in scale) {
     const { names } = scale;
-    const step = Math.ceil((6 * names.length) / letters);
+    const longest = names.reduce((most, name) => Math.max(most, name.length), 0);
+    // A few names are all shown, cut short. Of many, only some are, and those in full.
+    const each = names.length <= FEW_NAMES ? 1 : Math.min(longest + 2, LONGEST_NAME);
+    const step = Math.ceil((each * names.length) / letters);
     for (let x = 0; x < names.length; x += step) ticks.push(x);
     const room = Math.floor(letters / ticks.length);
     const label = (x: number): string => names[x] ?? "";
@@ -151,7 +156,9 @@ function xAxis({ scale, gap }: Figure, width: number): Axis {
   const longest = Math.max(label(0).length, label(span).length);
   const step = roundStep((span * (longest + 2)) / letters);
   const first = Number(((-origin % BigInt(step)) + BigInt(step)) % BigInt(step));
-  for (let x = first; x <= span; x += step) ticks.push(x);
+  // A long label at the very end would run off the page.
+  const last = longest > 5 ? span * (1 - longest / 2 / letters) : span;
+  for (let x = first; x <= last; x += step) ticks.push(x);
   return { domain, ticks, label, tick: label };
 }
 

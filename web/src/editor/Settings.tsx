@@ -83,6 +83,7 @@ function Control({ name, usual, value, isFaulty }: ControlProps): JSX.Element {
       </span>
       <button
         aria-label={`${isSet ? "Reset" : "Sweep"} ${name}`}
+        disabled={!isSet && usual.includes('"')}
         onClick={() => setSetting(name, isSet ? "" : sweepAround(usual))}
       >
         {isSet ? "Reset" : "Sweep"}
@@ -99,5 +100,6 @@ function sweepAround(value: string): string {
     return `${low}..${low + 4}`;
   }
   const count = /^(\d*)d\d+$/i.exec(value)?.[1];
-  return count === undefined ? `${value}, ${value}` : DICE_TO_TRY.replaceAll("d", `${count}d`);
+  if (count !== undefined) return DICE_TO_TRY.replaceAll("d", `${count}d`);
+  return `${value}, (${value}) + 1, (${value}) + 2`;
 }
