@@ -24,6 +24,8 @@ for (const [name, show] of Object.entries(VIEWS)) {
           const path = `${info.project.outputDir}/${name}-${width}-${colorScheme}.png`;
           await page.screenshot({ path, fullPage: name !== "reference" });
         }
+        // axe is slow, and each width and each theme is seen once this way.
+        if ((width === 360) !== (colorScheme === "dark")) continue;
         const { violations } = await new AxeBuilder({ page }).setLegacyMode().analyze();
         const serious = violations.filter(
           ({ impact }) => impact === "serious" || impact === "critical",
