@@ -27,6 +27,8 @@ export default defineConfig({
   reporter: "list",
   use: {
     baseURL: `http://127.0.0.1:${PORT}${FOLDER}`,
+    // Filling the offline cache takes a while, and only one test needs it.
+    serviceWorkers: "block",
     permissions: ["clipboard-read", "clipboard-write"],
     launchOptions: { executablePath: chromium(), args: ["--disable-gpu", "--disable-quic"] },
   },

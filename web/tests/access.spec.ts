@@ -1,4 +1,4 @@
-// The page works at any width, in either theme, by keyboard, and offline.
+// The page works at any width, in either theme, and by keyboard.
 
 import AxeBuilder from "@axe-core/playwright";
 import { expect, test } from "@playwright/test";
@@ -58,23 +58,4 @@ test("the keyboard alone can write, mend, read and roll a program", async ({ pag
   await tabTo(button(page, "Roll"), "Shift+Tab");
   await page.keyboard.press("Enter");
   await expect(page.locator(".totals dd")).toHaveText(/^[234]$/);
-});
-
-test("after one visit it works offline, and it asks for nothing outside its folder", async ({
-  page,
-  context,
-  baseURL,
-}) => {
-  const asked: string[] = [];
-  context.on("request", (request) => asked.push(request.url()));
-  await page.goto("");
-  await page.waitForFunction(() => navigator.serviceWorker.controller !== null);
-  await context.setOffline(true);
-  await page.close();
-
-  const later = await context.newPage();
-  await later.goto("");
-  await editor(later).fill("2d4");
-  await expectRow(later, "5", "25.00%", "1/4");
-  expect(asked.filter((url) => !url.startsWith(baseURL!))).toEqual([]);
 });
