@@ -73,7 +73,8 @@ fn add_chances(
     for distribution in distributions {
         let chances = rows.chances(distribution, options.cumulative);
         // Beside the exact odds, a value that never came up is a finding.
-        let has_expected = distribution.distance().is_some();
+        let has_counts = distribution.run().is_some() && !distribution.points().is_empty();
+        let has_expected = has_counts && distribution.entry.odds().is_some();
         let absent = if has_expected { show(0.0) } else { String::new() };
         for (cells, chance) in table.rows.iter_mut().zip(chances) {
             cells.push(chance.map_or_else(|| absent.clone(), show));
