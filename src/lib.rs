@@ -65,6 +65,7 @@ pub mod report;
 mod roll;
 mod simulate;
 pub mod study;
+mod words;
 
 pub use die::{Die, DieError, RollingDie, Toss, delta_game};
 pub use error::{Error, ErrorKind};

@@ -2,9 +2,10 @@
 
 use super::distribution::{Distribution, Source};
 use super::numbers::{counted, grouped};
-use super::text::{listed, shorten};
+use super::text::shorten;
 use crate::study::case::{Case, Choice};
 use crate::study::results::{Entry, Results, Runs};
+use crate::words::listed;
 
 pub struct Labels<'a> {
     results: &'a Results,

@@ -46,15 +46,6 @@ pub fn value(value: &Value) -> String {
     }
 }
 
-/// `a`, `a and b`, or `a, b and c`.
-pub fn listed(items: &[String]) -> String {
-    match items {
-        [] => String::new(),
-        [only] => only.clone(),
-        [others @ .., last] => format!("{} and {last}", others.join(", ")),
-    }
-}
-
 /// `hp = 3, turn = 2`
 pub fn state(variables: &[(String, Value)]) -> String {
     let each = variables.iter().map(|(name, held)| format!("{name} = {}", value(held)));

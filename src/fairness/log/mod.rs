@@ -20,6 +20,7 @@ use std::io::Read;
 use super::{Model, Sample};
 use crate::error::{Error, ErrorKind};
 use crate::hint::{Change, Hint};
+use crate::words;
 use cell::Faces;
 use collect::Collector;
 use head::Head;
@@ -177,6 +178,5 @@ fn quoted(text: &str) -> String {
 fn listed(items: impl IntoIterator<Item = String>, count: usize) -> String {
     let mut shown: Vec<String> = items.into_iter().take(10).collect();
     shown.extend((count > shown.len()).then(|| format!("{} more", count - shown.len())));
-    let last = shown.pop().unwrap_or_default();
-    if shown.is_empty() { last } else { format!("{} and {last}", shown.join(", ")) }
+    words::listed(&shown)
 }

@@ -2,7 +2,8 @@
 
 use super::trial::{Trials, Verdict};
 use crate::error::printable;
-use crate::lang::pasted::{Message, Reader, Reading, listed};
+use crate::lang::pasted::{Message, Reader, Reading};
+use crate::words::listed;
 
 /// The notes on a valid program.
 pub(crate) fn notes(text: &str) -> Vec<String> {

@@ -2,8 +2,9 @@
 
 use super::edit::Edit;
 use super::trial::{Trials, Verdict};
-use crate::lang::pasted::{self, Message, Reader, Reading, listed};
+use crate::lang::pasted::{self, Message, Reader, Reading};
 use crate::lang::source::{Fault, Source};
+use crate::words::listed;
 
 const MAX_REWRITES: usize = 6;
 const MAX_EDITS: usize = 64;

@@ -16,7 +16,7 @@ mod spell;
 mod step;
 
 pub(super) use message::{ACCEPTED_COMMANDS, Message};
-pub(super) use reader::{Reader, Reading, listed};
+pub(super) use reader::{Reader, Reading};
 pub(super) use remark::is_remark;
 pub(super) use spell::{counted_dice, success_modifier};
 

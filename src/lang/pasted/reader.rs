@@ -118,12 +118,3 @@ impl Reading {
         self.gap.is_none() && !self.drops_text
     }
 }
-
-/// Phrases in a sentence: "a, b and c".
-pub(crate) fn listed(phrases: &[impl AsRef<str>]) -> String {
-    let phrases: Vec<&str> = phrases.iter().map(AsRef::as_ref).collect();
-    match phrases.split_last() {
-        Some((last, others)) if !others.is_empty() => format!("{} and {last}", others.join(", ")),
-        _ => phrases.concat(),
-    }
-}
