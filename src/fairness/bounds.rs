@@ -4,6 +4,11 @@ use std::f64::consts::SQRT_2;
 
 use statrs::function::beta::beta_reg;
 use statrs::function::erf::{erfc, erfc_inv};
+use statrs::function::gamma::{gamma_lr, gamma_ur};
+
+/// Past this variance of a count, or these rolls, the beta function loses accuracy.
+const LARGE_SPREAD: f64 = 1e5;
+const MANY_ROLLS: f64 = 1e10;
 
 pub(super) fn normal_below(z: f64) -> f64 {
     erfc(-z / SQRT_2) / 2.0
@@ -25,16 +30,20 @@ fn bound(c: f64, n: f64, tail: f64, side: f64) -> f64 {
     if c + side < 0.0 || c + side > n {
         return c / n;
     }
-    if spread > 1e5 || n > 1e11 {
-        // The beta function loses accuracy here, and its expansion in 1/n has none left to lose.
-        return beta_point(
-            c + (1.0 + side) / 2.0,
-            n - c + (1.0 - side) / 2.0,
-            side * normal_point(tail),
-        );
+    if spread > LARGE_SPREAD {
+        // Here its expansion in 1/n has no accuracy left to lose.
+        let (a, b) = (c + (1.0 + side) / 2.0, n - c + (1.0 - side) / 2.0);
+        return beta_point(a, b, side * normal_point(tail));
     }
-    let beyond = |p: f64| {
-        if side < 0.0 { beta_reg(c, n - c + 1.0, p) } else { 1.0 - beta_reg(c + 1.0, n - c, p) }
+    if n > MANY_ROLLS && c > n / 2.0 {
+        return 1.0 - bound(n - c, n, tail, -side);
+    }
+    let beyond = |p: f64| match (n > MANY_ROLLS, side < 0.0) {
+        (false, true) => beta_reg(c, n - c + 1.0, p),
+        (false, false) => 1.0 - beta_reg(c + 1.0, n - c, p),
+        // So small a share of so many rolls is a Poisson count.
+        (true, true) => gamma_lr(c, n * p),
+        (true, false) => gamma_ur(c + 1.0, n * p),
     };
     let (mut inside, mut outside) =
         (c / n, ((c + side * (12.0 * spread.sqrt() + 40.0)) / n).clamp(0.0, 1.0));

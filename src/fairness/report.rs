@@ -3,7 +3,7 @@
 use rustc_hash::FxHashMap;
 
 use super::bounds::{clopper_pearson, rolls_to_certify, rolls_to_reject};
-use super::pearson::{self, Method};
+use super::pearson::{self, Method, Test};
 use super::{Sample, Warning};
 use crate::error::{Error, ErrorKind};
 use crate::lang::program::Value;
@@ -17,7 +17,7 @@ const LEVEL: f64 = 0.05;
 pub enum Verdict {
     /// Every face is shown to be within the tolerance.
     Within,
-    /// Some face is shown to be beyond it.
+    /// Bias is detected, and some face is shown to be beyond the tolerance.
     Off,
     /// The rolls show neither.
     Undecided,
@@ -35,7 +35,7 @@ pub struct FaceReport {
     pub chance: f64,
     /// Bounds on its real chance. Those of all faces hold together with 95% confidence.
     pub interval: (f64, f64),
-    /// The interval lies wholly beyond the tolerance.
+    /// The die is biased, and this interval lies wholly beyond the tolerance.
     pub is_off: bool,
 }
 
@@ -54,7 +54,7 @@ pub struct Report {
     /// Pearson's statistic, with one degree of freedom fewer than there are faces.
     pub chi_square: f64,
     /// The chance that a die which follows the model strays at least this far. It is not the
-    /// chance that the die is fair.
+    /// chance that the die is fair, and it is never 0.
     pub p_value: f64,
     /// How the p-value was found.
     pub p_method: Method,
@@ -130,52 +130,51 @@ impl Checker {
         if let Some(empty) = samples.iter().find(|sample| sample.rolls() == 0) {
             return Err(Error::plain(ErrorKind::Invalid, format!("{} has no rolls", empty.name)));
         }
-        let mut reports: Vec<Report> = samples.iter().map(|sample| self.report(sample)).collect();
-        let adjusted =
-            pearson::holm(&reports.iter().map(|report| report.p_value).collect::<Vec<_>>());
-        reports
-            .iter_mut()
-            .zip(adjusted)
-            .for_each(|(report, adjusted)| report.p_adjusted = adjusted);
+        let mut reports = self.measure_all(samples);
+        let p_values: Vec<f64> = reports.iter().map(|report| report.p_value).collect();
+        for (report, adjusted) in reports.iter_mut().zip(pearson::holm(&p_values)) {
+            report.p_adjusted = adjusted;
+            judge(report);
+        }
         Ok(reports)
     }
 
-    fn report(&self, sample: &Sample) -> Report {
-        let (rolls, tolerance) = (sample.rolls(), self.tolerance);
-        let ideal: Vec<f64> = sample.model.faces().iter().map(|(_, chance)| *chance).collect();
-        let expected: Vec<f64> = ideal.iter().map(|chance| chance * rolls as f64).collect();
-        let chi_square = pearson::statistic(sample.counts.iter().copied(), &expected);
-        let (p_value, p_method) = pearson::p_value(chi_square, rolls, &expected, self.seed);
+    /// Samples with the same model and number of rolls share nearly all of the work.
+    fn measure_all(&self, samples: &[Sample]) -> Vec<Report> {
+        let mut sorted: Vec<(usize, &Sample)> = samples.iter().enumerate().collect();
+        sorted.sort_by_cached_key(|(_, sample)| (sample.rolls(), sample.model.name()));
+        let mut reports = Vec::new();
+        for group in sorted.chunk_by(|(_, a), (_, b)| a.rolls() == b.rolls() && a.model == b.model)
+        {
+            let (_, first) = group[0];
+            let ideal: Vec<f64> = first.model.faces().iter().map(|(_, chance)| *chance).collect();
+            let mut shared = Shared {
+                test: Test::new(&ideal, first.rolls(), samples.len(), self.seed),
+                bounds: FxHashMap::default(),
+                rolls_to_certify: rolls_to_certify(&ideal, &ideal, self.tolerance),
+            };
+            for &(place, sample) in group {
+                reports.push((place, self.measure(sample, &mut shared)));
+            }
+        }
+        reports.sort_by_key(|(place, _)| *place);
+        reports.into_iter().map(|(_, report)| report).collect()
+    }
 
-        let (mut known, mut faces, mut smallest_tolerance) =
-            (FxHashMap::default(), Vec::new(), 0.0f64);
+    /// A report that has no verdict yet.
+    fn measure(&self, sample: &Sample, shared: &mut Shared) -> Report {
+        let rolls = sample.rolls();
+        let chi_square = shared.test.statistic(&sample.counts);
+        let (p_value, p_method) = shared.test.p_value(chi_square);
+        let tails = [LEVEL / 2.0 / sample.counts.len() as f64, LEVEL];
+        let (mut faces, mut smallest_tolerance) = (Vec::new(), 0.0f64);
         for ((value, chance), &count) in sample.model.faces().iter().cloned().zip(&sample.counts) {
-            let tails = [LEVEL / 2.0 / ideal.len() as f64, LEVEL];
-            let [interval, (low, high)] = *known
-                .entry(count)
-                .or_insert_with(|| tails.map(|tail| clopper_pearson(count, rolls, tail)));
+            let bounds = || tails.map(|tail| clopper_pearson(count, rolls, tail));
+            let [interval, (low, high)] = *shared.bounds.entry(count).or_insert_with(bounds);
             smallest_tolerance =
                 smallest_tolerance.max(high / chance - 1.0).max(1.0 - low / chance);
-            let is_off =
-                interval.0 > chance * (1.0 + tolerance) || interval.1 < chance * (1.0 - tolerance);
-            faces.push(FaceReport { value, count, chance, interval, is_off });
+            faces.push(FaceReport { value, count, chance, interval, is_off: false });
         }
-        let verdict = match faces.iter().any(|face| face.is_off) {
-            true => Verdict::Off,
-            false if smallest_tolerance <= tolerance => Verdict::Within,
-            false => Verdict::Undecided,
-        };
-
-        let for_perfect = rolls_to_certify(&ideal, &ideal, tolerance);
-        let seen: Vec<f64> =
-            sample.counts.iter().map(|&count| count as f64 / rolls as f64).collect();
-        // Once a perfect die would have passed, go by the shares that this one shows.
-        let as_it_goes = || {
-            rolls_to_reject(&ideal, &seen, tolerance)
-                .or_else(|| rolls_to_certify(&ideal, &seen, tolerance))
-        };
-        let in_all = (verdict == Verdict::Undecided)
-            .then(|| for_perfect.filter(|&enough| enough > rolls).or_else(as_it_goes));
         Report {
             name: sample.name.clone(),
             model: sample.model.name().to_owned(),
@@ -184,21 +183,54 @@ impl Checker {
             p_value,
             p_method,
             p_adjusted: p_value,
-            tolerance,
-            verdict,
+            tolerance: self.tolerance,
+            verdict: Verdict::Undecided,
             smallest_tolerance,
-            rolls_to_certify: for_perfect,
-            rolls_needed: in_all
-                .flatten()
-                .map(|in_all| in_all.saturating_sub(rolls).max(rolls / 10)),
-            warnings: sample
-                .order
-                .as_ref()
-                .map_or_else(Vec::new, |order| order.warnings(&sample.counts)),
+            rolls_to_certify: shared.rolls_to_certify,
+            rolls_needed: None,
+            warnings: sample.order.as_ref().map_or_else(Vec::new, |it| it.warnings(&sample.counts)),
             fitted: fitted(&faces, sample.model.counts_from_one()),
             faces,
         }
     }
+}
+
+/// What depends only on the model and the number of rolls.
+struct Shared {
+    test: Test,
+    /// For a count, its interval and its one-sided bounds.
+    bounds: FxHashMap<u64, [(f64, f64); 2]>,
+    rolls_to_certify: Option<u64>,
+}
+
+fn judge(report: &mut Report) {
+    let tolerance = report.tolerance;
+    // Among many dice, some face will stray by luck. Only the adjusted test allows for that.
+    let is_biased = report.is_biased();
+    for face in &mut report.faces {
+        let (low, high) = (face.chance * (1.0 - tolerance), face.chance * (1.0 + tolerance));
+        face.is_off = is_biased && (face.interval.0 > high || face.interval.1 < low);
+    }
+    if report.faces.iter().any(|face| face.is_off) {
+        report.verdict = Verdict::Off;
+    } else if report.smallest_tolerance <= tolerance {
+        report.verdict = Verdict::Within;
+    } else {
+        let more = |in_all: u64| in_all.saturating_sub(report.rolls).max(report.rolls / 10);
+        report.rolls_needed = rolls_to_settle(report).map(more);
+    }
+}
+
+fn rolls_to_settle(report: &Report) -> Option<u64> {
+    if report.rolls_to_certify.is_some_and(|enough| enough > report.rolls) {
+        return report.rolls_to_certify;
+    }
+    // A perfect die would have passed by now, so go by the shares that this one shows.
+    let ideal: Vec<f64> = report.faces.iter().map(|face| face.chance).collect();
+    let seen: Vec<f64> =
+        report.faces.iter().map(|face| face.count as f64 / report.rolls as f64).collect();
+    rolls_to_reject(&ideal, &seen, report.tolerance)
+        .or_else(|| rolls_to_certify(&ideal, &seen, report.tolerance))
 }
 
 fn fitted(faces: &[FaceReport], counts_from_one: bool) -> String {

@@ -152,3 +152,47 @@ fn the_fitted_die_is_a_program() {
     }
     assert!(["d6!", "d1", "output d6; output d6"].iter().all(|text| Model::parse(text).is_err()));
 }
+
+#[test]
+fn a_tiny_count_among_huge_ones_has_poisson_bounds() {
+    // By SciPy's `beta.ppf` and `beta.isf` at 0.05 / 4, times the rolls.
+    let coin = Model::parse("d2").unwrap();
+    for rolls in [1e9, 1e12, 1e14] {
+        let interval =
+            |count: u64| report(&coin, &[count, rolls as u64 - count], 0.1).faces[0].interval;
+        for (found, wanted) in
+            [(interval(0).1, 4.382027), (interval(3).0, 0.474099), (interval(3).1, 9.739229)]
+        {
+            assert!((found * rolls / wanted - 1.0).abs() < 1e-5, "{rolls}: {}", found * rolls);
+        }
+    }
+}
+
+#[test]
+fn a_p_value_is_never_zero() {
+    let hopeless = report(&d6(), &[1_000_000, 0, 0, 0, 0, 0], 0.1);
+    assert!(hopeless.p_value > 0.0 && hopeless.p_value < 1e-300);
+}
+
+#[test]
+fn a_face_that_strays_by_luck_among_many_dice_is_not_off() {
+    // Alone, this die has p = 0.004. Among fifty, one such is no surprise.
+    let lucky = Sample::from_counts("lucky", &d6(), &[22, 8, 8, 8, 7, 7]).unwrap();
+    let mut samples = vec![Sample::from_counts("even", &d6(), &[10; 6]).unwrap(); 50];
+    samples[7] = lucky.clone();
+    assert_eq!(Checker::new().check(&[lucky]).unwrap()[0].verdict, Verdict::Off);
+    let among = &Checker::new().check(&samples).unwrap()[7];
+    assert_eq!(
+        (&*among.name, among.is_biased(), among.verdict),
+        ("lucky", false, Verdict::Undecided)
+    );
+}
+
+#[test]
+fn a_die_has_the_same_p_value_alone_and_among_others() {
+    let counts = [[5, 2, 2, 1, 1, 1], [2, 2, 2, 2, 2, 3], [9, 1, 1, 1, 0, 0]];
+    let samples = counts.map(|counts| Sample::from_counts("die", &d6(), &counts).unwrap());
+    for (together, counts) in Checker::new().check(&samples).unwrap().iter().zip(counts) {
+        assert_eq!(together.p_value, report(&d6(), &counts, 0.1).p_value);
+    }
+}
