@@ -94,8 +94,10 @@ impl Error {
         self
     }
 
-    pub(crate) fn with_note(mut self, note: &str) -> Self {
-        self.0.note = Some(printable(note));
+    /// Adds a line to the note.
+    pub(crate) fn with_note(mut self, line: &str) -> Self {
+        let before = self.0.note.take().map_or_else(String::new, |note| note + "\n");
+        self.0.note = Some(before + &printable(line));
         self
     }
 
@@ -132,7 +134,8 @@ impl Error {
         &self.0.help
     }
 
-    /// The circumstances, if they matter: in a sweep, the values with which it happens.
+    /// The circumstances, if they matter: in a sweep, the values with which it happens, and for a
+    /// log, its first rows. It may have several lines.
     pub fn note(&self) -> Option<&str> {
         self.0.note.as_deref()
     }

@@ -56,6 +56,10 @@ pub enum Change {
     ReadAsTally,
     /// Skip the values of a log that the die cannot show.
     SkipInvalid,
+    /// Read this sheet of a workbook, or with `None` one that the user picks.
+    Sheet(Option<String>),
+    /// Test all the dice of a log as one.
+    Pooled,
 }
 
 impl Hint {
@@ -100,6 +104,9 @@ impl fmt::Display for Change {
             Self::ReadAsColumns => write!(f, "read it column by column"),
             Self::ReadAsTally => write!(f, "read it as a tally"),
             Self::SkipInvalid => write!(f, "skip invalid values"),
+            Self::Sheet(Some(name)) => write!(f, "read the sheet `{name}`"),
+            Self::Sheet(None) => write!(f, "choose the sheet"),
+            Self::Pooled => write!(f, "pool them"),
         }
     }
 }

@@ -47,6 +47,8 @@
 //! starts threads only when told to. The feature `logs` adds the reader of roll logs, and `report`
 //! adds the module of that name: tables, JSON, CSV, Markdown and charts.
 
+#[cfg(feature = "logs")]
+mod decode;
 mod die;
 mod error;
 mod exact;
@@ -67,6 +69,8 @@ mod simulate;
 pub mod study;
 mod words;
 
+#[cfg(feature = "logs")]
+pub use decode::decode_text;
 pub use die::{Die, DieError, RollingDie, Toss, delta_game};
 pub use error::{Error, ErrorKind};
 pub use exact::{Odds, Solver};

@@ -60,10 +60,13 @@ impl Order {
         }
     }
 
-    /// Follows the counts when they are cut down to these places.
+    /// The same order, for counts that are cut down to these places.
     #[cfg(feature = "logs")]
-    pub fn keep_places(&mut self, places: std::ops::Range<usize>) {
-        self.snapshots.iter_mut().for_each(|(_, counts)| *counts = counts[places.clone()].to_vec());
+    pub fn of_places(mut self, places: &[usize]) -> Self {
+        for (_, counts) in &mut self.snapshots {
+            *counts = places.iter().map(|&place| counts[place]).collect();
+        }
+        self
     }
 
     pub fn warnings(&self, counts: &[u64]) -> Vec<Warning> {

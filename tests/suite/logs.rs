@@ -1,6 +1,9 @@
 //! Logs in the shapes and encodings that people save.
 
-use std::io::Write;
+mod advice;
+mod generated;
+mod real;
+mod workbooks;
 
 use astragal::fairness::{Layout, LogReader, Model};
 use astragal::{Change, Error, ErrorKind};
@@ -40,7 +43,6 @@ fn saved(text: &str) -> Vec<Vec<u8>> {
     let bytes = [
         utf_16(&marked, u16::to_le_bytes),
         utf_16(&marked, u16::to_be_bytes),
-        utf_16(&windows, u16::to_le_bytes),
         latin,
         marked.into(),
     ];
@@ -174,73 +176,33 @@ fn what_is_no_log_is_refused() {
     }
 }
 
-fn archive(files: &[(&str, &str)]) -> Vec<u8> {
-    let mut zip = zip::ZipWriter::new(std::io::Cursor::new(Vec::new()));
-    for (name, content) in files {
-        zip.start_file(*name, zip::write::SimpleFileOptions::default()).unwrap();
-        zip.write_all(content.as_bytes()).unwrap();
-    }
-    zip.finish().unwrap().into_inner()
-}
-
 #[test]
-fn spreadsheets_are_read_and_their_size_is_checked_first() {
-    let ods = |rows: &str| {
-        let content = format!(
-            "<office:document-content><table:table table:name=\"Rolls\">{rows}</table:table></office:document-content>"
-        );
-        let mime = ("mimetype", "application/vnd.oasis.opendocument.spreadsheet");
-        archive(&[
-            mime,
-            ("META-INF/manifest.xml", "<manifest:manifest/>"),
-            ("content.xml", &content),
-        ])
-    };
-    let row = "<table:table-row><table:table-cell office:value-type=\"float\" office:value=\"R\"/></table:table-row>";
-    let vast = |cell: &str| {
-        format!(
-            "<table:table-row table:number-rows-repeated=\"1000000\"><table:table-cell table:number-columns-repeated=\"1024\" {cell}/></table:table-row>"
-        )
-    };
-    assert_eq!(read(&LogReader::new(), ods(&(lines("", row) + &vast("")))).unwrap(), [COUNTS]);
-    assert_eq!(
-        read(&LogReader::new(), ods(&vast("office:value-type=\"float\" office:value=\"1\"")))
-            .unwrap_err()
-            .kind(),
-        ErrorKind::Limit
-    );
-
-    let xlsx = |rows: &str| {
-        let relation = |kind: &str, target: &str| {
-            let kind = format!(
-                "http://schemas.openxmlformats.org/officeDocument/2006/relationships/{kind}"
-            );
-            format!(
-                "<Relationships><Relationship Id=\"r1\" Type=\"{kind}\" Target=\"{target}\"/></Relationships>"
-            )
+fn old_encodings_keep_their_letters() {
+    for name in [
+        "Würfel",
+        "dé à six",
+        "año",
+        "2 × d6 – “best”",
+        "½ €",
+        "ÅÄÖ",
+        "coração",
+        "½",
+        "Mêlée",
+        "°",
+        "smørrebrød",
+        "Þór",
+    ] {
+        let windows = |c: char| match c {
+            '€' => 0x80,
+            '–' => 0x96,
+            '“' => 0x93,
+            '”' => 0x94,
+            c => c as u8,
         };
-        archive(&[
-            ("_rels/.rels", &relation("officeDocument", "xl/workbook.xml")),
-            ("xl/_rels/workbook.xml.rels", &relation("worksheet", "worksheets/sheet1.xml")),
-            (
-                "xl/workbook.xml",
-                "<workbook><sheets><sheet name=\"Rolls\" sheetId=\"1\" r:id=\"r1\"/></sheets></workbook>",
-            ),
-            (
-                "xl/worksheets/sheet1.xml",
-                &format!("<worksheet><sheetData>{rows}</sheetData></worksheet>"),
-            ),
-        ])
-    };
-    assert_eq!(
-        read(&LogReader::new(), xlsx(&lines("", "<row r=\"N\"><c r=\"CN\"><v>R</v></c></row>")))
-            .unwrap(),
-        [COUNTS]
-    );
-    assert_eq!(
-        read(&LogReader::new(), xlsx("<row r=\"1048576\"><c r=\"XFD1048576\"><v>1</v></c></row>"))
-            .unwrap_err()
-            .kind(),
-        ErrorKind::Limit
-    );
+        for text in [lines(&format!("{name}\n"), "R"), lines("die;roll\n", &format!("{name};R"))] {
+            let bytes: Vec<u8> = text.chars().map(windows).collect();
+            let decoded = std::io::read_to_string(astragal::decode_text(&bytes[..]).unwrap());
+            assert_eq!(decoded.unwrap(), text);
+        }
+    }
 }

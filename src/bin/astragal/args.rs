@@ -201,9 +201,12 @@ pub struct View {
 pub struct Check {
     /// A text file, .xlsx or .ods; - for standard input
     pub file: PathBuf,
-    /// What the die should be, such as d20, 2d6 or 4dF [default: the smallest common die that fits]
+    /// What the die should be, such as d20, 2d6 or 4dF [default: a common die that fits]
     #[arg(long, value_name = "PROGRAM")]
     pub die: Option<String>,
+    /// Read this sheet of a workbook, by its name or its number from 1
+    #[arg(long, value_name = "NAME")]
+    pub sheet: Option<String>,
     /// Read only this column, by its heading or its number from 1
     #[arg(long, value_name = "NAME")]
     pub column: Vec<String>,
@@ -213,12 +216,18 @@ pub struct Check {
     /// The shape of the file, where it could be read in two ways
     #[arg(long, value_enum)]
     pub layout: Option<Layout>,
+    /// Test all the dice of the log as one die
+    #[arg(long)]
+    pub pooled: bool,
     /// How far a face's chance may be from its ideal, as a share of that ideal
     #[arg(long, value_name = "PERCENT", default_value = "10%", value_parser = tolerance)]
     pub tolerance: f64,
     /// Skip and list values that the die cannot show
     #[arg(long)]
     pub skip_invalid: bool,
+    /// Show every die in full, and the method
+    #[arg(long)]
+    pub all: bool,
     /// Draw the counts against what was expected
     #[arg(long, value_name = "FILE.svg", value_parser = svg_path)]
     pub plot: Option<PathBuf>,
@@ -232,7 +241,7 @@ pub enum Layout {
     Rolls,
     /// Each column is a die
     Columns,
-    /// Each row is a face with its count
+    /// Faces with their counts, down or across
     Tally,
 }
 

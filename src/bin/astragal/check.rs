@@ -10,7 +10,10 @@ use crate::{file, options, programs, progress, terminal};
 
 pub fn run(args: &Check) -> Outcome {
     NewFile::probe(args.plot.as_deref(), &[&args.file])?;
-    let mut reader = LogReader::new().skip_invalid(args.skip_invalid);
+    let mut reader = LogReader::new().skip_invalid(args.skip_invalid).pooled(args.pooled);
+    if let Some(sheet) = &args.sheet {
+        reader = reader.sheet(sheet);
+    }
     reader = args.column.iter().fold(reader, |reader, name| reader.column(name));
     reader = args.by.iter().fold(reader, |reader, name| reader.by(name));
     match &args.die {
@@ -43,7 +46,8 @@ pub fn run(args: &Check) -> Outcome {
             terminal::note(note);
         }
     }
-    let options = options::for_format(args.shared.format);
+    let mut options = options::for_format(args.shared.format);
+    options.all_rows = args.all;
     terminal::print(|out| Ok(report::write_check(out, &log, &reports, &options)?))
 }
 

@@ -32,6 +32,8 @@ fn flag(change: &Change) -> Option<String> {
         Change::ReadAsColumns => "--layout columns".to_owned(),
         Change::ReadAsTally => "--layout tally".to_owned(),
         Change::SkipInvalid => "--skip-invalid".to_owned(),
+        Change::Sheet(name) => format!("--sheet {}", or(name, "NAME")),
+        Change::Pooled => "--pooled".to_owned(),
         _ => return None,
     })
 }

@@ -1,6 +1,6 @@
 //! From PROGRAM arguments and `--set` flags to a study.
 
-use std::io::Read;
+use std::io::{self, Read};
 use std::path::Path;
 
 use astragal::study::{Setting, Study};
@@ -61,18 +61,15 @@ fn read(argument: &str) -> Outcome<Template> {
 }
 
 fn read_text(path: &Path) -> Outcome<String> {
-    let mut bytes = Vec::new();
-    let read = file::open(path)?.take(MAX_FILE_BYTES).read_to_end(&mut bytes);
-    read.map_err(|error| {
+    let read = astragal::decode_text(file::open(path)?.take(MAX_FILE_BYTES));
+    let text = read.and_then(io::read_to_string).map_err(|error| {
         Failure::input(format!("cannot read the file {}: {error}", path.display()))
     })?;
-    let (text, _, is_broken) = encoding_rs::UTF_8.decode(&bytes);
-    let text = if is_broken { encoding_rs::WINDOWS_1252.decode(&bytes).0 } else { text };
     if text.contains('\0') {
         let failure = Failure::input(format!("{} is not a text file", path.display()));
         return Err(failure.help("save the program as plain text, in UTF-8"));
     }
-    Ok(text.into_owned())
+    Ok(text)
 }
 
 /// The bundled game that `name` is a misspelling or the start of.

@@ -1,135 +1,284 @@
-//! Chooses a die for a log that came without one, or refuses to.
+//! Makes samples of the counted dice. If no die was named, it assumes one, or refuses to.
+//!
+//! An assumed die must not convict: where another die explains the values much better, or at all
+//! better when the assumed one would be called biased, the user is asked.
 
-use super::collect::Die;
-use super::{Result, listed, quoted, unclear};
+use rustc_hash::FxHashMap;
+
+use super::column::{self, Column};
+use super::die::{Die, could_be, pool, refuse_mixed_sizes};
+use super::doubt::{Doubt, Result, listed, past_limit, quoted, test_as};
+use super::faces::{LARGEST_GUESSED, common_die};
+use super::headings::sides_in;
+use super::rivals::{MUCH_LIKELIER, Rival, highest};
+use super::table::Table;
+use super::{Log, LogReader};
 use crate::fairness::model::Model;
-use crate::fairness::sample::Sample;
-use crate::hint::Change;
-use crate::lang::program::Value;
+use crate::fairness::sample::{MAX_ROLLS, Sample};
+use crate::hint::{Change, Hint};
 
-pub(super) const COIN: &str = r#"d{"H", "T"}"#;
-pub(super) const COMMON_DICE: [usize; 7] = [4, 6, 8, 10, 12, 20, 100];
-const COMMON_SUMS: [&str; 9] = ["2d6", "3d6", "2d4", "3d4", "2d8", "2d10", "4d6", "4d6kh3", "2d12"];
+/// A little above the level of the test, since the fit is a rough p-value.
+const CONVICTING_FIT: f64 = 0.07;
 
-/// The rolls as a sample of the smallest common die that holds them. Their places are their values.
-pub(super) fn sample(name: String, die: Die) -> Result<Sample> {
-    let Die { counts, first_lines, mut order } = die;
-    let highest = counts.iter().rposition(|&count| count > 0).unwrap_or(0);
-    // A tally may list faces that never came up.
-    let highest_listed = first_lines.iter().rposition(|&line| line > 0).unwrap_or(0);
-    let sides =
-        COMMON_DICE.into_iter().find(|&sides| sides >= highest_listed).unwrap_or(highest_listed);
-    let rolls = counts.iter().sum::<u64>() as f64;
-    let ask = |why: String, die: &str| {
-        Err(unclear(why).with_hint(format!("if {die} was rolled"), [test_as(die)]))
-    };
-    let whose = if name == "die" {
-        "the values".to_owned()
-    } else {
-        format!("the values of {}", quoted(&name))
-    };
-
-    if first_lines[0] > 0 {
-        let (purpose, die) = match highest {
-            0..=1 => ("if the faces are 0 and 1", "d{0, 1}"),
-            2..=10 => ("if a 0 stands for 10", "d10"),
-            _ => ("if a 0 stands for 100", "d100"),
-        };
-        let error = unclear(format!("line {}: no common die has the face 0", first_lines[0]));
-        return Err(error.with_hint(purpose, [test_as(die)]));
+/// `columns` is the table, if each die is one of its columns.
+pub fn add_samples(
+    log: &mut Log,
+    mut dice: Vec<Die>,
+    options: &LogReader,
+    columns: Option<&Table<'_>>,
+) -> Result<()> {
+    if dice.iter().map(Die::rolls).fold(0, u64::saturating_add) > MAX_ROLLS {
+        return Err(past_limit("the counts add up to more than 1e15").into());
     }
-    if let Some(sum) = likelier_sum(&counts, sides).filter(|_| first_lines[1] == 0) {
-        return ask(
-            format!(
-                "{whose} have a hump in the middle, like totals of {sum} and unlike a d{sides}"
-            ),
-            sum,
-        );
+    if options.pooled && dice.len() > 1 {
+        log.notes.push(format!(
+            "The {} dice are tested as one, with no check of their order.",
+            dice.len()
+        ));
+        let all = pool(&dice);
+        if options.die.is_none() {
+            refuse_mixed_sizes(&dice, &all)?;
+        }
+        dice = vec![all];
     }
-    if highest_listed + 2 <= sides
-        && highest_listed * 5 <= sides * 4
-        && (highest_listed as f64 / sides as f64).powf(rolls) < 1e-4
-    {
-        let smaller = COMMON_DICE
-            .into_iter()
-            .rev()
-            .find(|&smaller| smaller < sides)
-            .filter(|&smaller| is_stray(&counts, smaller, sides));
-        if smaller.is_none() {
-            return ask(
-                format!("{whose} stop at {highest}, which is far short of a d{sides}"),
-                &format!("d{}", highest.max(2)),
-            );
+    if let Some(model) = &options.die {
+        for Die { name, counts, order, .. } in dice {
+            log.samples.push(Sample { name, model: model.clone(), counts, order });
+        }
+        return Ok(());
+    }
+    let set = Set::new(&dice, options.skip_invalid)?;
+    let assumed: Vec<Option<Rival>> = dice.iter().map(|die| set.assume(die)).collect();
+    if let Some(doubtful) = assumed.iter().position(Option::is_none) {
+        let mut doubt = set.doubt(&dice[doubtful]);
+        if let Some(table) = columns {
+            let sure = dice.iter().zip(&assumed).filter(|(_, rival)| rival.is_some());
+            let sure: Vec<Column<'_>> = sure.map(|(die, _)| table.column(die.place.1)).collect();
+            if !sure.is_empty() {
+                doubt = doubt.or("if it is to be left out", column::choose(&sure));
+            }
+        }
+        return Err(doubt);
+    }
+    let mut models: FxHashMap<String, Model> = FxHashMap::default();
+    for (die, rival) in dice.into_iter().zip(assumed.into_iter().flatten()) {
+        if !models.contains_key(&rival.program) {
+            models.insert(rival.program.clone(), Model::parse(&rival.program)?);
+        }
+        let sample = sample(die, &rival, models[&rival.program].clone(), &mut log.notes);
+        log.samples.push(sample);
+    }
+    log.notes.push(describe(&log.samples));
+    if models.len() == 1 {
+        log.hints.insert(0, Hint::new("if it is another die", [Change::Die(None)]));
+    }
+    Ok(())
+}
+
+/// What is known of all the dice of a log together.
+struct Set<'a> {
+    dice: &'a [Die],
+    rivals: Vec<Rival>,
+    /// The size that most of the dice have.
+    usual: Option<usize>,
+    /// `d1`, `d2`, `d3` are numbers, not sizes.
+    are_sizes_named: bool,
+    skips: bool,
+}
+
+impl<'a> Set<'a> {
+    fn new(dice: &'a [Die], skips: bool) -> Result<Self> {
+        let mut sizes: Vec<usize> =
+            dice.iter().map(|die| common_die(highest(&die.counts))).collect();
+        sizes.sort_unstable();
+        let median = sizes[sizes.len() / 2];
+        let is_usual = 2 * sizes.iter().filter(|&&size| size == median).count() > sizes.len();
+        Ok(Self {
+            dice,
+            rivals: Rival::all()?,
+            usual: is_usual.then_some(median),
+            are_sizes_named: dice.iter().all(|die| sides_in(&die.name) != Some(1)),
+            skips,
+        })
+    }
+
+    /// The sides that its name gives, or that a tally lists.
+    fn stated_sides(&self, die: &Die) -> Option<usize> {
+        let named = sides_in(&die.name)
+            .filter(|sides| self.are_sizes_named && (2..=LARGEST_GUESSED).contains(sides));
+        let named = named.filter(|&sides| {
+            [false, true].iter().any(|&zero| self.sized(sides, zero).score(&die.counts).is_finite())
+        });
+        let top = highest(&die.first_lines);
+        let is_listed = die.order.is_none()
+            && die.first_lines[0] == 0
+            && !die.first_lines[1..=top].contains(&0);
+        named.or(Some(top).filter(|_| is_listed && common_die(top) == top && die.counts[top] == 0))
+    }
+
+    fn sized(&self, sides: usize, has_zero: bool) -> Rival {
+        if has_zero && matches!(sides, 10 | 100) {
+            Rival::with_zero(sides)
+        } else {
+            Rival::plain(sides)
         }
     }
-    if let Some(smaller) = COMMON_DICE
-        .into_iter()
-        .find(|&smaller| smaller < sides && is_stray(&counts, smaller, sides) && order.is_some())
-    {
-        let why = format!(
-            "line {}: {highest} would make this a d{sides}, but nearly all of {whose} fit a d{smaller}",
-            first_lines[highest]
-        );
-        return Err(unclear(why)
-            .with_hint("if those are slips", [test_as(&format!("d{smaller}")), Change::SkipInvalid])
-            .with_hint("if they are rolls", [test_as(&format!("d{sides}"))]));
+
+    /// The die that the values are taken for, before any doubt.
+    fn first_thought(&self, die: &Die) -> Rival {
+        let values = &die.counts;
+        let is_tens = |it: &&Rival| it.is_tens() && it.slips(values) == 0 && highest(values) > 20;
+        if let Some(tens) = self.rivals.iter().find(is_tens) {
+            return tens.clone();
+        }
+        let stated = self.stated_sides(die);
+        let usual = self.usual.filter(|&sides| could_be(die, sides, self.dice.len()));
+        let sides = stated.or(usual).unwrap_or(common_die(highest(values)));
+        // In a set, no option could say that the 0 of one die is its 10.
+        let is_zero_known = stated.is_some() || self.dice.len() > 1 && values[sides] == 0;
+        self.sized(sides, values[0] > 0 && is_zero_known)
     }
-    order.iter_mut().for_each(|order| order.keep_places(1..sides + 1));
-    Ok(Sample {
-        name,
-        model: Model::parse(&format!("d{sides}"))?,
-        counts: counts[1..=sides].to_vec(),
-        order,
-    })
+
+    /// The rivals that can explain the values, the best first, with their scores.
+    fn ranked(&self, die: &Die) -> Vec<(f64, Rival)> {
+        let mut rivals = self.rivals.clone();
+        let top = highest(&die.counts).max(2);
+        if common_die(top) != top && self.stated_sides(die).is_none() {
+            rivals.push(Rival::plain(top));
+        }
+        let mut ranked: Vec<(f64, Rival)> =
+            rivals.into_iter().map(|it| (it.score(&die.counts), it)).collect();
+        ranked.retain(|(score, _)| score.is_finite());
+        ranked.sort_by(|a, b| b.0.total_cmp(&a.0));
+        ranked
+    }
+
+    fn assume(&self, die: &Die) -> Option<Rival> {
+        let (values, first) = (&die.counts, self.first_thought(die));
+        let ranked = self.ranked(die);
+        let dice = self.dice.len() as f64;
+        let is_sure = |rival: &Rival| {
+            let margin = if rival.fit(values) < CONVICTING_FIT / dice {
+                1e-9
+            } else {
+                (MUCH_LIKELIER * dice).ln()
+            };
+            let score = rival.score(values);
+            let is_tallied = die.order.is_none() && self.stated_sides(die).is_some();
+            is_tallied
+                || ranked.iter().all(|(other, _)| *other <= score + margin + 1e-12 * score.abs())
+        };
+        if (first.slips(values) == 0 || self.skips) && is_sure(&first) {
+            return Some(first);
+        }
+        let (_, best) = ranked.first()?;
+        (self.skips && best.is_common() && best.slips(values) > 0).then(|| best.clone())
+    }
+
+    fn doubt(&self, die: &Die) -> Doubt {
+        let (values, first) = (&die.counts, self.first_thought(die));
+        let ranked = self.ranked(die);
+        let (whose, top, assumed) = (die.whose(), highest(values), &first.program);
+        let best = ranked.first().map(|(_, rival)| rival);
+        let is_slip =
+            |value: usize| best.is_some_and(|it| it.faces.iter().all(|face| face.0 != value));
+        let slip = (0..values.len()).rfind(|&value| values[value] > 0 && is_slip(value));
+        let mut doubt = Doubt::unclear(match slip {
+            Some(slip) => format!(
+                "line {}: {slip} is unlike nearly all the rest of {whose}",
+                die.first_lines[slip]
+            ),
+            _ if values[0] > 0 => {
+                format!("line {}: no common die has the face 0", die.first_lines[0])
+            }
+            _ if common_die(top) > top => {
+                format!(
+                    "{whose} stop at {top} in {} rolls, so it may not be a {assumed}",
+                    die.rolls()
+                )
+            }
+            _ => format!("{whose} are more like those of another die than of a {assumed}"),
+        });
+
+        let margin = (MUCH_LIKELIER * self.dice.len() as f64).ln();
+        let is_close = |rival: &Rival, die: &Die| {
+            let best = self.ranked(die).first().map_or(0.0, |(score, _)| *score);
+            rival.score(&die.counts) >= best - margin
+        };
+        // A die of an odd size is only worth a thought if it looks fair.
+        let is_odd = |rival: &Rival| self.rivals.iter().all(|known| known.program != rival.program);
+        let is_live = |it: &&Rival| {
+            is_close(it, die)
+                && (it.faces != first.faces || slip.is_some())
+                && (!is_odd(it) || it.fit(values) > 1e-3)
+        };
+        let offered: Vec<&Rival> =
+            ranked.iter().map(|(_, rival)| rival).filter(is_live).take(3).collect();
+        for rival in &offered {
+            let has_slips = self.dice.iter().any(|die| rival.slips(&die.counts) > 0);
+            if self.dice.iter().all(|die| is_close(rival, die)) {
+                let condition = format!(
+                    "{}{}",
+                    rival.condition,
+                    if has_slips { ", with some slips" } else { "" }
+                );
+                let mut changes = vec![test_as(&rival.program)];
+                changes.extend(has_slips.then_some(Change::SkipInvalid));
+                doubt = doubt.or(condition, changes);
+            }
+        }
+        if slip.is_some() && doubt.readings.is_empty() {
+            doubt = doubt.or("if it is a slip", [Change::SkipInvalid]);
+        }
+        // The assumed die may be so loaded that its top faces are rare, but not a fifth of it.
+        let is_one_size =
+            self.dice.iter().all(|die| common_die(highest(&die.counts)) == first.faces.len());
+        let reach = best.map_or(top, |best| best.faces.len().min(top));
+        let has_few_slips = best.is_some_and(|best| (1..4).contains(&best.slips(values)));
+        if is_one_size
+            && !has_few_slips
+            && first.slips(values) == 0
+            && 10 * reach >= 7 * first.faces.len()
+        {
+            doubt = doubt.or(format!("if it is a {assumed} all the same"), [test_as(assumed)]);
+        }
+        if self.dice.len() > 1 && !is_one_size {
+            return doubt.help(
+                "in a set of different dice, put each size in its heading or label, as in `red d3`",
+            );
+        }
+        doubt.or("if you know what was rolled, such as `d20 + 5`", [Change::Die(None)])
+    }
 }
 
-pub(super) fn test_as(die: &str) -> Change {
-    Change::Die(Some(die.to_owned()))
+fn sample(die: Die, rival: &Rival, model: Model, notes: &mut Vec<String>) -> Sample {
+    let slips = rival.slips(&die.counts);
+    let values: Vec<usize> = rival.faces.iter().map(|&(value, _)| value).collect();
+    if slips > 0 {
+        let strays =
+            (0..die.counts.len()).filter(|value| die.counts[*value] > 0 && !values.contains(value));
+        let describe = |value: usize| {
+            format!("{} × {value} (first on line {})", die.counts[value], die.first_lines[value])
+        };
+        notes.push(format!(
+            "Skipped as invalid among {}: {}.",
+            die.whose(),
+            listed(strays.map(describe))
+        ));
+    }
+    if values.last() == Some(&0) {
+        notes.push(format!("Among {}, a 0 was read as {}.", die.whose(), values.len()));
+    }
+    // The order was followed with the slips in it.
+    let order = die.order.filter(|_| slips == 0).map(|order| order.of_places(&values));
+    Sample { name: die.name, model, counts: rival.counts(&die.counts), order }
 }
 
-/// Whether the values above `smaller` are so few, for a die of `sides`, that they look like slips.
-fn is_stray(counts: &[u64], smaller: usize, sides: usize) -> bool {
-    let (above, rolls) =
-        (counts[smaller + 1..].iter().sum::<u64>() as f64, counts.iter().sum::<u64>() as f64);
-    let expected = rolls * (sides - smaller) as f64 / sides as f64;
-    above > 0.0 && expected >= 12.0 && above <= expected / 12.0
-}
-
-/// A common sum of dice that explains the rolls at least twenty times better than one die does.
-fn likelier_sum(counts: &[u64], sides: usize) -> Option<&'static str> {
-    let gain = |sum: &str| {
-        let model = Model::parse(sum).ok()?;
-        let seen = counts.iter().zip(0..).filter(|(count, _)| **count > 0);
-        seen.map(|(&count, value)| {
-            Some(
-                count as f64
-                    * (model.faces()[model.place(&Value::Number(value))?].1 * sides as f64).ln(),
-            )
-        })
-        .sum::<Option<f64>>()
-    };
-    let gains = COMMON_SUMS
-        .into_iter()
-        .filter(|_| counts[1] == 0 && sides > 6)
-        .filter_map(|sum| Some((gain(sum)?, sum)));
-    gains.max_by(|a, b| a.0.total_cmp(&b.0)).filter(|(gain, _)| *gain > 20f64.ln()).map(
-        |(best, sum)| {
-            // Two d6 are by far the most common, so they win a near tie.
-            if gain("2d6").is_some_and(|gain| gain > best - 3.0) { "2d6" } else { sum }
-        },
-    )
-}
-
-pub(super) fn note(samples: &[Sample]) -> String {
+fn describe(samples: &[Sample]) -> String {
     let first = samples[0].model().name();
     if samples.iter().all(|sample| sample.model().name() == first) {
-        return format!("Taken for a {first}, the smallest common die that holds the values.");
+        return format!("No die was named, so the values were taken for rolls of {first}.");
     }
-    let each = samples
-        .iter()
-        .map(|sample| format!("{} for a {}", quoted(sample.name()), sample.model().name()));
-    format!(
-        "Each die is taken for the smallest common one that holds its values: {}.",
-        listed(each, samples.len())
-    )
+    let each = samples.iter().map(|it| format!("{} for {}", quoted(it.name()), it.model().name()));
+    format!("No die was named, so each was taken for the one that fits: {}.", listed(each))
 }

@@ -1,35 +1,51 @@
 //! Reads logs of rolls as people keep them.
 //!
-//! `lines` decodes a text file and `sheet` a spreadsheet. `split` finds the separator, and `head`
-//! studies the first lines: titles, the header, and what each column holds. A `tally` is all in the
-//! head. Otherwise `plan` says which columns are dice, and `collect` counts the rest as a stream.
+//! Rows come from `text` or a `workbook`. `table` studies the first of them and classifies each.
+//! `tally` or else `list` makes a `plan`, which gives each column its role, and `count` follows it
+//! through all the rows. `guess` finds the die if none was named. Where any of these is in doubt,
+//! `advice` tries the readings that would settle it.
 
+mod advice;
 mod cell;
-mod collect;
+mod column;
+mod count;
+mod die;
+mod doubt;
+mod faces;
 mod guess;
-mod head;
-mod lines;
+mod header;
+mod headings;
+mod labels;
+mod ledger;
+mod list;
+mod ods_size;
 mod plan;
-mod preamble;
-mod sheet;
-mod split;
+mod rivals;
+mod roster;
+mod row;
+mod separator;
+mod slips;
+mod table;
 mod tally;
+mod text;
+mod workbook;
 
-use std::io::Read;
+use std::io::{Cursor, Read};
 
 use super::{Model, Sample};
-use crate::error::{Error, ErrorKind};
+use crate::error::Error;
 use crate::hint::{Change, Hint};
-use crate::words;
-use cell::Faces;
-use collect::Collector;
-use head::Head;
-use lines::Lines;
-use split::Splitter;
+use advice::OtherSheet;
+use count::{Counted, Counter};
+use doubt::{Doubt, Result};
+use faces::Faces;
+use row::{Head, Row, Rows};
+use table::Table;
+use text::TextRows;
+use workbook::Workbook;
 
-type Result<T> = std::result::Result<T, Error>;
-
-const MAX_DICE: usize = 1000;
+const ZIP_MARK: &[u8] = b"PK\x03\x04";
+const OLD_OFFICE_MARK: &[u8] = b"\xd0\xcf\x11\xe0";
 
 /// The shape of a log, for a file that could be read in two ways.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -39,7 +55,7 @@ pub enum Layout {
     Rolls,
     /// Each column is a die.
     Columns,
-    /// Each row is a face with its count.
+    /// The log has counts, with the faces down a column or across a row.
     Tally,
 }
 
@@ -74,9 +90,11 @@ impl From<Sample> for Log {
 #[derive(Clone, Debug, Default)]
 pub struct LogReader {
     die: Option<Model>,
+    sheet: Option<String>,
     columns: Vec<String>,
     by: Vec<String>,
     layout: Option<Layout>,
+    pooled: bool,
     skip_invalid: bool,
 }
 
@@ -86,11 +104,17 @@ impl LogReader {
         Self::default()
     }
 
-    /// What every die in the log should be. Without it, each is taken for the smallest of d4, d6,
-    /// d8, d10, d12, d20 and d100 that holds its values.
+    /// What every die in the log should be. Without it, each is taken for the die in its name, or
+    /// for the smallest of d4, d6, d8, d10, d12, d20 and d100 that holds its values.
     #[must_use]
     pub fn die(self, model: Model) -> Self {
         Self { die: Some(model), ..self }
+    }
+
+    /// Reads this sheet of a workbook, by its name or its number from 1, even if it is hidden.
+    #[must_use]
+    pub fn sheet(self, name: &str) -> Self {
+        Self { sheet: Some(name.to_owned()), ..self }
     }
 
     /// Reads this column, by its heading or its number from 1. Call it again for more.
@@ -113,6 +137,12 @@ impl LogReader {
         Self { layout: Some(layout), ..self }
     }
 
+    /// Whether to add up all the dice of the log into one sample, as for a class.
+    #[must_use]
+    pub fn pooled(self, pooled: bool) -> Self {
+        Self { pooled, ..self }
+    }
+
     /// Whether to skip and list the values that the die cannot show, instead of failing.
     #[must_use]
     pub fn skip_invalid(self, skip_invalid: bool) -> Self {
@@ -125,58 +155,73 @@ impl LogReader {
     ///
     /// If the input holds no rolls, has two live readings, has a value that the die cannot show,
     /// is past a limit, or cannot be read.
-    pub fn read(&self, input: impl Read) -> std::result::Result<Log, Error> {
-        let faces = Faces::new(self.die.as_ref());
-        let mut lines = Lines::open(input)?;
-        let first_lines = lines.head()?;
-        let mut splitter = Splitter::detect(&first_lines, lines.is_sheet(), &faces);
-        let head = Head::study(&first_lines, lines.is_done(), &mut splitter, &faces)?;
-        let mut collector = Collector::new(self, &faces, &head);
-        let mut notes = match tally::find(self, &head, &faces)? {
-            Some(tally) => tally.collect(&mut collector)?,
-            None => {
-                let plan = plan::choose(self, &head, &faces)?;
-                let mut take =
-                    |number, text: &str| collector.take_line(&plan, &mut splitter, number, text);
-                first_lines.into_iter().try_for_each(|line| take(line.number, &line.text))?;
-                while let Some((number, text)) = lines.next()? {
-                    take(number, text)?;
-                }
-                plan.notes
-            }
-        };
-        notes.insert(0, lines.describe(splitter.describe()));
-        notes.extend(head.notes());
-        let samples = collector.finish(&mut notes)?;
-        let mut hints = Vec::new();
-        if self.die.is_none() {
-            hints.push(Hint::new("to name it", [Change::Die(None)]));
+    pub fn read(&self, mut input: impl Read) -> std::result::Result<Log, Error> {
+        let mut mark = Vec::new();
+        input.by_ref().take(4).read_to_end(&mut mark).map_err(doubt::unreadable)?;
+        let input = Cursor::new(&mark).chain(input);
+        match &mark[..] {
+            ZIP_MARK => self.read_workbook(input),
+            OLD_OFFICE_MARK => Err(doubt::invalid("this is an old .xls file, or has a password")
+                .with_help("save it as .xlsx or CSV, without a password")),
+            _ if self.sheet.is_some() => Err(doubt::invalid("this is text, so it has no sheets")
+                .with_help("do not choose a sheet")),
+            _ => self.read_text(input),
         }
-        Ok(Log { samples, notes, hints })
     }
-}
 
-fn invalid(message: impl AsRef<str>) -> Error {
-    Error::plain(ErrorKind::Invalid, message)
-}
+    fn read_text(&self, input: impl Read) -> std::result::Result<Log, Error> {
+        let mut rows = TextRows::open(input, &Faces::new(self.die.as_ref()))?;
+        let head = Head::take(&mut rows)?;
+        match self.count(&head, &mut rows) {
+            Ok(mut counted) => {
+                counted.log.notes.insert(0, separator::describe(&head));
+                Ok(counted.log)
+            }
+            Err(doubt) => Err(advice::explain(doubt, self, &head, &[])),
+        }
+    }
 
-fn unclear(message: impl AsRef<str>) -> Error {
-    Error::plain(ErrorKind::Ambiguous, message)
-}
+    fn read_workbook(&self, input: impl Read) -> std::result::Result<Log, Error> {
+        let workbook = Workbook::open(input, self)?;
+        let mut rows = workbook.chosen.rows.iter();
+        let head = Head::take(&mut rows)?;
+        let mut others = Vec::new();
+        for sheet in workbook.alternatives() {
+            others
+                .push(OtherSheet { name: &sheet.name, head: Head::take(&mut sheet.rows.iter())? });
+        }
+        match self.count(&head, &mut rows) {
+            Ok(Counted { mut log, .. }) => {
+                log.notes.insert(0, workbook.describe());
+                if let Some(other) = others.first() {
+                    let sheet = Change::Sheet(Some(other.name.to_owned()));
+                    log.hints.push(Hint::new("to read another sheet", [sheet]));
+                }
+                Ok(log)
+            }
+            Err(doubt) => {
+                let doubt = Doubt { error: doubt.error.with_note(&workbook.describe()), ..doubt };
+                Err(advice::explain(doubt, self, &head, &others))
+            }
+        }
+    }
 
-fn past_limit(message: impl AsRef<str>) -> Error {
-    Error::plain(ErrorKind::Limit, message)
-}
-
-/// A cell or a line in quotes, cut short if it is long.
-fn quoted(text: &str) -> String {
-    let start = &text[..text.floor_char_boundary(40)];
-    format!("\"{start}{}\"", if start.len() < text.len() { "…" } else { "" })
-}
-
-/// `a`, `a and b`, or `a, b, c and 5 more`. `count` is how many there are in all.
-fn listed(items: impl IntoIterator<Item = String>, count: usize) -> String {
-    let mut shown: Vec<String> = items.into_iter().take(10).collect();
-    shown.extend((count > shown.len()).then(|| format!("{} more", count - shown.len())));
-    words::listed(&shown)
+    /// Chooses a layout by the head, and counts the head and the rest.
+    fn count(&self, head: &Head, rest: &mut impl Rows) -> Result<Counted> {
+        let faces = Faces::new(self.die.as_ref());
+        let table = Table::study(head, self, &faces)?;
+        let plan = match tally::plan(self, &table)? {
+            Some(plan) => plan,
+            None => list::plan(self, &table)?,
+        };
+        let mut counter = Counter::new(self, &table, &plan);
+        for row in &head.rows {
+            counter.take(row)?;
+        }
+        let mut row = Row::default();
+        while rest.read(&mut row).map_err(Doubt::from)? {
+            counter.take(&row)?;
+        }
+        counter.finish()
+    }
 }

@@ -55,6 +55,8 @@ fn change(change: &Change) -> Json {
         Change::ReadAsColumns => json!({"kind": "layout", "value": "columns"}),
         Change::ReadAsTally => json!({"kind": "layout", "value": "tally"}),
         Change::SkipInvalid => json!({"kind": "skipInvalid"}),
+        Change::Sheet(name) => json!({"kind": "sheet", "value": name}),
+        Change::Pooled => json!({"kind": "pooled"}),
     };
     data["words"] = change.to_string().into();
     data

@@ -1,0 +1,144 @@
+//! The rows of a text file.
+
+use std::io::{self, Cursor, Read, Take};
+
+use csv::{Reader, StringRecord};
+
+use super::cell::{bare, is_missing, whole_number};
+use super::doubt::{invalid, past_limit, unreadable};
+use super::faces::Faces;
+use super::row::{Row, Rows};
+use super::separator;
+use crate::decode::decode_text;
+use crate::error::Error;
+
+const MAX_LINE_BYTES: u64 = 32 << 20;
+const SAMPLE_BYTES: u64 = 32 << 10;
+
+pub struct TextRows<'a> {
+    reader: Reader<Take<Box<dyn Read + 'a>>>,
+    record: StringRecord,
+    separator: u8,
+}
+
+impl<'a> TextRows<'a> {
+    pub fn open(input: impl Read + 'a, faces: &Faces<'_>) -> Result<Self, Error> {
+        let text = decode_text(input).map_err(unreadable)?.chain(&b"\n"[..]);
+        let mut text = LineFeeds { text, after_return: false };
+        let mut start = Vec::new();
+        text.by_ref().take(SAMPLE_BYTES).read_to_end(&mut start).map_err(unreadable)?;
+        if start.contains(&0) || start.starts_with(b"%PDF") {
+            return Err(invalid("this is a binary file, or UTF-16 without its mark")
+                .with_help("save the rolls as UTF-8 text, CSV, .xlsx or .ods"));
+        }
+        let separator = separator::find(&String::from_utf8_lossy(&start), faces);
+        let text: Box<dyn Read> = Box::new(Cursor::new(start).chain(text));
+        let reader = separator::reader(text.take(MAX_LINE_BYTES), separator);
+        Ok(Self { reader, record: StringRecord::new(), separator })
+    }
+
+    /// A note in quotes may have several lines, but rows among them mean that a quote went astray.
+    fn has_swallowed_rows(&self) -> bool {
+        let is_row = |line: &str| {
+            let cells = || line.split(char::from(self.separator)).map(str::trim);
+            cells().count() >= self.record.len() && cells().any(|cell| whole_number(cell).is_some())
+        };
+        let later_lines = || self.record.iter().flat_map(|cell| cell.lines().skip(1));
+        later_lines().any(is_row) || later_lines().count() > 50
+    }
+
+    fn copy_cells(&self, row: &mut Row) {
+        row.cells.clear();
+        row.starts.clear();
+        row.has_comment = false;
+        if self.separator != b' ' {
+            self.record.iter().all(|cell| push_cell(row, cell));
+            return;
+        }
+        let mut start = 0;
+        for word in self.record.iter().flat_map(|field| field.split('\t')) {
+            if !bare(word).is_empty() {
+                if !push_cell(row, word) {
+                    return;
+                }
+                row.starts.push(start);
+            }
+            start += word.chars().count() + 1;
+        }
+    }
+}
+
+impl Rows for TextRows<'_> {
+    fn read(&mut self, row: &mut Row) -> Result<bool, Error> {
+        self.reader.get_mut().set_limit(MAX_LINE_BYTES);
+        let earliest_line = self.reader.position().line();
+        if !self.reader.read_record(&mut self.record).map_err(unreadable)? {
+            return Ok(false);
+        }
+        let breaks = self.record.as_slice().bytes().filter(|&byte| byte == b'\n').count() as u64;
+        row.line = earliest_line.max(self.reader.position().line().saturating_sub(1 + breaks));
+        if breaks > 0 && self.has_swallowed_rows() {
+            return Err(invalid(format!("line {}: a quote is not closed", row.line))
+                .with_help("close it, or remove it"));
+        }
+        if self.reader.get_ref().limit() == 0 {
+            return Err(past_limit(format!("line {} is longer than 32 MiB", row.line))
+                .with_help("break it into shorter lines"));
+        }
+        self.copy_cells(row);
+        Ok(true)
+    }
+
+    fn separator(&self) -> Option<u8> {
+        Some(self.separator)
+    }
+}
+
+/// Adds a cell. Returns false if a comment starts in it: that is a `#` after a number.
+fn push_cell(row: &mut Row, cell: &str) -> bool {
+    let Some((before, after)) = cell.split_once('#') else {
+        row.cells.push_field(bare(cell));
+        return true;
+    };
+    let is_after_number = match before.trim() {
+        "" => {
+            let stands_apart = !row.starts.is_empty() || after.starts_with(' ');
+            let last = row.cells.iter().next_back();
+            stands_apart && last.is_some_and(|last| whole_number(last).is_some())
+        }
+        number => before.ends_with(' ') && whole_number(number).is_some(),
+    };
+    // `#N/A` and `#2` are no comments.
+    let is_code = after.starts_with(char::is_numeric) || is_missing(cell.trim());
+    row.has_comment = is_after_number && !is_code;
+    if !row.has_comment {
+        row.cells.push_field(bare(cell));
+    } else if !before.trim().is_empty() {
+        row.cells.push_field(bare(before));
+    }
+    !row.has_comment
+}
+
+/// Ends every line with a line feed, since `csv` numbers lines by those alone.
+struct LineFeeds<R> {
+    text: R,
+    after_return: bool,
+}
+
+impl<R: Read> Read for LineFeeds<R> {
+    fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
+        loop {
+            let length = self.text.read(buffer)?;
+            let mut kept = 0;
+            for index in 0..length {
+                let byte = buffer[index];
+                buffer[kept] = if byte == b'\r' { b'\n' } else { byte };
+                kept += usize::from(!(self.after_return && byte == b'\n'));
+                self.after_return = byte == b'\r';
+            }
+            if kept > 0 || length == 0 {
+                return Ok(kept);
+            }
+        }
+    }
+}

@@ -1,0 +1,124 @@
+//! Where the reader asks, its advice must lead to the right reading.
+
+use astragal::fairness::{Checker, Layout, LogReader, Model};
+use astragal::{Change, Hint};
+
+use super::real::{rolls, table, tally};
+use super::{die, read};
+
+pub fn following(reader: &LogReader, hint: &Hint) -> Option<LogReader> {
+    let mut reader = reader.clone();
+    for change in hint.changes() {
+        reader = match change {
+            Change::Die(Some(die)) => reader.die(Model::parse(die).unwrap()),
+            Change::Column(Some(name)) => reader.column(name),
+            Change::By(Some(name)) => reader.by(name),
+            Change::ReadAsRolls => reader.layout(Layout::Rolls),
+            Change::ReadAsColumns => reader.layout(Layout::Columns),
+            Change::ReadAsTally => reader.layout(Layout::Tally),
+            Change::SkipInvalid => reader.skip_invalid(true),
+            _ => return None,
+        };
+    }
+    Some(reader)
+}
+
+/// The first advice gives these counts, and all of it works.
+#[track_caller]
+fn assert_asks(reader: &LogReader, text: &str, counts: &[Vec<u64>]) {
+    let error = read(reader, text).unwrap_err();
+    let followed: Vec<_> =
+        error.hints().map(|hint| read(&following(reader, hint).unwrap(), text).unwrap()).collect();
+    assert_eq!(followed.first().map(Vec::as_slice), Some(counts), "{error}");
+}
+
+#[test]
+fn a_die_whose_top_face_never_shows_is_asked_about() {
+    for sides in [2, 3, 5, 7, 14, 16, 30] {
+        let thrown = rolls(sides, 150, 1);
+        assert_asks(
+            &LogReader::new(),
+            &table("", 150, |i| thrown[i].to_string()),
+            &[tally(&thrown, sides)],
+        );
+    }
+}
+
+#[test]
+fn a_stray_value_is_a_slip_and_not_another_die() {
+    for (sides, stray) in [(6, 0), (6, 7), (6, 66), (4, 0), (8, 0), (20, 0), (20, 21), (12, 122)] {
+        let thrown = rolls(sides, 200, 2);
+        let text = table("", 200, |i| thrown[i].to_string()) + &format!("{stray}\n");
+        assert_asks(&LogReader::new(), &text, &[tally(&thrown, sides)]);
+        for hint in read(&LogReader::new(), &text).unwrap_err().hints() {
+            let log = following(&LogReader::new(), hint).unwrap().read(text.as_bytes()).unwrap();
+            assert!(!Checker::new().check(&log.samples).unwrap()[0].is_biased(), "{hint}");
+        }
+    }
+}
+
+#[test]
+fn digits_that_are_run_together_are_offered_as_rolls() {
+    for (sides, length) in [(6, 2), (4, 2), (8, 2), (6, 3), (8, 40)] {
+        let thrown = rolls(sides, 60 * length, 3);
+        let line = |i: usize| thrown[i * length..][..length].iter().map(usize::to_string).collect();
+        assert_asks(&LogReader::new(), &table("", 60, line), &[tally(&thrown, sides)]);
+    }
+}
+
+#[test]
+fn the_column_of_natural_rolls_is_the_one_advised() {
+    let (natural, bonus) = (rolls(20, 120, 4), rolls(3, 120, 5));
+    let counts = [tally(&natural, 20)];
+    let total = |i: usize| natural[i] + bonus[i] * 2;
+    for text in [
+        table("evening,plus,plain\n", 120, |i| {
+            format!("{},{},{}", i / 15 + 1, total(i), natural[i])
+        }),
+        table("plus,plain\n", 120, |i| format!("{},{}", total(i), natural[i])),
+        table("plain,modifier,total\n", 120, |i| {
+            format!("{},{},{}", natural[i], bonus[i] * 2, total(i))
+        }),
+    ] {
+        assert_asks(&LogReader::new(), &text, &counts);
+        assert_asks(&die("d20"), &text, &counts);
+    }
+}
+
+#[test]
+fn a_tally_beside_the_rolls_is_not_counted_with_them() {
+    let thrown = rolls(6, 30, 6);
+    let counts = tally(&thrown, 6);
+    for (header, side) in [("", ",face F,C"), ("", ",,F,C"), ("roll,face,count\n", ",F,C")] {
+        let side =
+            |i: usize| side.replace('F', &(i + 1).to_string()).replace('C', &counts[i].to_string());
+        let text = table(header, 30, |i| {
+            format!("{}{}", thrown[i], if i < 6 { side(i) } else { String::new() })
+        });
+        assert_asks(&LogReader::new(), &text, std::slice::from_ref(&counts));
+    }
+}
+
+#[test]
+fn chat_between_the_rolls_can_be_skipped_and_rolls_inside_it_are_refused() {
+    let thrown = rolls(20, 60, 7);
+    let chat = table("", 60, |i| format!("{}\nSEARCH ({})\nPlayer 2:", thrown[i], i % 5));
+    assert_asks(&LogReader::new(), &chat, &[tally(&thrown, 20)]);
+    let bot = table("", 60, |i| format!("ann, 3d20 (4, {}, 9)", thrown[i]));
+    let error = read(&die("d20").skip_invalid(true).layout(Layout::Rolls), bot).unwrap_err();
+    assert!(error.message().contains("inside messages"), "{error}");
+}
+
+#[test]
+fn a_question_shows_the_first_rows_and_what_each_reading_counts() {
+    let error = read(&die("d6"), "1,4\n2,1\n3,1\n4,6\n5,2\n6,3\n").unwrap_err().to_string();
+    for part in ["1 | 4", "(17 rolls of d6)", "(6 rolls of d6)"] {
+        assert!(error.contains(part), "{error}");
+    }
+}
+
+#[test]
+fn a_table_of_other_things_does_not_convict_a_die() {
+    let minutes = "evening,minutes\n1,250\n2,140\n3,130\n4,190\n5,220\n6,300\n";
+    assert!(read(&LogReader::new(), minutes).is_err());
+}
