@@ -18,7 +18,7 @@ pub struct Options {
     pub sort: Option<Sort>,
     /// Give only the mean, spread, range and quartiles.
     pub summary: bool,
-    /// Neither fold negligible rows nor group rows into ranges.
+    /// Neither fold negligible rows nor group rows into ranges. In a check, show every die in full.
     pub all_rows: bool,
     /// The decimals of percents and means in tables, up to 10. Without it, they suit each figure.
     pub digits: Option<u8>,

@@ -123,7 +123,10 @@ fn roll() {
 
 #[test]
 fn check() {
-    in_every_format("check", &["check one.txt", "check two.csv --die d6"]);
+    in_every_format(
+        "check",
+        &["check one.txt", "check two.csv --die d6", "check two.csv --pooled --all"],
+    );
 }
 
 #[test]
@@ -168,6 +171,7 @@ fn charts() {
         ("expected", "stats d4 -n 20 --expected --seed 1"),
         ("runs", "stats d4 -n 10 -n 1000 --seed 1"),
         ("check", "check one.txt"),
+        ("dice", "check two.csv"),
     ] {
         transcript(&folder, &format!("{command} --plot {name}.svg"), "");
         let svg = std::fs::read_to_string(folder.path().join(format!("{name}.svg"))).unwrap();

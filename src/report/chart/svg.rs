@@ -15,9 +15,9 @@ const LONGEST_TITLE: usize = 150;
 /// The most that a title's letters times their size may be.
 const TITLE_ROOM: usize = 1800;
 const LONGEST_LABEL: usize = 28;
-const INK: RGBColor = RGBColor(40, 40, 40);
+pub const INK: RGBColor = RGBColor(40, 40, 40);
 /// The palette of Okabe and Ito, which stays distinct under the common kinds of colour blindness.
-const PALETTE: [RGBColor; 7] = [
+pub const PALETTE: [RGBColor; 7] = [
     RGBColor(0, 114, 178),
     RGBColor(230, 159, 0),
     RGBColor(0, 158, 115),
@@ -35,30 +35,33 @@ const RAMP: [[f64; 3]; 5] = [
     [210.0, 226.0, 27.0],
 ];
 
-type Area<'a> = DrawingArea<SVGBackend<'a>, Shift>;
+pub type Area<'a> = DrawingArea<SVGBackend<'a>, Shift>;
 type Plot<'a, 'b> = ChartContext<'a, SVGBackend<'b>, Cartesian2d<Axis, Axis>>;
-type Drawn = Result<(), DrawingAreaErrorKind<std::io::Error>>;
+pub type Drawn<T = ()> = Result<T, DrawingAreaErrorKind<std::io::Error>>;
 
 /// The figures, one under the other.
 pub fn draw(figures: &[Figure]) -> Result<String, Error> {
+    render(HEIGHT * figures.len() as u32, |page| {
+        for (figure, area) in figures.iter().zip(page.split_evenly((figures.len(), 1))) {
+            draw_figure(figure, &area)?;
+        }
+        Ok(())
+    })
+}
+
+/// A white page with whatever `draw` puts on it.
+pub fn render(height: u32, draw: impl FnOnce(&Area<'_>) -> Drawn) -> Result<String, Error> {
     let mut svg = String::new();
-    match draw_into(&mut svg, figures) {
+    let page = SVGBackend::with_string(&mut svg, (WIDTH, height)).into_drawing_area();
+    let drawn = page.fill(&WHITE).and_then(|()| draw(&page)).and_then(|()| page.present());
+    drop(page);
+    match drawn {
         Ok(()) => Ok(svg),
         Err(error) => Err(Error::plain(ErrorKind::Io, format!("cannot draw the chart: {error}"))),
     }
 }
 
-fn draw_into(svg: &mut String, figures: &[Figure]) -> Drawn {
-    let size = (WIDTH, HEIGHT * figures.len() as u32);
-    let page = SVGBackend::with_string(svg, size).into_drawing_area();
-    page.fill(&WHITE)?;
-    for (figure, area) in figures.iter().zip(page.split_evenly((figures.len(), 1))) {
-        draw_figure(figure, &area)?;
-    }
-    page.present()
-}
-
-fn font(size: u32) -> TextStyle<'static> {
+pub fn font(size: u32) -> TextStyle<'static> {
     ("sans-serif", size).into_font().color(&INK)
 }
 

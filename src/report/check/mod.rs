@@ -1,6 +1,7 @@
 //! Reports on the fairness of real dice.
 
 mod export;
+pub(super) mod overview;
 pub(super) mod tables;
 pub(super) mod words;
 
@@ -11,10 +12,12 @@ use super::chart::svg;
 use super::options::{Format, Options};
 use crate::error::Error;
 use crate::fairness::log::Log;
-use crate::fairness::report::{FaceReport, Report};
+use crate::fairness::order::Warning;
+use crate::fairness::report::{FaceReport, Report, Verdict};
 use crate::lang::program::Value;
 
-/// Writes how a log was read, and the report on each of its dice. CSV leaves out the first.
+/// Writes the verdict on the dice of a log, and how it was read; CSV leaves out the second. Tables
+/// have details only for the suspect dice, and no method, unless [`Options::all_rows`] is set.
 ///
 /// # Errors
 ///
@@ -28,17 +31,37 @@ pub fn write_check(
     match options.format {
         Format::Json => export::json(out, &log.notes, reports),
         Format::Csv => export::csv(out, reports),
-        Format::Table | Format::Markdown => tables::page(log, reports).write(out, options),
+        Format::Table | Format::Markdown => {
+            tables::page(log, reports, options.all_rows).write(out, options)
+        }
     }
 }
 
-/// An SVG chart of each die: its share of each face against the model's, with the intervals.
+/// An SVG chart. For one die it has the share of each face against the model's, with the intervals.
+/// Several dice get a row each, with a dot for each face.
 ///
 /// # Errors
 ///
 /// If the chart cannot be drawn.
 pub fn chart_check(reports: &[Report]) -> Result<String, Error> {
-    svg::draw(&reports.iter().map(figure).collect::<Vec<_>>())
+    match reports {
+        [only] => svg::draw(&[figure(only)]),
+        _ => overview::draw(reports),
+    }
+}
+
+/// The dice that deserve their details, the most suspect first. A lone die always does.
+pub(super) fn suspects(reports: &[Report], most: usize) -> Vec<&Report> {
+    let is_suspect = |report: &&Report| {
+        let is_unfair = report.is_biased() && report.verdict != Verdict::Within;
+        let has_odd_order =
+            !report.warnings.is_empty() && !report.warnings.contains(&Warning::Sorted);
+        reports.len() == 1 || is_unfair || has_odd_order
+    };
+    let mut suspects: Vec<&Report> = reports.iter().filter(is_suspect).collect();
+    suspects.sort_by(|a, b| a.p_value.total_cmp(&b.p_value));
+    suspects.truncate(most);
+    suspects
 }
 
 pub(super) fn figure(report: &Report) -> Figure {
@@ -52,7 +75,7 @@ pub(super) fn figure(report: &Report) -> Figure {
     let lows = report.faces.iter().map(|face| face.interval.0).collect();
     Figure {
         title: words::title(report),
-        caption: words::conclusion(report),
+        caption: words::headline(report).to_owned(),
         x_label: "face".into(),
         y_label: "share of the rolls".into(),
         series: vec![

@@ -1,51 +1,70 @@
 //! The page of a check.
 
-use super::words::{self, p_text, passing_share, share, verdict_name, warning_name};
+use super::suspects;
+use super::words::{self, p_text, passing_share, warning_name};
 use crate::fairness::log::Log;
 use crate::fairness::report::Report;
+use crate::hint::{Change, Hint};
 use crate::report::numbers::{grouped, percent};
 use crate::report::page::{Block, Page, Table};
 use crate::report::text::{self, shorten};
 
-pub fn page(log: &Log, reports: &[Report]) -> Page {
+/// Unless all is asked for, a summary has so many rows, and so many dice get their details.
+const MOST_ROWS: usize = 60;
+const MOST_DETAILED: usize = 3;
+
+/// With `all`, it has the method, and the details of every die.
+pub fn page(log: &Log, reports: &[Report], all: bool) -> Page {
     let mut page = Page::default();
+    if reports.len() > 1 {
+        page.add(Block::Verdict(words::overall(reports)));
+        page.add(Block::Gap);
+        page.blocks.extend(summary(reports, all).blocks);
+        page.add(Block::Gap);
+    }
+    let detailed = if all { reports.iter().collect() } else { suspects(reports, MOST_DETAILED) };
+    for report in &detailed {
+        add_die(&mut page, report, reports.len(), all);
+    }
     page.add(Block::Title("How the file was read".into()));
     for note in &log.notes {
         page.text(format!("  {note}"));
     }
+    page.add(Block::Gap);
     for hint in &log.hints {
-        page.add(Block::Advice("  The die is a guess".to_owned(), hint.clone()));
+        page.add(Block::Hint(hint.clone()));
     }
-    if reports.len() > 1 {
-        page.add(Block::Gap);
-        page.add(Block::Title("Summary".into()));
-        page.blocks.extend(summary(reports).blocks);
-    }
-    for report in reports {
-        add_die(&mut page, report, reports.len());
+    if !all {
+        let purpose = if detailed.len() < reports.len() {
+            "for every die, and the method"
+        } else {
+            "for the method"
+        };
+        page.add(Block::Hint(Hint::new(purpose, [Change::AllRows])));
     }
     page
 }
 
-/// A row for each die, if there are several.
-pub fn summary(reports: &[Report]) -> Page {
+/// A row for each die or, if there are very many, for the most suspect.
+pub fn summary(reports: &[Report], all: bool) -> Page {
     let mut page = Page::default();
-    if reports.len() < 2 {
-        return page;
+    let mut shown: Vec<&Report> = reports.iter().collect();
+    if !all && reports.len() > MOST_ROWS {
+        shown.sort_by(|a, b| a.p_value.total_cmp(&b.p_value));
+        shown.truncate(MOST_ROWS / 3);
+        page.text(format!("These are the {} that stray furthest.", shown.len()));
     }
-    let heading = format!("at {}", share(reports[0].tolerance));
-    let mut table =
-        Table::new(["die", "model", "rolls", "bias", "p", &heading, "passes at", "order"])
-            .left_aligned(2);
-    for report in reports {
+    let header = ["die", "tested as", "verdict", "rolls", "adjusted p", "shown within", "order"];
+    let mut table = Table::new(header).left_aligned(3);
+    for report in shown {
+        let too_wide = if report.is_biased() { "over 100%" } else { "too few rolls" };
         table.row([
             shorten(&report.name, 18),
             shorten(&report.model, 10),
+            words::short_verdict(report).to_owned(),
             grouped(report.rolls),
-            if report.is_biased() { "detected" } else { "not seen" }.to_owned(),
             p_text(report.p_adjusted),
-            verdict_name(report.verdict).to_owned(),
-            passing_share(report),
+            passing_share(report).unwrap_or_else(|| too_wide.to_owned()),
             report.warnings.first().map_or("", warning_name).to_owned(),
         ]);
     }
@@ -53,29 +72,34 @@ pub fn summary(reports: &[Report]) -> Page {
     page
 }
 
-/// The counts of one die among so many, and the test on them.
+/// The counts of one die among so many, and the method.
 pub fn evidence(report: &Report, dice: usize) -> Page {
     let mut page = Page::default();
     page.table(faces(report));
-    page.text("The ranges hold all the true chances at once, with 95% confidence.");
     page.add(Block::Gap);
-    page.text(words::bias(report, dice));
+    page.text(words::method(report, dice));
     page
 }
 
-fn add_die(page: &mut Page, report: &Report, dice: usize) {
-    page.add(Block::Gap);
-    page.add(Block::Title(words::title(report)));
-    page.text(words::headline(report));
-    page.blocks.extend(evidence(report, dice).blocks);
-    let mut paragraphs = vec![words::verdict(report)];
-    paragraphs.extend(words::warnings(report));
-    paragraphs.push("The die as measured, to use in any program or setting:".to_owned());
-    for paragraph in paragraphs {
+fn add_die(page: &mut Page, report: &Report, dice: usize, has_method: bool) {
+    let (headline, title) = (words::headline(report).to_owned(), words::title(report));
+    let (first, second) = if dice == 1 { (headline, title + ".") } else { (title, headline) };
+    page.add(Block::Title(first));
+    page.text(format!("{second} {} {}", words::surprise(report, dice), words::finding(report)));
+    for warning in words::warnings(report) {
         page.add(Block::Gap);
-        page.text(paragraph);
+        page.text(warning);
     }
+    page.add(Block::Gap);
+    if has_method {
+        page.blocks.extend(evidence(report, dice).blocks);
+    } else {
+        page.table(faces(report));
+    }
+    page.add(Block::Gap);
+    page.text("The die as measured, to use in any program or setting:");
     page.add(Block::Line(format!("  {}", report.fitted)));
+    page.add(Block::Gap);
 }
 
 fn faces(report: &Report) -> Table {

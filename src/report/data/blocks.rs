@@ -29,7 +29,7 @@ pub fn all(page: &Page) -> Vec<Json> {
             break;
         }
         blocks.push(match block {
-            Block::Title(text) => words("title", text),
+            Block::Title(text) | Block::Verdict(text) => words("title", text),
             Block::Heading(text) => words("heading", text),
             Block::Text(text) => words("text", text),
             Block::Line(text) => words("line", text),
@@ -38,7 +38,8 @@ pub fn all(page: &Page) -> Vec<Json> {
             }
             Block::Table(table) | Block::Counts { table, .. } => self::table(table, &mut room),
             Block::Measures(measures) => json!({"kind": "measures", "measures": measures}),
-            Block::Gap => continue,
+            // A check gives its hints apart from its blocks.
+            Block::Gap | Block::Hint(_) => continue,
         });
     }
     blocks

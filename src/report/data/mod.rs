@@ -25,7 +25,8 @@ use crate::fraction::Fraction;
 use crate::study::results::Results;
 
 /// A check shows the details of only so many dice.
-const MOST_DICE: usize = 12;
+const MOST_DICE: usize = 6;
+const MOST_DICE_IN_ALL: usize = 40;
 
 /// The figures and tables of exact or counted results.
 pub fn results(results: &Results, options: &Options) -> Json {
@@ -40,19 +41,27 @@ pub fn results(results: &Results, options: &Options) -> Json {
     })
 }
 
-/// How a log was read, and the verdict on each die.
-pub fn check(log: &Log, reports: &[Report]) -> Json {
-    let mut shown: Vec<&Report> = reports.iter().collect();
-    if shown.len() > MOST_DICE {
-        shown.sort_by(|a, b| a.p_value.total_cmp(&b.p_value));
-        shown.truncate(MOST_DICE);
+/// How a log was read, and the verdicts. Unless `all` is set, only suspect dice get their details.
+pub fn check(log: &Log, reports: &[Report], all: bool) -> Json {
+    let mut shown = check::suspects(reports, MOST_DICE);
+    if all {
+        let others =
+            reports.iter().filter(|report| !shown.iter().any(|it| std::ptr::eq(*it, *report)));
+        shown.extend(others.take(MOST_DICE_IN_ALL - shown.len()).collect::<Vec<_>>());
     }
+    let overview = || {
+        json!({
+            "headline": words::overall(reports),
+            "blocks": blocks::all(&check::tables::summary(reports, all)),
+            "chart": check::overview::draw(reports).ok(),
+        })
+    };
     let die = |report: &Report| {
         json!({
             "title": words::title(report),
             "verdict": words::verdict_name(report.verdict),
             "headline": words::headline(report),
-            "finding": words::verdict(report),
+            "finding": format!("{} {}", words::surprise(report, reports.len()), words::finding(report)),
             "warnings": words::warnings(report),
             "figures": figures::all(&[check::figure(report)], &Options::default()),
             "blocks": blocks::all(&check::tables::evidence(report, reports.len())),
@@ -61,7 +70,8 @@ pub fn check(log: &Log, reports: &[Report]) -> Json {
     };
     json!({
         "notes": log.notes,
-        "summary": blocks::all(&check::tables::summary(reports)),
+        "hints": log.hints.iter().map(errors::hint).collect::<Vec<_>>(),
+        "overview": (reports.len() > 1).then(overview),
         "dice": shown.into_iter().map(die).collect::<Vec<_>>(),
         "diceInAll": reports.len(),
     })

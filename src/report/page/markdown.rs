@@ -2,17 +2,19 @@
 
 use std::io::{self, Write};
 
-use super::model::{Block, Table, measures_text};
+use super::model::{Block, Table, hint_text, measures_text};
 use crate::report::options::Options;
 use crate::report::text::visible;
 
 pub fn write(out: &mut impl Write, block: &Block, options: &Options) -> io::Result<()> {
     match block {
-        Block::Title(title) => writeln!(out, "### {}\n", escaped(title)),
+        Block::Title(title) | Block::Verdict(title) => writeln!(out, "### {}\n", escaped(title)),
         Block::Heading(heading) => writeln!(out, "#### {}\n", escaped(heading)),
         Block::Text(text) | Block::Line(text) => writeln!(out, "{}\n", escaped(text.trim())),
+        // It may name a column or a sheet.
+        Block::Hint(hint) => writeln!(out, "{}\n", escaped(&hint_text(hint, options))),
         Block::Measures(measures) => writeln!(out, "{}\n", escaped(&measures_text(measures))),
-        // A hint holds no text of the user's, and its backticks are meant.
+        // This hint holds no text of the user's, and its backticks are meant.
         Block::Advice(text, hint) => {
             writeln!(out, "{}; {}.\n", escaped(text.trim()), (options.word_hint)(hint))
         }

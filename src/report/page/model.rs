@@ -1,6 +1,7 @@
 //! What a page is made of. Its text is as the user wrote it; each writer makes it safe.
 
 use crate::hint::Hint;
+use crate::report::options::Options;
 
 #[derive(Default)]
 pub struct Page {
@@ -9,12 +10,18 @@ pub struct Page {
 
 pub enum Block {
     Title(String),
+    /// A sentence that stands out as a title does, but is wrapped.
+    #[cfg_attr(not(feature = "logs"), expect(dead_code))]
+    Verdict(String),
     /// The title of a part of the page.
     Heading(String),
     /// Sentences, wrapped to the terminal.
     Text(String),
     /// A sentence without its full stop, and what to do about it.
     Advice(String, Hint),
+    /// Advice that stands by itself.
+    #[cfg_attr(not(feature = "logs"), expect(dead_code))]
+    Hint(Hint),
     /// A line that must not be wrapped, such as one to paste.
     Line(String),
     /// Figures with their names, such as the mean.
@@ -96,4 +103,13 @@ pub fn measures_text(measures: &[(&str, String)]) -> String {
     let each: Vec<String> =
         measures.iter().map(|(name, value)| format!("{name} {value}")).collect();
     each.join("   ")
+}
+
+/// A hint as a sentence.
+pub fn hint_text(hint: &Hint, options: &Options) -> String {
+    let mut text = (options.word_hint)(hint) + ".";
+    if let Some(first) = text.get_mut(..1) {
+        first.make_ascii_uppercase();
+    }
+    text
 }

@@ -4,7 +4,7 @@ use std::io::{self, Write};
 
 use unicode_width::UnicodeWidthStr;
 
-use super::model::{Block, Table, measures_text};
+use super::model::{Block, Table, hint_text, measures_text};
 use crate::report::options::Options;
 use crate::report::text::{shorten, visible};
 
@@ -17,6 +17,7 @@ pub fn write(out: &mut impl Write, block: &Block, options: &Options) -> io::Resu
     let width = options.width.max(LEAST_WIDTH);
     let bold = if options.colour { anstyle::Style::new().bold() } else { anstyle::Style::new() };
     match block {
+        Block::Verdict(text) => writeln!(out, "{bold}{}{bold:#}", wrap(text, width)),
         Block::Title(title) | Block::Heading(title) => {
             writeln!(out, "{bold}{}{bold:#}", visible(title))
         }
@@ -31,6 +32,7 @@ pub fn write(out: &mut impl Write, block: &Block, options: &Options) -> io::Resu
             writeln!(out, "{}", wrap(&format!("{text};"), width))?;
             writeln!(out, "{}", wrap(&format!("{advice}."), width))
         }
+        Block::Hint(hint) => writeln!(out, "{}", wrap(&hint_text(hint, options), width)),
         Block::Measures(measures) => writeln!(out, "{}", wrap(&measures_text(measures), width)),
         Block::Line(line) => writeln!(out, "{}", visible(line)),
         Block::Table(table) => write_table(out, table, width),
