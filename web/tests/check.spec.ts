@@ -66,3 +66,25 @@ test("tapped rolls can be undone, and outlast a reload, a link and another die",
   await button(page, "d6").click();
   await expect(page.getByText("7 rolls, ending in 3 6 1 6 4 2 5")).toBeVisible();
 });
+
+test("several dice get an overview, and can be shown in full or tested as one", async ({ page }) => {
+  const rows = ["Ana,9,11,10,10,12,8", "Max,2,3,2,4,3,46", "Li,10,10,9,11,8,12"];
+  await page.getByLabel("Rolls", { exact: true }).fill(["Student,1,2,3,4,5,6", ...rows].join("\n"));
+  await expect(results(page)).toContainText("1 of the 3 dice is not fair: Max.");
+  await expect(page.getByRole("img", { name: /^For each die/ })).toBeVisible();
+  await expect(page.locator(".checked")).toHaveCount(1);
+  await page.getByLabel("Show every die").check();
+  await expect(page.locator(".checked")).toHaveCount(3);
+  await page.getByLabel("Test all the dice as one").check();
+  await expect(results(page)).toContainText("180 rolls, tested as d6");
+});
+
+test("a workbook's sheet can be named", async ({ page }) => {
+  await page
+    .getByLabel("Choose a file")
+    .setInputFiles({ name: "a.xlsx", mimeType: "", buffer: xlsx(EIGHT_ROLLS) });
+  await page.getByLabel("Sheet").fill("Tin");
+  await expect(page.locator(".problem")).toContainText('There is no sheet "Tin"');
+  await page.getByLabel("Sheet").fill("1");
+  await expect(results(page)).toContainText("8 rolls, tested as d6");
+});

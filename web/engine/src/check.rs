@@ -26,9 +26,13 @@ pub fn run(check: &Check, bytes: &[u8], export: Option<Export>) -> Outcome<Json>
     };
     let reports = Checker::new().tolerance(check.tolerance).check(&log.samples)?;
     match export {
-        None => Ok(data::check(&log, &reports)),
+        None => Ok(data::check(&log, &reports, check.all)),
         Some(Export::Svg) => Ok(report::chart_check(&reports)?.into()),
-        Some(export) => written(|out| report::write_check(out, &log, &reports, &export.options())),
+        Some(export) => {
+            let mut options = export.options();
+            options.all_rows = check.all;
+            written(|out| report::write_check(out, &log, &reports, &options))
+        }
     }
 }
 
@@ -41,7 +45,10 @@ fn tapped(model: &Model, taps: &[String]) -> Outcome<Log> {
 }
 
 fn reader(check: &Check) -> Outcome<LogReader> {
-    let mut reader = LogReader::new().skip_invalid(check.skip_invalid);
+    let mut reader = LogReader::new().skip_invalid(check.skip_invalid).pooled(check.pooled);
+    if !check.sheet.trim().is_empty() {
+        reader = reader.sheet(&check.sheet);
+    }
     if !check.die.trim().is_empty() {
         reader = reader.die(Model::parse(&check.die)?);
     }

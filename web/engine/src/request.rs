@@ -95,10 +95,15 @@ pub struct Check {
     /// Empty for a die that is to be guessed.
     pub die: String,
     pub tolerance: f64,
+    /// Empty for the first sheet with rolls.
+    pub sheet: String,
     pub columns: Vec<String>,
     pub by: Vec<String>,
     pub layout: Option<Layout>,
+    pub pooled: bool,
     pub skip_invalid: bool,
+    /// Give the details of every die.
+    pub all: bool,
 }
 
 #[derive(Clone, Copy, Deserialize)]

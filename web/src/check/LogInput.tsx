@@ -1,10 +1,12 @@
 // Takes a log as pasted text or as a file, and shows how it is to be read.
 
 import type { JSX } from "preact";
+import { Switch } from "../parts/controls";
 import { fileProblem, log, read, type Reading, reading, setFile, setText } from "./log";
 
 export function LogInput(): JSX.Element {
   const { text, fileName } = log.value;
+  const isWorkbook = /\.(xlsx|xlsm|ods)$/i.test(fileName ?? "") || reading.value.sheet !== "";
   const take = (files: FileList | null | undefined): void => {
     const file = files?.[0];
     if (file) void setFile(file);
@@ -57,6 +59,21 @@ export function LogInput(): JSX.Element {
           onInput={(event) => read({ die: event.currentTarget.value })}
         />
       </label>
+      {isWorkbook && (
+        <label class="field">
+          Sheet
+          <input
+            value={reading.value.sheet}
+            placeholder="the first"
+            autocomplete="off"
+            autocapitalize="off"
+            onInput={(event) => read({ sheet: event.currentTarget.value })}
+          />
+        </label>
+      )}
+      <Switch isOn={reading.value.pooled} onChange={(pooled) => read({ pooled })}>
+        Test all the dice as one
+      </Switch>
       <div class="chips">
         {choices(reading.value).map(([words, undo]) => (
           <Removable key={words} words={words} remove={() => read(undo)} />

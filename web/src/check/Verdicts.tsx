@@ -7,11 +7,12 @@ import type { Checked, Verdict } from "../engine/replies";
 import type { CheckRequest } from "../engine/requests";
 import { useJob } from "../engine/use-job";
 import { Blocks } from "../parts/Blocks";
+import { Switch } from "../parts/controls";
 import { Downloads } from "../parts/Downloads";
 import { Output } from "../parts/Output";
-import { ProblemBox } from "../parts/ProblemBox";
+import { HintButton, ProblemBox } from "../parts/ProblemBox";
 import { open } from "../state/state";
-import { followHint } from "./log";
+import { followHint, read, reading } from "./log";
 
 const SIGNS: Record<Verdict["verdict"], string> = { within: "✓", off: "✕", undecided: "?" };
 
@@ -37,17 +38,20 @@ export function Verdicts({
   );
 }
 
-function AllDice({
-  checked: { summary, dice, diceInAll, notes },
-}: {
-  checked: Checked;
-}): JSX.Element {
+function AllDice({ checked }: { checked: Checked }): JSX.Element {
+  const { overview, dice, diceInAll, notes, hints } = checked;
+  // The die and pooling have controls of their own.
+  const offers = hints.filter(({ changes }) => ["by", "sheet"].includes(changes[0]?.kind ?? ""));
   return (
     <>
-      {summary.length > 0 && <h2>{diceInAll} dice</h2>}
-      <Blocks blocks={summary} follow={followHint} />
-      {diceInAll > dice.length && (
-        <p class="aside">Here are the {dice.length} most suspect. The downloads hold them all.</p>
+      {overview && <Overview overview={overview} />}
+      {overview && (
+        <Switch isOn={reading.value.all} onChange={(all) => read({ all })}>
+          Show every die, not only the suspect ones
+        </Switch>
+      )}
+      {reading.value.all && diceInAll > dice.length && (
+        <p class="aside">Here are {dice.length} of them. The downloads hold them all.</p>
       )}
       {dice.map((die, index) => (
         <OneDie key={index} die={die} />
@@ -58,6 +62,26 @@ function AllDice({
           {note}
         </p>
       ))}
+      {offers.map((hint, index) => (
+        <HintButton key={index} hint={hint} follow={followHint} />
+      ))}
+    </>
+  );
+}
+
+function Overview({ overview }: { overview: NonNullable<Checked["overview"]> }): JSX.Element {
+  return (
+    <>
+      <h2>{overview.headline}</h2>
+      {overview.chart !== null && (
+        <div class="overview" tabIndex={0} role="group" aria-label="Chart of all the dice">
+          <img
+            src={`data:image/svg+xml,${encodeURIComponent(overview.chart)}`}
+            alt="For each die, how far each face is from its due"
+          />
+        </div>
+      )}
+      <Blocks blocks={overview.blocks} follow={followHint} />
     </>
   );
 }

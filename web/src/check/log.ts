@@ -12,11 +12,11 @@ export interface Log {
   fileName?: string;
 }
 
-export type Reading = Pick<Check, "die" | "columns" | "by" | "layout" | "skipInvalid">;
+export type Reading = Omit<Check, "taps" | "tolerance">;
 
 /** The whole file must fit in the engine's memory, beside what is made of it. */
 const MOST_BYTES = 500e6;
-const AS_FOUND: Reading = { die: "", columns: [], by: [], layout: null, skipInvalid: false };
+const AS_FOUND: Reading = { die: "", sheet: "", columns: [], by: [], layout: null, pooled: false, skipInvalid: false, all: false };
 
 export const log = signal(typed(readTypedLog()));
 export const reading = signal(AS_FOUND);
@@ -30,7 +30,7 @@ export function setText(text: string): void {
   // What was chosen for one log's columns says nothing of the next.
   const firstLine = (all: string): string | undefined => all.split("\n", 1)[0];
   if (firstLine(text) !== firstLine(log.value.text) || log.value.fileName !== undefined) {
-    read({ columns: [], by: [], layout: null });
+    read({ sheet: "", columns: [], by: [], layout: null });
   }
   log.value = typed(text);
   saveTypedLog(text);
@@ -63,6 +63,8 @@ export function followHint(changes: Change[]): void {
     if (advised.kind === "column") read({ columns: [...columns, advised.value ?? ""] });
     if (advised.kind === "by") read({ by: [...by, advised.value ?? ""] });
     if (advised.kind === "layout") read({ layout: advised.value });
+    if (advised.kind === "sheet") read({ sheet: advised.value ?? "" });
+    if (advised.kind === "pooled") read({ pooled: true });
     if (advised.kind === "skipInvalid") read({ skipInvalid: true });
   }
 }

@@ -9,10 +9,10 @@ export interface Range {
 
 export type Change = { words: string } & (
   | { kind: "budget" | "tail"; value: number }
-  | { kind: "simulate" | "solve" | "allRows" | "skipInvalid" }
+  | { kind: "simulate" | "solve" | "allRows" | "skipInvalid" | "pooled" }
   | { kind: "set"; name: string; value: string }
   /** Without a value, the user must supply one. */
-  | { kind: "die" | "column" | "by"; value: string | null }
+  | { kind: "die" | "column" | "by" | "sheet"; value: string | null }
   | { kind: "layout"; value: Layout }
 );
 
@@ -161,7 +161,9 @@ export interface Verdict {
 
 export interface Checked {
   notes: string[];
-  summary: Block[];
+  hints: Hint[];
+  /** Only for several dice. The chart is an SVG file. */
+  overview: { headline: string; blocks: Block[]; chart: string | null } | null;
   dice: Verdict[];
   diceInAll: number;
 }

@@ -34,10 +34,15 @@ export interface Check {
   /** Empty for a die that is to be guessed. */
   die: string;
   tolerance: number;
+  /** Empty for the first sheet with rolls. */
+  sheet: string;
   columns: string[];
   by: string[];
   layout: Layout | null;
+  pooled: boolean;
   skipInvalid: boolean;
+  /** Give the details of every die. */
+  all: boolean;
 }
 
 export type ProgramRequest =

@@ -25,7 +25,8 @@ export function ProblemBox({ problem, follow, retry, rewrite }: Props): JSX.Elem
         )}
         <Words text={capitalized(problem.message)} />
       </p>
-      {[...(problem.note ? [problem.note] : []), ...problem.help].map((line) => (
+      {problem.note && <p class="problem-note">{capitalized(problem.note)}</p>}
+      {problem.help.map((line) => (
         <p key={line}>
           <Words text={capitalized(line)} />
         </p>
