@@ -90,7 +90,7 @@ fn tallies_may_group_their_thousands() {
         "1 3,246\n2 1,000\n3 7\n4 0\n",
         "1,\"3,246\"\n2,1000\n3,7\n4,0\n",
     ] {
-        assert_eq!(read(&LogReader::new(), text).unwrap(), [[3246, 1000, 7, 0]], "{text}");
+        assert_eq!(read(&die("d4"), text).unwrap(), [[3246, 1000, 7, 0]], "{text}");
     }
 }
 

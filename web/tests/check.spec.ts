@@ -67,7 +67,9 @@ test("tapped rolls can be undone, and outlast a reload, a link and another die",
   await expect(page.getByText("7 rolls, ending in 3 6 1 6 4 2 5")).toBeVisible();
 });
 
-test("several dice get an overview, and can be shown in full or tested as one", async ({ page }) => {
+test("several dice get an overview, and can be shown in full or tested as one", async ({
+  page,
+}) => {
   const rows = ["Ana,9,11,10,10,12,8", "Max,2,3,2,4,3,46", "Li,10,10,9,11,8,12"];
   await page.getByLabel("Rolls", { exact: true }).fill(["Student,1,2,3,4,5,6", ...rows].join("\n"));
   await expect(results(page)).toContainText("1 of the 3 dice is not fair: Max.");

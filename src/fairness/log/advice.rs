@@ -46,7 +46,7 @@ pub fn explain(doubt: Doubt, options: &LogReader, head: &Head, sheets: &[OtherSh
             .with_hint(format!("{} ({})", hint.purpose(), describe(counted, head)), hint.changes());
     }
     // What the user must fill in cannot be tried.
-    if tried.is_empty() {
+    if tried.is_empty() || error.kind() == ErrorKind::Ambiguous {
         for open in readings
             .iter()
             .filter(|it| it.changes() == [Change::Die(None)] && options.die.is_none())

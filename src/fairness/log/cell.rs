@@ -5,9 +5,6 @@ pub const FORMULA: &str = "=formula";
 
 /// A cell without its padding, or the brackets of a list that was pasted from a program.
 pub fn bare(cell: &str) -> &str {
-    if cell.bytes().all(|byte| byte.is_ascii_alphanumeric()) {
-        return cell;
-    }
     // DOS ends a file with Ctrl-Z, and joined files have a byte-order mark inside.
     let cell = cell.trim_matches(|c: char| c.is_whitespace() || c == '\u{1a}' || c == '\u{feff}');
     let inside = cell.trim_matches(['[', ']', ' ']);

@@ -4,6 +4,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::cell::{count, is_date, whole_number};
 use super::doubt::{listed, quoted};
+use super::faces::COMMON_DICE;
 use super::headings;
 use super::row::Row;
 use super::table::Table;
@@ -24,6 +25,9 @@ impl<'a> Column<'a> {
     pub fn name(self) -> String {
         match self.heading() {
             "" => format!("column {}", self.index + 1),
+            heading if self.table.find(heading).is_err() => {
+                format!("{heading} (column {})", self.index + 1)
+            }
             heading => heading.to_owned(),
         }
     }
@@ -68,6 +72,12 @@ impl<'a> Column<'a> {
 
     pub fn holds_counts(self) -> bool {
         self.share(|cell| count(cell).is_some()) > 0.5
+    }
+
+    /// Whether it says which die was rolled, as 6 for a d6.
+    pub fn holds_sizes(self) -> bool {
+        let is_size = |cell: &str| cell.parse().is_ok_and(|sides| COMMON_DICE.contains(&sides));
+        self.len() >= 12 && self.cells().all(is_size)
     }
 
     /// Whether it holds words that could name dice or people, as dates and notes do not.
@@ -133,7 +143,7 @@ impl<'a> Column<'a> {
         let distinct = self.distinct();
         let is_in_blocks = cells.chunk_by(|a, b| a == b).count() == distinct;
         let cycles = cells.iter().zip(&cells[distinct..]).all(|(a, b)| a == b);
-        cells.len() >= distinct + 10 && (is_in_blocks || cycles)
+        cells.len() >= distinct + if distinct < 6 { 10 } else { 6 } && (is_in_blocks || cycles)
     }
 }
 

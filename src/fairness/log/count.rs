@@ -1,7 +1,7 @@
 //! Follows a plan through the rows, and counts the rolls of each die.
 
 use super::cell::{self, is_digits, is_formula, is_missing, whole_number};
-use super::column;
+use super::column::{self, Column};
 use super::die::Die;
 use super::doubt::{Doubt, Result, invalid, listed, quoted};
 use super::headings::{self, SUMS, face_in};
@@ -65,6 +65,7 @@ impl<'a> Counter<'a> {
                 self.check_total(row)?
             }
             Kind::Summary | Kind::RepeatedHeader => self.ledger.summaries.add_row(row),
+            Kind::Data if self.is_footer(row) => self.ledger.summaries.add_row(row),
             // The 2 of `Session 2` is no roll, so such a line is one bad value.
             Kind::Data if self.is_line_of_words(row) => {
                 self.refuse_or_skip(row.line, 0, &row.text())?
@@ -72,6 +73,14 @@ impl<'a> Counter<'a> {
             Kind::Data => self.take_data(row)?,
         }
         Ok(())
+    }
+
+    /// A row with a word in place of its number, such as `Mode,7`.
+    fn is_footer(&self, row: &Row) -> bool {
+        let first = row.cell(0);
+        self.plan.role(0) == Role::Index
+            && first.starts_with(char::is_alphabetic)
+            && !is_missing(first)
     }
 
     fn is_line_of_words(&self, row: &Row) -> bool {
@@ -85,9 +94,11 @@ impl<'a> Counter<'a> {
     }
 
     fn take_data(&mut self, row: &Row) -> Result<()> {
-        self.roster.read_label(row);
+        if row.cells_before == 0 {
+            self.roster.read_label(row);
+        }
         let line = row.line;
-        for (column, cell) in row.cells.iter().enumerate() {
+        for (cell, column) in row.cells.iter().zip(row.cells_before..) {
             match self.plan.role(column) {
                 Role::Rolls => self.take_rolls(line, column, cell)?,
                 _ if cell.is_empty() => {}
@@ -95,6 +106,9 @@ impl<'a> Counter<'a> {
                 Role::Label | Role::Face => {}
                 Role::LeftOut(reason) => {
                     self.ledger.columns.entry(column).or_insert(reason);
+                }
+                Role::Index => {
+                    self.ledger.columns.entry(column).or_insert("an index");
                 }
                 Role::Open => self.take_unforeseen(line, column, cell)?,
             }
@@ -166,25 +180,34 @@ impl<'a> Counter<'a> {
             return Err(error.with_help("a count is a whole number from 0 to 1e13").into());
         };
         self.sums[column] = self.sums[column].map(|sum| sum.saturating_add(count));
-        let Some(place) = self.table.faces.place(face_in(face)) else {
+        let Some(place) = self.table.faces.counted(face) else {
             return self.refuse_or_skip(line, column, face);
         };
         self.roster.die_at(line, column)?.add_count(place, count, line);
         Ok(())
     }
 
-    /// A total has a word for it, or it is the last row and has no face.
+    /// A total has a word for it, or it is the last row and has no face or adds up the others.
     fn is_total_of_tally(&self, row: &Row, kind: Kind) -> bool {
         if !self.is_tally {
             return false;
         }
         if kind == Kind::Summary {
-            return row.filled().next().is_some_and(|(_, word)| headings::is(word, SUMS));
+            return row.filled().next().is_some_and(|(_, word)| headings::has(word, SUMS));
         }
         let is_last = self.table.body.last().is_some_and(|last| last.line == row.line);
         let lacks_face = |column| !self.table.faces.is_value(face_in(row.cell(column)));
         let is_lone = row.filled().count() == 1 && self.table.faces.place(row.cell(0)).is_none();
-        is_last && self.face_column.is_some_and(|column| is_lone || lacks_face(column))
+        let adds_up =
+            |it: &Column<'_>| cell::count(row.cell(it.index)) == Some(self.sums[it.index][0]);
+        match self.face_column {
+            Some(column) => is_last && (is_lone || lacks_face(column)),
+            None => {
+                is_last
+                    && self.table.body.len() > 2
+                    && self.plan.with(Role::Counts, self.table).iter().all(adds_up)
+            }
+        }
     }
 
     fn check_total(&mut self, row: &Row) -> Result<()> {

@@ -3,6 +3,7 @@
 use rustc_hash::FxHashMap;
 
 use super::cell::{count, is_digits, is_formula, is_missing, whole_number, words};
+use super::headings::face_in;
 use crate::fairness::model::Model;
 use crate::formula;
 use crate::lang::program::Value;
@@ -83,6 +84,11 @@ impl<'a> Faces<'a> {
             (number, Some(model)) => model.place(&Value::Number(number)),
             (number, None) => usize::try_from(number).ok().filter(|&it| it <= LARGEST_GUESSED),
         }
+    }
+
+    /// The face that a tally counts, which it may name as `Face 3` or `3s`.
+    pub fn counted(&self, cell: &str) -> Option<usize> {
+        self.place(cell).or_else(|| self.place(face_in(cell)))
     }
 
     fn number(&self, cell: &str) -> Option<i64> {

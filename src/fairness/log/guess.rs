@@ -10,7 +10,7 @@ use super::die::{Die, could_be, pool, refuse_mixed_sizes};
 use super::doubt::{Doubt, Result, listed, past_limit, quoted, test_as};
 use super::faces::{LARGEST_GUESSED, common_die};
 use super::headings::sides_in;
-use super::rivals::{MUCH_LIKELIER, Rival, highest};
+use super::rivals::{MUCH_LIKELIER, Rival, highest, smaller_in_mix};
 use super::table::Table;
 use super::{Log, LogReader};
 use crate::fairness::model::Model;
@@ -89,7 +89,7 @@ struct Set<'a> {
 impl<'a> Set<'a> {
     fn new(dice: &'a [Die], skips: bool) -> Result<Self> {
         let mut sizes: Vec<usize> =
-            dice.iter().map(|die| common_die(highest(&die.counts))).collect();
+            dice.iter().map(|die| common_die(highest(&die.first_lines))).collect();
         sizes.sort_unstable();
         let median = sizes[sizes.len() / 2];
         let is_usual = 2 * sizes.iter().filter(|&&size| size == median).count() > sizes.len();
@@ -102,26 +102,12 @@ impl<'a> Set<'a> {
         })
     }
 
-    /// The sides that its name gives, or that a tally lists.
-    fn stated_sides(&self, die: &Die) -> Option<usize> {
-        let named = sides_in(&die.name)
-            .filter(|sides| self.are_sizes_named && (2..=LARGEST_GUESSED).contains(sides));
-        let named = named.filter(|&sides| {
-            [false, true].iter().any(|&zero| self.sized(sides, zero).score(&die.counts).is_finite())
-        });
-        let top = highest(&die.first_lines);
-        let is_listed = die.order.is_none()
-            && die.first_lines[0] == 0
-            && !die.first_lines[1..=top].contains(&0);
-        named.or(Some(top).filter(|_| is_listed && common_die(top) == top && die.counts[top] == 0))
-    }
-
-    fn sized(&self, sides: usize, has_zero: bool) -> Rival {
-        if has_zero && matches!(sides, 10 | 100) {
-            Rival::with_zero(sides)
-        } else {
-            Rival::plain(sides)
-        }
+    /// The sides that its name gives, if they fit.
+    fn named_sides(&self, die: &Die) -> Option<usize> {
+        let sides = sides_in(&die.name)
+            .filter(|sides| self.are_sizes_named && (2..=LARGEST_GUESSED).contains(sides))?;
+        let fits = |has_zero| Rival::sized(sides, has_zero).score(&die.counts).is_finite();
+        (fits(false) || fits(true)).then_some(sides)
     }
 
     /// The die that the values are taken for, before any doubt.
@@ -131,21 +117,23 @@ impl<'a> Set<'a> {
         if let Some(tens) = self.rivals.iter().find(is_tens) {
             return tens.clone();
         }
-        let stated = self.stated_sides(die);
+        let named = self.named_sides(die);
         let usual = self.usual.filter(|&sides| could_be(die, sides, self.dice.len()));
-        let sides = stated.or(usual).unwrap_or(common_die(highest(values)));
+        // A tally may list faces that never came up.
+        let sides = named.or(usual).unwrap_or(common_die(highest(&die.first_lines)));
         // In a set, no option could say that the 0 of one die is its 10.
-        let is_zero_known = stated.is_some() || self.dice.len() > 1 && values[sides] == 0;
-        self.sized(sides, values[0] > 0 && is_zero_known)
+        let is_zero_known = named.is_some() || self.dice.len() > 1 && values[sides] == 0;
+        Rival::sized(sides, values[0] > 0 && is_zero_known)
     }
 
     /// The rivals that can explain the values, the best first, with their scores.
     fn ranked(&self, die: &Die) -> Vec<(f64, Rival)> {
         let mut rivals = self.rivals.clone();
         let top = highest(&die.counts).max(2);
-        if common_die(top) != top && self.stated_sides(die).is_none() {
+        if common_die(top) != top && self.named_sides(die).is_none() {
             rivals.push(Rival::plain(top));
         }
+        rivals.extend(Rival::with_bonus(&die.counts));
         let mut ranked: Vec<(f64, Rival)> =
             rivals.into_iter().map(|it| (it.score(&die.counts), it)).collect();
         ranked.retain(|(score, _)| score.is_finite());
@@ -164,11 +152,12 @@ impl<'a> Set<'a> {
                 (MUCH_LIKELIER * dice).ln()
             };
             let score = rival.score(values);
-            let is_tallied = die.order.is_none() && self.stated_sides(die).is_some();
-            is_tallied
-                || ranked.iter().all(|(other, _)| *other <= score + margin + 1e-12 * score.abs())
+            ranked.iter().all(|(other, _)| *other <= score + margin + 1e-12 * score.abs())
         };
-        if (first.slips(values) == 0 || self.skips) && is_sure(&first) {
+        if (first.slips(values) == 0 || self.skips)
+            && is_sure(&first)
+            && smaller_in_mix(values, &first).is_none()
+        {
             return Some(first);
         }
         let (_, best) = ranked.first()?;
@@ -184,14 +173,23 @@ impl<'a> Set<'a> {
             |value: usize| best.is_some_and(|it| it.faces.iter().all(|face| face.0 != value));
         let slip = (0..values.len()).rfind(|&value| values[value] > 0 && is_slip(value));
         let mut doubt = Doubt::unclear(match slip {
+            _ if let Some(smaller) = smaller_in_mix(values, &first) => {
+                let message =
+                    format!("{whose} look like those of a d{smaller} and a {assumed} together");
+                return Doubt::unclear(message)
+                    .help("give each die a column or a label of its own")
+                    .or("if each column is a die", [Change::ReadAsColumns])
+                    .or(format!("if it is one {assumed}"), [test_as(assumed)]);
+            }
             Some(slip) => format!(
-                "line {}: {slip} is unlike nearly all the rest of {whose}",
-                die.first_lines[slip]
+                "line {}: {slip} is a stray among {whose}, which otherwise fit {}",
+                die.first_lines[slip],
+                best.map_or(assumed, |best| &best.program)
             ),
             _ if values[0] > 0 => {
                 format!("line {}: no common die has the face 0", die.first_lines[0])
             }
-            _ if common_die(top) > top => {
+            _ if first.faces.len() > top => {
                 format!(
                     "{whose} stop at {top} in {} rolls, so it may not be a {assumed}",
                     die.rolls()
@@ -232,13 +230,13 @@ impl<'a> Set<'a> {
         }
         // The assumed die may be so loaded that its top faces are rare, but not a fifth of it.
         let is_one_size =
-            self.dice.iter().all(|die| common_die(highest(&die.counts)) == first.faces.len());
+            self.dice.iter().all(|die| common_die(highest(&die.first_lines)) == first.faces.len());
         let reach = best.map_or(top, |best| best.faces.len().min(top));
         let has_few_slips = best.is_some_and(|best| (1..4).contains(&best.slips(values)));
         if is_one_size
             && !has_few_slips
             && first.slips(values) == 0
-            && 10 * reach >= 7 * first.faces.len()
+            && (10 * reach >= 7 * first.faces.len() || die.order.is_none())
         {
             doubt = doubt.or(format!("if it is a {assumed} all the same"), [test_as(assumed)]);
         }

@@ -20,8 +20,20 @@ pub const RESULTS: Words = &[
     "d8", "d10", "d12", "d20", "d100",
 ];
 /// Figures that are worked out from counts.
-pub const DERIVED: Words =
-    &["expected", "percent", "percentage", "%", "share", "cumulative", "difference"];
+pub const DERIVED: Words = &[
+    "expected",
+    "percent",
+    "percentage",
+    "%",
+    "share",
+    "cumulative",
+    "difference",
+    "pct",
+    "prob",
+    "probability",
+    "relative",
+    "theoretical",
+];
 pub const NOTES: Words = &[
     "note",
     "notes",
@@ -47,7 +59,7 @@ pub const OTHER_NUMBERS: Words = &[
 /// What is numbered when each column or row is one more roll, and not one more die.
 pub const THROWS: Words =
     &["roll", "throw", "trial", "toss", "try", "turn", "round", "wurf", "r", "t"];
-pub const SUMS: Words = &["total", "totals", "grand total", "sum", "summe", "gesamt"];
+pub const SUMS: Words = &["total", "totals", "sum", "summe", "gesamt"];
 pub const AVERAGES: Words = &["mean", "average", "avg", "median", "stdev", "expected"];
 /// These start a row of statistics, or are somebody's name.
 pub const EXTREMES: Words = &["min", "max", "all"];
@@ -60,8 +72,7 @@ pub fn is(text: &str, words: Words) -> bool {
 
 /// Whether a text is one of these words, or has one among its own.
 pub fn has(text: &str, words: Words) -> bool {
-    let lower = text.to_lowercase();
-    is(&lower, words) || lower.split(|c: char| !c.is_alphanumeric()).any(|it| words.contains(&it))
+    is(text, words) || text.split(|c: char| !c.is_alphanumeric()).any(|word| is(word, words))
 }
 
 /// `Roll` for `Roll #12`; `None` for a text that does not end in a number.
@@ -71,11 +82,25 @@ pub fn numbered(text: &str) -> Option<&str> {
     (stem.len() < text.len()).then(|| stem.trim_end_matches([' ', '#', '_', '-', '.']))
 }
 
-/// The face in `Face 3` or `3s`, or else the whole text.
+/// The face in `Face 3`, `# of 3s` or `Threes`, or else the whole text.
 pub fn face_in(text: &str) -> &str {
+    const PLURALS: [(&str, &str); 6] = [
+        ("ones", "1"),
+        ("twos", "2"),
+        ("threes", "3"),
+        ("fours", "4"),
+        ("fives", "5"),
+        ("sixes", "6"),
+    ];
+    let last = text.rsplit(' ').next().unwrap_or(text);
+    if let Some((_, face)) = PLURALS.iter().find(|(word, _)| word.eq_ignore_ascii_case(last)) {
+        return face;
+    }
     match numbered(text) {
         Some(stem) if is(stem, FACES) => text[stem.len()..].trim_start_matches([' ', '#', '_']),
-        _ if text.starts_with(char::is_numeric) => text.trim_end_matches(['s', '\'', '’']),
+        _ if last.starts_with(char::is_numeric) && last.ends_with('s') => {
+            last.trim_end_matches(['s', '\'', '’'])
+        }
         _ => text,
     }
 }

@@ -5,7 +5,7 @@ use super::cell::words;
 use super::column::{Column, mention_all};
 use super::doubt::{Doubt, Result};
 use super::headings::{self, DICE, NAMES, THROWS};
-use super::list::are_numbered_throws;
+use super::list::is_numbered_throw;
 use super::plan::{Dice, Plan, Role};
 use super::table::Table;
 use crate::hint::{Change, Hint};
@@ -67,7 +67,7 @@ fn is_row_of_rolls(table: &Table<'_>, rolls: &[Column<'_>]) -> bool {
         |cell: &str| table.faces.is_run(cell) && cell.len() > 3 || words(cell).nth(2).is_some();
     match rolls {
         [only] => only.share(is_several) > 0.5,
-        _ if table.header.is_some() => are_numbered_throws(rolls),
+        _ if table.header.is_some() => rolls.iter().all(is_numbered_throw),
         _ => rolls.len() > 2,
     }
 }

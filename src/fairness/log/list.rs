@@ -16,7 +16,7 @@ pub fn plan(options: &LogReader, table: &Table<'_>) -> Result<Plan> {
     if !is_chosen {
         refuse_chat(table)?;
         find_rolls(&mut plan, table)?;
-        leave_out_other_numbers(&mut plan, table);
+        leave_out_other_numbers(&mut plan, table, options.layout == Some(Layout::Columns));
     }
     let rolls = plan.with(Role::Rolls, table);
     let is_settled = is_chosen || options.layout.is_some();
@@ -70,9 +70,11 @@ fn find_rolls(plan: &mut Plan, table: &Table<'_>) -> Result<()> {
     let of_values = table.body.iter().filter(starts_with_value).count();
     let mixed = table.body.iter().filter(starts_with_value).filter(has_words).count();
     let is_bare_list = 4 * of_values > table.body.len() && 10 * mixed <= of_values;
-    let is_one_line = table.header.is_none() && table.body.len() == 1 && of_values == 1;
+    let is_one_line = table.header.is_none() && table.body.len() == 1;
     for &column in &open {
-        let is_surely_rolls = open.len() == 1 || is_one_line || is_bare_list && column.index == 0;
+        let is_surely_rolls = open.len() == 1
+            || is_one_line && (column.index > 0 || of_values == 1)
+            || is_bare_list && column.index == 0;
         if is_surely_rolls || column.holds_values() {
             plan.set(column, Role::Rolls);
         }
@@ -85,24 +87,24 @@ fn find_rolls(plan: &mut Plan, table: &Table<'_>) -> Result<()> {
 }
 
 /// Leaves out the columns of numbers that are surely no rolls, as long as another remains.
-fn leave_out_other_numbers(plan: &mut Plan, table: &Table<'_>) {
+fn leave_out_other_numbers(plan: &mut Plan, table: &Table<'_>, are_all_dice: bool) {
     let faces = table.faces;
     let rolls = plan.with(Role::Rolls, table);
     let mut labels = plan.with(Role::Label, table);
     labels.extend(plan.open(table).into_iter().filter(|column| column.holds_names()).take(3));
-    let mut leave_out = |reason: &'static str, test: &dyn Fn(Column<'_>) -> bool| {
+    let mut leave_out = |role: Role, test: &dyn Fn(Column<'_>) -> bool| {
         let (out, kept): (Vec<_>, Vec<_>) =
             plan.with(Role::Rolls, table).into_iter().partition(|&it| test(it));
         if !kept.is_empty() {
             for column in out {
-                plan.set(column, Role::LeftOut(reason));
+                plan.set(column, role);
             }
         }
     };
 
     // In wrapped lines only the first column can be an index, and in a few lines luck can make it one.
     let is_wrapped = table.header.is_none() && rolls.len() > 2;
-    leave_out("an index", &|column| {
+    leave_out(Role::Index, &|column| {
         let is_first = column.index == rolls[0].index;
         let could_be_luck = match is_wrapped {
             true => !is_first || column.len() <= 3,
@@ -114,14 +116,24 @@ fn leave_out_other_numbers(plan: &mut Plan, table: &Table<'_>) {
             || column.is_index(None) || labels.iter().any(|&by| column.is_index(Some(by)));
         is_unheaded || !could_be_luck && numbers_rows()
     });
-    leave_out("formulas without values", &|column| column.cells().all(is_formula));
-    leave_out("dates or notes", &|column| headings::is(column.heading(), NOTES));
+    leave_out(Role::LeftOut("formulas without values"), &|column| column.cells().all(is_formula));
+    leave_out(Role::LeftOut("dates or notes"), &|column| {
+        headings::is(column.heading(), NOTES)
+            && (column.is_patterned() || !rivals::looks_fair(column))
+    });
+    let throws = rolls.iter().filter(|it| is_numbered_throw(it)).count();
+    if throws > 2 && 2 * throws > rolls.len() && !are_all_dice {
+        leave_out(Role::LeftOut("not one of the numbered rolls"), &|column| {
+            !is_numbered_throw(&column)
+        });
+    }
     if !is_wrapped || table.body.len() > 5 {
         let is_no_roll = |cell: &str| words(cell).all(|word| faces.place(word).is_none());
         let is_long = |column: Column<'_>| 2 * column.len() > table.body.len();
         let has_no_rolls = |column: Column<'_>| is_long(column) && column.cells().all(is_no_roll);
-        leave_out("numbers that the die cannot show", &has_no_rolls);
-        leave_out("numbers that the die cannot show", &|column| {
+        leave_out(Role::LeftOut("numbers that the die cannot show"), &has_no_rolls);
+        // If no column has plain rolls, those that are run together may be the ones.
+        leave_out(Role::LeftOut("numbers that the die cannot show"), &|column| {
             has_no_rolls(column) && column.share(|cell| faces.is_run(cell)) < 0.9
         });
     }
@@ -133,9 +145,11 @@ fn leave_out_other_numbers(plan: &mut Plan, table: &Table<'_>) {
             faces.model.is_some() && it.cells().all(|cell| faces.place(cell).is_some())
         };
         if fits(&last) && !parts.iter().all(fits) {
-            leave_out("parts of the total", &|column| column.index != last.index);
+            leave_out(Role::LeftOut("parts of the total"), &|column| column.index != last.index);
         } else {
-            leave_out("the total of the others", &|column| column.index == last.index);
+            leave_out(Role::LeftOut("the total of the others"), &|column| {
+                column.index == last.index
+            });
         }
     }
 }
@@ -159,6 +173,8 @@ fn ask_about_strangers(plan: &Plan, table: &Table<'_>, rolls: &[Column<'_>]) -> 
             strangers.push((column, "is short and stands apart, like a table beside the rolls"));
         } else if column.is_patterned() {
             strangers.push((column, "is too regular to be rolls"));
+        } else if column.holds_sizes() {
+            strangers.push((column, "holds only the sizes of dice"));
         } else if sounds_strange && !rivals::looks_fair(column) {
             strangers.push((column, "does not look like the rolls of a die"));
         } else {
@@ -173,7 +189,9 @@ fn ask_about_strangers(plan: &Plan, table: &Table<'_>, rolls: &[Column<'_>]) -> 
     let by = ("if it says whose roll it is", vec![Change::By(Some(stranger.key()))]);
     let could_be_label = stranger.len() == table.body.len();
     let readings = match could_be_label {
-        true if stranger.is_headed(DICE) || stranger.is_headed(NAMES) => vec![by, leave_out],
+        true if stranger.holds_sizes() || stranger.is_headed(DICE) || stranger.is_headed(NAMES) => {
+            vec![by, leave_out]
+        }
         true if stranger.is_patterned() => vec![leave_out, by],
         _ => vec![leave_out],
     };
@@ -183,13 +201,10 @@ fn ask_about_strangers(plan: &Plan, table: &Table<'_>, rolls: &[Column<'_>]) -> 
     Err(doubt.or("if each column is a die", [Change::ReadAsColumns]))
 }
 
-/// Whether the headings number the rolls of a row, as `Roll 1` does and `Die 1` does not.
-pub fn are_numbered_throws(rolls: &[Column<'_>]) -> bool {
-    let is_throw = |column: &Column<'_>| {
-        headings::numbered(column.heading())
-            .is_some_and(|stem| stem.is_empty() || headings::is(stem, THROWS))
-    };
-    rolls.len() > 1 && rolls.iter().all(is_throw)
+/// Whether the heading numbers the rolls of a row, as `Roll 1` does and `Die 1` does not.
+pub fn is_numbered_throw(column: &Column<'_>) -> bool {
+    headings::numbered(column.heading())
+        .is_some_and(|stem| stem.is_empty() || headings::is(stem, THROWS))
 }
 
 fn cut(plan: &Plan, table: &Table<'_>, rolls: &[Column<'_>]) -> Cut {

@@ -15,6 +15,8 @@ pub enum Role {
     Face,
     /// In a tally, the counts of the row's face or, if no column has that, of the heading's.
     Counts,
+    /// Numbers the rows.
+    Index,
     /// With the reason.
     LeftOut(&'static str),
     /// Nothing is known of it yet.

@@ -14,9 +14,9 @@ pub const SLIP: f64 = 1e-3;
 /// A rival must be so many times likelier, for each die in the log, to raise a doubt by itself.
 pub const MUCH_LIKELIER: f64 = 100.0;
 const TENS_DIE: &str = "10*d{0..9}";
-const OTHER_DICE: [&str; 13] = [
-    "2d6", "3d6", "2d4", "3d4", "2d8", "2d10", "4d6", "4d6kh3", "2d12", "d{0, 1}", "d{0..5}",
-    TENS_DIE, "10*d10",
+const OTHER_DICE: [&str; 15] = [
+    "2d6", "3d6", "2d4", "3d4", "2d8", "2d10", "4d6", "4d6kh3", "2d12", "2d20kh1", "2d20kl1",
+    "d{0, 1}", "d{0..5}", TENS_DIE, "10*d10",
 ];
 
 /// A die that may have been rolled.
@@ -36,11 +36,22 @@ impl Rival {
         Self { program: format!("d{sides}"), condition: format!("if a d{sides} was rolled"), faces }
     }
 
-    /// A d10 or a d100 whose top face is written as 0.
-    pub fn with_zero(sides: usize) -> Self {
+    /// On a d10 or a d100, the top face may be written as 0.
+    pub fn sized(sides: usize, has_zero: bool) -> Self {
         let mut rival = Self::plain(sides);
-        rival.faces[sides - 1].0 = 0;
-        Self { condition: format!("if a 0 stands for {sides}"), ..rival }
+        if has_zero && matches!(sides, 10 | 100) {
+            rival.faces[sides - 1].0 = 0;
+            rival.condition = format!("if a 0 stands for {sides}");
+        }
+        rival
+    }
+
+    /// A common die with a number added, if the values span just one.
+    pub fn with_bonus(values: &[u64]) -> Option<Self> {
+        let bonus = values.iter().position(|&count| count > 0)?.checked_sub(1)?;
+        let sides = highest(values) - bonus;
+        let program = format!("d{sides}+{bonus}");
+        (bonus > 0 && COMMON_DICE.contains(&sides)).then(|| Self::of_program(&program).ok())?
     }
 
     fn of_program(program: &str) -> Result<Self> {
@@ -59,7 +70,7 @@ impl Rival {
     /// Every die that is worth a thought, whatever the values.
     pub fn all() -> Result<Vec<Self>> {
         let mut rivals: Vec<Self> = COMMON_DICE.map(Self::plain).into();
-        rivals.extend([10, 100].map(Self::with_zero));
+        rivals.extend([10, 100].map(|sides| Self::sized(sides, true)));
         for program in OTHER_DICE {
             rivals.push(Self::of_program(program)?);
         }
@@ -110,6 +121,20 @@ impl Rival {
 
 pub fn highest(values: &[u64]) -> usize {
     values.iter().rposition(|&count| count > 0).unwrap_or(0)
+}
+
+/// The sides of a smaller die, if the values are clearly of that and the assumed one together.
+pub fn smaller_in_mix(values: &[u64], assumed: &Rival) -> Option<usize> {
+    let sides = assumed.faces.len();
+    let explains = |&smaller: &usize| {
+        let mut mix = assumed.clone();
+        for (value, chance) in &mut mix.faces {
+            *chance = (*chance + if *value <= smaller { 1.0 / smaller as f64 } else { 0.0 }) / 2.0;
+        }
+        mix.fit(values) > 0.01 && mix.score(values) > assumed.score(values) + MUCH_LIKELIER.ln()
+    };
+    let is_suspect = assumed.is_common() && sides < LARGEST_GUESSED && assumed.fit(values) < 0.01;
+    COMMON_DICE.into_iter().filter(|&smaller| is_suspect && smaller < sides).find(explains)
 }
 
 /// Whether a column passes for a fair die: the one that was named, or a common one.

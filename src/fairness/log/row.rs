@@ -12,6 +12,8 @@ const HEAD_CELLS: usize = 200_000;
 pub struct Row {
     pub line: u64,
     pub cells: StringRecord,
+    /// A very long line comes in pieces. This many of its cells were in earlier ones.
+    pub cells_before: usize,
     /// In text that is laid out with spaces, where on its line each cell starts.
     pub starts: Vec<usize>,
     /// The row ended with a comment, which is not among the cells.

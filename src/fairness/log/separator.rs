@@ -36,7 +36,6 @@ pub fn find(sample: &str, faces: &Faces<'_>) -> u8 {
     if faces.has_texts() && 2 * lone_texts.count() >= lines().count() {
         return b',';
     }
-    let has_digit = |line: &str| line.contains(|c: char| c.is_ascii_digit());
     let data: Vec<&str> =
         lines().filter(|line| has_digit(line) && !line.starts_with('#')).collect();
     let is_usual = |test: fn(&str) -> bool| {
@@ -61,8 +60,11 @@ pub fn find(sample: &str, faces: &Faces<'_>) -> u8 {
     b' '
 }
 
+fn has_digit(text: &str) -> bool {
+    text.contains(|c: char| c.is_ascii_digit())
+}
+
 fn cuts_out_values(sample: &str, separator: u8, faces: &Faces<'_>) -> bool {
-    let has_digit = |text: &str| text.contains(|c: char| c.is_ascii_digit());
     let (mut cut, mut uncut) = (0, 0);
     for row in reader(sample.as_bytes(), separator).into_records().flatten() {
         let cells: Vec<&str> = row.iter().map(bare).collect();
@@ -75,7 +77,9 @@ fn cuts_out_values(sample: &str, separator: u8, faces: &Faces<'_>) -> bool {
             [_] => false,
             // A time of day has colons too.
             [key, value] if separator == b':' => {
-                count(value).is_some() || has_values && !has_digit(key)
+                count(value).is_some()
+                    || has_values
+                        && (!has_digit(key) || row[1].starts_with(' ') && !faces.is_value(key))
             }
             _ => has_values && separator != b':',
         };

@@ -57,7 +57,9 @@ impl<'a> Table<'a> {
             summaries: Vec::new(),
             names: None,
         };
-        let is_content = |row: &&Row| !matches!(table.kind(row), Kind::Blank | Kind::Comment);
+        let is_content = |row: &&Row| {
+            row.cells_before == 0 && !matches!(table.kind(row), Kind::Blank | Kind::Comment)
+        };
         let rows: Vec<&Row> = head.rows.iter().filter(is_content).collect();
         if rows.is_empty() {
             let error = invalid("the log is empty");
@@ -183,7 +185,8 @@ impl<'a> Table<'a> {
     fn summary_word<'r>(&self, row: &'r Row) -> Option<(usize, &'r str)> {
         let (column, word) = row.filled().next()?;
         let is_summary = word.starts_with(char::is_alphabetic)
-            && [SUMS, AVERAGES, EXTREMES].iter().any(|words| headings::is(word, words));
+            && (headings::is(word, EXTREMES)
+                || word.len() < 20 && (headings::has(word, SUMS) || headings::has(word, AVERAGES)));
         (is_summary && !self.faces.is_value(word)).then_some((column, word))
     }
 

@@ -39,13 +39,16 @@ pub fn plan(options: &LogReader, table: &Table<'_>) -> Result<Option<Plan>> {
             && !column.is_index(None)
     };
     let why = match table.columns().find(sounds_so) {
+        _ if options.layout.is_some() && !options.columns.is_empty() => {
+            "the chosen columns are no tally".to_owned()
+        }
         _ if options.layout.is_some() => "this is not a tally".to_owned(),
         _ if !options.columns.is_empty() => return Ok(None),
         _ if is_written_so => "this is written like a tally".to_owned(),
         Some(column) => format!("{} sounds like a tally", column.mention()),
         None => return Ok(None),
     };
-    Err(Doubt::from(invalid(format!("{why}; no row or column has each face once")))
+    Err(Doubt::from(invalid(format!("{why}; no column beside the counts has each face once")))
         .help("give each face one row, with its count beside it")
         .or("if each column holds rolls", [Change::ReadAsColumns]))
 }
@@ -73,7 +76,7 @@ fn is_complete(places: &[usize], faces: &Faces<'_>) -> bool {
 
 /// A tally with the faces as its headings, and a row for each die.
 fn across(options: &LogReader, table: &Table<'_>) -> Result<Option<Plan>> {
-    let place = |column: &Column<'_>| table.faces.place(face_in(column.heading()));
+    let place = |column: &Column<'_>| table.faces.counted(column.heading());
     let all = (0..table.width).map(|index| table.column(index));
     let counts: Vec<Column<'_>> =
         all.filter(|it| !it.heading().is_empty() && place(it).is_some()).collect();
@@ -131,29 +134,20 @@ fn down(options: &LogReader, table: &Table<'_>) -> Result<Option<Plan>> {
     let named: Vec<Column<'_>> =
         table.columns().filter(|it| it.is_headed(COUNTS) && holds_counts(it)).collect();
     let is_told = options.layout.is_some() || !named.is_empty();
-    if is_told && options.by.is_empty() {
+    let mut found = find_faces(&plan, table, is_told);
+    if found.is_none() && is_told && options.by.is_empty() {
         let repeats = |it: &Column<'_>| {
             it.holds_names() && (2..=table.body.len() / 2).contains(&it.distinct())
         };
         if let Some(labels) = plan.open(table).into_iter().find(repeats) {
             plan.set(labels, Role::Label);
+            found = find_faces(&plan, table, is_told);
         }
     }
-    let labels = plan.with(Role::Label, table);
-    let mut keys = Vec::new();
-    for column in plan.open(table).into_iter().filter(|it| !it.is_headed(COUNTS)) {
-        if let Some(places) = faces_once(column, &labels, is_told || column.is_headed(FACES)) {
-            keys.push((column, places));
-        }
-    }
-    let best = keys
-        .into_iter()
-        .min_by_key(|(it, places)| (!is_complete(places, table.faces), !it.is_headed(FACES)));
-    let Some((key, places)) = best.filter(|_| is_told || table.head.is_whole) else {
+    let Some((key, places)) = found.filter(|_| is_told || table.head.is_whole) else {
         return Ok(None);
     };
     plan.set(key, Role::Face);
-
     let mut counts = plan.with(Role::Counts, table);
     if counts.is_empty() {
         let is_index = |column: &Column<'_>| column.index < key.index && column.is_index(None);
@@ -161,15 +155,14 @@ fn down(options: &LogReader, table: &Table<'_>) -> Result<Option<Plan>> {
         counts.retain(|it| {
             holds_counts(it) && !is_index(it) && (named.is_empty() || it.is_headed(COUNTS))
         });
-        if counts.split_last().is_some_and(|(last, others)| last.is_sum_of(others)) {
-            counts.pop();
-        }
+        drop_derived(&mut counts, key);
     }
     let is_told = options.layout.is_some() || counts.iter().any(|it| it.is_headed(COUNTS));
     if counts.is_empty() || !is_told && !is_likely(key, &places, &counts)? {
         return Ok(None);
     }
     refuse_split_thousands(table)?;
+    refuse_second_block(key)?;
     for &column in &counts {
         plan.set(column, Role::Counts);
     }
@@ -182,10 +175,62 @@ fn down(options: &LogReader, table: &Table<'_>) -> Result<Option<Plan>> {
     Ok(Some(plan))
 }
 
+/// The column that is likeliest to hold the faces, and their places.
+fn find_faces<'a>(
+    plan: &Plan,
+    table: &'a Table<'a>,
+    is_told: bool,
+) -> Option<(Column<'a>, Vec<usize>)> {
+    let labels = plan.with(Role::Label, table);
+    let columns = plan.open(table).into_iter().filter(|it| !it.is_headed(COUNTS));
+    let keys = columns
+        .filter_map(|it| Some((it, faces_once(it, &labels, is_told || it.is_headed(FACES))?)));
+    keys.min_by_key(|(it, places)| {
+        (!is_complete(places, table.faces), !it.is_headed(FACES), it.heading().is_empty())
+    })
+}
+
+/// Drops the columns that are worked out from the others: a total with whatever follows it, each
+/// face times its count, and what is expected of every face.
+fn drop_derived(counts: &mut Vec<Column<'_>>, key: Column<'_>) {
+    let mut last_few = counts.len().saturating_sub(4)..counts.len();
+    if let Some(total) = last_few.find(|&place| counts[place].is_sum_of(&counts[..place])) {
+        counts.truncate(total);
+    }
+    if let [first, _, ..] = counts[..] {
+        let product =
+            |row: &Row| count(row.cell(key.index))?.checked_mul(count(row.cell(first.index))?);
+        let is_product = |it: &Column<'_>| {
+            key.table.body.iter().all(|row| product(row) == count(row.cell(it.index)))
+        };
+        let is_constant =
+            |it: &Column<'_>| it.len() > 3 && it.distinct() == 1 && first.distinct() > 1;
+        counts.retain(|it| it.index == first.index || !is_product(it) && !is_constant(it));
+    }
+}
+
+/// In `1,10,4,9` over `2,12,5,11`, the third column has more faces.
+fn refuse_second_block(key: Column<'_>) -> Result<()> {
+    let next = key.cells().filter_map(count).max().map_or(0, |last| last.saturating_add(1));
+    let goes_on = |it: &Column<'_>| {
+        it.index > key.index + 1
+            && it.len() > 2
+            && it.cells().zip(0..).all(|(cell, step)| count(cell) == next.checked_add(step))
+    };
+    match key.table.columns().find(goes_on) {
+        Some(more) => Err(Doubt::unclear(format!(
+            "the faces of this tally go on in column {}",
+            more.index + 1
+        ))
+        .help("put all the faces in one column, with their counts beside them")),
+        None => Ok(()),
+    }
+}
+
 /// The faces in a column, if it has none twice for a label. A sure tally may have slips among them.
 fn faces_once(column: Column<'_>, labels: &[Column<'_>], is_sure: bool) -> Option<Vec<usize>> {
     let (table, index) = (column.table, column.index);
-    let place = |row: &Row| table.faces.place(face_in(row.cell(index)));
+    let place = |row: &Row| table.faces.counted(row.cell(index));
     let mut rows = &table.body[..];
     // The last row may be a total with no word for it.
     if let [others @ .., last] = rows

@@ -1,10 +1,11 @@
 //! The rows of a text file.
 
 use std::io::{self, Cursor, Read, Take};
+use std::ops::Range;
 
 use csv::{Reader, StringRecord};
 
-use super::cell::{bare, is_missing, whole_number};
+use super::cell::{bare, is_digits, is_missing, whole_number};
 use super::doubt::{invalid, past_limit, unreadable};
 use super::faces::Faces;
 use super::row::{Row, Rows};
@@ -13,11 +14,15 @@ use crate::decode::decode_text;
 use crate::error::Error;
 
 const MAX_LINE_BYTES: u64 = 32 << 20;
+const CELLS_IN_PIECE: usize = 20_000;
 const SAMPLE_BYTES: u64 = 32 << 10;
 
 pub struct TextRows<'a> {
     reader: Reader<Take<Box<dyn Read + 'a>>>,
     record: StringRecord,
+    /// The line of the record, and how many of its fields have been handed on.
+    line: u64,
+    taken: usize,
     separator: u8,
 }
 
@@ -34,7 +39,7 @@ impl<'a> TextRows<'a> {
         let separator = separator::find(&String::from_utf8_lossy(&start), faces);
         let text: Box<dyn Read> = Box::new(Cursor::new(start).chain(text));
         let reader = separator::reader(text.take(MAX_LINE_BYTES), separator);
-        Ok(Self { reader, record: StringRecord::new(), separator })
+        Ok(Self { reader, record: StringRecord::new(), line: 0, taken: 0, separator })
     }
 
     /// A note in quotes may have several lines, but rows among them mean that a quote went astray.
@@ -47,45 +52,61 @@ impl<'a> TextRows<'a> {
         later_lines().any(is_row) || later_lines().count() > 50
     }
 
-    fn copy_cells(&self, row: &mut Row) {
-        row.cells.clear();
-        row.starts.clear();
-        row.has_comment = false;
-        if self.separator != b' ' {
-            self.record.iter().all(|cell| push_cell(row, cell));
-            return;
+    fn read_record(&mut self) -> Result<bool, Error> {
+        self.reader.get_mut().set_limit(MAX_LINE_BYTES);
+        let earliest_line = self.reader.position().line();
+        self.taken = 0;
+        if !self.reader.read_record(&mut self.record).map_err(unreadable)? {
+            return Ok(false);
         }
+        let breaks = self.record.as_slice().bytes().filter(|&byte| byte == b'\n').count() as u64;
+        self.line = earliest_line.max(self.reader.position().line().saturating_sub(1 + breaks));
+        if breaks > 0 && self.has_swallowed_rows() {
+            return Err(invalid(format!("line {}: a quote is not closed", self.line))
+                .with_help("close it, or remove it"));
+        }
+        if self.reader.get_ref().limit() == 0 {
+            return Err(past_limit(format!("line {} is longer than 32 MiB", self.line))
+                .with_help("break it into shorter lines"));
+        }
+        Ok(true)
+    }
+
+    /// Returns false if a comment ends the line.
+    fn copy_words(&self, fields: Range<usize>, row: &mut Row) -> bool {
         let mut start = 0;
-        for word in self.record.iter().flat_map(|field| field.split('\t')) {
-            if !bare(word).is_empty() {
+        for word in fields.flat_map(|field| self.record[field].split('\t')) {
+            // R starts each line of a vector with its position, as `[21]`.
+            let position = word.strip_prefix('[').and_then(|rest| rest.strip_suffix(']'));
+            if row.cells.is_empty() && self.record.len() > 1 && position.is_some_and(is_digits) {
+                row.has_comment = true;
+            } else if !bare(word).is_empty() {
                 if !push_cell(row, word) {
-                    return;
+                    return false;
                 }
                 row.starts.push(start);
             }
             start += word.chars().count() + 1;
         }
+        true
     }
 }
 
 impl Rows for TextRows<'_> {
     fn read(&mut self, row: &mut Row) -> Result<bool, Error> {
-        self.reader.get_mut().set_limit(MAX_LINE_BYTES);
-        let earliest_line = self.reader.position().line();
-        if !self.reader.read_record(&mut self.record).map_err(unreadable)? {
+        if self.taken == self.record.len() && !self.read_record()? {
             return Ok(false);
         }
-        let breaks = self.record.as_slice().bytes().filter(|&byte| byte == b'\n').count() as u64;
-        row.line = earliest_line.max(self.reader.position().line().saturating_sub(1 + breaks));
-        if breaks > 0 && self.has_swallowed_rows() {
-            return Err(invalid(format!("line {}: a quote is not closed", row.line))
-                .with_help("close it, or remove it"));
-        }
-        if self.reader.get_ref().limit() == 0 {
-            return Err(past_limit(format!("line {} is longer than 32 MiB", row.line))
-                .with_help("break it into shorter lines"));
-        }
-        self.copy_cells(row);
+        row.cells.clear();
+        row.starts.clear();
+        (row.line, row.cells_before, row.has_comment) = (self.line, self.taken, false);
+        let mut fields = self.taken..self.record.len().min(self.taken + CELLS_IN_PIECE);
+        let end = fields.end;
+        let goes_on = match self.separator {
+            b' ' => self.copy_words(fields, row),
+            _ => fields.all(|field| push_cell(row, &self.record[field])),
+        };
+        self.taken = if goes_on { end } else { self.record.len() };
         Ok(true)
     }
 
@@ -96,6 +117,10 @@ impl Rows for TextRows<'_> {
 
 /// Adds a cell. Returns false if a comment starts in it: that is a `#` after a number.
 fn push_cell(row: &mut Row, cell: &str) -> bool {
+    if cell.bytes().all(|byte| byte.is_ascii_alphanumeric()) {
+        row.cells.push_field(cell);
+        return true;
+    }
     let Some((before, after)) = cell.split_once('#') else {
         row.cells.push_field(bare(cell));
         return true;
@@ -110,13 +135,15 @@ fn push_cell(row: &mut Row, cell: &str) -> bool {
     };
     // `#N/A` and `#2` are no comments.
     let is_code = after.starts_with(char::is_numeric) || is_missing(cell.trim());
-    row.has_comment = is_after_number && !is_code;
-    if !row.has_comment {
+    if !is_after_number || is_code {
         row.cells.push_field(bare(cell));
-    } else if !before.trim().is_empty() {
+        return true;
+    }
+    if !before.trim().is_empty() {
         row.cells.push_field(bare(before));
     }
-    !row.has_comment
+    row.has_comment = true;
+    false
 }
 
 /// Ends every line with a line feed, since `csv` numbers lines by those alone.

@@ -23,12 +23,16 @@ const MAX_UNPACKED_BYTES: u64 = 256 << 20;
 /// Rows times columns, up to the last cell that is filled.
 const MAX_CELLS: u64 = 10_000_000;
 
+/// A cover sheet may have a few numbers on it, and gives way to a sheet with so many.
+const ENOUGH_DATA: usize = 8;
+
 #[derive(Default)]
 pub struct Sheet {
     pub name: String,
     pub rows: Vec<Row>,
     is_hidden: bool,
-    has_data: bool,
+    /// How many cells could be rolls or counts, up to `ENOUGH_DATA`.
+    data: usize,
 }
 
 pub struct Workbook {
@@ -51,13 +55,14 @@ impl Workbook {
                 file.read(&sheet.name, &mut rows)?;
                 sheet.rows = rows.rows;
                 let cells = sheet.rows.iter().flat_map(|row| &row.cells);
-                // A cover sheet may have a year or a version on it.
-                sheet.has_data = cells.filter(|cell| faces.is_data(cell)).nth(2).is_some();
+                sheet.data = cells.filter(|cell| faces.is_data(cell)).take(ENOUGH_DATA).count();
             }
         }
         let has_headings =
             |sheet: &Sheet| sheet.rows.iter().take(30).any(|row| has_chosen_heading(row, options));
-        let rank = |sheet: &Sheet| (!has_headings(sheet), !sheet.has_data, sheet.rows.is_empty());
+        let rank = |sheet: &Sheet| {
+            (!has_headings(sheet), sheet.data < ENOUGH_DATA, sheet.data < 3, sheet.rows.is_empty())
+        };
         let Some(chosen) = named.or((0..sheets.len()).min_by_key(|&index| rank(&sheets[index])))
         else {
             return Err(broken("it has no sheets"));
@@ -67,7 +72,7 @@ impl Workbook {
 
     /// The other sheets that could hold the rolls.
     pub fn alternatives(&self) -> impl Iterator<Item = &Sheet> {
-        self.others.iter().filter(|sheet| sheet.has_data)
+        self.others.iter().filter(|sheet| sheet.data >= 3)
     }
 
     pub fn describe(&self) -> String {

@@ -52,6 +52,10 @@ pub fn overall(reports: &[Report]) -> String {
     };
     let sentence = |names: &[String], among: &str, what: &str| match names.len() {
         1 => format!("1 {among} is {what}: {}.", names[0]),
+        count if count == reports.len() => format!(
+            "{} dice are {what}.",
+            if count == 2 { "Both".into() } else { format!("All {all}") }
+        ),
         count @ ..=MOST_NAMED => format!("{count} {among} are {what}: {}.", listed(names)),
         count => format!("{} {among} are {what}.", grouped(count as u64)),
     };

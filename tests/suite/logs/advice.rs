@@ -27,8 +27,10 @@ pub fn following(reader: &LogReader, hint: &Hint) -> Option<LogReader> {
 #[track_caller]
 fn assert_asks(reader: &LogReader, text: &str, counts: &[Vec<u64>]) {
     let error = read(reader, text).unwrap_err();
-    let followed: Vec<_> =
-        error.hints().map(|hint| read(&following(reader, hint).unwrap(), text).unwrap()).collect();
+    let followed: Vec<_> = error
+        .hints()
+        .filter_map(|hint| Some(read(&following(reader, hint)?, text).unwrap()))
+        .collect();
     assert_eq!(followed.first().map(Vec::as_slice), Some(counts), "{error}");
 }
 
@@ -51,7 +53,8 @@ fn a_stray_value_is_a_slip_and_not_another_die() {
         let text = table("", 200, |i| thrown[i].to_string()) + &format!("{stray}\n");
         assert_asks(&LogReader::new(), &text, &[tally(&thrown, sides)]);
         for hint in read(&LogReader::new(), &text).unwrap_err().hints() {
-            let log = following(&LogReader::new(), hint).unwrap().read(text.as_bytes()).unwrap();
+            let Some(reader) = following(&LogReader::new(), hint) else { continue };
+            let log = reader.read(text.as_bytes()).unwrap();
             assert!(!Checker::new().check(&log.samples).unwrap()[0].is_biased(), "{hint}");
         }
     }
@@ -121,4 +124,19 @@ fn a_question_shows_the_first_rows_and_what_each_reading_counts() {
 fn a_table_of_other_things_does_not_convict_a_die() {
     let minutes = "evening,minutes\n1,250\n2,140\n3,130\n4,190\n5,220\n6,300\n";
     assert!(read(&LogReader::new(), minutes).is_err());
+}
+
+#[test]
+fn a_bonus_a_template_and_a_mix_do_not_convict() {
+    let (d6, d12) = (rolls(6, 200, 8), rolls(12, 200, 9));
+    let (none, counts) = (LogReader::new(), tally(&d12, 20));
+    assert_asks(&none, &table("", 200, |i| (d6[i] + 2).to_string()), &[tally(&d6, 6)]);
+    assert_asks(
+        &none,
+        &table("face,count\n", 20, |i| format!("{},{}", i + 1, counts[i])),
+        &[tally(&d12, 12)],
+    );
+    let both = [tally(&d6, 6), tally(&d12, 12)];
+    assert_asks(&none, &table("", 200, |i| format!("{},{}", d6[i], d12[i])), &both);
+    assert_asks(&none, &table("d,result\n", 200, |i| format!("6,{}\n12,{}", d6[i], d12[i])), &both);
 }

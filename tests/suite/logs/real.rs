@@ -155,3 +155,46 @@ fn what_comes_after_the_head_is_read_as_well() {
         + "Total,44055\n";
     assert_eq!(read(&die("d6"), text).unwrap(), [COUNTS.map(|count| 800 * count), COUNTS]);
 }
+
+#[test]
+fn what_is_worked_out_from_the_rolls_is_not_counted() {
+    let down = |header: &str, row: &dyn Fn(u64, u64) -> String| {
+        table(header, 6, |i| row(i as u64 + 1, COUNTS[i]))
+    };
+    for text in [
+        "[1] 4 1 6 6 2 5 3\n [8] 6 1 4 4 6 2 5\n".to_owned(),
+        lines("trial,roll\n", "N,R") + "Mode,6\nRange,5\n",
+        down("score,frequency,score x frequency\n", &|face, count| {
+            format!("{face},{count},{}", face * count)
+        }),
+        down(",side,n\n", &|face, count| format!("{face},{face},{count}")),
+        down("number,marks,frequency\n", &|face, count| {
+            format!("{face},{},{count}", "I".repeat(count as usize))
+        }),
+    ] {
+        assert_eq!(read(&LogReader::new(), &text).unwrap(), [COUNTS], "{text}");
+    }
+    let twice = [COUNTS.map(|count| 2 * count)];
+    for text in [
+        "who,Ones,Twos,Threes,Fours,Fives,Sixes\nAna,2,2,1,3,2,4\nBo,2,2,1,3,2,4\nClass,4,4,2,6,4,8\n".to_owned(),
+        down("face,Ana,Bo,both,in 100\n", &|face, count| format!("{face},{count},{count},{},17", 2 * count)),
+        table("who,R1,R2,R3,R4,R5,R6,R7,best\n", 4, |i| format!("p{i}x,{},6", joined(&super::ROLLS[i % 2 * 7..][..7], ","))),
+    ] {
+        assert_eq!(read(&LogReader::new().pooled(true), &text).unwrap(), twice, "{text}");
+    }
+    assert!(read(&die("d6"), "face,count,face,count\n1,10,4,9\n2,12,5,11\n3,8,6,10\n").is_err());
+}
+
+#[test]
+fn a_label_may_hold_digits_and_a_line_may_be_very_long() {
+    let all = joined(&super::ROLLS, ", ");
+    assert_eq!(
+        read(&LogReader::new(), format!("Set 1: {all}\nSet 2: {all}\n")).unwrap(),
+        [COUNTS; 2]
+    );
+    for between in [" ", ","] {
+        let line = vec![joined(&super::ROLLS, between); 2000].join(between);
+        let text = format!("red{between}{line}\nblue{between}{line}\n");
+        assert_eq!(read(&LogReader::new(), text).unwrap(), [COUNTS.map(|count| 2000 * count); 2]);
+    }
+}

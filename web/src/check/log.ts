@@ -16,7 +16,16 @@ export type Reading = Omit<Check, "taps" | "tolerance">;
 
 /** The whole file must fit in the engine's memory, beside what is made of it. */
 const MOST_BYTES = 500e6;
-const AS_FOUND: Reading = { die: "", sheet: "", columns: [], by: [], layout: null, pooled: false, skipInvalid: false, all: false };
+const AS_FOUND: Reading = {
+  die: "",
+  sheet: "",
+  columns: [],
+  by: [],
+  layout: null,
+  pooled: false,
+  skipInvalid: false,
+  all: false,
+};
 
 export const log = signal(typed(readTypedLog()));
 export const reading = signal(AS_FOUND);
