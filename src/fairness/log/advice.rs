@@ -7,6 +7,7 @@ use super::row::Head;
 use super::{Layout, LogReader};
 use crate::error::{Error, ErrorKind};
 use crate::fairness::model::Model;
+use crate::fairness::pearson::{chi_square_tail, statistic};
 use crate::fairness::sample::Sample;
 use crate::hint::{Change, Hint};
 
@@ -81,7 +82,11 @@ fn follow(
         Ok(counted) => {
             // To skip many numbers is to bend the counts.
             let is_bent = counted.skipped_numbers > (rolls(&counted) / 10).max(2);
-            (!is_bent).then(|| (reading.clone(), counted))
+            // A die that is only reached through other doubts must explain the rolls.
+            let is_far_fetched = further < MOST_FURTHER_DOUBTS
+                && reading.changes().iter().any(|change| matches!(change, Change::Die(_)))
+                && counted.log.samples.iter().any(is_far_off);
+            (!is_bent && !is_far_fetched).then(|| (reading.clone(), counted))
         }
         Err(_) if further == 0 => None,
         Err(doubt) => doubt
@@ -127,6 +132,14 @@ fn changed(options: &LogReader, changes: &[Change]) -> Option<LogReader> {
 fn are_same(some: &[Sample], others: &[Sample]) -> bool {
     let is_same = |(a, b): (&Sample, &Sample)| a.counts() == b.counts() && a.model() == b.model();
     some.len() == others.len() && some.iter().zip(others).all(is_same)
+}
+
+fn is_far_off(sample: &Sample) -> bool {
+    let rolls = sample.rolls() as f64;
+    let expected: Vec<f64> =
+        sample.model().faces().iter().map(|(_, chance)| chance * rolls).collect();
+    chi_square_tail(statistic(sample.counts().iter().copied(), &expected), expected.len() - 1)
+        < 1e-6
 }
 
 fn rolls(counted: &Counted) -> u64 {

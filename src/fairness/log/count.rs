@@ -181,6 +181,11 @@ impl<'a> Counter<'a> {
         };
         self.sums[column] = self.sums[column].map(|sum| sum.saturating_add(count));
         let Some(place) = self.table.faces.counted(face) else {
+            // A template may list more faces than the die has.
+            if count == 0 {
+                self.ledger.missing.add_row(row);
+                return Ok(());
+            }
             return self.refuse_or_skip(line, column, face);
         };
         self.roster.die_at(line, column)?.add_count(place, count, line);
