@@ -10,7 +10,7 @@ use super::die::{Die, could_be, pool, refuse_mixed_sizes};
 use super::doubt::{Doubt, Result, listed, past_limit, quoted, test_as};
 use super::faces::{LARGEST_GUESSED, common_die};
 use super::headings::sides_in;
-use super::rivals::{MUCH_LIKELIER, Rival, highest, smaller_in_mix};
+use super::rivals::{MUCH_LIKELIER, RIVALS, Rival, highest, smaller_in_mix};
 use super::table::Table;
 use super::{Log, LogReader};
 use crate::fairness::model::Model;
@@ -47,7 +47,7 @@ pub fn add_samples(
         }
         return Ok(());
     }
-    let set = Set::new(&dice, options.skip_invalid)?;
+    let set = Set::new(&dice, options.skip_invalid);
     let assumed: Vec<Option<Rival>> = dice.iter().map(|die| set.assume(die)).collect();
     if let Some(doubtful) = assumed.iter().position(Option::is_none) {
         let mut doubt = set.doubt(&dice[doubtful]);
@@ -78,7 +78,6 @@ pub fn add_samples(
 /// What is known of all the dice of a log together.
 struct Set<'a> {
     dice: &'a [Die],
-    rivals: Vec<Rival>,
     /// The size that most of the dice have.
     usual: Option<usize>,
     /// `d1`, `d2`, `d3` are numbers, not sizes.
@@ -87,19 +86,18 @@ struct Set<'a> {
 }
 
 impl<'a> Set<'a> {
-    fn new(dice: &'a [Die], skips: bool) -> Result<Self> {
+    fn new(dice: &'a [Die], skips: bool) -> Self {
         let mut sizes: Vec<usize> =
             dice.iter().map(|die| common_die(highest(&die.first_lines))).collect();
         sizes.sort_unstable();
         let median = sizes[sizes.len() / 2];
         let is_usual = 2 * sizes.iter().filter(|&&size| size == median).count() > sizes.len();
-        Ok(Self {
+        Self {
             dice,
-            rivals: Rival::all()?,
             usual: is_usual.then_some(median),
             are_sizes_named: dice.iter().all(|die| sides_in(&die.name) != Some(1)),
             skips,
-        })
+        }
     }
 
     /// The sides that its name gives, if they fit.
@@ -114,7 +112,7 @@ impl<'a> Set<'a> {
     fn first_thought(&self, die: &Die) -> Rival {
         let values = &die.counts;
         let is_tens = |it: &&Rival| it.is_tens() && it.slips(values) == 0 && highest(values) > 20;
-        if let Some(tens) = self.rivals.iter().find(is_tens) {
+        if let Some(tens) = RIVALS.iter().find(is_tens) {
             return tens.clone();
         }
         let named = self.named_sides(die);
@@ -128,7 +126,7 @@ impl<'a> Set<'a> {
 
     /// The rivals that can explain the values, the best first, with their scores.
     fn ranked(&self, die: &Die) -> Vec<(f64, Rival)> {
-        let mut rivals = self.rivals.clone();
+        let mut rivals = RIVALS.clone();
         let top = highest(&die.counts).max(2);
         if common_die(top) != top && self.named_sides(die).is_none() {
             rivals.push(Rival::plain(top));
@@ -204,7 +202,7 @@ impl<'a> Set<'a> {
             rival.score(&die.counts) >= best - margin
         };
         // A die of an odd size is only worth a thought if it looks fair.
-        let is_odd = |rival: &Rival| self.rivals.iter().all(|known| known.program != rival.program);
+        let is_odd = |rival: &Rival| RIVALS.iter().all(|known| known.program != rival.program);
         let is_live = |it: &&Rival| {
             is_close(it, die)
                 && (it.faces != first.faces || slip.is_some())

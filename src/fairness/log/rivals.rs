@@ -2,9 +2,10 @@
 //!
 //! Values are given as counts by value, from 0 to 100.
 
+use std::sync::LazyLock;
+
 use super::cell::is_digits;
 use super::column::Column;
-use super::doubt::Result;
 use super::faces::{COMMON_DICE, LARGEST_GUESSED, common_die};
 use crate::fairness::model::Model;
 use crate::fairness::pearson::{chi_square_tail, statistic};
@@ -18,6 +19,9 @@ const OTHER_DICE: [&str; 15] = [
     "2d6", "3d6", "2d4", "3d4", "2d8", "2d10", "4d6", "4d6kh3", "2d12", "2d20kh1", "2d20kl1",
     "d{0, 1}", "d{0..5}", TENS_DIE, "10*d10",
 ];
+
+/// Every die that is worth a thought, whatever the values.
+pub static RIVALS: LazyLock<Vec<Rival>> = LazyLock::new(Rival::all);
 
 /// A die that may have been rolled.
 #[derive(Clone)]
@@ -51,36 +55,29 @@ impl Rival {
         let bonus = values.iter().position(|&count| count > 0)?.checked_sub(1)?;
         let sides = highest(values) - bonus;
         let program = format!("d{sides}+{bonus}");
-        (bonus > 0 && COMMON_DICE.contains(&sides)).then(|| Self::of_program(&program).ok())?
+        (bonus > 0 && COMMON_DICE.contains(&sides)).then(|| Self::of_program(&program))
     }
 
-    fn of_program(program: &str) -> Result<Self> {
-        let model = Model::parse(program)?;
+    fn of_program(program: &str) -> Self {
+        let model = Model::parse(program).expect("it is a die");
         let value = |(face, chance): &(crate::Value, f64)| {
             (face.as_number().unwrap_or(0) as usize, *chance)
         };
         let faces = model.faces().iter().map(value).collect();
-        Ok(Self {
-            program: program.to_owned(),
-            condition: format!("if `{program}` was rolled"),
-            faces,
-        })
+        Self { program: program.to_owned(), condition: format!("if `{program}` was rolled"), faces }
     }
 
-    /// Every die that is worth a thought, whatever the values.
-    pub fn all() -> Result<Vec<Self>> {
+    fn all() -> Vec<Self> {
         let mut rivals: Vec<Self> = COMMON_DICE.map(Self::plain).into();
         rivals.extend([10, 100].map(|sides| Self::sized(sides, true)));
-        for program in OTHER_DICE {
-            rivals.push(Self::of_program(program)?);
-        }
+        rivals.extend(OTHER_DICE.map(Self::of_program));
         for sides in [4, 6, 8] {
-            let pairs = Self::of_program(&format!("10*d{sides}+d{sides}"))?;
+            let pairs = Self::of_program(&format!("10*d{sides}+d{sides}"));
             let condition = "if each digit is a roll".to_owned();
             rivals.push(Self { program: format!("d{sides}"), condition, ..pairs.clone() });
             rivals.push(pairs);
         }
-        Ok(rivals)
+        rivals
     }
 
     pub fn is_tens(&self) -> bool {
