@@ -64,8 +64,11 @@ pub fn is_formula(cell: &str) -> bool {
     cell.strip_prefix('=').is_some_and(|rest| rest.starts_with(char::is_alphanumeric))
 }
 
+/// `1-Jan-21` and `Jan 5, 2021` are dates, and `Seat 101` is not.
 pub fn is_date(cell: &str) -> bool {
-    cell.bytes().filter(u8::is_ascii_digit).count() >= 3 && cell.contains(['-', '/', ':', '.', ' '])
+    let numbers = cell.split(|c: char| !c.is_ascii_digit()).filter(|part| !part.is_empty());
+    let digits = cell.bytes().filter(u8::is_ascii_digit).count();
+    digits >= 3 && numbers.count() >= 2 && cell.contains(['-', '/', ':', '.', ' '])
 }
 
 pub fn is_digits(cell: &str) -> bool {

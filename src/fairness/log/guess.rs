@@ -154,7 +154,7 @@ impl<'a> Set<'a> {
         };
         if (first.slips(values) == 0 || self.skips)
             && is_sure(&first)
-            && smaller_in_mix(values, &first).is_none()
+            && smaller_in_mix(values, &first, self.dice.len()).is_none()
         {
             return Some(first);
         }
@@ -171,7 +171,7 @@ impl<'a> Set<'a> {
             |value: usize| best.is_some_and(|it| it.faces.iter().all(|face| face.0 != value));
         let slip = (0..values.len()).rfind(|&value| values[value] > 0 && is_slip(value));
         let mut doubt = Doubt::unclear(match slip {
-            _ if let Some(smaller) = smaller_in_mix(values, &first) => {
+            _ if let Some(smaller) = smaller_in_mix(values, &first, self.dice.len()) => {
                 let message =
                     format!("{whose} look like those of a d{smaller} and a {assumed} together");
                 return Doubt::unclear(message)

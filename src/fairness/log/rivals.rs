@@ -121,16 +121,18 @@ pub fn highest(values: &[u64]) -> usize {
 }
 
 /// The sides of a smaller die, if the values are clearly of that and the assumed one together.
-pub fn smaller_in_mix(values: &[u64], assumed: &Rival) -> Option<usize> {
+pub fn smaller_in_mix(values: &[u64], assumed: &Rival, dice: usize) -> Option<usize> {
     let sides = assumed.faces.len();
     let explains = |&smaller: &usize| {
         let mut mix = assumed.clone();
         for (value, chance) in &mut mix.faces {
             *chance = (*chance + if *value <= smaller { 1.0 / smaller as f64 } else { 0.0 }) / 2.0;
         }
-        mix.fit(values) > 0.01 && mix.score(values) > assumed.score(values) + MUCH_LIKELIER.ln()
+        mix.fit(values) > 0.01
+            && mix.score(values) > assumed.score(values) + (MUCH_LIKELIER * dice as f64).ln()
     };
-    let is_suspect = assumed.is_common() && sides < LARGEST_GUESSED && assumed.fit(values) < 0.01;
+    let is_suspect =
+        assumed.is_common() && sides < LARGEST_GUESSED && assumed.fit(values) < 0.01 / dice as f64;
     COMMON_DICE.into_iter().filter(|&smaller| is_suspect && smaller < sides).find(explains)
 }
 

@@ -75,18 +75,27 @@ impl<'a> TextRows<'a> {
     /// Returns false if a comment ends the line.
     fn copy_words(&self, fields: Range<usize>, row: &mut Row) -> bool {
         let mut start = 0;
-        for word in fields.flat_map(|field| self.record[field].split('\t')) {
-            // R starts each line of a vector with its position, as `[21]`.
-            let position = word.strip_prefix('[').and_then(|rest| rest.strip_suffix(']'));
-            if row.cells.is_empty() && self.record.len() > 1 && position.is_some_and(is_digits) {
-                row.has_comment = true;
-            } else if !bare(word).is_empty() {
-                if !push_cell(row, word) {
-                    return false;
-                }
+        for field in fields.map(|field| &self.record[field]) {
+            if is_digits(field) {
+                row.cells.push_field(field);
                 row.starts.push(start);
+                start += field.len() + 1;
+                continue;
             }
-            start += word.chars().count() + 1;
+            for word in field.split('\t') {
+                // R starts each line of a vector with its position, as `[21]`.
+                let position = word.strip_prefix('[').and_then(|rest| rest.strip_suffix(']'));
+                if row.cells.is_empty() && self.record.len() > 1 && position.is_some_and(is_digits)
+                {
+                    row.has_comment = true;
+                } else if !bare(word).is_empty() {
+                    if !push_cell(row, word) {
+                        return false;
+                    }
+                    row.starts.push(start);
+                }
+                start += word.chars().count() + 1;
+            }
         }
         true
     }

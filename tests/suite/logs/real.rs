@@ -198,3 +198,11 @@ fn a_label_may_hold_digits_and_a_line_may_be_very_long() {
         assert_eq!(read(&LogReader::new(), text).unwrap(), [COUNTS.map(|count| 2000 * count); 2]);
     }
 }
+
+#[test]
+fn among_a_thousand_fair_dice_none_raises_a_doubt() {
+    let dice: Vec<_> = (0..1000).map(|seed| rolls(20, 60, seed)).collect();
+    let text = table("", 1000, |i| format!("seat {i}x,{}", joined(&dice[i], ",")));
+    let counts: Vec<_> = dice.iter().map(|rolls| tally(rolls, 20)).collect();
+    assert_eq!(read(&LogReader::new(), text).unwrap(), counts);
+}
