@@ -47,6 +47,7 @@
 //! starts threads only when told to. The feature `logs` adds the reader of roll logs, and `report`
 //! adds the module of that name: tables, JSON, CSV, Markdown and charts.
 
+mod budget;
 #[cfg(feature = "logs")]
 mod decode;
 mod die;
@@ -61,12 +62,14 @@ pub mod games;
 #[doc = include_str!("../docs/library.md")]
 pub mod guide {}
 mod hint;
+mod interpret;
 mod lang;
 #[cfg(feature = "report")]
 pub mod report;
 mod roll;
 mod simulate;
 pub mod study;
+mod weights;
 mod words;
 
 #[cfg(feature = "logs")]

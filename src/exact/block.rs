@@ -7,14 +7,16 @@ use dashu_int::{Sign, UBig};
 use dashu_ratio::RBig;
 use smallvec::smallvec;
 
-use super::dist::{Dist, Moments, mix, ratio};
+use super::dist::{Dist, Moments, mix};
 use super::eval::Evaluator;
 use super::plan::{Action, Layout, Plan, Step};
-use super::sums::GATHER_WORK;
 use super::table::{Cases, State, Table};
+use crate::budget::cost::GATHER_WORK;
 use crate::fraction::lcm;
 use crate::lang::ir::{Expr, Slot};
 use crate::lang::source::Result;
+use crate::weights::list::merge;
+use crate::weights::totals::ratio;
 
 impl Dist {
     fn cases(&self) -> Cases<'_, i64> {
@@ -48,7 +50,7 @@ impl Evaluator<'_> {
                 .zip(table.rows)
                 .map(|(value, (_, weight))| (value, weight))
                 .collect();
-            super::sums::merge(&mut weights);
+            merge(&mut weights);
             Dist::new(weights, table.total, table.never)
         } else {
             let dists = self.dists(layout, value, &table, Self::dist)?;

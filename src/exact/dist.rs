@@ -2,16 +2,18 @@
 
 use std::sync::Arc;
 
-use dashu_int::ops::Gcd;
 use dashu_int::{IBig, UBig};
 use dashu_ratio::RBig;
 
-use super::meter::{Meter, OVERHEAD, bytes, gcd_work, product_work, words};
-use super::ordered::OrderedMap;
-use super::sums::{self, GATHER_WORK, Gather, Weights, mass, merge};
-use crate::fraction::{common_divisor, lcm};
+use super::sums;
+use crate::budget::cost::{GATHER_WORK, OVERHEAD, bytes, gcd_work, product_work, words};
+use crate::budget::meter::Meter;
+use crate::fraction::common_divisor;
 use crate::lang::ops::{self, Binary, Compare};
 use crate::lang::source::Result;
+use crate::weights::list::{Gather, Weights, mass, merge};
+use crate::weights::ordered::OrderedMap;
+use crate::weights::totals::{common_total, ratio};
 
 /// The sums of p, p x and p x^2 over the plays that end.
 #[derive(Clone, Debug)]
@@ -62,10 +64,6 @@ pub(super) struct Dist {
     pub is_cut: bool,
     /// The true moments of a cut distribution, where they are known.
     true_moments: Option<Moments>,
-}
-
-pub(super) fn ratio(weight: &UBig, total: &UBig) -> RBig {
-    RBig::from_parts(weight.clone().into(), total.clone())
 }
 
 /// The chance that at least one of two independent things never ends.
@@ -292,29 +290,6 @@ fn distinct(parts: Vec<(UBig, Arc<Dist>)>) -> Vec<(UBig, Arc<Dist>)> {
         }
     }
     distinct.into_values().collect()
-}
-
-/// The least common multiple of some totals.
-pub(super) fn common_total<'a>(
-    totals: impl IntoIterator<Item = &'a UBig>,
-    meter: &Meter<'_>,
-) -> Result<UBig> {
-    let mut common = UBig::ONE;
-    for total in totals {
-        if *total != common {
-            // Totals mostly differ by a small factor, and then Euclid is done in a few steps.
-            let before = words(&common);
-            common = lcm(&common, total);
-            meter.spend(gcd_work(words(total), words(&common) - before.min(words(total))))?;
-        }
-    }
-    Ok(common)
-}
-
-/// `a / b` in lowest terms, as two numbers.
-pub(super) fn reduced(a: &UBig, b: &UBig) -> (UBig, UBig) {
-    let divisor = a.gcd(b);
-    (a / &divisor, b / divisor)
 }
 
 /// For each value of `a`: the value, its weight, and the weights of `b` below it and equal to it.

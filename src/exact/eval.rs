@@ -13,18 +13,19 @@ use rustc_hash::{FxBuildHasher, FxHashMap, FxHashSet};
 
 use super::cache::{Cache, Inputs};
 use super::dist::Dist;
-use super::meter::Meter;
-use super::ordered::OrderedMap;
 use super::plan::Plan;
 use super::shared::{SharedCache, Task};
-use super::sums::{joint_power, mass};
+use super::sums::joint_power;
 use super::table::Table;
+use crate::budget::meter::Meter;
+use crate::interpret::limits::step_limit;
+use crate::interpret::player::{Player, Watch};
 use crate::lang::ir::{Arm, Expr, Kind, Level, Part, Slot};
 use crate::lang::ops::{Binary, Unary};
 use crate::lang::program::{Program, Value};
 use crate::lang::source::Result;
-use crate::roll::limits::step_limit;
-use crate::roll::player::{Player, Watch};
+use crate::weights::list::mass;
+use crate::weights::ordered::OrderedMap;
 
 /// What an evaluator has found so far.
 #[derive(Default)]

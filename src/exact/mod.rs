@@ -12,13 +12,10 @@ mod cache;
 mod chain;
 mod dist;
 mod eval;
-mod meter;
 pub(crate) mod odds;
-mod ordered;
 mod plan;
 mod pool;
 mod recurrence;
-mod series;
 mod shared;
 mod sums;
 mod table;
@@ -28,12 +25,12 @@ use std::ops::ControlFlow;
 
 pub use odds::Odds;
 
+use crate::budget::meter::Meter;
 use crate::error::{Error, ErrorKind};
 use crate::hint::Change;
 use crate::lang::program::Program;
 use crate::lang::source::{Fault, Result};
 use eval::Evaluator;
-use meter::Meter;
 use shared::SharedCache;
 
 type Progress<'a> = Box<dyn Fn(f64) -> ControlFlow<()> + Send + Sync + 'a>;

@@ -7,10 +7,12 @@ use dashu_int::UBig;
 use dashu_ratio::RBig;
 
 use super::dist::{Dist, Moments};
-use super::meter::{Meter, gcd_work, words};
+use crate::budget::cost::{gcd_work, words};
+use crate::budget::meter::Meter;
 use crate::fraction::Fraction;
 use crate::lang::program::{Output, Program, Value};
 use crate::lang::source::Result;
+use crate::weights::list::mass;
 
 /// The exact distribution of one output.
 ///
@@ -117,7 +119,7 @@ impl Odds {
 
     /// Each possible value with the chance of it or more, in ascending order.
     pub fn outcomes_at_least(&self) -> impl ExactSizeIterator<Item = (Value, Fraction)> + '_ {
-        let mut sum = super::sums::mass(&self.dist.weights);
+        let mut sum = mass(&self.dist.weights);
         self.dist.weights.iter().map(move |(raw, weight)| {
             let chance = self.chance(sum.clone());
             sum -= weight;

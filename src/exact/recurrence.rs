@@ -8,10 +8,11 @@ use std::collections::BTreeMap;
 
 use dashu_int::{IBig, Sign, UBig};
 
-use super::meter::{Meter, OVERHEAD, bytes, product_work};
-use super::series::add_product;
-use super::sums::Weights;
+use crate::budget::cost::{OVERHEAD, bytes, product_work};
+use crate::budget::meter::Meter;
 use crate::lang::source::Result;
+use crate::weights::list::Weights;
+use crate::weights::series::add_product;
 
 pub(super) struct Recurrence {
     /// For each lag, its coefficients in W and in U.

@@ -10,7 +10,7 @@ use std::sync::{Arc, Mutex, PoisonError};
 use super::cache::Cache;
 use super::dist::Dist;
 use super::eval::Evaluator;
-use super::meter::Bill;
+use crate::budget::meter::Bill;
 use crate::lang::ir::Expr;
 use crate::lang::source::Result;
 

@@ -4,63 +4,13 @@
 use dashu_int::UBig;
 use dashu_int::ops::Gcd;
 
-use super::meter::{Meter, OVERHEAD, bytes, product_work, words};
 use super::recurrence::Recurrence;
-use super::series::{Series, width_for};
+use crate::budget::cost::{GATHER_WORK, OVERHEAD, bytes, product_work, words};
+use crate::budget::meter::Meter;
 use crate::lang::ops::{Binary, overflow};
 use crate::lang::source::Result;
-
-/// Values in ascending order, each with a positive weight.
-pub(super) type Weights = Vec<(i64, UBig)>;
-type Slice<'a> = &'a [(i64, UBig)];
-
-pub(super) fn mass(weights: Slice<'_>) -> UBig {
-    weights.iter().map(|(_, weight)| weight).sum()
-}
-
-/// Sorts weighted things, and adds up the weights of equal ones.
-pub(super) fn merge<K: Ord>(list: &mut Vec<(K, UBig)>) {
-    list.sort_by(|a, b| a.0.cmp(&b.0));
-    list.dedup_by(|later, first| {
-        let equal = later.0 == first.0;
-        if equal {
-            first.1 += std::mem::take(&mut later.1);
-        }
-        equal
-    });
-}
-
-/// A list that merges equal things as it grows, so that its memory follows the distinct ones.
-pub(super) struct Gather<K> {
-    list: Vec<(K, UBig)>,
-    merge_at: usize,
-    /// The memory of one entry.
-    entry_bytes: f64,
-}
-
-impl<K: Ord> Gather<K> {
-    pub fn new(entry_bytes: f64) -> Self {
-        Self { list: Vec::new(), merge_at: 1 << 14, entry_bytes }
-    }
-
-    pub fn push(&mut self, key: K, weight: UBig, meter: &Meter<'_>) -> Result<()> {
-        self.list.push((key, weight));
-        if self.list.len() >= self.merge_at || self.list.len() as f64 * self.entry_bytes > 1e9 {
-            merge(&mut self.list);
-            self.merge_at = self.merge_at.max(self.list.len() * 3 / 2);
-            meter.fit(self.merge_at.min(self.list.len() * 3 / 2) as f64 * self.entry_bytes)?;
-        }
-        Ok(())
-    }
-
-    pub fn finish(mut self) -> Vec<(K, UBig)> {
-        merge(&mut self.list);
-        self.list
-    }
-}
-
-/// The work of putting one entry in a [`Gather`].
-pub(super) const GATHER_WORK: f64 = 120.0;
+use crate::weights::list::{Gather, Slice, Weights, mass};
+use crate::weights::series::{Series, width_for};
 
 /// The weights of `op` on every pair of values.
 pub(super) fn pairwise(

@@ -4,11 +4,12 @@ use dashu_int::UBig;
 use dashu_ratio::RBig;
 use smallvec::SmallVec;
 
-use super::dist::{common_total, ratio};
-use super::meter::{Meter, bytes, product_work, words};
-use super::sums::{GATHER_WORK, Gather, merge};
+use crate::budget::cost::{GATHER_WORK, bytes, product_work, words};
+use crate::budget::meter::Meter;
 use crate::fraction::common_divisor;
 use crate::lang::source::Result;
+use crate::weights::list::{Gather, merge};
+use crate::weights::totals::{common_total, ratio};
 
 /// A value for each of a block's variables. One that is no longer needed holds 0, so that states
 /// which differ only there are one state.

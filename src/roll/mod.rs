@@ -1,22 +1,19 @@
 //! The first engine: one play at a time, with every die traced.
 
-pub(crate) mod limits;
 mod play;
-pub(crate) mod player;
-mod trace;
 
 use rand::{Rng, SeedableRng};
 use rand_xoshiro::Xoshiro256PlusPlus;
 
+pub use crate::interpret::trace::{Event, RolledDie};
 pub use play::Play;
-pub use trace::{Event, RolledDie};
 
 use crate::error::{Error, ErrorKind};
+use crate::interpret::limits::step_limit;
+use crate::interpret::player::Player;
+use crate::interpret::trace::Tracer;
 use crate::lang::program::Program;
 use crate::lang::source::{Fault, Result};
-use limits::step_limit;
-use player::Player;
-use trace::Tracer;
 
 /// Plays a program again and again from one seed.
 ///

@@ -1,7 +1,7 @@
 //! The play-by-play engine's answer.
 
-use super::trace::{Event, Record, RolledDie};
 use crate::error::{Error, ErrorKind};
+use crate::interpret::trace::{Event, Record, RolledDie};
 use crate::lang::program::Value;
 
 /// One play of a program: its results, and the dice behind them.

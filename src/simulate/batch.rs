@@ -9,9 +9,9 @@ use super::machine::{Machine, Stop};
 use super::tally::Counter;
 use crate::die::bulk::Stream;
 use crate::die::lane::Cpu;
+use crate::interpret::player::{Player, Watch};
 use crate::lang::program::Program;
 use crate::lang::source::Result;
-use crate::roll::player::{Player, Watch};
 
 /// A column for each variable of a larger program would take too much memory.
 const MAX_COLUMN_VARIABLES: usize = 2000;

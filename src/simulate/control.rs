@@ -7,9 +7,9 @@ use super::machine::{Frame, Machine, Outcome, Stop};
 use super::pool::Dice;
 use crate::die::bulk::BLOCK;
 use crate::error::ErrorKind;
+use crate::interpret::player::Player;
 use crate::lang::ir::{Expr, Facts, Level, Loop, Slot, Stmt, written};
 use crate::lang::source::Result;
-use crate::roll::player::Player;
 
 /// So few plays finish a loop sooner one by one.
 const FEW_PLAYS: usize = 12;

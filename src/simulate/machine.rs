@@ -8,12 +8,12 @@ use super::column::{Column, Columns, lanes};
 use super::pool::Dice;
 use crate::die::bulk::{BLOCK, Stream};
 use crate::die::lane::Cpu;
+use crate::interpret::limits::too_many_steps;
+use crate::interpret::player::{Player, Watch};
 use crate::lang::ir::{Arm, Expr, Kind};
 use crate::lang::ops::{Binary, Unary};
 use crate::lang::program::Program;
 use crate::lang::source::{Fault, Span};
-use crate::roll::limits::too_many_steps;
-use crate::roll::player::{Player, Watch};
 
 /// Why a batch did not finish.
 pub(super) enum Stop {

@@ -14,9 +14,9 @@ use super::tally::{Counter, Totals};
 use super::{Series, Simulator, Tally};
 use crate::die::bulk::BLOCK;
 use crate::error::{Error, ErrorKind};
+use crate::interpret::limits::step_limit;
 use crate::lang::program::Program;
 use crate::lang::source::{Fault, Result};
-use crate::roll::limits::step_limit;
 
 /// The first batches are one block each, so that a few slow plays still use every thread, show
 /// progress, and meet their errors early.

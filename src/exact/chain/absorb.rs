@@ -5,11 +5,11 @@ use dashu_int::UBig;
 use super::eliminate::{Equation, solve};
 use super::mass::{Mass, to_table};
 use super::{Chain, Components, Node};
-use crate::exact::dist::common_total;
-use crate::exact::meter::Meter;
+use crate::budget::meter::Meter;
 use crate::exact::table::Table;
 use crate::fraction::common_divisor;
 use crate::lang::source::Result;
+use crate::weights::totals::common_total;
 
 impl Chain {
     /// The endings without their counters, and a node from which there is none.

@@ -8,12 +8,13 @@ use std::collections::BTreeMap;
 use dashu_int::UBig;
 
 use super::{Chain, Node};
-use crate::exact::meter::{Meter, bytes};
-use crate::exact::ordered::OrderedMap;
+use crate::budget::cost::bytes;
+use crate::budget::meter::Meter;
 use crate::exact::table::{State, state_bytes};
 use crate::fraction::Fraction;
 use crate::lang::ops::Binary;
 use crate::lang::source::Result;
+use crate::weights::ordered::OrderedMap;
 
 /// By the counter's value, the weight in each node, out of 2 to the precision.
 pub(super) type Levels = BTreeMap<i64, OrderedMap<usize, UBig>>;

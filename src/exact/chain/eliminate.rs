@@ -6,10 +6,11 @@ use std::collections::BinaryHeap;
 use dashu_int::UBig;
 
 use super::mass::Mass;
-use crate::exact::dist::reduced;
-use crate::exact::meter::{Meter, bytes, gcd_work, product_work, words};
+use crate::budget::cost::{bytes, gcd_work, product_work, words};
+use crate::budget::meter::Meter;
 use crate::fraction::common_divisor;
 use crate::lang::source::Result;
+use crate::weights::totals::reduced;
 
 /// `own * x = constant + sum of weight * x[index]`. In a chain nothing here ever turns negative.
 #[derive(Default)]

@@ -4,10 +4,11 @@ use dashu_int::UBig;
 use dashu_int::ops::BitTest;
 use dashu_ratio::RBig;
 
-use crate::exact::dist::{common_total, ratio, reduced};
-use crate::exact::meter::{Meter, bytes, gcd_work, product_work, words};
+use crate::budget::cost::{bytes, gcd_work, product_work, words};
+use crate::budget::meter::Meter;
 use crate::exact::table::{State, Table};
 use crate::lang::source::Result;
+use crate::weights::totals::{common_total, ratio, reduced};
 
 /// A fraction that is not kept in lowest terms. The denominators that meet in a chain are equal or
 /// differ by a small factor, so adding takes linear time, where reducing would take quadratic time.

@@ -19,9 +19,9 @@ use rustc_hash::{FxBuildHasher, FxHashSet};
 use smallvec::SmallVec;
 
 use super::eval::Evaluator;
-use super::meter::{bytes, words};
 use super::plan::{Cycle, Layout};
 use super::table::{State, Table, state_bytes};
+use crate::budget::cost::{bytes, words};
 use crate::error::ErrorKind;
 use crate::hint::Change;
 use crate::lang::source::{Fault, Result};

@@ -7,14 +7,15 @@ use dashu_ratio::RBig;
 use super::ascend::Levels;
 use super::mass::{Mass, to_table};
 use super::{Chain, Components, Counts, Node};
-use crate::exact::dist::common_total;
-use crate::exact::meter::{Meter, bytes, product_work, words};
-use crate::exact::ordered::OrderedMap;
-use crate::exact::series::{Series, UNIT_BITS, width_for};
+use crate::budget::cost::{bytes, product_work, words};
+use crate::budget::meter::Meter;
 use crate::exact::table::{State, Table, state_bytes};
 use crate::fraction::Fraction;
 use crate::lang::ops::Binary;
 use crate::lang::source::Result;
+use crate::weights::ordered::OrderedMap;
+use crate::weights::series::{Series, UNIT_BITS, width_for};
+use crate::weights::totals::common_total;
 
 /// Denominators grow with each pass. Past this many bits, weights are rounded down to a fixed
 /// precision. They stay lower bounds, and what is lost counts as unresolved.

@@ -4,9 +4,9 @@ use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::rewrite::zeroed;
 use super::{Action, Cycle, Step};
-use crate::exact::ordered::OrderedMap;
 use crate::lang::ir::{Expr, Kind, Slot};
 use crate::lang::ops::{Binary, Unary};
+use crate::weights::ordered::OrderedMap;
 
 /// The number c, if `expr` is c times `slot` plus something that does not depend on it.
 pub(super) fn slope(expr: &Expr, slot: Slot) -> Option<i64> {

@@ -7,7 +7,7 @@ use rustc_hash::FxHashSet;
 
 use super::linear::slope;
 use super::rewrite::zeroed;
-use crate::exact::meter::Meter;
+use crate::budget::meter::Meter;
 use crate::lang::ir::{Expr, Kind, Loop, Query, Slot, Stmt};
 use crate::lang::ops::Reading;
 use crate::lang::program::Program;

@@ -3,15 +3,17 @@
 use dashu_int::UBig;
 use dashu_ratio::RBig;
 
+use crate::budget::cost::{OVERHEAD, bytes, product_work, words};
+use crate::budget::meter::Meter;
 use crate::die::faces::Run;
 use crate::exact::dist::{Dist, Moments};
-use crate::exact::meter::{Meter, OVERHEAD, bytes, product_work, words};
-use crate::exact::sums::{Weights, convolve, mass, merge};
+use crate::exact::sums::convolve;
 use crate::fraction::Fraction;
 use crate::fraction::common_divisor;
 use crate::lang::ops::{Binary, Reading};
 use crate::lang::source::Result;
 use crate::lang::throw::{Explosion, Throw};
+use crate::weights::list::{Weights, mass, merge};
 
 /// The faces that a roll ends on once rerolls are done, parted by whether they explode.
 pub(super) struct Settled<'a> {

@@ -9,16 +9,17 @@ use smallvec::smallvec;
 use super::machine::{Face, Flows, Machine, Node, Reader, ReaderKind, Registers};
 use super::step::Step;
 use super::{Question, Shape};
+use crate::budget::cost::{GATHER_WORK, bytes, product_work, words};
+use crate::budget::meter::Meter;
 use crate::exact::dist::either_never;
 use crate::exact::eval::Evaluator;
-use crate::exact::meter::{Meter, bytes, product_work, words};
-use crate::exact::ordered::OrderedMap;
-use crate::exact::series::{Series, width_for};
-use crate::exact::sums::{GATHER_WORK, Gather, Weights, mass};
 use crate::exact::table::{State, Table, state_bytes};
 use crate::lang::ir::Slot;
 use crate::lang::ops::Reading;
 use crate::lang::source::Result;
+use crate::weights::list::{Gather, Weights, mass, merge};
+use crate::weights::ordered::OrderedMap;
+use crate::weights::series::{Series, width_for};
 
 /// Like dice of one source.
 pub(super) struct Group {
@@ -174,7 +175,7 @@ impl Evaluator<'_> {
                 cases.push((counts, weight * own_weight));
             }
         }
-        crate::exact::sums::merge(&mut cases);
+        merge(&mut cases);
         fold.cases = cases;
         Ok(())
     }
@@ -294,7 +295,7 @@ impl Fold {
             group.faces.iter_mut().for_each(|(face, _)| {
                 *face = firsts[firsts.partition_point(|first| first <= face) - 1]
             });
-            crate::exact::sums::merge(&mut group.faces);
+            merge(&mut group.faces);
         }
     }
 

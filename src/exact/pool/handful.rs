@@ -10,14 +10,14 @@ use dashu_ratio::RBig;
 
 use super::die::{self, Settled};
 use super::{Shape, choose};
+use crate::budget::cost::{bytes, product_work, words};
 use crate::exact::dist::Dist;
 use crate::exact::eval::Evaluator;
-use crate::exact::meter::{bytes, product_work, words};
-use crate::exact::sums::{Weights, mass, merge};
 use crate::fraction::Fraction;
 use crate::lang::ops::Reading;
 use crate::lang::source::Result;
 use crate::lang::throw::{Explosion, Throw};
+use crate::weights::list::{Weights, mass, merge};
 
 /// A way for the dice to fall weighs its case's weight times the weights of its faces, out of `total`.
 pub(super) struct Handful {

@@ -8,7 +8,7 @@ use indexmap::IndexSet;
 use rustc_hash::FxBuildHasher;
 use smallvec::{SmallVec, smallvec};
 
-use crate::exact::meter::Meter;
+use crate::budget::meter::Meter;
 use crate::lang::ops::{Binary, Keep, Reading};
 use crate::lang::source::{Fault, Result};
 

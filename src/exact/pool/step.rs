@@ -8,9 +8,10 @@ use smallvec::smallvec;
 
 use super::fold::{Fold, Group, Sheet};
 use super::machine::{Face, Flows, Registers};
-use crate::exact::meter::{Meter, bytes, product_work, words};
-use crate::exact::series::{Series, width_for};
+use crate::budget::cost::{bytes, product_work, words};
+use crate::budget::meter::Meter;
 use crate::lang::source::Result;
+use crate::weights::series::{Series, width_for};
 
 /// Places the dice of one group that show one face.
 pub(super) struct Step<'a> {

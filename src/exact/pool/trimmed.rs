@@ -8,12 +8,12 @@ use dashu_int::UBig;
 use dashu_ratio::RBig;
 
 use super::{Shape, choose};
+use crate::budget::cost::{bytes, product_work, words};
 use crate::exact::dist::Dist;
 use crate::exact::eval::Evaluator;
-use crate::exact::meter::{bytes, product_work, words};
-use crate::exact::series::{Series, width_for};
 use crate::lang::ops::{Keep, overflow};
 use crate::lang::source::Result;
+use crate::weights::series::{Series, width_for};
 
 impl Evaluator<'_> {
     /// `None` if the dice are not fair, or the ones kept are not at one end.

@@ -3,21 +3,17 @@
 use std::cell::Cell;
 
 use dashu_int::UBig;
-use dashu_int::ops::BitTest;
 
+use super::cost::{bytes, product_work, words};
 use crate::hint::Change;
 use crate::lang::source::{Fault, Result};
 
-/// A unit of work is about a nanosecond.
 const WORK: f64 = 30e9;
 /// The most that one structure may take. A few are alive at once, and vectors grow by doubling.
 const BYTES: f64 = 640e6;
 const WORK_PER_REPORT: f64 = 10e6;
-/// What any operation on a big number costs, however short it is.
-pub(super) const OVERHEAD: f64 = 40.0;
-
 /// What some work took from the budget, and the room that it needed there.
-pub(super) struct Bill {
+pub(crate) struct Bill {
     pub work: f64,
     peak: Peak,
 }
@@ -30,7 +26,7 @@ struct Peak {
     bytes: f64,
 }
 
-pub(super) struct Meter<'a> {
+pub(crate) struct Meter<'a> {
     /// A whole number, so that sums are exact in any order.
     spent: Cell<f64>,
     peak: Cell<Peak>,
@@ -149,30 +145,4 @@ impl<'a> Meter<'a> {
             .hint("to estimate the odds by playing", Change::Simulate)
             .hint("to allow more time and memory", Change::Budget(larger))
     }
-}
-
-/// The length of a number in 64-bit words, with its fraction.
-pub(super) fn words(number: &UBig) -> f64 {
-    match u64::try_from(number) {
-        Ok(small) => (small.max(1) as f64).log2() / 64.0,
-        Err(_) => number.bit_len() as f64 / 64.0,
-    }
-}
-
-/// The work of multiplying numbers of these lengths.
-pub(super) fn product_work(a: f64, b: f64) -> f64 {
-    let (short, long) = (a.min(b).max(1.0), a.max(b).max(1.0));
-    // Long multiplication, Karatsuba and Toom, or a fast transform.
-    OVERHEAD + long * short.min(8.0 * short.sqrt()).min(100.0 * short.log2().max(1.0))
-}
-
-/// The work of the greatest common divisor of numbers of these lengths.
-pub(super) fn gcd_work(a: f64, b: f64) -> f64 {
-    let short = a.min(b).max(1.0);
-    product_work(a, b) + short * (250.0 + 3.0 * short)
-}
-
-/// The memory of so many weighted values whose weights have this length.
-pub(super) fn bytes(count: f64, words: f64) -> f64 {
-    count * (32.0 + if words > 2.0 { 9.0 * words + 32.0 } else { 0.0 })
 }

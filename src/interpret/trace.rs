@@ -68,7 +68,7 @@ pub struct RolledDie {
 
 /// All that was traced of a play.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
-pub(super) struct Record {
+pub(crate) struct Record {
     pub events: Vec<Event>,
     /// The places of the throws that hold totals instead of dice, ascending.
     pub totals: Vec<usize>,
@@ -77,7 +77,7 @@ pub(super) struct Record {
 
 /// A place in the record, from which the dice of one pool can be found again.
 #[derive(Clone, Copy, Default)]
-pub(super) struct Mark(usize);
+pub(crate) struct Mark(usize);
 
 pub(crate) struct Tracer<'a> {
     program: &'a Program,
@@ -109,7 +109,7 @@ impl<'a> Tracer<'a> {
         }
     }
 
-    pub(super) fn finish(self) -> Record {
+    pub(crate) fn finish(self) -> Record {
         let is_truncated = self.recorded > MAX_RECORDED;
         Record { events: self.events, totals: self.totals, is_truncated }
     }
@@ -160,12 +160,12 @@ impl<'a> Tracer<'a> {
         }
     }
 
-    pub(super) fn mark(&self) -> Mark {
+    pub(crate) fn mark(&self) -> Mark {
         Mark(self.open.len())
     }
 
     /// Ends the pool that began at `mark`, so that outer pools leave its dice alone.
-    pub(super) fn close(&mut self, mark: Mark) {
+    pub(crate) fn close(&mut self, mark: Mark) {
         self.open.truncate(mark.0);
     }
 
@@ -181,7 +181,7 @@ impl<'a> Tracer<'a> {
     }
 
     /// Marks as dropped the dice since `mark` that are not among `kept`.
-    pub(super) fn keep_only(&mut self, mark: Mark, before: &[i64], kept: &[i64]) {
+    pub(crate) fn keep_only(&mut self, mark: Mark, before: &[i64], kept: &[i64]) {
         if self.recorded > MAX_RECORDED {
             return;
         }
@@ -196,7 +196,7 @@ impl<'a> Tracer<'a> {
         });
     }
 
-    pub(super) fn score(&mut self, mark: Mark, reading: &Reading<i64>) {
+    pub(crate) fn score(&mut self, mark: Mark, reading: &Reading<i64>) {
         if let Reading::Successes(success, failure) = reading {
             self.each_counting(mark, |raw, die| {
                 die.success = success.passes(raw);

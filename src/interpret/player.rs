@@ -1,4 +1,4 @@
-//! Runs a program one value at a time. The other engines use it for what they cannot do in bulk.
+//! Runs a program one value at a time.
 
 use std::iter::repeat_n;
 

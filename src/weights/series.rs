@@ -11,11 +11,11 @@ use crate::lang::source::Result;
 
 /// Widths, precision and work are counted in units of this many bits, whatever the machine's
 /// [`Word`] holds, so that results and refusals are the same everywhere.
-pub(super) const UNIT_BITS: usize = 64;
+pub(crate) const UNIT_BITS: usize = 64;
 const WORDS_PER_UNIT: usize = UNIT_BITS / Word::BITS as usize;
 
 #[derive(Clone, Debug)]
-pub(super) struct Series {
+pub(crate) struct Series {
     /// The exponent of the first coefficient.
     low: i64,
     /// Words in each coefficient. The owner sees to it that every coefficient fits.
@@ -24,7 +24,7 @@ pub(super) struct Series {
 }
 
 /// A width, in units, that holds every number up to `bound`.
-pub(super) fn width_for(bound: &UBig) -> usize {
+pub(crate) fn width_for(bound: &UBig) -> usize {
     bound.bit_len().div_ceil(UNIT_BITS).max(1)
 }
 
@@ -169,7 +169,7 @@ fn significant(words: &[Word]) -> &[Word] {
 
 /// Adds `long * short` to `target`, which has room for the result.
 #[inline]
-pub(super) fn add_product(target: &mut [Word], long: &[Word], short: &[Word]) {
+pub(crate) fn add_product(target: &mut [Word], long: &[Word], short: &[Word]) {
     for (place, &digit) in short.iter().enumerate() {
         let (row, above) = target[place..].split_at_mut(long.len());
         let mut carry: Word = 0;

@@ -1,0 +1,6 @@
+//! Counts the work and the memory that solving takes.
+
+pub(crate) mod cost;
+pub(crate) mod meter;
+
+pub(crate) use crate::lang::source::Result;

@@ -1,0 +1,5 @@
+//! Evaluates one play of a checked program. All three engines use it for what they cannot do in bulk.
+
+pub(crate) mod limits;
+pub(crate) mod player;
+pub(crate) mod trace;
