@@ -64,6 +64,7 @@ pub mod guide {}
 mod hint;
 mod interpret;
 mod lang;
+mod markov;
 #[cfg(feature = "report")]
 pub mod report;
 mod roll;
@@ -76,7 +77,7 @@ mod words;
 pub use decode::decode_text;
 pub use die::{Die, DieError, RollingDie, Toss, delta_game};
 pub use error::{Error, ErrorKind};
-pub use exact::{Odds, Solver};
+pub use exact::{Detail, Odds, Solver};
 pub use fraction::Fraction;
 pub use hint::{Change, Hint, Rewrite};
 pub use lang::{Output, Program, Template, Value};

@@ -9,6 +9,32 @@ pub(crate) const OVERHEAD: f64 = 40.0;
 /// The work of putting one entry in a [`Gather`].
 pub(crate) const GATHER_WORK: f64 = 120.0;
 
+/// Finding an expression's distribution where it is already known.
+pub(crate) const LOOKUP: f64 = 60.0;
+/// Evaluating one node of an expression that rolls no dice.
+pub(crate) const FIXED_NODE: f64 = 5.0;
+/// One pass of the planner over one node or statement.
+pub(crate) const PLAN_NODE: f64 = 100.0;
+/// Making a state of a loop into a node of its chain, and each of its edges.
+pub(crate) const NEW_NODE: f64 = 300.0;
+pub(crate) const NEW_EDGE: f64 = 150.0;
+/// Following an edge with exact weights, apart from multiplying them.
+pub(crate) const EXACT_EDGE: f64 = 250.0;
+/// Following an edge with rounded weights, to a node that is found in a map.
+pub(crate) const ROUNDED_EDGE: f64 = 30.0;
+/// Multiplying two rounded chances, and adding the product to a third.
+pub(crate) const ROUNDED_PRODUCT: f64 = 3.0;
+/// Recording one way in which a loop ends.
+pub(crate) const ENDING: f64 = 300.0;
+/// One branch of a walk over the faces of a pool, apart from its weights.
+pub(crate) const BRANCH: f64 = 100.0;
+
+/// The memory of a node of a chain, apart from its state, and of an edge.
+pub(crate) const NODE_BYTES: f64 = 100.0;
+pub(crate) const EDGE_BYTES: f64 = 32.0;
+/// The memory of an ending on its way to becoming an outcome.
+pub(crate) const ENDING_BYTES: f64 = 160.0;
+
 /// The length of a number in 64-bit words, with its fraction.
 pub(crate) fn words(number: &UBig) -> f64 {
     match u64::try_from(number) {

@@ -10,7 +10,7 @@ use crate::lang::source::{Fault, Result};
 
 const WORK: f64 = 30e9;
 /// The most that one structure may take. A few are alive at once, and vectors grow by doubling.
-const BYTES: f64 = 640e6;
+pub(crate) const BYTES: f64 = 640e6;
 const WORK_PER_REPORT: f64 = 10e6;
 /// What some work took from the budget, and the room that it needed there.
 pub(crate) struct Bill {
@@ -33,6 +33,10 @@ pub(crate) struct Meter<'a> {
     next_report: Cell<f64>,
     /// Bytes of finished results.
     kept: Cell<f64>,
+    /// The most that may be spent, for now.
+    limit: Cell<f64>,
+    /// How often something was over the budget.
+    refusals: Cell<u64>,
     budget: f64,
     report: &'a dyn Fn(f64) -> bool,
 }
@@ -45,6 +49,8 @@ impl<'a> Meter<'a> {
             peak: Cell::default(),
             next_report: Cell::new(0.0),
             kept: Cell::new(0.0),
+            limit: Cell::new(WORK * budget),
+            refusals: Cell::new(0),
             budget,
             report,
         }
@@ -58,8 +64,8 @@ impl<'a> Meter<'a> {
 
     fn look(&self) -> Result<()> {
         self.afford(0.0)?;
-        self.next_report.set((self.spent.get() + WORK_PER_REPORT).min(WORK * self.budget));
-        if (self.report)(self.spent.get() / (WORK * self.budget)) {
+        self.next_report.set((self.spent.get() + WORK_PER_REPORT).min(self.limit.get()));
+        if (self.report)((self.spent.get() / self.share(1.0)).min(1.0)) {
             Ok(())
         } else {
             Err(Fault::cancelled())
@@ -80,7 +86,7 @@ impl<'a> Meter<'a> {
     }
 
     fn allows_work(&self, total: f64) -> bool {
-        total <= WORK * self.budget
+        total <= self.limit.get()
     }
 
     fn has_room(&self, bytes: f64) -> bool {
@@ -90,6 +96,34 @@ impl<'a> Meter<'a> {
     fn raise_peak(&self, to: Peak) {
         let Peak { work, bytes } = self.peak.get();
         self.peak.set(Peak { work: work.max(to.work), bytes: bytes.max(to.bytes) });
+    }
+
+    pub fn spent(&self) -> f64 {
+        self.spent.get()
+    }
+
+    pub fn refusals(&self) -> u64 {
+        self.refusals.get()
+    }
+
+    /// The work that is this share of the whole budget.
+    pub fn share(&self, share: f64) -> f64 {
+        share * WORK * self.budget
+    }
+
+    /// Runs a task that may spend no more than `allowance` of what is left.
+    pub fn within<T>(&self, allowance: f64, task: impl FnOnce() -> T) -> T {
+        let limit = self.limit.get();
+        self.limit.set(limit.min(self.spent.get() + allowance));
+        self.next_report.set(self.next_report.get().min(self.limit.get()));
+        let result = task();
+        self.limit.set(limit);
+        result
+    }
+
+    /// Sees to it that this much work is left, whatever has been spent.
+    pub fn grant(&self, work: f64) {
+        self.limit.set(self.limit.get().max(self.spent.get() + work));
     }
 
     /// Runs `task`, and returns its bill too.
@@ -135,6 +169,7 @@ impl<'a> Meter<'a> {
 
     #[cold]
     fn over_budget(&self, what: &str) -> Fault {
+        self.refusals.set(self.refusals.get() + 1);
         let message = format!("the exact odds need more {what} than the budget allows");
         self.with_ways_out(Fault::limit(message))
     }
@@ -144,5 +179,36 @@ impl<'a> Meter<'a> {
         fault
             .hint("to estimate the odds by playing", Change::Simulate)
             .hint("to allow more time and memory", Change::Budget(larger))
+    }
+}
+
+/// Refuses a task of many parts as soon as its pace shows that it cannot finish. It is for tasks
+/// whose numbers grow, so that later parts cost no less than earlier ones.
+pub(crate) struct Pace<'a> {
+    meter: &'a Meter<'a>,
+    parts_left: f64,
+    /// The parts left and the work spent at the last look.
+    last_look: (f64, f64),
+}
+
+impl<'a> Pace<'a> {
+    const WORK_PER_LOOK: f64 = 30e6;
+    /// Parts are not all alike, so only so much of a forecast is believed.
+    const TRUST: f64 = 0.7;
+
+    pub fn new(meter: &'a Meter<'a>, parts: f64) -> Self {
+        Self { meter, parts_left: parts, last_look: (parts, meter.spent()) }
+    }
+
+    #[inline]
+    pub fn finish(&mut self, parts: f64) -> Result<()> {
+        self.parts_left -= parts;
+        let (done, work) =
+            (self.last_look.0 - self.parts_left, self.meter.spent() - self.last_look.1);
+        if work < Self::WORK_PER_LOOK || done <= 0.0 {
+            return Ok(());
+        }
+        self.last_look = (self.parts_left, self.meter.spent());
+        self.meter.afford(Self::TRUST * work / done * self.parts_left.max(0.0))
     }
 }

@@ -3,4 +3,5 @@
 pub(crate) mod cost;
 pub(crate) mod meter;
 
-pub(crate) use crate::lang::source::Result;
+pub(crate) use crate::lang::ops::overflow;
+pub(crate) use crate::lang::source::{Fault, Result};

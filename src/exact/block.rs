@@ -3,20 +3,19 @@
 use std::rc::Rc;
 use std::sync::Arc;
 
-use dashu_int::{Sign, UBig};
-use dashu_ratio::RBig;
+use dashu_int::UBig;
+use rustc_hash::FxHashSet;
 use smallvec::smallvec;
 
-use super::dist::{Dist, Moments, mix};
+use super::dist::{Dist, mix};
 use super::eval::Evaluator;
-use super::plan::{Action, Layout, Plan, Step};
+use super::plan::{Action, Joint, Layout, Plan, Step};
 use super::table::{Cases, State, Table};
-use crate::budget::cost::GATHER_WORK;
-use crate::fraction::lcm;
+use crate::budget::Result;
+use crate::budget::cost::{GATHER_WORK, gcd_work, words};
 use crate::lang::ir::{Expr, Slot};
-use crate::lang::source::Result;
 use crate::weights::list::merge;
-use crate::weights::totals::ratio;
+use crate::weights::totals::reduced;
 
 impl Dist {
     fn cases(&self) -> Cases<'_, i64> {
@@ -24,46 +23,74 @@ impl Dist {
     }
 }
 
+impl Table {
+    /// The one state in which a block starts.
+    pub fn start(layout: &Layout) -> Self {
+        Self::certain(smallvec![0; layout.width()])
+    }
+}
+
 impl Evaluator<'_> {
-    pub(super) fn block(&mut self, block: &Expr) -> Result<Arc<Dist>> {
-        let plan = match self.memo.plans.get(block) {
-            Some(plan) => Rc::clone(plan),
-            None => {
-                let plan = Rc::new(self.plan(block)?);
-                self.memo.plans.insert(block.clone(), Rc::clone(&plan));
-                plan
-            }
-        };
-        let Plan { layout, steps, value, .. } = &*plan;
-        if steps.is_empty() {
-            return self.dist(value);
+    pub(super) fn plan(&mut self, block: &Expr) -> Result<Rc<Plan>> {
+        if let Some(plan) = self.memo.plans.get(block) {
+            return Ok(Rc::clone(plan));
         }
+        let plan = Rc::new(self.planner.plan(block)?);
+        self.player.make_room(self.planner.slots());
+        self.memo.plans.insert(block.clone(), Rc::clone(&plan));
+        Ok(plan)
+    }
+
+    pub(super) fn block(&mut self, block: &Expr) -> Result<Arc<Dist>> {
+        self.block_in_haste(block, false)
+    }
+
+    /// With `may_sketch`, a long count that the block ends with is followed just to its quartiles.
+    pub(super) fn block_in_haste(&mut self, block: &Expr, may_sketch: bool) -> Result<Arc<Dist>> {
+        let plan = self.plan(block)?;
+        let Plan { layout, steps, value, .. } = &*plan;
+        let Some((last, earlier)) = steps.split_last() else { return self.dist(value) };
         if let Some(dist) = self.random_count(steps, value)? {
             return Ok(Arc::new(dist));
         }
-        let table = self.run(layout, steps, Table::certain(smallvec![0; layout.width()]))?;
-        let dist = if value.is_fixed() {
-            let rows = self
-                .each_row(layout, &value.facts.reads, &table, |evaluator| evaluator.fixed(value))?;
-            let mut weights = rows
-                .into_iter()
-                .zip(table.rows)
-                .map(|(value, (_, weight))| (value, weight))
-                .collect();
-            merge(&mut weights);
-            Dist::new(weights, table.total, table.never)
-        } else {
-            let dists = self.dists(layout, value, &table, Self::dist)?;
-            let parts = table.rows.into_iter().map(|(_, weight)| weight).zip(dists).collect();
-            mix(parts, &table.total, &table.never, self.meter)?
-        };
+        let explored_before = self.loops.exploring_work;
+        let table = self.run(layout, earlier, Table::start(layout))?;
+        self.loops.may_sketch =
+            may_sketch && plan.ends_with_count && table.rows.len() == 1 && table.never.is_zero();
+        let table = self.run(layout, std::slice::from_ref(last), table)?;
+        self.loops.may_sketch = false;
+        let dist = self.value_in(layout, value, table)?;
         if dist.is_cut
-            && let Some((layout, steps)) = &plan.for_moments
-            && let Some(moments) = self.true_moments(layout, steps, &dist.never)?
+            && let Some(rewards) = &plan.rewards
         {
-            return Ok(Arc::new(dist.with_moments(|| Some(moments))));
+            let moments = self.true_moments(
+                rewards,
+                &dist.never,
+                self.loops.exploring_work - explored_before,
+            )?;
+            if moments.is_some() {
+                return Ok(Arc::new(dist.with_moments(|| moments)));
+            }
         }
         Ok(Arc::new(dist))
+    }
+
+    /// The distribution of a block's value over the states in which its steps end.
+    fn value_in(&mut self, layout: &Layout, value: &Expr, table: Table) -> Result<Dist> {
+        if !value.is_fixed() {
+            let dists = self.dists(layout, value, &table, Self::dist)?;
+            let parts = table.rows.into_iter().map(|(_, weight)| weight).zip(dists).collect();
+            return mix(parts, &table.total, &table.never, self.meter);
+        }
+        let values =
+            self.each_row(layout, &value.facts.reads, &table, |evaluator| evaluator.fixed(value))?;
+        let mut weights = values
+            .into_iter()
+            .zip(table.rows)
+            .map(|(value, (_, weight))| (value, weight))
+            .collect();
+        merge(&mut weights);
+        Ok(Dist::new(weights, table.total, table.never))
     }
 
     /// Calls `find` with the variables among `reads` set as in each row.
@@ -81,7 +108,7 @@ impl Evaluator<'_> {
         table.rows.iter().map(load_and_find).collect()
     }
 
-    fn load(&mut self, layout: &Layout, reads: &[Slot], state: &State) {
+    pub(super) fn load(&mut self, layout: &Layout, reads: &[Slot], state: &State) {
         for &slot in reads {
             let Some(column) = layout.find(slot) else { continue };
             self.player.values[slot] = state[column];
@@ -92,7 +119,7 @@ impl Evaluator<'_> {
     }
 
     /// The distribution of `expr` in each row.
-    fn dists(
+    pub(super) fn dists(
         &mut self,
         layout: &Layout,
         expr: &Expr,
@@ -100,18 +127,13 @@ impl Evaluator<'_> {
         find: fn(&mut Self, &Expr) -> Result<Arc<Dist>>,
     ) -> Result<Vec<Arc<Dist>>> {
         let mut held = 0.0;
-        let mut last: Option<Arc<Dist>> = None;
-        let mut seen = rustc_hash::FxHashSet::default();
+        let mut seen = FxHashSet::default();
         self.each_row(layout, &expr.facts.reads, table, |evaluator| {
             let dist = find(evaluator, expr)?;
-            if table.rows.len() > 1
-                && !last.as_ref().is_some_and(|last| Arc::ptr_eq(last, &dist))
-                && seen.insert(Arc::as_ptr(&dist))
-            {
+            if table.rows.len() > 1 && seen.insert(Arc::as_ptr(&dist)) {
                 held += dist.bytes();
                 evaluator.meter.fit(held)?;
             }
-            last = Some(Arc::clone(&dist));
             Ok(dist)
         })
     }
@@ -129,6 +151,10 @@ impl Evaluator<'_> {
             self.meter.spend(table.rows.len() as f64 * GATHER_WORK)?;
             table = self.step(layout, step, table)?;
             table.forget(&step.forget);
+            if self.context.exact_work.is_some() && layout.holds_chances() && table.is_long() {
+                table.round();
+                self.context.note_rounding();
+            }
         }
         Ok(table)
     }
@@ -150,7 +176,7 @@ impl Evaluator<'_> {
                     layout,
                     value,
                     &table,
-                    if *slot == self.discard { Self::checked } else { Self::dist },
+                    if *slot == self.planner.discard { Self::checked } else { Self::dist },
                 )?;
                 let set = |state: &mut State, &value: &i64| {
                     state[column] = value;
@@ -163,14 +189,15 @@ impl Evaluator<'_> {
                 )
             }
             Action::Throw(joint) => {
-                let answers = self
+                let mut answers = self
                     .each_row(layout, &joint.reads, &table, |evaluator| evaluator.joint(joint))?;
+                if let Some(earlier) = &joint.earlier {
+                    answers = self.given_earlier(layout, earlier, answers, &mut table)?;
+                }
                 let set = |state: &mut State, answers: &State| {
-                    joint
-                        .asks
-                        .iter()
-                        .zip(answers)
-                        .for_each(|(ask, &answer)| state[layout.column(ask.slot)] = answer);
+                    for (ask, &answer) in joint.new_asks().iter().zip(answers) {
+                        state[layout.column(ask.slot)] = answer;
+                    }
                     forget(state);
                 };
                 table.spread(
@@ -194,6 +221,40 @@ impl Evaluator<'_> {
         }
     }
 
+    /// For each row, the chances of the new answers, given the answers that the row already has.
+    fn given_earlier(
+        &mut self,
+        layout: &Layout,
+        earlier: &Joint,
+        all: Vec<Arc<Table>>,
+        table: &mut Table,
+    ) -> Result<Vec<Arc<Table>>> {
+        let before =
+            self.each_row(layout, &earlier.reads, table, |evaluator| evaluator.joint(earlier))?;
+        let mut given = Vec::new();
+        for ((state, weight), (before, all)) in table.rows.iter_mut().zip(before.iter().zip(all)) {
+            let known: State =
+                earlier.asks.iter().map(|ask| state[layout.column(ask.slot)]).collect();
+            // The chance of what is known is a factor of the row's weight, and cancels.
+            let (rest, total) = reduced(
+                weight,
+                &(before.starting_with(&known).iter().map(|(_, weight)| weight).sum::<UBig>()
+                    * &all.total),
+            );
+            *weight = rest;
+            let rows = all.starting_with(&known).iter();
+            let rows: Vec<_> = rows
+                .map(|(answers, weight)| (answers[known.len()..].into(), weight * &before.total))
+                .collect();
+            self.meter
+                .spend(gcd_work(words(&total), words(&total)) + rows.len() as f64 * GATHER_WORK)?;
+            let mut cases = Table::new(rows, total);
+            cases.reduce();
+            given.push(Arc::new(cases));
+        }
+        Ok(given)
+    }
+
     /// The plays in which a condition holds, and the others, which also carry what never ends.
     pub(super) fn split(
         &mut self,
@@ -215,72 +276,11 @@ impl Evaluator<'_> {
                     .map(Arc::new)
             };
             let dists = self.dists(layout, condition, &table, truth)?;
-            // The truth rides in the spare column for a moment.
-            let column = layout.column(self.discard);
+            // For a moment, the truth is one more column.
             let cases: Vec<_> = dists.iter().map(|dist| dist.cases()).collect();
-            table = table.spread(&cases, |state, &truth| state[column] = truth, self.meter)?;
-            holds.extend(
-                table.rows.extract_if(.., |(state, _)| std::mem::take(&mut state[column]) != 0),
-            );
+            table = table.spread(&cases, |state, &truth| state.push(truth), self.meter)?;
+            holds.extend(table.rows.extract_if(.., |(state, _)| state.pop() == Some(1)));
         }
         Ok((Table::new(holds, table.total.clone()), table))
-    }
-
-    /// The moments of a sum of rewards, which need no cut however large the sum can get.
-    ///
-    /// A row's last column says which moment its weight is part of, and with which sign. A reward r
-    /// then moves weight just as a roll would: (x + r) = x + r, and (x + r)^2 = x^2 + 2 x r + r^2.
-    /// So loops are solved by the same chains. `None` if anything was cut on the way.
-    fn true_moments(
-        &mut self,
-        layout: &Layout,
-        steps: &[Step],
-        never: &RBig,
-    ) -> Result<Option<Moments>> {
-        let table = self.run(layout, steps, Table::certain(smallvec![0; layout.width()]))?;
-        let mut moments = [RBig::ZERO; 3];
-        for (state, weight) in &table.rows {
-            let layer = state[layout.width() - 1];
-            moments[layer.unsigned_abs() as usize] +=
-                ratio(weight, &table.total) * RBig::from(if layer < 0 { -1 } else { 1 });
-        }
-        Ok((&moments[0] + never == RBig::ONE).then_some(Moments(moments)))
-    }
-
-    fn reward(
-        &mut self,
-        layout: &Layout,
-        value: &Expr,
-        factor: i64,
-        table: Table,
-    ) -> Result<Table> {
-        let column = layout.width() - 1;
-        let dists = self.dists(layout, value, &table, Self::dist)?;
-        let mut moves = Vec::new();
-        for ((state, _), dist) in table.rows.iter().zip(dists) {
-            self.meter.spend(20.0 * dist.pass_work())?;
-            // Unknown moments lose the row, which `true_moments` notices.
-            let [ends, first, second] = dist.moments().map_or([RBig::ZERO; 3], |moments| moments.0);
-            let (first, second) = (first * RBig::from(factor), second * RBig::from(factor).pow(2));
-            let (layer, sign) =
-                (state[column], if first.sign() == Sign::Negative { -1 } else { 1 });
-            let mut shares = match layer.abs() {
-                0 => vec![(layer, ends), (sign, first), (2, second)],
-                1 => vec![(layer, ends), (2 * layer * sign, first * RBig::from(2))],
-                _ => vec![(layer, ends)],
-            };
-            shares.retain(|(_, share)| !share.is_zero());
-            let total =
-                shares.iter().fold(UBig::ONE, |total, (_, share)| lcm(&total, share.denominator()));
-            let weight = |share: RBig| (share * &total).into_parts().0.into_parts().1;
-            moves.push((
-                shares.into_iter().map(|(layer, share)| (layer, weight(share))).collect::<Vec<_>>(),
-                total,
-            ));
-        }
-        let never = RBig::ZERO;
-        let cases: Vec<_> =
-            moves.iter().map(|(cases, total)| Cases { cases, total, never: &never }).collect();
-        table.spread(&cases, |state, &layer| state[column] = layer, self.meter)
     }
 }

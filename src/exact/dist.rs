@@ -2,57 +2,21 @@
 
 use std::sync::Arc;
 
-use dashu_int::{IBig, UBig};
+use dashu_int::UBig;
+use dashu_int::ops::BitTest;
 use dashu_ratio::RBig;
 
+use super::moments::Moments;
 use super::sums;
+use super::tail::Span;
 use crate::budget::cost::{GATHER_WORK, OVERHEAD, bytes, gcd_work, product_work, words};
 use crate::budget::meter::Meter;
-use crate::fraction::common_divisor;
 use crate::lang::ops::{self, Binary, Compare};
 use crate::lang::source::Result;
 use crate::weights::list::{Gather, Weights, mass, merge};
 use crate::weights::ordered::OrderedMap;
 use crate::weights::totals::{common_total, ratio};
-
-/// The sums of p, p x and p x^2 over the plays that end.
-#[derive(Clone, Debug)]
-pub(super) struct Moments(pub [RBig; 3]);
-
-impl Moments {
-    pub fn of(weights: &[(i64, UBig)], total: &UBig) -> Self {
-        let mut sums = [IBig::ZERO; 3];
-        for (value, weight) in weights {
-            let first = IBig::from(*value) * weight;
-            sums[0] += weight;
-            sums[2] += &first * value;
-            sums[1] += first;
-        }
-        Self(sums.map(|sum| RBig::from_parts(sum, total.clone())))
-    }
-
-    /// Of the sum of two independent values.
-    pub fn plus(&self, other: &Self) -> Self {
-        let ([a0, a1, a2], [b0, b1, b2]) = (&self.0, &other.0);
-        Self([a0 * b0, a0 * b1 + a1 * b0, a0 * b2 + a1 * b1 * UBig::from(2u8) + a2 * b0])
-    }
-
-    /// Of the product of two independent values.
-    fn times(&self, other: &Self) -> Self {
-        Self(std::array::from_fn(|i| &self.0[i] * &other.0[i]))
-    }
-
-    /// Of a value that is this one in some plays and `other` in others.
-    pub fn or(&self, other: &Self) -> Self {
-        Self(std::array::from_fn(|i| &self.0[i] + &other.0[i]))
-    }
-
-    /// Of the sum of a random number of these, if they always end.
-    fn repeated(&self, count: &Self) -> Option<Self> {
-        let ([ends, mean, square], [c0, c1, c2]) = (&self.0, &count.0);
-        ends.is_one().then(|| Self([c0.clone(), c1 * mean, c1 * square + (c2 - c1) * mean * mean]))
-    }
-}
+use crate::weights::{fixed, totals};
 
 /// The chance of each value. What is missing from `total` either never ends or is unresolved.
 #[derive(Clone, Debug)]
@@ -64,6 +28,8 @@ pub(super) struct Dist {
     pub is_cut: bool,
     /// The true moments of a cut distribution, where they are known.
     true_moments: Option<Moments>,
+    /// Where the unresolved part lies. If it has two ends, plays do reach them.
+    pub tail: Span,
 }
 
 /// The chance that at least one of two independent things never ends.
@@ -79,24 +45,16 @@ impl Dist {
             never: RBig::ZERO,
             is_cut: false,
             true_moments: None,
+            tail: Span::ANYWHERE,
         }
     }
 
     pub fn new(mut weights: Weights, mut total: UBig, never: RBig) -> Self {
-        // Smaller numbers make all later work cheaper, unless they are so long that the gcd is the work.
-        if words(&total) < 100.0 {
-            let divisor = common_divisor(
-                [&total].into_iter().chain(weights.iter().map(|(_, weight)| weight)),
-            );
-            if !divisor.is_one() {
-                weights.iter_mut().for_each(|(_, weight)| *weight /= &divisor);
-                total /= divisor;
-            }
-        }
+        totals::reduce(&mut weights, &mut total);
         let missing = &total - mass(&weights);
         let is_cut =
             if never.is_zero() { !missing.is_zero() } else { ratio(&missing, &total) != never };
-        Self { weights, total, never, is_cut, true_moments: None }
+        Self { weights, total, never, is_cut, true_moments: None, tail: Span::ANYWHERE }
     }
 
     /// Attaches the true moments, which `find` is asked for only if they are needed.
@@ -105,6 +63,41 @@ impl Dist {
             self.true_moments = find();
         }
         self
+    }
+
+    /// Says where the unresolved part lies. If that is one value, it is resolved.
+    pub fn with_tail(mut self, tail: Span) -> Self {
+        if let Some((value, _)) =
+            tail.ends().filter(|(low, high)| low == high && self.is_cut && self.never.is_zero())
+        {
+            self.weights.push((value, &self.total - mass(&self.weights)));
+            merge(&mut self.weights);
+            return Self::new(self.weights, self.total, self.never);
+        }
+        Self { tail, ..self }
+    }
+
+    /// Where all the values lie, resolved or not.
+    pub fn span(&self) -> Span {
+        let resolved = self.weights.first().zip(self.weights.last());
+        match resolved.map(|(low, high)| Span::between(low.0, high.0)) {
+            Some(resolved) if self.is_cut => resolved.or(self.tail),
+            Some(resolved) => resolved,
+            None => self.tail,
+        }
+    }
+
+    pub fn is_long(&self) -> bool {
+        self.total.bit_len() > 2 * fixed::BITS
+    }
+
+    /// The same with short weights that are lower bounds.
+    pub fn rounded(&self) -> Self {
+        let mut weights = self.weights.clone();
+        fixed::round_all(&mut weights, &self.total);
+        Self::new(weights, fixed::ONE.into(), self.never.clone())
+            .with_moments(|| self.moments())
+            .with_tail(self.span())
     }
 
     /// The true moments, if they are known.
@@ -182,7 +175,8 @@ impl Dist {
             };
             Self::new(weights, &self.total * &other.total, either_never(&self.never, &other.never))
         };
-        Ok(combined.with_moments(|| match op {
+        let tail = if combined.is_cut { self.tail_of(op, other) } else { Span::ANYWHERE };
+        Ok(combined.with_tail(tail).with_moments(|| match op {
             Binary::Add => Some(self.moments()?.plus(&other.moments()?)),
             Binary::Subtract => {
                 Some(self.moments()?.plus(&other.moments()?.times(&Self::point(-1).moments()?)))
@@ -190,6 +184,25 @@ impl Dist {
             Binary::Multiply => Some(self.moments()?.times(&other.moments()?)),
             _ => None,
         }))
+    }
+
+    /// Where `op` gives its result if either value is unresolved.
+    fn tail_of(&self, op: Binary, other: &Self) -> Span {
+        let apply = |a: Span, b: Span| match (op, self.certain(), other.certain()) {
+            (Binary::Add, ..) => a.plus(b),
+            (Binary::Subtract, ..) => a.plus(b.times(-1)),
+            (Binary::Multiply, Some(factor), _) => b.times(factor),
+            (Binary::Multiply, _, Some(factor)) => a.times(factor),
+            (Binary::Min, ..) => a.min(b),
+            (Binary::Max, ..) => a.max(b),
+            _ => Span::ANYWHERE,
+        };
+        let (own, others) = (apply(self.tail, other.span()), apply(self.span(), other.tail));
+        match (self.is_cut, other.is_cut) {
+            (true, true) => own.or(others),
+            (true, false) => own,
+            (false, _) => others,
+        }
     }
 
     /// The sum of `n` independent copies. If this is cut already, up to `cut` more may be cut off.
@@ -200,7 +213,17 @@ impl Dist {
         let total = meter.raise(&self.total, n)?;
         meter.spend(product_work(result_words, result_words))?;
         let sum = Self::new(weights, total, self.never_in(n, meter)?);
-        Ok(sum.with_moments(|| self.moments()?.repeated(&Self::point(n as i64).moments()?)))
+        // One copy is unresolved, or the sum is above those that were kept.
+        let mut tail = self.tail.plus(self.span().times(n.saturating_sub(1) as i64));
+        if let Some((last, _)) = sum.weights.last().filter(|_| self.is_cut) {
+            tail = tail.or(Span::between(*last, *last));
+        }
+        Ok(sum.with_tail(tail).with_moments(|| self.moments_of_sum(&Self::point(n as i64))))
+    }
+
+    /// The true moments of the sum of as many of these as `count` says.
+    pub fn moments_of_sum(&self, count: &Self) -> Option<Moments> {
+        self.moments()?.repeated(&count.moments()?)
     }
 
     /// The chance that one of `n` independent copies never ends.
@@ -231,7 +254,7 @@ impl Dist {
         let weights = sums::compound(&self.weights, &item.weights, &item.total, meter)?;
         let total = &self.total * meter.raise(&item.total, *most as u64)?;
         let sum = Self::new(weights, total, self.never.clone());
-        Ok(sum.with_moments(|| item.moments()?.repeated(&self.moments()?)))
+        Ok(sum.with_moments(|| item.moments_of_sum(self)))
     }
 
     /// Replaces this distribution's weights, which `parts` share out, with distributions.
@@ -269,11 +292,18 @@ pub(super) fn mix(
             all_never += ratio(weight, total) * &part.never;
         }
     }
-    Ok(Dist::new(weights.finish(), total * common, all_never).with_moments(|| {
-        let shared_out: UBig = parts.iter().map(|(weight, _)| weight).sum();
-        let is_whole = ratio(&shared_out, total) + never == RBig::ONE;
-        let none = is_whole.then_some(Moments([RBig::ZERO; 3]))?;
-        parts.iter().try_fold(none, |sum, (weight, part)| {
+    let mixed = Dist::new(weights.finish(), total * common, all_never);
+    if !mixed.is_cut {
+        return Ok(mixed);
+    }
+    let shared_out: UBig = parts.iter().map(|(weight, _)| weight).sum();
+    if ratio(&shared_out, total) + never != RBig::ONE {
+        return Ok(mixed);
+    }
+    let tail =
+        parts.iter().filter(|(_, part)| part.is_cut).map(|(_, part)| part.tail).reduce(Span::or);
+    Ok(mixed.with_tail(tail.unwrap_or(Span::ANYWHERE)).with_moments(|| {
+        parts.iter().try_fold(Moments([RBig::ZERO; 3]), |sum, (weight, part)| {
             Some(sum.or(&Moments(part.moments()?.0.map(|moment| moment * ratio(weight, total)))))
         })
     }))

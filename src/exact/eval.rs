@@ -2,7 +2,7 @@
 //!
 //! Once the variables are fixed, the parts of an expression are independent of each other.
 
-use std::cmp::Reverse;
+use std::cell::Cell;
 use std::rc::Rc;
 use std::sync::Arc;
 
@@ -12,42 +12,47 @@ use indexmap::IndexSet;
 use rustc_hash::{FxBuildHasher, FxHashMap, FxHashSet};
 
 use super::cache::{Cache, Inputs};
+use super::context::Context;
 use super::dist::Dist;
-use super::plan::Plan;
+use super::plan::{Plan, Planner};
 use super::shared::{SharedCache, Task};
-use super::sums::joint_power;
 use super::table::Table;
 use crate::budget::meter::Meter;
+use crate::budget::{Result, cost};
 use crate::interpret::limits::step_limit;
 use crate::interpret::player::{Player, Watch};
 use crate::lang::ir::{Arm, Expr, Kind, Level, Part, Slot};
 use crate::lang::ops::{Binary, Unary};
 use crate::lang::program::{Program, Value};
-use crate::lang::source::Result;
-use crate::weights::list::mass;
 use crate::weights::ordered::OrderedMap;
 
-/// What an evaluator has found so far.
+/// Following an explosion past its cut, to reach a cap, may cost this much each time.
+const DEEPER_WORK: f64 = 2e7;
+const DEEPEST_CUT: f64 = 1e-100;
+
+/// Sorted throws as faces with their counts. A bound pool's value is its index here.
+pub(super) type Throws = IndexSet<Vec<(i64, u64)>, FxBuildHasher>;
+
+/// What an evaluator has found so far. Results are kept by the bits of their cut too.
 #[derive(Default)]
 pub(super) struct Memo {
-    /// Sorted throws as faces with their counts. A bound pool's value is its index here.
-    pub throws: IndexSet<Vec<(i64, u64)>, FxBuildHasher>,
-    /// The variables that hold such an index.
+    pub throws: Throws,
+    /// The variables that hold an index of those.
     pub pool_slots: FxHashSet<Slot>,
     pub plans: FxHashMap<Expr, Rc<Plan>>,
-    pub joints: Cache<(Slot, Inputs), Table>,
-    dists: Cache<(Expr, Inputs), Dist>,
+    pub joints: Cache<(Slot, Inputs, u64), Table>,
+    dists: Cache<(Expr, Inputs, u64), Dist>,
+    is_deeper_too_costly: bool,
 }
 
 pub(super) struct Evaluator<'a> {
     pub program: &'a Program,
     pub meter: &'a Meter<'a>,
+    pub context: Context<'a>,
+    pub planner: Planner<'a>,
     /// Holds the variables, and evaluates whatever rolls no dice.
     pub player: Player<'a>,
-    /// A slot that nothing reads. Code whose value is unused is written there, to find its errors.
-    pub discard: Slot,
-    /// The most probability that one explosion or one counter may leave unresolved.
-    pub cut: f64,
+    pub loops: super::loops::Notes,
     /// The variables of a state from which the program never ends.
     pub stuck: Option<Vec<(String, Value)>>,
     pub memo: Memo,
@@ -64,14 +69,22 @@ impl<'a> Evaluator<'a> {
         budget: f64,
         watch: Watch<'a>,
     ) -> Self {
-        let mut player = Player::new(program, step_limit(budget), watch);
-        let discard = player.new_slot();
+        let new_player = || Player::new(program, step_limit(budget), watch);
+        let (planner, mut player) = (Planner::new(program, meter, new_player()), new_player());
+        player.make_room(planner.slots());
         Self {
             program,
             meter,
+            context: Context {
+                meter,
+                texts: &program.texts,
+                cut: 0.0,
+                exact_work: None,
+                losses: Cell::default(),
+            },
+            planner,
             player,
-            discard,
-            cut: 0.0,
+            loops: Default::default(),
             stuck: None,
             memo: Memo::default(),
             shared,
@@ -79,8 +92,9 @@ impl<'a> Evaluator<'a> {
         }
     }
 
-    pub fn set_cut(&mut self, cut: f64) {
-        if std::mem::replace(&mut self.cut, cut) != cut {
+    /// See [`Context::exact_work`].
+    pub fn set_exact_work(&mut self, work: Option<f64>) {
+        if std::mem::replace(&mut self.context.exact_work, work) != work {
             (self.memo.dists, self.memo.joints) = Default::default();
         }
     }
@@ -91,7 +105,8 @@ impl<'a> Evaluator<'a> {
         let value = self.lay_out_pools(expr).and_then(|()| self.player.eval(expr));
         self.player.forget_pools();
         let value = value?;
-        let by_size = 5.0 * f64::from(expr.facts.size + 1) * (self.player.steps + 1) as f64;
+        let by_size =
+            cost::FIXED_NODE * f64::from(expr.facts.size + 1) * (self.player.steps + 1) as f64;
         self.meter.spend(by_size.max(self.player.operations as f64))?;
         Ok(value)
     }
@@ -125,7 +140,7 @@ impl<'a> Evaluator<'a> {
     }
 
     pub fn dist(&mut self, expr: &Expr) -> Result<Arc<Dist>> {
-        self.meter.spend(60.0)?;
+        self.meter.spend(cost::LOOKUP)?;
         if expr.is_fixed() {
             return self.fixed(expr).map(|value| Arc::new(Dist::point(value)));
         }
@@ -135,11 +150,12 @@ impl<'a> Evaluator<'a> {
             }
             _ => Some(expr.facts.reads.iter().map(|&slot| self.player.values[slot]).collect()),
         };
-        let key = inputs.map(|inputs| (expr.clone(), inputs));
+        let key = inputs.map(|inputs| (expr.clone(), inputs, self.context.cut.to_bits()));
         if let Some(known) = key.as_ref().and_then(|key| self.memo.dists.get(key)) {
             return Ok(known);
         }
-        let dist = self.compute(expr).map_err(|fault| fault.at(expr.span))?;
+        let dist = self.compute(expr).and_then(|dist| self.context.shortened(dist));
+        let dist = dist.map_err(|fault| fault.at(expr.span))?;
         if let Some(key) = key {
             self.memo.dists.insert(key, &dist, dist.bytes());
         }
@@ -175,6 +191,9 @@ impl<'a> Evaluator<'a> {
             Kind::Unary(op, operand) => {
                 self.dist(operand)?.map(|value| op.apply(value), self.meter).map(Arc::new)
             }
+            Kind::Chain(first, rest) if matches!(rest[..], [(Binary::Min | Binary::Max, _)]) => {
+                self.capped(expr, first, rest)
+            }
             Kind::Chain(first, rest) => self.chain(expr, first, rest),
             Kind::All(parts) => {
                 self.cascade(parts.iter().map(|part| (part, false, None)), |_| Ok(point(1)))
@@ -190,6 +209,33 @@ impl<'a> Evaluator<'a> {
             Kind::Block(..) if expr.facts.reads.is_empty() => self.closed_block(expr),
             Kind::Block(..) => self.block(expr),
             Kind::Read(query) => self.answer(expr, query),
+        }
+    }
+
+    /// `max(hp - d6!, 0)` has no tail, once the explosion is followed as far as the cap.
+    fn capped(&mut self, expr: &Expr, first: &Expr, rest: &[(Binary, Expr)]) -> Result<Arc<Dist>> {
+        let shallow = self.chain(expr, first, rest)?;
+        if !shallow.is_cut || shallow.tail.ends().is_none() || self.memo.is_deeper_too_costly {
+            return Ok(shallow);
+        }
+        if !self.dist(first)?.tail.has_one_end() && !self.dist(&rest[0].1)?.tail.has_one_end() {
+            return Ok(shallow);
+        }
+        let (cut, losses, meter) = (self.context.cut, self.context.losses.get(), self.meter);
+        let mut deep = Ok(Arc::clone(&shallow));
+        while deep.as_ref().is_ok_and(|deep| deep.is_cut) && self.context.cut > DEEPEST_CUT {
+            self.context.cut = self.context.cut.min(1e-12).powi(2);
+            deep = meter.within(DEEPER_WORK, || self.chain(expr, first, rest));
+        }
+        self.context.cut = cut;
+        self.context.losses.set(losses);
+        match deep {
+            Ok(deep) if !deep.is_cut => Ok(deep),
+            Err(fault) if !fault.is_limit() => Err(fault),
+            _ => {
+                self.memo.is_deeper_too_costly = deep.is_err();
+                Ok(shallow)
+            }
         }
     }
 
@@ -210,7 +256,11 @@ impl<'a> Evaluator<'a> {
         for (place, (op, operand)) in rest.iter().enumerate() {
             let operand = self.dist(operand)?;
             value = self.shared_or_computed(expr, Task::Operator(place), |evaluator| {
-                value.combine(*op, &operand, evaluator.meter).map(Arc::new)
+                evaluator.context.shortened(Arc::new(value.combine(
+                    *op,
+                    &operand,
+                    evaluator.meter,
+                )?))
             })?;
         }
         Ok(value)
@@ -254,42 +304,8 @@ impl<'a> Evaluator<'a> {
                 if op == Binary::Add { dist } else { Arc::new(dist.negated(self.meter)?) },
             ));
         }
-        self.shared_or_computed(expr, Task::Sum, |evaluator| evaluator.add_all(terms)).map(Some)
-    }
-
-    /// The sum of so many independent copies each of some values.
-    pub fn add_all(&self, terms: Vec<(u64, Arc<Dist>)>) -> Result<Arc<Dist>> {
-        let is_many = |(count, dist): &(u64, Arc<Dist>)| {
-            *count >= 8 && dist.weights.len() > 1 && !dist.is_cut && dist.never.is_zero()
-        };
-        let (many, mut others): (Vec<_>, Vec<_>) = terms.into_iter().partition(is_many);
-        let factors: Vec<_> =
-            many.iter().map(|(count, dist)| (&dist.weights[..], *count)).collect();
-        match if many.len() > 1 { joint_power(&factors, self.meter)? } else { None } {
-            Some(weights) => {
-                let total = mass(&weights);
-                others.push((1, Arc::new(Dist::new(weights, total, RBig::ZERO))));
-            }
-            None => others.extend(many),
-        }
-        let power = |(count, dist): (u64, Arc<Dist>)| {
-            if count == 1 {
-                Ok(dist)
-            } else {
-                dist.power(count, self.cut / 2.0, self.meter).map(Arc::new)
-            }
-        };
-        let mut sums = others.into_iter().map(power).collect::<Result<Vec<_>>>()?;
-        // Rounds that pair sums of like size do less work than adding them one by one.
-        while sums.len() > 1 {
-            sums.sort_by_key(|sum| Reverse(sum.weights.len()));
-            let add = |pair: &[Arc<Dist>]| match pair {
-                [a, b] => a.combine(Binary::Add, b, self.meter).map(Arc::new),
-                _ => Ok(Arc::clone(&pair[0])),
-            };
-            sums = sums.rchunks(2).map(add).collect::<Result<_>>()?;
-        }
-        Ok(sums.pop().unwrap_or_else(|| Arc::new(Dist::point(0))))
+        self.shared_or_computed(expr, Task::Sum, |evaluator| evaluator.context.add_all(terms))
+            .map(Some)
     }
 
     /// Tries conditions in turn. The first whose truth is the one given decides: the result is its

@@ -1,24 +1,36 @@
-//! The third engine: exact distributions, in whole-number weights over one denominator.
+//! The third engine: distributions in whole-number weights over one denominator. They are exact
+//! where that is affordable, and otherwise lower bounds.
 //!
-//! - `eval` gives the `dist` of an expression, adding independent parts with `sums`.
+//! - `output` solves one output, and `figures` says which of its figures are sure.
+//! - `eval` gives the `dist` of an expression, adding independent parts with `sums`, or `rounded`.
 //! - `pool` answers questions about pools without listing their throws.
 //! - `block` runs statements on a `table` of states, as `plan` has arranged them.
-//! - `chain` solves loops as absorbing Markov chains.
-//! - `meter` counts the work against the budget.
-//! - `shared` lets one program use what another has found.
+//! - `loops` turns a loop into a `graph` for `markov`, and `rewards` finds a counter's moments.
+//! - `shared` and `family` let the programs of a sweep use each other's work.
 
+mod blame;
 mod block;
 mod cache;
-mod chain;
+mod context;
 mod dist;
 mod eval;
+mod family;
+mod figures;
+mod graph;
+mod loops;
+mod moments;
 pub(crate) mod odds;
+mod output;
 mod plan;
 mod pool;
 mod recurrence;
+mod rewards;
+mod rounded;
 mod shared;
+mod size;
 mod sums;
 mod table;
+mod tail;
 
 use std::fmt;
 use std::ops::ControlFlow;
@@ -26,16 +38,38 @@ use std::ops::ControlFlow;
 pub use odds::Odds;
 
 use crate::budget::meter::Meter;
+use crate::budget::{Fault, Result};
 use crate::error::{Error, ErrorKind};
-use crate::hint::Change;
+use crate::lang::ir::Expr;
 use crate::lang::program::Program;
-use crate::lang::source::{Fault, Result};
+use crate::weights::ordered::OrderedMap;
 use eval::Evaluator;
+use figures::Figures;
+use output::Search;
 use shared::SharedCache;
+
+/// Fewer programs than this are solved one by one.
+const LEAST_FAMILY: usize = 8;
+/// A family that needs more than this share of one program's budget is solved one by one.
+const SHARE_FOR_FAMILY: f64 = 0.5;
+
+/// How much of a distribution is wanted. Less is often much faster.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Detail {
+    /// The mean, variance, range and quartiles. A number with more than two outcomes lists none.
+    Summary,
+    /// The chance of every outcome too.
+    #[default]
+    Chances,
+    /// The same, to be printed as fractions. That work counts against the budget, and fractions
+    /// that are too long for it are rounded.
+    Fractions,
+}
 
 type Progress<'a> = Box<dyn Fn(f64) -> ControlFlow<()> + Send + Sync + 'a>;
 
-/// Finds the exact odds of programs.
+/// Finds the odds of programs: exactly or, where fractions would cost too much, as lower bounds.
 ///
 /// One solver can serve several threads, and programs that have a costly part in common, such as
 /// those of a sweep, then share the work. Each is still charged for all that it uses, so whether it
@@ -52,6 +86,8 @@ type Progress<'a> = Box<dyn Fn(f64) -> ControlFlow<()> + Send + Sync + 'a>;
 pub struct Solver<'a> {
     tail: f64,
     budget: f64,
+    detail: Detail,
+    exact_work: Option<f64>,
     progress: Option<Progress<'a>>,
     shared: SharedCache,
 }
@@ -59,10 +95,18 @@ pub struct Solver<'a> {
 impl<'a> Solver<'a> {
     /// A solver with a tail of 10<sup>-12</sup> and the usual budget.
     pub fn new() -> Self {
-        Self { tail: 1e-12, budget: 1.0, progress: None, shared: SharedCache::default() }
+        Self {
+            tail: 1e-12,
+            budget: 1.0,
+            detail: Detail::Chances,
+            exact_work: None,
+            progress: None,
+            shared: SharedCache::default(),
+        }
     }
 
-    /// The most probability that may be left unresolved when explosions and counters are cut off.
+    /// The most probability that may be left unresolved by cutting off explosions and counters, or
+    /// by rounding.
     /// It must be at least 10<sup>-300</sup> and below 1.
     #[must_use]
     pub fn tail(mut self, tail: f64) -> Self {
@@ -77,6 +121,19 @@ impl<'a> Solver<'a> {
         // What was found under a larger limit on steps may be refused now.
         self.shared = SharedCache::default();
         self
+    }
+
+    /// What to find. The default is [`Detail::Chances`].
+    #[must_use]
+    pub fn detail(self, detail: Detail) -> Self {
+        Self { detail, ..self }
+    }
+
+    /// Takes the rounded method wherever there is one, so that tests can hold it against the exact.
+    #[doc(hidden)]
+    #[must_use]
+    pub fn always_rounded(self) -> Self {
+        Self { exact_work: Some(0.0), ..self }
     }
 
     /// Calls `report` now and then with the share of the budget that is spent. If it breaks,
@@ -104,37 +161,81 @@ impl<'a> Solver<'a> {
             let fault = Fault::new(ErrorKind::Invalid, format!("the tail cannot be {}", self.tail));
             return Err(fault.help("choose a chance from 1e-300 to below 1, such as 1e-12"));
         }
+        self.with_evaluator(program, |evaluator| {
+            let slices = plan::slice_outputs(program, evaluator.planner.discard, evaluator.meter)?;
+            let Self { tail, detail, exact_work, .. } = *self;
+            let mut search =
+                Search { evaluator, tail, detail, exact_work, has_extra_budget: false };
+            slices
+                .iter()
+                .zip(&program.outputs)
+                .map(|(slice, output)| search.odds(slice, output))
+                .collect()
+        })
+    }
+
+    fn with_evaluator<T>(
+        &self,
+        program: &Program,
+        task: impl FnOnce(&mut Evaluator<'_>) -> T,
+    ) -> T {
         let report =
             |share| self.progress.as_ref().is_none_or(|report| report(share).is_continue());
         let watch = || report(0.0);
         let meter = Meter::new(self.budget, &report);
-        let mut evaluator = Evaluator::new(program, &meter, &self.shared, self.budget, &watch);
-        let slices = plan::slice_outputs(program, evaluator.discard, &meter)?;
-        let mut all = Vec::new();
-        for (slice, output) in slices.iter().zip(&program.outputs) {
-            // How many cuts add up is not known beforehand, so try again if together they are too much.
-            let mut cut = self.tail / 4.0;
-            let dist = loop {
-                evaluator.set_cut(cut);
-                let dist = evaluator.output(slice)?;
-                let unresolved = dist.unresolved().to_f64().value();
-                if unresolved <= self.tail {
-                    break dist;
+        task(&mut Evaluator::new(program, &meter, &self.shared, self.budget, &watch))
+    }
+
+    /// The odds of those programs that can be solved together; see `family`.
+    pub(crate) fn solve_families(&self, programs: &[&Program]) -> Vec<Option<Vec<Odds>>> {
+        let mut solved: Vec<Vec<Option<Odds>>> =
+            programs.iter().map(|it| vec![None; it.outputs.len()]).collect();
+        let slices_of = |program: &&Program| {
+            let has_loops = programs.len() >= LEAST_FAMILY
+                && (1e-300..1.0).contains(&self.tail)
+                && program.body.iter().any(|stmt| stmt.facts().loops);
+            let meter = Meter::new(self.budget, &|_| true);
+            let slices = has_loops
+                .then(|| plan::slice_outputs(program, program.variables.len(), &meter).ok());
+            slices.flatten().unwrap_or_default()
+        };
+        let slices: Vec<Vec<Expr>> = programs.iter().map(slices_of).collect();
+        let mut families = OrderedMap::<_, (Vec<(usize, usize)>, Vec<Vec<i64>>)>::default();
+        for (index, program) in programs.iter().enumerate() {
+            for (place, slice) in slices[index].iter().enumerate() {
+                if let Some((pattern, constants)) = family::split(slice) {
+                    let (places, members) = families.entry((pattern, &program.texts)).or_default();
+                    places.push((index, place));
+                    members.push(constants);
                 }
-                cut *= self.tail / unresolved / 2.0;
-                if cut < 1e-320 || cut < self.tail * 1e-60 {
-                    let fault = Fault::limit(
-                        "too much of this game depends on explosions that are cut off",
-                    );
-                    return Err(fault
-                        .help("a loop may wait for a roll that is all but impossible")
-                        .hint("to see whether it ends in practice", Change::Simulate));
-                }
-            };
-            meter.keep(dist.bytes())?;
-            all.push(Odds::new(program, output, dist, evaluator.stuck.clone(), &meter)?);
+            }
         }
-        Ok(all)
+        for ((pattern, _), (places, members)) in
+            families.iter().filter(|(_, (it, _))| it.len() >= LEAST_FAMILY)
+        {
+            let (first, place) = places[0];
+            self.with_evaluator(programs[first], |evaluator| {
+                let meter = evaluator.meter;
+                evaluator.context.cut = self.tail / 4.0;
+                let solve = || family::solve(evaluator, &slices[first][place], pattern, members);
+                // Whatever goes wrong does so again in the program that it belongs to.
+                let dists = meter.within(meter.share(SHARE_FOR_FAMILY), solve).ok().flatten();
+                for (&(index, place), dist) in places.iter().zip(dists.into_iter().flatten()) {
+                    let odds = if programs[index].outputs[place].is_text {
+                        Odds::of_texts(programs[index], &dist, meter).ok()
+                    } else {
+                        let figures = Figures::of(&dist, || 0.0);
+                        Some(Odds::of_numbers(dist, figures))
+                    };
+                    solved[index][place] = if self.detail == Detail::Summary {
+                        odds.map(Odds::into_summary)
+                    } else {
+                        odds
+                    };
+                }
+            });
+        }
+        solved.into_iter().map(|outputs| outputs.into_iter().collect()).collect()
     }
 }
 

@@ -4,21 +4,21 @@ use std::fmt;
 use std::sync::Arc;
 
 use dashu_int::UBig;
-use dashu_ratio::RBig;
 
-use super::dist::{Dist, Moments};
-use crate::budget::cost::{gcd_work, words};
+use super::dist::Dist;
+use super::figures::Figures;
+use crate::budget::Result;
+use crate::budget::cost::{gcd_work, product_work, words};
 use crate::budget::meter::Meter;
 use crate::fraction::Fraction;
-use crate::lang::program::{Output, Program, Value};
-use crate::lang::source::Result;
+use crate::lang::program::{Program, Value};
 use crate::weights::list::mass;
 
-/// The exact distribution of one output.
+/// The distribution of one output: exact where that is affordable, and otherwise bounded.
 ///
 /// The chances of the outcomes, [`unresolved`](Self::unresolved) and
 /// [`never_ends`](Self::never_ends) add up to exactly 1. When anything is unresolved, each chance is
-/// a lower bound within that much of the truth.
+/// a lower bound within that much of the truth, and a figure that this could move is withheld.
 ///
 /// ```
 /// let odds = &astragal::Program::parse("2d6")?.odds()?[0];
@@ -33,41 +33,80 @@ pub struct Odds {
     dist: Arc<Dist>,
     /// For a text output: the texts in order. The distribution's values are places in this list.
     texts: Option<Vec<String>>,
-    /// The mean and the variance, and whether they are the true ones.
-    spread: Option<(Fraction, Fraction, bool)>,
+    figures: Figures,
+    range: Option<(i64, i64)>,
+    is_range_whole: bool,
+    unresolved: Fraction,
+    is_rounded: bool,
     stuck: Option<Vec<(String, Value)>>,
 }
 
 impl Odds {
-    pub(super) fn new(
-        program: &Program,
-        output: &Output,
-        mut dist: Arc<Dist>,
-        stuck: Option<Vec<(String, Value)>>,
-        meter: &Meter<'_>,
-    ) -> Result<Self> {
-        let stuck = stuck.filter(|_| !dist.never.is_zero());
-        if output.is_text {
-            let text = |raw: i64| &program.texts[raw as usize];
-            let mut texts: Vec<String> =
-                dist.weights.iter().map(|(raw, _)| text(*raw).clone()).collect();
-            texts.sort();
-            dist = Arc::new(
-                dist.map(|raw| Ok(texts.partition_point(|other| other < text(raw)) as i64), meter)?,
-            );
-            return Ok(Self { dist, texts: Some(texts), spread: None, stuck });
+    pub(super) fn of_numbers(dist: Arc<Dist>, figures: Figures) -> Self {
+        let resolved =
+            dist.weights.first().zip(dist.weights.last()).map(|(low, high)| (low.0, high.0));
+        let whole = dist.span().ends();
+        Self {
+            texts: None,
+            figures,
+            range: whole.or(resolved),
+            is_range_whole: whole.is_some(),
+            unresolved: Fraction::from_ratio(dist.unresolved()),
+            is_rounded: false,
+            stuck: None,
+            dist,
         }
-        meter.spend(4.0 * dist.pass_work() + gcd_work(words(&dist.total), words(&dist.total)))?;
-        let known = dist.moments();
-        let is_true = known.is_some();
-        let Moments([ends, first, second]) =
-            known.unwrap_or_else(|| Moments::of(&dist.weights, &dist.total));
-        let spread = (!ends.is_zero()).then(|| {
-            let mean = first / &ends;
-            let variance = second / ends - mean.sqr();
-            (Fraction::from_ratio(mean), Fraction::from_ratio(variance), is_true)
-        });
-        Ok(Self { dist, texts: None, spread, stuck })
+    }
+
+    pub(super) fn of_texts(program: &Program, dist: &Dist, meter: &Meter<'_>) -> Result<Self> {
+        let text = |raw: i64| &program.texts[raw as usize];
+        let mut texts: Vec<String> =
+            dist.weights.iter().map(|(raw, _)| text(*raw).clone()).collect();
+        texts.sort();
+        let places =
+            dist.map(|raw| Ok(texts.partition_point(|other| other < text(raw)) as i64), meter)?;
+        Ok(Self {
+            texts: Some(texts),
+            range: None,
+            ..Self::of_numbers(Arc::new(places), Figures::default())
+        })
+    }
+
+    pub(super) fn with_causes(self, is_rounded: bool, stuck: Option<Vec<(String, Value)>>) -> Self {
+        let stuck = stuck.filter(|_| !self.dist.never.is_zero());
+        Self { is_rounded: is_rounded && self.dist.is_cut, stuck, ..self }
+    }
+
+    /// Lets go of the outcomes of a number, unless they are as few as those of a question.
+    pub(super) fn into_summary(mut self) -> Self {
+        if self.texts.is_some() || self.dist.weights.len() <= 2 {
+            return self;
+        }
+        // What was rounded away from a finite sum does not show in its summary.
+        if self.figures.are_exact && self.figures.are_complete() && self.is_range_whole {
+            (self.unresolved, self.is_rounded) = (Fraction::new(0, 1u8), false);
+        }
+        Self { dist: Arc::new(Dist::new(Vec::new(), UBig::ONE, self.dist.never.clone())), ..self }
+    }
+
+    /// The same with short weights, if its own are long.
+    pub(crate) fn into_rounded(self) -> Self {
+        if !self.dist.is_long() {
+            return self;
+        }
+        let dist = Arc::new(self.dist.rounded());
+        Self { unresolved: Fraction::from_ratio(dist.unresolved()), is_rounded: true, dist, ..self }
+    }
+
+    pub(crate) fn bytes(&self) -> f64 {
+        self.dist.bytes()
+    }
+
+    /// The work of writing every chance as a fraction in lowest terms.
+    pub(super) fn printing_work(&self) -> f64 {
+        let length = words(&self.dist.total);
+        self.dist.weights.len() as f64
+            * (gcd_work(length, length) + 2.0 * product_work(length, length))
     }
 
     fn value(&self, raw: i64) -> Value {
@@ -150,9 +189,33 @@ impl Odds {
         self.chance(passing.map(|(_, weight)| weight).sum())
     }
 
-    /// The chance in the endless tail that was cut off.
+    /// The chance that is in no outcome: an endless tail that was cut off, and what rounding lost.
     pub fn unresolved(&self) -> Fraction {
-        Fraction::from_ratio(self.dist.unresolved())
+        self.unresolved.clone()
+    }
+
+    /// Whether chances were rounded down, because their fractions would have cost too much.
+    ///
+    /// ```
+    /// let odds = &astragal::Program::parse("100000d2")?.odds()?[0];
+    /// assert!(odds.is_rounded() && odds.unresolved().to_f64() < 1e-25);
+    /// assert_eq!(odds.exact_variance().unwrap().to_string(), "25000");
+    /// # Ok::<(), astragal::Error>(())
+    /// ```
+    pub fn is_rounded(&self) -> bool {
+        self.is_rounded
+    }
+
+    /// The least and the greatest value that are known to be possible; `None` for texts, or if no
+    /// play ends.
+    pub fn range(&self) -> Option<(i64, i64)> {
+        self.range
+    }
+
+    /// Whether nothing unresolved lies outside the range.
+    #[cfg(feature = "report")]
+    pub(crate) fn is_range_whole(&self) -> bool {
+        self.is_range_whole
     }
 
     /// The chance that the program goes on for ever.
@@ -165,48 +228,32 @@ impl Odds {
         self.stuck.as_deref()
     }
 
-    /// The mean of the plays that end; `None` for texts, or if none do. Without an
-    /// [`exact_mean`](Self::exact_mean) it leaves out the unresolved tail.
+    /// The mean of the plays that end; `None` for texts, if none do, or if what is unresolved
+    /// could move it by a billionth.
     pub fn mean(&self) -> Option<f64> {
-        self.spread.as_ref().map(|(mean, ..)| mean.to_f64())
+        self.figures.mean.as_ref().map(Fraction::to_f64)
     }
 
-    /// The variance, on the same terms as [`mean`](Self::mean).
+    /// The variance, on the same terms as [`mean`](Self::mean), but to seven digits.
     pub fn variance(&self) -> Option<f64> {
-        self.spread.as_ref().map(|(_, variance, _)| variance.to_f64())
+        self.figures.variance.as_ref().map(Fraction::to_f64)
     }
 
     /// The true mean, if it is known. It is whenever nothing is unresolved, and also for sums of
-    /// exploding dice and for counters.
+    /// dice, exploding or not, and for counters where that is cheap.
     pub fn exact_mean(&self) -> Option<&Fraction> {
-        self.spread.as_ref().filter(|(.., is_true)| *is_true).map(|(mean, ..)| mean)
+        self.figures.mean.as_ref().filter(|_| self.figures.are_exact)
     }
 
     /// The true variance, on the same terms as [`exact_mean`](Self::exact_mean).
     pub fn exact_variance(&self) -> Option<&Fraction> {
-        self.spread.as_ref().filter(|(.., is_true)| *is_true).map(|(_, variance, _)| variance)
+        self.figures.variance.as_ref().filter(|_| self.figures.are_exact)
     }
 
     /// The least values whose cumulative chance reaches 1/4, 1/2 and 3/4 of the plays that end.
-    /// `None` for texts, if no play ends, or if one of them lies in the unresolved tail.
+    /// `None` for texts, if no play ends, or if what is unresolved could move one of them.
     pub fn quartiles(&self) -> Option<[i64; 3]> {
-        self.spread.as_ref()?;
-        let Dist { weights, total, never, .. } = &*self.dist;
-        // A sum that falls short by no more than a tiny unresolved tail is taken to be a tie.
-        let slack = self.dist.unresolved().min(RBig::from_parts(1.into(), 1_000_000_000u32.into()));
-        let (mut rows, mut sum, mut value) = (weights.iter(), UBig::ZERO, None);
-        let mut quartiles = [0; 3];
-        for (quartile, quarters) in quartiles.iter_mut().zip(1u8..) {
-            let share =
-                (RBig::ONE - never) * RBig::from_parts(quarters.into(), 4u8.into()) - &slack;
-            let needed = UBig::try_from((share.relax() * total).ceil()).unwrap_or_default();
-            while value.is_none() || sum < needed {
-                let (next, weight) = rows.next()?;
-                (value, sum) = (Some(*next), sum + weight);
-            }
-            *quartile = value?;
-        }
-        Some(quartiles)
+        self.figures.quartiles
     }
 }
 

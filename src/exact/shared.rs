@@ -8,6 +8,7 @@ use std::hash::{Hash, Hasher};
 use std::sync::{Arc, Mutex, PoisonError};
 
 use super::cache::Cache;
+use super::context::Losses;
 use super::dist::Dist;
 use super::eval::Evaluator;
 use crate::budget::meter::Bill;
@@ -37,6 +38,7 @@ struct Key {
     /// The texts that the numbers may stand for.
     texts: Arc<[String]>,
     cut_bits: u64,
+    exact_work_bits: Option<u64>,
 }
 
 impl Hash for Key {
@@ -53,6 +55,7 @@ impl Hash for Key {
 struct Entry {
     dist: Arc<Dist>,
     bill: Bill,
+    losses: Losses,
 }
 
 #[derive(Default)]
@@ -81,21 +84,27 @@ impl Evaluator<'_> {
             return compute(self);
         }
         let texts = Arc::clone(&self.program.texts);
-        let key = Key { expr: expr.clone(), task, texts, cut_bits: self.cut.to_bits() };
+        let (cut_bits, exact_work_bits) =
+            (self.context.cut.to_bits(), self.context.exact_work.map(f64::to_bits));
+        let key = Key { expr: expr.clone(), task, texts, cut_bits, exact_work_bits };
         let meter = self.meter;
         // A program that cannot pay does the work, to be refused where it would be on its own.
         if let Some(known) = self.shared.get(&key)
             && meter.can_pay(&known.bill)
         {
             meter.pay(&known.bill)?;
+            self.context.note(known.losses);
             // A copy, like a new result, is not the same object as any other. Mixing can tell.
             return Ok(Arc::new(Dist::clone(&known.dist)));
         }
+        let (refusals, earlier_losses) = (meter.refusals(), self.context.losses.take());
         let (dist, bill) = meter.billed(|| compute(self));
+        let losses = self.context.losses.get();
+        self.context.note(earlier_losses);
         let dist = dist?;
-        // Another program would not learn where this one gets stuck.
-        if bill.work > WORTH_SHARING && dist.never.is_zero() {
-            self.shared.insert(key, Entry { dist: Arc::clone(&dist), bill });
+        // Another program would not learn where this one gets stuck, and may afford what this could not.
+        if bill.work > WORTH_SHARING && dist.never.is_zero() && meter.refusals() == refusals {
+            self.shared.insert(key, Entry { dist: Arc::clone(&dist), bill, losses });
         }
         Ok(dist)
     }

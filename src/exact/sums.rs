@@ -255,7 +255,7 @@ pub(super) fn compound(
             meter.spend(next.add_scaled(&sum, *value, weight)?)?;
         }
         if let Some((_, weight)) = pending.next_if(|(next, _)| *next as u64 == count) {
-            next.add_scaled(&Series::from_terms(&[(0, UBig::ONE)], 1), 0, &(weight * &scale))?;
+            next.add_scaled(&Series::one(), 0, &(weight * &scale))?;
         }
         (sum, scale, bound) = (next, scale * item_total, bound * item_total);
     }

@@ -1,15 +1,16 @@
 //! The joint distribution of a block's variables.
 
 use dashu_int::UBig;
+use dashu_int::ops::BitTest;
 use dashu_ratio::RBig;
 use smallvec::SmallVec;
 
 use crate::budget::cost::{GATHER_WORK, bytes, product_work, words};
 use crate::budget::meter::Meter;
-use crate::fraction::common_divisor;
 use crate::lang::source::Result;
 use crate::weights::list::{Gather, merge};
 use crate::weights::totals::{common_total, ratio};
+use crate::weights::{fixed, totals};
 
 /// A value for each of a block's variables. One that is no longer needed holds 0, so that states
 /// which differ only there are one state.
@@ -52,6 +53,13 @@ impl Table {
         Cases { cases: &self.rows, total: &self.total, never: &self.never }
     }
 
+    /// The rows of a merged table whose first columns are these.
+    pub fn starting_with(&self, start: &[i64]) -> &[(State, UBig)] {
+        let rows =
+            &self.rows[self.rows.partition_point(|(state, _)| state[..start.len()] < *start)..];
+        &rows[..rows.partition_point(|(state, _)| state.starts_with(start))]
+    }
+
     /// Clears some columns, and merges the rows that then agree.
     pub fn forget(&mut self, columns: &[usize]) {
         for (state, _) in &mut self.rows {
@@ -60,17 +68,18 @@ impl Table {
         merge(&mut self.rows);
     }
 
-    /// Divides out what all weights share with the total, if that is cheap.
     pub fn reduce(&mut self) {
-        if !self.total.is_one() && words(&self.total) < 100.0 {
-            let divisor = common_divisor(
-                [&self.total].into_iter().chain(self.rows.iter().map(|(_, weight)| weight)),
-            );
-            if !divisor.is_one() {
-                self.rows.iter_mut().for_each(|(_, weight)| *weight /= &divisor);
-                self.total /= divisor;
-            }
-        }
+        totals::reduce(&mut self.rows, &mut self.total);
+    }
+
+    pub fn is_long(&self) -> bool {
+        self.total.bit_len() > 2 * fixed::BITS
+    }
+
+    /// Makes the weights short lower bounds.
+    pub fn round(&mut self) {
+        fixed::round_all(&mut self.rows, &self.total);
+        self.total = fixed::ONE.into();
     }
 
     /// Replaces each row by its cases, which `apply` writes into its state.

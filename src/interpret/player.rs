@@ -58,10 +58,9 @@ impl<'a> Player<'a> {
         }
     }
 
-    /// A slot for a number that the program does not have.
-    pub fn new_slot(&mut self) -> usize {
-        self.values.push(0);
-        self.values.len() - 1
+    /// Makes room for numbers in more slots than the program has.
+    pub fn make_room(&mut self, slots: usize) {
+        self.values.resize(slots, 0);
     }
 
     /// Turns to a play that has taken so many steps.

@@ -203,6 +203,10 @@ impl Fault {
         error
     }
 
+    pub fn is_limit(&self) -> bool {
+        self.kind() == ErrorKind::Limit
+    }
+
     pub fn kind(&self) -> ErrorKind {
         self.0.kind
     }

@@ -277,12 +277,16 @@ impl<'a> Distribution<'a> {
 
     /// The least and the greatest value; `None` for texts.
     pub fn range(&self) -> Option<(i64, i64)> {
-        let (low, high) = match self.source {
-            Source::Exact(odds) => (odds.outcomes().next()?.0, odds.outcomes().next_back()?.0),
+        match self.source {
+            Source::Exact(odds) => odds.range(),
             Source::Counted { tally, .. } => {
-                (tally.counts().first()?.0.clone(), tally.counts().last()?.0.clone())
+                tally.counts().first()?.0.as_number().zip(tally.counts().last()?.0.as_number())
             }
-        };
-        low.as_number().zip(high.as_number())
+        }
+    }
+
+    /// Whether values beyond the range may lie in the unresolved tail.
+    pub fn has_open_range(&self) -> bool {
+        self.odds().is_some_and(|odds| odds.range().is_some() && !odds.is_range_whole())
     }
 }

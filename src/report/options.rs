@@ -1,6 +1,7 @@
 //! What a reader can ask of a report.
 
 use super::numbers;
+use crate::exact::Detail;
 use crate::hint::Hint;
 
 /// More decimals of a percent than this would show the rounding of an `f64`.
@@ -84,6 +85,15 @@ impl Default for Options {
 }
 
 impl Options {
+    /// What a report with these options needs of the odds. A chart needs at least the chances.
+    pub fn detail(&self) -> Detail {
+        match self.format {
+            _ if self.summary => Detail::Summary,
+            Format::Json | Format::Csv => Detail::Fractions,
+            Format::Table | Format::Markdown => Detail::Chances,
+        }
+    }
+
     /// The heading of a table's first column.
     pub(super) fn value_heading(&self) -> &'static str {
         self.cumulative.map_or("value", Cumulative::heading)

@@ -17,6 +17,7 @@
 
 pub(crate) mod case;
 mod count;
+mod queue;
 pub(crate) mod results;
 pub(crate) mod runner;
 mod session;

@@ -3,14 +3,14 @@
 use std::fmt;
 use std::ops::ControlFlow;
 use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
-use std::sync::{Mutex, PoisonError};
 use std::thread;
 
 use super::case::{Case, Study};
+use super::queue::Queue;
 use super::results::{Entry, Results, Runs};
 use crate::error::{Error, ErrorKind};
-use crate::exact::Solver;
 use crate::exact::odds::Odds;
+use crate::exact::{Detail, Solver};
 use crate::roll::{Play, Roller};
 use crate::simulate::{Series, Simulator, Tally};
 
@@ -68,6 +68,7 @@ pub struct Roll<'a> {
 pub struct Runner<'a> {
     tail: Option<f64>,
     budget: f64,
+    detail: Detail,
     threads: usize,
     watcher: Watcher<'a>,
 }
@@ -76,7 +77,7 @@ impl<'a> Runner<'a> {
     /// A runner with the usual tail and budget, on the caller's thread alone.
     pub fn new() -> Self {
         let watcher = Box::new(|_| ControlFlow::Continue(()));
-        Self { tail: None, budget: 1.0, threads: 1, watcher }
+        Self { tail: None, budget: 1.0, detail: Detail::default(), threads: 1, watcher }
     }
 
     /// As [`Solver::tail`].
@@ -89,6 +90,12 @@ impl<'a> Runner<'a> {
     #[must_use]
     pub fn budget(self, scale: f64) -> Self {
         Self { budget: scale, ..self }
+    }
+
+    /// As [`Solver::detail`].
+    #[must_use]
+    pub fn detail(self, detail: Detail) -> Self {
+        Self { detail, ..self }
     }
 
     /// Uses up to this many threads, the caller's included; 0 means one for each core. Results do
@@ -108,7 +115,8 @@ impl<'a> Runner<'a> {
         Self { watcher: Box::new(report), ..self }
     }
 
-    /// The exact odds of every output of every case. Cases share the work that they have in common.
+    /// The exact odds of every output of every case. Cases share the work that they have in common,
+    /// and one budget of memory: once their exact fractions fill it, those of later cases are rounded.
     ///
     /// # Errors
     ///
@@ -133,28 +141,28 @@ impl<'a> Runner<'a> {
             let cases = Progress::Cases { done: done.load(Relaxed) as u64, total: total as u64 };
             (self.watcher)(if total == 1 { Progress::Budget(share) } else { cases })
         };
-        let mut solver = Solver::new().budget(self.budget).on_progress(report);
+        let mut solver = Solver::new().budget(self.budget).detail(self.detail).on_progress(report);
         if let Some(tail) = self.tail {
             solver = solver.tail(tail);
         }
 
-        let solved = Mutex::new(Vec::new());
+        let programs: Vec<_> = study.cases().map(Case::program).collect();
+        let together = solver.solve_families(&programs);
+        let queue = Queue::new(self.budget);
         self.share_work(total, || {
             loop {
                 let index = next.fetch_add(1, Relaxed);
-                let Some(case) = study.cases.get(index) else { break };
-                let odds = solver.solve(case.program());
-                if odds.is_err() {
+                let Some(program) = programs.get(index) else { break };
+                let turn = queue.turn(index);
+                let odds = together[index].clone().map_or_else(|| solver.solve(program), Ok);
+                if !turn.hand_in(odds) {
                     // The earlier cases are all under way, and the later ones no longer matter.
                     next.store(total, Relaxed);
                 }
                 done.fetch_add(1, Relaxed);
-                solved.lock().unwrap_or_else(PoisonError::into_inner).push((index, odds));
             }
         });
-        let mut solved = solved.into_inner().unwrap_or_else(PoisonError::into_inner);
-        solved.sort_by_key(|(index, _)| *index);
-        solved.into_iter().map(|(_, odds)| odds).collect()
+        queue.into_results()
     }
 
     /// Runs `work` on each thread, but on no more threads than there are jobs.

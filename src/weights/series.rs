@@ -6,8 +6,7 @@
 use dashu_int::ops::BitTest;
 use dashu_int::{DoubleWord, UBig, Word};
 
-use crate::lang::ops::overflow;
-use crate::lang::source::Result;
+use crate::budget::{Result, overflow};
 
 /// Widths, precision and work are counted in units of this many bits, whatever the machine's
 /// [`Word`] holds, so that results and refusals are the same everywhere.
@@ -51,6 +50,11 @@ impl Series {
             }
         }
         series
+    }
+
+    /// The constant 1.
+    pub fn one() -> Self {
+        Self::from_terms(&[(0, UBig::ONE)], 1)
     }
 
     pub fn len(&self) -> usize {

@@ -7,7 +7,7 @@ use dashu_ratio::RBig;
 use crate::budget::Result;
 use crate::budget::cost::{gcd_work, words};
 use crate::budget::meter::Meter;
-use crate::fraction::lcm;
+use crate::fraction::{common_divisor, lcm};
 
 pub(crate) fn ratio(weight: &UBig, total: &UBig) -> RBig {
     RBig::from_parts(weight.clone().into(), total.clone())
@@ -34,4 +34,20 @@ pub(crate) fn common_total<'a>(
 pub(crate) fn reduced(a: &UBig, b: &UBig) -> (UBig, UBig) {
     let divisor = a.gcd(b);
     (a / &divisor, b / divisor)
+}
+
+/// Divides out what all the weights share with their total, unless finding that would be the work.
+pub(crate) fn reduce<K>(list: &mut [(K, UBig)], total: &mut UBig) {
+    const MOST_WORDS: f64 = 100.0;
+    if total.is_one() || words(total) >= MOST_WORDS {
+        return;
+    }
+    let divisor =
+        common_divisor([&*total].into_iter().chain(list.iter().map(|(_, weight)| weight)));
+    if !divisor.is_one() {
+        for (_, weight) in list {
+            *weight /= &divisor;
+        }
+        *total /= divisor;
+    }
 }

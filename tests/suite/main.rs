@@ -12,6 +12,7 @@ mod games;
 mod generated;
 mod hints;
 mod language;
+mod large;
 mod limits;
 #[cfg(feature = "logs")]
 mod logs;

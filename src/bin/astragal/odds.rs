@@ -1,6 +1,6 @@
 //! `astragal odds`.
 
-use astragal::report;
+use astragal::{Detail, report};
 
 use crate::failure::Outcome;
 use crate::new_file::NewFile;
@@ -10,8 +10,13 @@ pub fn run(args: &args::Odds) -> Outcome {
     let (view, shared) = (&args.view, &args.shared);
     let study = programs::load(&args.programs, &shared.set)?;
     NewFile::probe(view.plot.as_deref(), &args.programs)?;
-    let results = progress::runner(shared.budget, view.threads).tail(args.tail).odds(&study)?;
     let options = options::for_view(view, shared.format);
+    let needs_chances = view.plot.is_some() && options.summary;
+    let detail = if needs_chances { Detail::Chances } else { options.detail() };
+    let results = progress::runner(shared.budget, view.threads)
+        .tail(args.tail)
+        .detail(detail)
+        .odds(&study)?;
     if let Some(path) = &view.plot {
         NewFile::save(path, &report::chart(&results, &options)?)?;
     }

@@ -55,6 +55,14 @@ pub(super) fn slope(expr: &Expr, slot: Slot) -> Option<i64> {
     }
 }
 
+/// The operator and the amount, if `value` is `slot + amount` or `slot - amount`.
+pub(super) fn addition(slot: Slot, value: &Expr) -> Option<(Binary, &Expr)> {
+    let Kind::Chain(first, rest) = &value.kind else { return None };
+    let [(op, amount)] = &rest[..] else { return None };
+    (first.kind == Kind::Var(slot) && op.is_additive() && !amount.reads(slot))
+        .then_some((*op, amount))
+}
+
 /// How some steps treat each variable.
 #[derive(Default)]
 pub(super) struct Usage {
@@ -83,7 +91,9 @@ impl Usage {
                 self.read.extend(&value.facts.reads);
             }
             Action::Throw(joint) => {
-                joint.asks.iter().for_each(|ask| *self.set.entry(ask.slot).or_default() += 1);
+                for ask in joint.new_asks() {
+                    *self.set.entry(ask.slot).or_default() += 1;
+                }
                 self.read.extend(&joint.reads);
             }
             Action::If(arms, otherwise) => {
@@ -150,6 +160,7 @@ fn with_rewards(steps: &[Step], factors: &OrderedMap<Slot, i64>) -> Vec<Step> {
             touched: Vec::new(),
             forget: Vec::new(),
             counters: Vec::new(),
+            clock: None,
             ..*cycle
         }),
         other => other.clone(),

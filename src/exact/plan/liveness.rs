@@ -3,20 +3,16 @@
 use rustc_hash::FxHashSet;
 
 use super::linear::Usage;
-use super::{Action, Cycle, Layout, Step};
+use super::{Action, Clock, Cycle, Layout, Step};
 use crate::lang::ir::{Expr, Slot};
 
-/// Fills in what each step forgets and each loop counts. `value` is evaluated after the steps.
-pub(super) fn annotate(
-    steps: &mut [Step],
-    value: Option<&Expr>,
-    discard: Slot,
-    spare_columns: usize,
-) -> Layout {
-    let mut slots: Vec<Slot> = Usage::of(steps).written().chain([discard]).collect();
+/// Fills in what each step forgets and each loop counts. `value` is evaluated after the steps, and
+/// without one they are rewards.
+pub(super) fn annotate(steps: &mut [Step], value: Option<&Expr>) -> Layout {
+    let mut slots: Vec<Slot> = Usage::of(steps).written().collect();
     slots.sort_unstable();
     slots.dedup();
-    let mut layout = Layout { slots, pools: Vec::new(), spare_columns };
+    let mut layout = Layout { slots, pools: Vec::new(), has_layers: value.is_none() };
     let mut live = value.iter().flat_map(|value| &value.facts.reads).copied().collect();
     walk_back(steps, &mut live, &mut layout);
     layout
@@ -64,6 +60,7 @@ fn walk_loop(cycle: &mut Cycle, usage: &Usage, live: &mut FxHashSet<Slot>, layou
     cycle.forget = columns(usage.touched().filter(|slot| !live.contains(slot)), layout);
     let counts = |slot: &Slot| !usage.read.contains(slot) && !usage.set.contains_key(slot);
     cycle.counters = columns(usage.added_to.iter().copied().filter(counts), layout);
+    cycle.clock = Clock::of(cycle, usage);
 }
 
 fn columns(slots: impl Iterator<Item = Slot>, layout: &Layout) -> Vec<usize> {

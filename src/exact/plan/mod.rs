@@ -1,23 +1,35 @@
 //! Arranges a block so that its table of states stays small.
 //!
 //! 1. `prune` drops what the value does not need.
-//! 2. `sink` moves a roll that is used once to where it is used.
-//! 3. `joint` replaces a bound pool by the few numbers that are read from it.
-//! 4. `liveness` says when a variable can be forgotten, and which ones a loop only counts in.
+//! 2. `fuse` turns many additions to a variable into one sum of dice.
+//! 3. `sink` moves a roll that is used once to where it is used.
+//! 4. `joint` replaces a bound pool by the few numbers that are read from it, if need be in `stages`.
+//! 5. `floor` stops a falling variable where it no longer matters how far it falls.
+//! 6. `liveness` says when a variable can be forgotten, and which ones a loop only counts in.
+//! 7. `clock` finds the variable that limits a loop's passes.
 
+mod clock;
+mod floor;
+mod fuse;
+mod group;
 mod joint;
 mod linear;
 mod liveness;
 mod prune;
 mod rewrite;
 mod sink;
+mod stages;
 
+pub(super) use clock::Clock;
 pub(super) use joint::{Ask, Joint};
 pub(super) use prune::slice_outputs;
 
-use super::eval::Evaluator;
+use crate::budget::meter::Meter;
+use crate::budget::{Result, cost};
+use crate::interpret::player::Player;
 use crate::lang::ir::{Expr, Kind, Slot, Stmt};
-use crate::lang::source::{Result, Span};
+use crate::lang::program::Program;
+use crate::lang::source::Span;
 
 /// Longer lists of statements are run as they are, since arranging them takes quadratic time.
 const MAX_ARRANGED: usize = 2000;
@@ -26,8 +38,44 @@ pub(super) struct Plan {
     pub layout: Layout,
     pub steps: Vec<Step>,
     pub value: Expr,
-    /// The same block with its value as a sum of rewards, if it adds up variables that only grow by addition.
-    pub for_moments: Option<(Layout, Vec<Step>)>,
+    pub rewards: Option<Rewards>,
+    /// The last step is a loop with one counter, and the value rises or falls with that alone.
+    pub ends_with_count: bool,
+}
+
+/// A block whose value adds up variables that only grow by addition, with those as rewards.
+pub(super) struct Rewards {
+    pub layout: Layout,
+    pub steps: Vec<Step>,
+}
+
+impl Plan {
+    /// The loop that is the last step, with the condition for entering it, and what can be
+    /// forgotten after it.
+    pub fn last_loop(&self) -> Option<(Option<&Expr>, &Cycle, &[usize])> {
+        let (condition, step) = match &self.steps.last()?.action {
+            Action::If(arms, otherwise) if otherwise.is_empty() => match &arms[..] {
+                [(condition, body)] if body.len() == 1 && !condition.facts.loops => {
+                    (Some(condition), &body[0])
+                }
+                _ => return None,
+            },
+            _ => (None, self.steps.last()?),
+        };
+        let Action::Loop(cycle) = &step.action else { return None };
+        Some((condition, cycle, &step.forget))
+    }
+
+    fn value_follows_count(&self) -> bool {
+        let ([slot], Some((_, cycle, _))) = (&self.value.facts.reads[..], self.last_loop()) else {
+            return false;
+        };
+        let is_the_counter =
+            self.layout.find(*slot).is_some_and(|column| cycle.counters == [column]);
+        is_the_counter
+            && self.value.is_fixed()
+            && linear::slope(&self.value, *slot).is_some_and(|slope| slope != 0)
+    }
 }
 
 #[derive(Clone)]
@@ -60,6 +108,7 @@ pub(super) struct Cycle {
     pub forget: Vec<usize>,
     /// The columns that the loop only adds to.
     pub counters: Vec<usize>,
+    pub clock: Option<Clock>,
 }
 
 /// Which column of a state holds each of a block's variables.
@@ -67,12 +116,18 @@ pub(super) struct Layout {
     /// Ascending.
     slots: Vec<Slot>,
     pools: Vec<Slot>,
-    spare_columns: usize,
+    /// A last column says which moment a row is part of.
+    has_layers: bool,
 }
 
 impl Layout {
     pub fn width(&self) -> usize {
-        self.slots.len() + self.spare_columns
+        self.slots.len() + usize::from(self.has_layers)
+    }
+
+    /// Whether the weights are chances, which may be rounded, and not parts of moments.
+    pub fn holds_chances(&self) -> bool {
+        !self.has_layers
     }
 
     /// `None` for a variable of an outer block.
@@ -100,20 +155,58 @@ impl From<Action> for Step {
     }
 }
 
-impl Evaluator<'_> {
-    pub(super) fn plan(&mut self, block: &Expr) -> Result<Plan> {
+pub(super) struct Planner<'a> {
+    program: &'a Program,
+    meter: &'a Meter<'a>,
+    /// Tries code that reads no variable.
+    player: Player<'a>,
+    /// A slot that nothing reads. Code whose value is unused is written there, to find its errors.
+    pub discard: Slot,
+    slots: usize,
+}
+
+impl<'a> Planner<'a> {
+    pub fn new(program: &'a Program, meter: &'a Meter<'a>, player: Player<'a>) -> Self {
+        let discard = program.variables.len();
+        Self { program, meter, player, discard, slots: discard + 1 }
+    }
+
+    /// How many slots the plans so far use.
+    pub fn slots(&self) -> usize {
+        self.slots
+    }
+
+    fn new_slot(&mut self) -> Slot {
+        self.slots += 1;
+        self.slots - 1
+    }
+
+    /// Whether an expression is a constant that cannot fail.
+    fn is_safe(&mut self, expr: &Expr) -> bool {
+        self.player.make_room(self.slots);
+        self.player.start_at(0);
+        let is_safe =
+            expr.is_fixed() && expr.facts.reads.is_empty() && self.player.eval(expr).is_ok();
+        self.player.forget_pools();
+        is_safe
+    }
+
+    pub fn plan(&mut self, block: &Expr) -> Result<Plan> {
         let Kind::Block(stmts, value) = &block.kind else { unreachable!("only blocks have plans") };
-        self.meter.spend(200.0 * f64::from(block.facts.size))?;
+        self.meter.spend(2.0 * cost::PLAN_NODE * f64::from(block.facts.size))?;
         let mut value = value.clone();
         let stmts = prune::prune(stmts, &value, self.discard, &|_| true, self.meter)?;
-        let stmts = self.sink(stmts, &mut value)?;
+        let stmts = self.sink(fuse::fuse(stmts), &mut value)?;
         let mut steps = self.lower(stmts, &mut value)?;
-        let for_moments = linear::as_rewards(&steps, &value).and_then(|mut steps| {
-            let layout = liveness::annotate(&mut steps, None, self.discard, 1);
-            liveness::drop_counters(&mut steps).then_some((layout, steps))
+        floor::add_floors(&mut steps, &value);
+        let rewards = linear::as_rewards(&steps, &value).and_then(|mut steps| {
+            let layout = liveness::annotate(&mut steps, None);
+            liveness::drop_counters(&mut steps).then_some(Rewards { layout, steps })
         });
-        let layout = liveness::annotate(&mut steps, Some(&value), self.discard, 0);
-        Ok(Plan { layout, steps, value, for_moments })
+        let layout = liveness::annotate(&mut steps, Some(&value));
+        let mut plan = Plan { layout, steps, value, rewards, ends_with_count: false };
+        plan.ends_with_count = plan.value_follows_count();
+        Ok(plan)
     }
 
     /// Turns statements into steps. `value` is evaluated after them, and may be rewritten too.
@@ -128,9 +221,8 @@ impl Evaluator<'_> {
             let action = match stmt {
                 Stmt::Set(slot, value) => Action::Set(slot, value),
                 Stmt::Bind(slot, pool, site) => {
-                    Action::Throw(Joint::whole_throw(self.player.new_slot(), slot, pool, site.0))
+                    Action::Throw(Joint::whole_throw(self.new_slot(), slot, pool, site.0))
                 }
-                Stmt::If(arms, otherwise) if arms.is_empty() && otherwise.is_empty() => continue,
                 Stmt::If(arms, otherwise) => {
                     let arms = arms
                         .into_iter()
@@ -146,6 +238,7 @@ impl Evaluator<'_> {
                     touched: Vec::new(),
                     forget: Vec::new(),
                     counters: Vec::new(),
+                    clock: None,
                 }),
             };
             steps.push(action.into());

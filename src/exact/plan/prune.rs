@@ -3,10 +3,11 @@
 //! They still matter if they can fail or never end. Those are kept as writes to the discard slot,
 //! which are evaluated and take no room in a state.
 
-use rustc_hash::FxHashSet;
+use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::linear::slope;
 use super::rewrite::zeroed;
+use crate::budget::cost;
 use crate::budget::meter::Meter;
 use crate::lang::ir::{Expr, Kind, Loop, Query, Slot, Stmt};
 use crate::lang::ops::Reading;
@@ -29,11 +30,54 @@ pub(in crate::exact) fn slice_outputs(
     };
     for_any.settle(&program.body, meter)?;
     // What another output needs shows its errors there. The first output checks the rest.
-    let slice = |(index, value): (usize, Expr)| {
-        let is_checked = |slot| index == 0 && !for_any.needed.contains(&slot);
-        Ok(Expr::block(prune(&program.body, &value, discard, &is_checked, meter)?, value, span))
+    let index = Index::of(&program.body);
+    let slice = |(place, value): (usize, Expr)| {
+        let is_checked = |slot| place == 0 && !for_any.needed.contains(&slot);
+        let stmts = if place == 0 { program.body.clone() } else { index.relevant_to(&value) };
+        Ok(Expr::block(prune(&stmts, &value, discard, &is_checked, meter)?, value, span))
     };
     values.into_iter().enumerate().map(slice).collect()
+}
+
+/// Finds the statements that a value may depend on, without a look at all the others.
+struct Index<'a> {
+    stmts: &'a [Stmt],
+    writers: FxHashMap<Slot, Vec<usize>>,
+    /// These matter to every value, since they may never end.
+    loops: Vec<usize>,
+}
+
+impl<'a> Index<'a> {
+    fn of(stmts: &'a [Stmt]) -> Self {
+        let mut index = Self { stmts, writers: FxHashMap::default(), loops: Vec::new() };
+        for (place, stmt) in stmts.iter().enumerate() {
+            for slot in stmt.writes() {
+                index.writers.entry(slot).or_default().push(place);
+            }
+            if stmt.facts().loops {
+                index.loops.push(place);
+            }
+        }
+        index
+    }
+
+    fn relevant_to(&self, value: &Expr) -> Vec<Stmt> {
+        let mut places = self.loops.clone();
+        let mut slots: Vec<Slot> = value.facts.reads.to_vec();
+        slots.extend(places.iter().flat_map(|&place| self.stmts[place].facts().reads));
+        let (mut seen_slots, mut seen_places) =
+            (FxHashSet::default(), places.iter().copied().collect::<FxHashSet<_>>());
+        while let Some(slot) = slots.pop() {
+            let writers = self.writers.get(&slot).filter(|_| seen_slots.insert(slot));
+            for &place in writers.into_iter().flatten().filter(|&&place| seen_places.insert(place))
+            {
+                places.push(place);
+                slots.extend(self.stmts[place].facts().reads);
+            }
+        }
+        places.sort_unstable();
+        places.into_iter().map(|place| self.stmts[place].clone()).collect()
+    }
 }
 
 /// The statements that `value` needs. `is_checked` says which unneeded writes may hide an error.
@@ -58,7 +102,7 @@ impl Pruner<'_> {
     /// A pass can find a need that a later statement meets in a loop, so repeat until none does.
     fn settle(&mut self, stmts: &[Stmt], meter: &Meter<'_>) -> Result<Vec<Stmt>> {
         loop {
-            meter.spend(stmts.len() as f64 * 100.0)?;
+            meter.spend(stmts.len() as f64 * cost::PLAN_NODE)?;
             let before = self.needed.len();
             let kept = self.pass(stmts, false);
             if self.needed.len() == before {

@@ -3,17 +3,24 @@
 //! `let a = 10d6; let b = 10d6; a + b` then is a sum of two independent rolls, instead of a table
 //! of every pair. A pool that only selects from bound pools is replaced at all of its uses.
 
-use super::MAX_ARRANGED;
 use super::prune::size_of_pool;
 use super::rewrite::{Rewriter, uses};
-use crate::exact::eval::Evaluator;
+use super::{MAX_ARRANGED, Planner};
+use crate::budget::cost;
 use crate::lang::ir::{Expr, Kind, Level, MAX_DEPTH, Part, Pool, Slot, Stmt};
 use crate::lang::source::Result;
 
 /// A selection is copied to its uses only up to this size, since copies of copies double.
 const MAX_COPIED_NODES: usize = 2000;
 
-impl Evaluator<'_> {
+/// What is left in the place of a statement that has moved.
+enum Left {
+    Nothing,
+    /// Its use may not be reached, so its errors must be found here.
+    Check(Expr),
+}
+
+impl Planner<'_> {
     pub(super) fn sink(&mut self, mut stmts: Vec<Stmt>, value: &mut Expr) -> Result<Vec<Stmt>> {
         for stmt in &mut stmts {
             let mut nothing = Expr::number(0, value.span);
@@ -33,25 +40,22 @@ impl Evaluator<'_> {
             return Ok(stmts);
         }
         for index in (0..stmts.len()).rev() {
-            self.meter
-                .spend(100.0 * (stmts.len() - index) as f64 + 20.0 * f64::from(value.facts.size))?;
+            self.meter.spend(
+                cost::PLAN_NODE
+                    * ((stmts.len() - index) as f64 + f64::from(value.facts.size) / 5.0),
+            )?;
             let (moved, rest) = stmts[index..].split_first_mut().expect("the index is in range");
             match self.try_to_move(moved, rest, value) {
-                Some(Some(check)) => *moved = Stmt::Set(self.discard, check),
-                Some(None) => drop(stmts.remove(index)),
+                Some(Left::Check(check)) => *moved = Stmt::Set(self.discard, check),
+                Some(Left::Nothing) => drop(stmts.remove(index)),
                 None => {}
             }
         }
         Ok(stmts)
     }
 
-    /// `None` if `stmt` must stay. Otherwise it has moved, and may leave a value to check behind.
-    fn try_to_move(
-        &self,
-        stmt: &Stmt,
-        rest: &mut [Stmt],
-        value: &mut Expr,
-    ) -> Option<Option<Expr>> {
+    /// `None` if `stmt` must stay.
+    fn try_to_move(&self, stmt: &Stmt, rest: &mut [Stmt], value: &mut Expr) -> Option<Left> {
         let (Stmt::Set(slot, _) | Stmt::Bind(slot, ..)) = *stmt else { return None };
         let facts = stmt.facts();
         let is_variable =
@@ -124,7 +128,8 @@ impl Evaluator<'_> {
             }
             _ => None,
         };
-        Some(check.filter(|_| found.iter().all(|level| level.conditional)))
+        let may_be_skipped = found.iter().all(|level| level.conditional);
+        Some(check.filter(|_| may_be_skipped).map_or(Left::Nothing, Left::Check))
     }
 }
 

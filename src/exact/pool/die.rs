@@ -6,8 +6,10 @@ use dashu_ratio::RBig;
 use crate::budget::cost::{OVERHEAD, bytes, product_work, words};
 use crate::budget::meter::Meter;
 use crate::die::faces::Run;
-use crate::exact::dist::{Dist, Moments};
+use crate::exact::dist::Dist;
+use crate::exact::moments::Moments;
 use crate::exact::sums::convolve;
+use crate::exact::tail::Span;
 use crate::fraction::Fraction;
 use crate::fraction::common_divisor;
 use crate::lang::ops::{Binary, Reading};
@@ -146,7 +148,13 @@ pub(super) fn scores(
         weights = one_more(if roll == 1 { &first } else { &extra }, &weights, &total, meter)?;
         total *= &die.total;
     }
-    let dist = Dist::new(weights, total, RBig::ZERO).with_moments(|| {
+    // What is unresolved has exploded at every roll, and has yet to stop.
+    let least = |scores: &Weights| scores.first().map_or(0, |(score, _)| i128::from(*score));
+    let tail = match least(&extra[1]) {
+        ..=0 => Span::ANYWHERE,
+        step => Span::from(least(&first[1]) + step * (rolls as i128 - 1) + least(&extra[0])),
+    };
+    let dist = Dist::new(weights, total, RBig::ZERO).with_tail(tail).with_moments(|| {
         let [[stop, go], [extra_stop, extra_go]] = [&first, &extra]
             .map(|parts| parts.each_ref().map(|part| Moments::of(part, &die.total)));
         Some(stop.or(&go.plus(&endless(&extra_stop, &extra_go))))

@@ -6,13 +6,15 @@ use dashu_int::UBig;
 use dashu_ratio::RBig;
 use smallvec::smallvec;
 
+use super::handful::handful;
 use super::machine::{Face, Flows, Machine, Node, Reader, ReaderKind, Registers};
 use super::step::Step;
-use super::{Question, Shape};
+use super::{Question, Shape, binomial};
 use crate::budget::cost::{GATHER_WORK, bytes, product_work, words};
-use crate::budget::meter::Meter;
+use crate::budget::meter::{Meter, Pace};
+use crate::exact::context::Context;
 use crate::exact::dist::either_never;
-use crate::exact::eval::Evaluator;
+use crate::exact::eval::Throws;
 use crate::exact::table::{State, Table, state_bytes};
 use crate::lang::ir::Slot;
 use crate::lang::ops::Reading;
@@ -45,140 +47,139 @@ pub(super) struct Fold {
     pub total: UBig,
     never: RBig,
     bound: Vec<(Slot, usize)>,
+    /// The weights are chances in fixed point, and not numbers of ways.
+    pub is_rounded: bool,
 }
 
-impl Evaluator<'_> {
-    /// The joint distribution of the answers to some questions about `pools` and their own dice.
-    pub(super) fn fold(
-        &mut self,
-        pools: &[(Slot, Shape)],
-        questions: &[Question],
-    ) -> Result<Table> {
-        let (machine, groups, pending, bound) = Default::default();
-        let mut fold = Fold {
-            machine,
-            groups,
-            pending,
-            cases: vec![(Vec::new(), UBig::ONE)],
-            total: UBig::ONE,
-            never: RBig::ZERO,
-            bound,
-        };
-        for (slot, shape) in pools {
-            let node = self.add_shape(&mut fold, shape)?;
-            fold.bound.push((*slot, node));
-        }
-        for question in questions {
-            let kind = match question {
-                Question::Read(reading, shape) => {
-                    ReaderKind::Read(*reading, self.add_shape(&mut fold, shape)?)
-                }
-                Question::Throw(shape) => ReaderKind::Throw(self.add_shape(&mut fold, shape)?),
-                Question::Beats(attack, defence) => {
-                    let defence = self.add_shape(&mut fold, defence)?;
-                    ReaderKind::Beats(self.add_shape(&mut fold, attack)?, defence)
-                }
-            };
-            let register = fold.machine.allocate(2);
-            fold.machine.readers.push(Reader { kind, register });
-        }
-        let sheet = fold.walk(&self.program.texts, self.meter)?;
-        let mut rows = Gather::new(bytes(1.0, words(&fold.total)) + state_bytes(questions.len()));
-        for (registers, series) in
-            sheet.iter().filter(|(registers, _)| fold.machine.accepts(registers))
-        {
-            let answer = |reader: &Reader| match (registers[reader.register], &reader.kind) {
-                (throw, ReaderKind::Throw(_)) => {
-                    self.memo.throws.insert_full(fold.machine.throw(throw)).0 as i64
-                }
-                (answer, _) => answer,
-            };
-            let mut answers: State = fold.machine.readers.iter().map(answer).collect();
-            self.meter.spend((series.len() + 2) as f64 * GATHER_WORK)?;
-            for (exponent, weight) in series.terms() {
-                fold.machine.exponent.into_iter().for_each(|reader| answers[reader] = exponent);
-                rows.push(answers.clone(), weight, self.meter)?;
-            }
-        }
-        Ok(Table { rows: rows.finish(), total: fold.total, never: fold.never })
+/// The joint distribution of the answers to some questions about `pools` and their own dice.
+pub(super) fn fold(
+    context: &Context<'_>,
+    pools: &[(Slot, Shape)],
+    questions: &[Question],
+    throws: &mut Throws,
+    is_rounded: bool,
+) -> Result<Table> {
+    let (machine, groups, pending, bound) = Default::default();
+    let mut fold = Fold {
+        machine,
+        groups,
+        pending,
+        cases: vec![(Vec::new(), UBig::ONE)],
+        total: UBig::ONE,
+        never: RBig::ZERO,
+        bound,
+        is_rounded,
+    };
+    for (slot, shape) in pools {
+        let node = add_shape(context, &mut fold, shape)?;
+        fold.bound.push((*slot, node));
     }
-
-    /// Returns the shape's node.
-    fn add_shape(&self, fold: &mut Fold, shape: &Shape) -> Result<usize> {
-        let node = match shape {
-            Shape::Bound(slot) => {
-                return Ok(fold
-                    .bound
-                    .iter()
-                    .find(|(own, _)| own == slot)
-                    .expect("bound earlier")
-                    .1);
+    for question in questions {
+        let kind = match question {
+            Question::Read(reading, shape) => {
+                ReaderKind::Read(*reading, add_shape(context, &mut fold, shape)?)
             }
-            Shape::Keep(input, keep) => Node::Keep {
-                input: self.add_shape(fold, input)?,
-                keep: *keep,
-                register: fold.machine.allocate(3),
-            },
-            Shape::Without(input, other) => {
-                Node::Without(self.add_shape(fold, input)?, self.add_shape(fold, other)?)
-            }
-            Shape::Union(parts) if !shape.is_flat() => Node::Union(
-                parts.iter().map(|part| self.add_shape(fold, part)).collect::<Result<_>>()?,
-            ),
-            _ => {
-                let source = fold.machine.nodes.len();
-                fold.pending.push((source, fold.machine.allocate(1)));
-                shape
-                    .leaves()
-                    .into_iter()
-                    .try_for_each(|leaf| self.add_leaf(fold, source, leaf))?;
-                Node::Source
+            Question::Throw(shape) => ReaderKind::Throw(add_shape(context, &mut fold, shape)?),
+            Question::Beats(attack, defence) => {
+                let defence = add_shape(context, &mut fold, defence)?;
+                ReaderKind::Beats(add_shape(context, &mut fold, attack)?, defence)
             }
         };
-        fold.machine.nodes.push(node);
-        Ok(fold.machine.nodes.len() - 1)
+        let register = fold.machine.allocate(2);
+        fold.machine.readers.push(Reader { kind, register });
     }
+    let sheet = fold.walk(context.texts, context.meter)?;
+    if is_rounded {
+        fold.total = binomial::one();
+    }
+    let mut rows = Gather::new(bytes(1.0, words(&fold.total)) + state_bytes(questions.len()));
+    for (registers, series) in sheet.iter().filter(|(registers, _)| fold.machine.accepts(registers))
+    {
+        let answer = |reader: &Reader| match (registers[reader.register], &reader.kind) {
+            (throw, ReaderKind::Throw(_)) => throws.insert_full(fold.machine.throw(throw)).0 as i64,
+            (answer, _) => answer,
+        };
+        let mut answers: State = fold.machine.readers.iter().map(answer).collect();
+        context.meter.spend((series.len() + 2) as f64 * GATHER_WORK)?;
+        for (exponent, weight) in series.terms() {
+            fold.machine.exponent.into_iter().for_each(|reader| answers[reader] = exponent);
+            rows.push(answers.clone(), weight, context.meter)?;
+        }
+    }
+    Ok(Table { rows: rows.finish(), total: fold.total, never: fold.never })
+}
 
-    fn add_leaf(&self, fold: &mut Fold, source: usize, leaf: &Shape) -> Result<()> {
-        let handful = self.handful(leaf)?;
-        let mut places = Vec::new();
-        for faces in handful.groups {
-            let same =
-                fold.groups.iter().position(|group| group.source == source && group.faces == faces);
-            places.push(same.unwrap_or(fold.groups.len()));
-            if same.is_none() {
-                fold.groups.push(Group {
-                    source,
-                    left: fold.machine.allocate(1),
-                    rest: mass(&faces),
-                    faces,
-                });
-            }
+/// Returns the shape's node.
+fn add_shape(context: &Context<'_>, fold: &mut Fold, shape: &Shape) -> Result<usize> {
+    let node = match shape {
+        Shape::Bound(slot) => {
+            return Ok(fold.bound.iter().find(|(own, _)| own == slot).expect("bound earlier").1);
         }
-        fold.total *= handful.total;
-        fold.never = either_never(&fold.never, &handful.never);
-        let count = fold.cases.len() as f64 * handful.cases.len() as f64;
-        self.meter.fit(bytes(count, words(&fold.total) + fold.groups.len() as f64 + 8.0))?;
-        self.meter.spend(
-            count
-                * (product_work(words(&fold.total), words(&fold.total))
-                    + 10.0 * fold.groups.len() as f64),
-        )?;
-        let mut cases = Vec::new();
-        for (counts, weight) in &fold.cases {
-            for (own_counts, own_weight) in &handful.cases {
-                let mut counts = counts.clone();
-                counts.resize(fold.groups.len(), 0);
-                places.iter().zip(own_counts).for_each(|(&place, &count)| {
-                    counts[place] = counts[place].saturating_add(count)
-                });
-                cases.push((counts, weight * own_weight));
-            }
+        Shape::Keep(input, keep) => Node::Keep {
+            input: add_shape(context, fold, input)?,
+            keep: *keep,
+            register: fold.machine.allocate(3),
+        },
+        Shape::Without(input, other) => {
+            Node::Without(add_shape(context, fold, input)?, add_shape(context, fold, other)?)
         }
-        merge(&mut cases);
-        fold.cases = cases;
-        Ok(())
+        Shape::Union(parts) if !shape.is_flat() => Node::Union(
+            parts.iter().map(|part| add_shape(context, fold, part)).collect::<Result<_>>()?,
+        ),
+        _ => {
+            let source = fold.machine.nodes.len();
+            fold.pending.push((source, fold.machine.allocate(1)));
+            shape
+                .leaves()
+                .into_iter()
+                .try_for_each(|leaf| add_leaf(context, fold, source, leaf))?;
+            Node::Source
+        }
+    };
+    fold.machine.nodes.push(node);
+    Ok(fold.machine.nodes.len() - 1)
+}
+
+fn add_leaf(context: &Context<'_>, fold: &mut Fold, source: usize, leaf: &Shape) -> Result<()> {
+    let handful = handful(context, leaf)?;
+    let mut places = Vec::new();
+    for faces in handful.groups {
+        let same =
+            fold.groups.iter().position(|group| group.source == source && group.faces == faces);
+        places.push(same.unwrap_or(fold.groups.len()));
+        if same.is_none() {
+            fold.groups.push(Group {
+                source,
+                left: fold.machine.allocate(1),
+                rest: mass(&faces),
+                faces,
+            });
+        }
     }
+    fold.total *= handful.total;
+    fold.never = either_never(&fold.never, &handful.never);
+    let count = fold.cases.len() as f64 * handful.cases.len() as f64;
+    context.meter.fit(bytes(count, words(&fold.total) + fold.groups.len() as f64 + 8.0))?;
+    context.meter.spend(
+        count
+            * (product_work(words(&fold.total), words(&fold.total))
+                + 10.0 * fold.groups.len() as f64),
+    )?;
+    let mut cases = Vec::new();
+    for (counts, weight) in &fold.cases {
+        for (own_counts, own_weight) in &handful.cases {
+            let mut counts = counts.clone();
+            counts.resize(fold.groups.len(), 0);
+            places
+                .iter()
+                .zip(own_counts)
+                .for_each(|(&place, &count)| counts[place] = counts[place].saturating_add(count));
+            cases.push((counts, weight * own_weight));
+        }
+    }
+    merge(&mut cases);
+    fold.cases = cases;
+    Ok(())
 }
 
 impl Fold {
@@ -210,6 +211,15 @@ impl Fold {
             let showing: Vec<usize> =
                 (0..next.len()).filter(|&group| next[group] == Some(value)).collect();
             for &group in &showing {
+                let left = self.groups[group].left;
+                let size = |registers: &Registers, series: &Series| {
+                    (registers[left] + 1) as f64 * series.len() as f64
+                };
+                // With like dice the sums only widen, so no later face but the last costs less.
+                let faces = if self.groups.len() == 1 { self.groups[0].faces.len() - 1 } else { 1 };
+                let parts: f64 =
+                    sheet.iter().map(|(registers, series)| size(registers, series)).sum();
+                let mut pace = Pace::new(meter, parts * faces as f64);
                 let mut step = Step::new(
                     self,
                     group,
@@ -218,13 +228,33 @@ impl Fold {
                     takes_lots || Some(&group) == showing.last(),
                     meter,
                 );
-                sheet
-                    .into_iter()
-                    .try_for_each(|(registers, series)| step.branch(registers, series))?;
-                sheet = step.next;
+                for (registers, series) in sheet {
+                    let parts = size(&registers, &series);
+                    step.branch(registers, series)?;
+                    pace.finish(parts)?;
+                }
+                sheet = step.finish();
             }
             previous = Some(value);
         }
+    }
+
+    /// The units that a weight may need.
+    pub fn width(&self) -> usize {
+        if self.is_rounded { 2 * binomial::UNITS + 1 } else { width_for(&self.total) }
+    }
+
+    /// A case's weight in the walk. A rounded walk takes each die to show one of its group's faces.
+    fn starting_weight(&self, counts: &[u64], weight: &UBig, meter: &Meter<'_>) -> Result<UBig> {
+        let mut weight = weight.clone();
+        if !self.is_rounded {
+            return Ok(weight);
+        }
+        for (group, &count) in self.groups.iter().zip(counts) {
+            weight *= meter.raise(&group.rest, count)?;
+            meter.spend(product_work(words(&weight), words(&weight)))?;
+        }
+        Ok(weight * binomial::one() / &self.total)
     }
 
     fn sizes(&self, counts: &[u64]) -> Flows {
@@ -236,7 +266,7 @@ impl Fold {
     }
 
     fn start(&self, meter: &Meter<'_>) -> Result<Sheet> {
-        let (mut sheet, one) = (Sheet::default(), Series::from_terms(&[(0, UBig::ONE)], 1));
+        let (mut sheet, one) = (Sheet::default(), Series::one());
         for (counts, weight) in &self.cases {
             let mut registers: Registers = smallvec![0; self.machine.registers];
             self.groups
@@ -246,10 +276,11 @@ impl Fold {
             // Dice without a face to show have no way to fall.
             if self.groups.iter().all(|group| registers[group.left] == 0 || !group.faces.is_empty())
             {
+                let weight = &self.starting_weight(counts, weight, meter)?;
                 for start in self.machine.starts(registers, self.sizes(counts), meter)? {
                     sheet
                         .entry(start)
-                        .or_insert_with(|| Series::new(width_for(&self.total)))
+                        .or_insert_with(|| Series::new(self.width()))
                         .add_scaled(&one, 0, weight)?;
                 }
             }
@@ -343,10 +374,11 @@ impl Fold {
                 moves.iter().for_each(|&(from, into)| {
                     registers[into] += std::mem::take(&mut registers[from])
                 });
-                sheet
-                    .entry(registers)
-                    .or_insert_with(|| Series::new(width_for(&self.total)))
-                    .add_scaled(&series, 0, &UBig::ONE)?;
+                sheet.entry(registers).or_insert_with(|| Series::new(self.width())).add_scaled(
+                    &series,
+                    0,
+                    &UBig::ONE,
+                )?;
             }
         }
         Ok(())

@@ -3,19 +3,23 @@
 //! A reading that adds up a score for each die of an unsorted pool is a plain sum. Everything else
 //! is a `fold`: a walk over the faces that feeds a `machine` how many dice show each one.
 
+mod binomial;
 mod die;
 mod fold;
 mod handful;
 mod machine;
 mod step;
+mod sure_ends;
 mod trimmed;
 
+use std::cell::RefCell;
 use std::sync::Arc;
 
 use dashu_int::UBig;
 
+use super::context::Context;
 use super::dist::Dist;
-use super::eval::Evaluator;
+use super::eval::{Evaluator, Throws};
 use super::plan::{Action, Ask, Joint, Step};
 use super::shared::Task;
 use super::table::Table;
@@ -67,26 +71,14 @@ impl Evaluator<'_> {
     /// The distribution of `expr`, which asks `query`.
     pub(super) fn answer(&mut self, expr: &Expr, query: &Query) -> Result<Arc<Dist>> {
         let question = self.question(query, &|_| false)?;
-        self.shared_or_computed(expr, Task::Answer, |evaluator| evaluator.answer_to(question))
-    }
-
-    fn answer_to(&mut self, question: Question) -> Result<Arc<Dist>> {
-        match &question {
-            Question::Read(reading, shape) if reading.is_additive() && shape.is_flat() => {
-                let scores =
-                    shape.leaves().into_iter().map(|leaf| self.leaf_scores(reading, leaf, 1));
-                return self.add_all(scores.collect::<Result<_>>()?);
-            }
-            Question::Read(Reading::Sum, Shape::Keep(shape, keep)) => {
-                if let Some(dist) = self.trimmed_sum(shape, *keep)? {
-                    return Ok(Arc::new(dist));
-                }
-            }
-            _ => {}
+        let dist = self.shared_or_computed(expr, Task::Answer, |evaluator| {
+            answer_to(&evaluator.context, question)
+        })?;
+        if dist.is_cut {
+            let ends = dist.weights.first().into_iter().chain(dist.weights.last());
+            self.context.note_values(ends.map(|(value, _)| *value));
         }
-        let table = self.fold(&[], &[question])?;
-        let weights = table.rows.into_iter().map(|(answers, weight)| (answers[0], weight));
-        Ok(Arc::new(Dist::new(weights.collect(), table.total, table.never)))
+        Ok(dist)
     }
 
     /// The joint distribution of the answers to a joint throw's questions.
@@ -97,7 +89,8 @@ impl Evaluator<'_> {
                 part => visit(part),
             });
         };
-        let key = self.inputs(outer_parts).map(|inputs| (joint.id, inputs));
+        let key =
+            self.inputs(outer_parts).map(|inputs| (joint.id, inputs, self.context.cut.to_bits()));
         if let Some(known) = key.as_ref().and_then(|key| self.memo.joints.get(key)) {
             return Ok(known);
         }
@@ -127,7 +120,13 @@ impl Evaluator<'_> {
             Some(question) => question,
         };
         let questions: Vec<_> = joint.asks.iter().map(question).collect::<Result<_>>()?;
-        self.fold(&pools, &questions)
+        let (context, throws) = (&self.context, RefCell::new(&mut self.memo.throws));
+        let fold = |is_rounded| {
+            fold::fold(context, &pools, &questions, &mut throws.borrow_mut(), is_rounded)
+        };
+        let table = context.exact_or_rounded(|| fold(false), || fold(true))?;
+        context.note_values(table.rows.iter().flat_map(|(answers, _)| answers).copied());
+        Ok(table)
     }
 
     fn question(&mut self, query: &Query, is_bound: &dyn Fn(Slot) -> bool) -> Result<Question> {
@@ -185,32 +184,6 @@ impl Evaluator<'_> {
         })
     }
 
-    /// How many dice a leaf throws, and what each adds to a reading, extra dice included.
-    fn leaf_scores(
-        &self,
-        reading: &Reading<i64>,
-        leaf: &Shape,
-        copies: u64,
-    ) -> Result<(u64, Arc<Dist>)> {
-        Ok(match leaf {
-            Shape::Dice(count @ 1.., throw) => {
-                let cut = self.cut / 2.0 / *count as f64 / copies as f64;
-                (
-                    *count,
-                    Arc::new(die::scores(throw, reading, &self.program.texts, cut, self.meter)?),
-                )
-            }
-            Shape::Of(count, item) if *reading == Reading::Sum => (*count, Arc::clone(item)),
-            Shape::Of(count, item) => (
-                *count,
-                Arc::new(
-                    item.map(|face| Ok(reading.score(face, &self.program.texts)), self.meter)?,
-                ),
-            ),
-            _ => (0, Arc::new(Dist::point(0))),
-        })
-    }
-
     /// If `expr` adds up like dice: how many, and what each adds. It will be used `copies` times.
     pub(super) fn as_like_scores(
         &mut self,
@@ -224,7 +197,7 @@ impl Evaluator<'_> {
         };
         let scores = self.reading(reading).and_then(|reading| {
             let leaf = self.shape(pool, &|_| false)?;
-            self.leaf_scores(&reading, &leaf, copies)
+            leaf_scores(&self.context, &reading, &leaf, copies)
         });
         scores.map(Some).map_err(|fault| fault.at(expr.span))
     }
@@ -247,7 +220,7 @@ impl Evaluator<'_> {
             leaf => {
                 let test = Test { compare, value: self.fixed(right)? };
                 Ok(Some(Arc::unwrap_or_clone(
-                    self.leaf_scores(&Reading::Successes(test, None), &leaf, 1)?.1,
+                    leaf_scores(&self.context, &Reading::Successes(test, None), &leaf, 1)?.1,
                 )))
             }
         }
@@ -271,19 +244,72 @@ impl Evaluator<'_> {
         let Some(&(most, _)) = counts.weights.last() else { return Ok(Some(Dist::clone(&counts))) };
         ops::count(counts.weights[0].0).map_err(|fault| fault.at(value.span))?;
         let (reading, leaf) = (self.reading(reading)?, self.leaf(pool, most.min(1) as u64)?);
-        let (_, item) = self.leaf_scores(&reading, &leaf, most.max(1) as u64)?;
+        let (_, item) = leaf_scores(&self.context, &reading, &leaf, most.max(1) as u64)?;
         // If the count is a sum of dice, each of them can bring its own items, which is far less work.
         if let Some((dice @ 2.., each)) = self.as_like_scores(count, 1)?
             && !each.is_cut
             && each.weights.first().is_some_and(|(least, _)| *least >= 0)
         {
-            return each
-                .compound(&item, self.cut, self.meter)?
-                .power(dice, self.cut, self.meter)
-                .map(Some);
+            let context = &self.context;
+            return context.power(&context.compound(&each, &item)?, dice, context.cut).map(Some);
         }
-        counts.compound(&item, self.cut, self.meter).map(Some)
+        self.context.compound(&counts, &item).map(Some)
     }
+}
+
+fn answer_to(context: &Context<'_>, question: Question) -> Result<Arc<Dist>> {
+    if let Question::Read(reading, shape) = &question
+        && reading.is_additive()
+        && shape.is_flat()
+    {
+        let scores = shape.leaves().into_iter().map(|leaf| leaf_scores(context, reading, leaf, 1));
+        return context.add_all(scores.collect::<Result<_>>()?);
+    }
+    let fold = |is_rounded| {
+        let table = fold::fold(
+            context,
+            &[],
+            std::slice::from_ref(&question),
+            &mut Throws::default(),
+            is_rounded,
+        )?;
+        let weights = table.rows.into_iter().map(|(answers, weight)| (answers[0], weight));
+        Ok(Dist::new(weights.collect(), table.total, table.never))
+    };
+    let exact = || match &question {
+        Question::Read(Reading::Sum, Shape::Keep(shape, keep)) => {
+            trimmed::trimmed_sum(context, shape, *keep)?.map_or_else(|| fold(false), Ok)
+        }
+        _ => fold(false),
+    };
+    let rounded = || match &question {
+        Question::Read(reading, Shape::Keep(shape, keep)) if reading.is_additive() => {
+            sure_ends::reading(context, reading, shape, *keep)?.map_or_else(|| fold(true), Ok)
+        }
+        _ => fold(true),
+    };
+    context.exact_or_rounded(exact, rounded).map(Arc::new)
+}
+
+/// How many dice a leaf throws, and what each adds to a reading, extra dice included.
+fn leaf_scores(
+    context: &Context<'_>,
+    reading: &Reading<i64>,
+    leaf: &Shape,
+    copies: u64,
+) -> Result<(u64, Arc<Dist>)> {
+    Ok(match leaf {
+        Shape::Dice(count @ 1.., throw) => {
+            let cut = context.cut / 2.0 / *count as f64 / copies as f64;
+            (*count, Arc::new(die::scores(throw, reading, context.texts, cut, context.meter)?))
+        }
+        Shape::Of(count, item) if *reading == Reading::Sum => (*count, Arc::clone(item)),
+        Shape::Of(count, item) => (
+            *count,
+            Arc::new(item.map(|face| Ok(reading.score(face, context.texts)), context.meter)?),
+        ),
+        _ => (0, Arc::new(Dist::point(0))),
+    })
 }
 
 fn as_read(expr: &Expr) -> Option<(&Reading<Expr>, &Pool)> {

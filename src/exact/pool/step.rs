@@ -1,17 +1,19 @@
 //! One step of a fold.
 
 use std::collections::hash_map::Entry;
+use std::ops::RangeInclusive;
 
 use dashu_int::UBig;
 use rustc_hash::FxHashMap;
 use smallvec::smallvec;
 
+use super::binomial::{self, Binomial};
 use super::fold::{Fold, Group, Sheet};
 use super::machine::{Face, Flows, Registers};
 use crate::budget::cost::{bytes, product_work, words};
 use crate::budget::meter::Meter;
 use crate::lang::source::Result;
-use crate::weights::series::{Series, width_for};
+use crate::weights::series::Series;
 
 /// Places the dice of one group that show one face.
 pub(super) struct Step<'a> {
@@ -23,12 +25,14 @@ pub(super) struct Step<'a> {
     /// Whether the machine is fed now, or another group may still show this face.
     feeds: bool,
     meter: &'a Meter<'a>,
-    pub next: Sheet,
+    next: Sheet,
     held: f64,
     /// For each n, C(n, k) w^k for the k that were needed so far.
     ways: FxHashMap<i64, Vec<UBig>>,
     /// Powers of each group's remaining weight.
     rests: FxHashMap<(usize, i64), UBig>,
+    /// In a rounded fold, for each n, the chances of the likely k.
+    binomials: FxHashMap<i64, Binomial>,
 }
 
 impl<'a> Step<'a> {
@@ -42,14 +46,27 @@ impl<'a> Step<'a> {
     ) -> Self {
         let weight = fold.groups[group].faces.pop().map_or(UBig::ZERO, |(_, weight)| weight);
         fold.groups[group].rest -= &weight;
-        let (next, ways, rests) = Default::default();
-        Self { fold, group, face, weight, takes_lots, feeds, meter, next, held: 0.0, ways, rests }
+        let (next, ways, rests, binomials) = Default::default();
+        Self {
+            fold,
+            group,
+            face,
+            weight,
+            takes_lots,
+            feeds,
+            meter,
+            next,
+            held: 0.0,
+            ways,
+            rests,
+            binomials,
+        }
     }
 
     pub fn branch(&mut self, registers: Registers, mut series: Series) -> Result<()> {
         let Group { source, left, .. } = self.fold.groups[self.group];
         let (n, is_last) = (registers[left], self.fold.groups[self.group].faces.is_empty());
-        for k in if is_last { n } else { 0 }..=n {
+        for k in self.counts(n, is_last)? {
             let mut next = registers.clone();
             next[left] -= k;
             let mut flows: Flows = smallvec![0; self.fold.machine.nodes.len()];
@@ -74,10 +91,13 @@ impl<'a> Step<'a> {
             if is_final {
                 next[left] = 0;
             }
-            for group in 0..if self.feeds { self.fold.groups.len() } else { 0 } {
+            for group in 0..self.fold.groups.len() {
                 let Group { source, left, .. } = self.fold.groups[group];
-                if !matters[source] && next[left] > 0 {
-                    factor *= self.rest_power(group, std::mem::take(&mut next[left]))?;
+                if self.feeds && !matters[source] && next[left] > 0 {
+                    let dice = std::mem::take(&mut next[left]);
+                    if !self.fold.is_rounded {
+                        factor *= self.rest_power(group, dice)?;
+                    }
                 }
             }
             self.add(next, &mut series, shift, &factor, k == n)?;
@@ -86,6 +106,29 @@ impl<'a> Step<'a> {
             }
         }
         Ok(())
+    }
+
+    /// The states after this step.
+    pub fn finish(mut self) -> Sheet {
+        if self.fold.is_rounded {
+            self.next.retain(|_, series| {
+                *series = series.round_down(binomial::UNITS);
+                series.len() > 0
+            });
+        }
+        self.next
+    }
+
+    /// How many of `n` dice may show the face.
+    fn counts(&mut self, n: i64, is_last: bool) -> Result<RangeInclusive<i64>> {
+        if !self.fold.is_rounded {
+            return Ok(if is_last { n..=n } else { 0..=n });
+        }
+        if !self.binomials.contains_key(&n) {
+            let rest = &self.fold.groups[self.group].rest;
+            self.binomials.insert(n, Binomial::new(n, &self.weight, rest, self.meter)?);
+        }
+        Ok(self.binomials[&n].counts())
     }
 
     /// If `is_last_use`, the series may be moved instead of copied.
@@ -98,14 +141,19 @@ impl<'a> Step<'a> {
         is_last_use: bool,
     ) -> Result<()> {
         let mut work = branch_work(&registers);
-        let width = width_for(&self.fold.total);
+        let width = self.fold.width();
         let mut added = 16.0 * registers.len() as f64;
         let target = self
             .next
             .entry(registers)
             .and_modify(|known| added = -known.bytes())
             .or_insert_with(|| Series::new(width));
-        if is_last_use && target.len() == 0 && shift == 0 && factor.is_one() {
+        if is_last_use
+            && target.len() == 0
+            && shift == 0
+            && factor.is_one()
+            && !self.fold.is_rounded
+        {
             std::mem::swap(target, series);
         } else if !factor.is_zero() {
             work += target.add_scaled(series, shift, factor)?;
@@ -117,6 +165,9 @@ impl<'a> Step<'a> {
 
     /// The weight of exactly `k` of `n` dice showing the face.
     fn exactly(&mut self, n: i64, k: i64, is_last: bool) -> Result<UBig> {
+        if self.fold.is_rounded {
+            return Ok(self.binomials[&n].exactly(k).clone());
+        }
         if is_last {
             let power = self.meter.raise(&self.weight, n as u64)?;
             let length = words(&self.weight) * n as f64;
@@ -135,6 +186,9 @@ impl<'a> Step<'a> {
 
     /// The weight of `k` or more of `n` dice showing the face, and the others any later one.
     fn at_least(&mut self, n: i64, k: i64) -> Result<UBig> {
+        if self.fold.is_rounded {
+            return Ok(self.binomials[&n].at_least(k));
+        }
         let any_face = &self.fold.groups[self.group].rest + &self.weight;
         let mut weight = self.meter.raise(&any_face, n as u64)?;
         for fewer in 0..k {
@@ -164,5 +218,5 @@ impl<'a> Step<'a> {
 
 /// The work of one branch, apart from its weights.
 fn branch_work(registers: &Registers) -> f64 {
-    100.0 + 2.0 * registers.len() as f64
+    crate::budget::cost::BRANCH + 2.0 * registers.len() as f64
 }

@@ -29,6 +29,8 @@ struct EntryJson<'a, O> {
     #[serde(skip_serializing_if = "Option::is_none")]
     outcomes: Option<O>,
     unresolved: String,
+    #[serde(skip_serializing_if = "std::ops::Not::not")]
+    rounded: bool,
     never_ends: String,
     #[serde(skip_serializing_if = "Option::is_none")]
     stuck_state: Option<BTreeMap<&'a str, Json>>,
@@ -110,6 +112,7 @@ fn entry_json<'a>(
         identity: Identity::of(distribution.entry),
         outcomes: if options.summary { None } else { Some(Streamed(list)) },
         unresolved: odds.unresolved().to_string(),
+        rounded: odds.is_rounded(),
         never_ends: odds.never_ends().to_string(),
         stuck_state: odds.stuck_state().map(|state| state.iter().map(variable).collect()),
         mean: odds.mean(),

@@ -27,7 +27,7 @@ pub fn add(page: &mut Page, kind: Kind, distributions: &[Distribution<'_>], opti
         }
         page.add(Block::Gap);
     }
-    page.add(measures::all(counted, options.decimal(mean), options));
+    page.add(measures::all(counted, Some(options.decimal(mean)), options));
     if let Some((mean, sd)) =
         exact.and_then(|exact| exact.mean().zip(measures::deviation(exact, options)))
     {

@@ -58,7 +58,12 @@ pub fn add(
 fn chance_of_yes(question: &Distribution<'_>, decimals: usize) -> String {
     let chance = question.chance_of_yes();
     if chance > 0.0 || !question.is_cut() {
-        return rounded_percent(chance, decimals);
+        let could_show = 100.0 * question.unresolved() >= 0.1f64.powi(decimals as i32 + 1);
+        return format!(
+            "{}{}",
+            if could_show { "≥" } else { "" },
+            rounded_percent(chance, decimals)
+        );
     }
     // Yes may lie in the tail that was cut off.
     let step = 0.1f64.powi(decimals as i32);

@@ -12,10 +12,10 @@ pub fn deviation(distribution: &Distribution<'_>, options: &Options) -> Option<S
     distribution.variance().map(|variance| options.decimal(variance.sqrt()))
 }
 
-/// `2 to 12`; with a star if a tail was cut off.
+/// `2 to 12`; with a star if there may be more in the tail.
 pub fn range(distribution: &Distribution<'_>) -> Option<String> {
     let (low, high) = distribution.range()?;
-    Some(format!("{low} to {high}{}", if distribution.is_cut() { "*" } else { "" }))
+    Some(format!("{low} to {high}{}", if distribution.has_open_range() { "*" } else { "" }))
 }
 
 pub fn quartiles(distribution: &Distribution<'_>) -> Option<String> {
@@ -34,8 +34,8 @@ pub fn likeliest(distribution: &Distribution<'_>) -> Option<String> {
 }
 
 /// The measures of numbers. `mean` is the mean as it should be shown.
-pub fn all(distribution: &Distribution<'_>, mean: String, options: &Options) -> Block {
-    let mut known = vec![("mean", mean)];
+pub fn all(distribution: &Distribution<'_>, mean: Option<String>, options: &Options) -> Block {
+    let mut known: Vec<_> = mean.map(|mean| ("mean", mean)).into_iter().collect();
     known.extend(deviation(distribution, options).map(|deviation| ("sd", deviation)));
     known.extend(range(distribution).map(|range| ("range", range)));
     known.extend(quartiles(distribution).map(|quartiles| ("quartiles", quartiles)));

@@ -44,8 +44,8 @@ pub fn page(results: &Results, sections: &ByKind<'_>, options: &Options) -> Page
         let layout = layout(*kind, distributions, options);
         section.add(&mut page, layout, has_several_sections);
         if !matches!(layout, Layout::Grids | Layout::Counts) {
-            let is_starred = |each: &Distribution<'_>| each.is_cut() && each.range().is_some();
-            has_starred_range |= *kind == Kind::Number && distributions.iter().any(is_starred);
+            has_starred_range |=
+                *kind == Kind::Number && distributions.iter().any(Distribution::has_open_range);
             has_distances |= measures::distance(&distributions[0], options).is_some();
         }
     }

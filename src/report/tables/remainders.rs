@@ -7,6 +7,7 @@ use crate::report::numbers::{chance, percent, short_fraction};
 use crate::report::page::{Block, Page};
 use crate::report::text;
 use crate::study::results::Results;
+use crate::words::listed;
 
 /// The tail that is offered has so many more zeros, down to the least that the solver takes.
 const FURTHER_ZEROS: f64 = 10.0;
@@ -14,10 +15,20 @@ const LEAST_EXPONENT: f64 = -300.0;
 
 pub fn add(page: &mut Page, results: &Results, labels: &Labels<'_>, has_starred_range: bool) {
     let has_several = results.entries().len() > 1;
-    let mut unresolved: f64 = 0.0;
+    let (mut unresolved, mut is_rounded, mut withheld) = (0.0f64, false, Vec::new());
     for entry in results.entries() {
         let Some(odds) = entry.odds() else { continue };
         unresolved = unresolved.max(chance(&odds.unresolved()));
+        is_rounded |= odds.is_rounded();
+        for (name, is_given) in [
+            ("mean", odds.mean().is_some()),
+            ("deviation", odds.variance().is_some()),
+            ("quartiles", odds.quartiles().is_some()),
+        ] {
+            if !is_given && odds.range().is_some() && !withheld.contains(&name) {
+                withheld.push(name);
+            }
+        }
         if odds.never_ends().is_zero() {
             continue;
         }
@@ -33,6 +44,16 @@ pub fn add(page: &mut Page, results: &Results, labels: &Labels<'_>, has_starred_
 
     let star = if has_starred_range { "* " } else { "" };
     let up_to = if has_several { "up to " } else { "" };
+    if !withheld.is_empty() {
+        page.text(format!(
+            "Not given, since the unresolved plays could change that: the {}.",
+            listed(&withheld)
+        ));
+    }
+    if is_rounded {
+        page.text(format!("{star}Exact fractions would be too long here, so the chances are rounded down, and {up_to}{unresolved:.1e} is unresolved."));
+        return;
+    }
     let remark = format!("{star}A tail of {up_to}{unresolved:.1e} is unresolved");
     let exponent = unresolved.log10().floor() - FURTHER_ZEROS;
     match format!("1e{exponent}").parse() {

@@ -11,16 +11,22 @@ use crate::report::page::{Block, Page, Table};
 use crate::report::rows::Rows;
 
 pub fn add(page: &mut Page, kind: Kind, distribution: &Distribution<'_>, options: &Options) {
-    let Some(odds) = distribution.odds().filter(|odds| odds.outcomes().len() > 0) else { return };
+    let Some(odds) =
+        distribution.odds().filter(|odds| odds.outcomes().len() > 0 || odds.range().is_some())
+    else {
+        return;
+    };
     // Texts have no mean, so their table is their summary.
     if kind == Kind::Text || !options.summary {
         add_table(page, distribution, options);
     }
-    let Some(mean) = mean(odds, options) else { return };
+    if kind == Kind::Text {
+        return;
+    }
     if !options.summary {
         page.add(Block::Gap);
     }
-    page.add(measures::all(distribution, mean, options));
+    page.add(measures::all(distribution, mean(odds, options), options));
     if let Some(variance) = odds.exact_variance().and_then(short_fraction) {
         page.add(Block::Measures(vec![("variance", variance)]));
     }

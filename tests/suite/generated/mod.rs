@@ -77,6 +77,47 @@ fn the_exact_engine_agrees_with_brute_force() {
 }
 
 #[test]
+fn rounded_results_are_lower_bounds_on_the_exact_ones() {
+    let mut rounded = 0;
+    for seed in seeds() {
+        let text = generate::script(seed).text();
+        let program = Program::parse(&text).unwrap();
+        let Ok(exact) = Solver::new().budget(0.002).tail(1e-15).solve(&program) else { continue };
+        let bounded = match Solver::new().budget(0.02).always_rounded().solve(&program) {
+            Err(error) if error.kind() == ErrorKind::Limit => continue,
+            bounded => bounded.unwrap_or_else(|error| panic!("{text}\n{error}")),
+        };
+        for (exact, bounded) in exact.iter().zip(&bounded) {
+            assert_bounds(bounded, exact, &text);
+            rounded += u64::from(bounded.is_rounded());
+        }
+    }
+    assert!(rounded * 8 > seeds().end, "{rounded} were rounded");
+}
+
+fn assert_bounds(bounded: &Odds, exact: &Odds, text: &str) {
+    let (slack, lost) = (exact.unresolved().to_f64(), bounded.unresolved().to_f64());
+    assert!(lost <= 1e-12, "{text}");
+    for (value, _) in bounded.outcomes().chain(exact.outcomes()) {
+        let (ours, truth) = (bounded.probability(value.clone()), exact.probability(value));
+        assert!(ours <= truth || slack > 0.0 && ours.to_f64() <= truth.to_f64() + 2e-15, "{text}");
+        assert!(truth.to_f64() <= ours.to_f64() + lost + 1e-15, "{text}");
+    }
+    assert!((bounded.never_ends().to_f64() - exact.never_ends().to_f64()).abs() < 2e-12, "{text}");
+    if let (Some(ours), Some(truth)) = (bounded.exact_variance(), exact.exact_variance()) {
+        assert_eq!((ours, bounded.exact_mean()), (truth, exact.exact_mean()), "{text}");
+    }
+    if let (Some(ours), Some(truth), Some(variance)) =
+        (bounded.mean(), exact.mean(), exact.variance())
+    {
+        assert!((ours - truth).abs() < 2e-9 * (1.0 + truth.abs() + variance.sqrt()), "{text}");
+    }
+    if let (Some(ours), Some(truth)) = (bounded.quartiles(), exact.quartiles()) {
+        assert_eq!(ours, truth, "{text}");
+    }
+}
+
+#[test]
 fn the_roller_and_the_simulator_agree_with_the_exact_engine() {
     const PLAYS: u64 = 10_000;
     const ROLLS: u64 = 300;

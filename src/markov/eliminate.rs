@@ -6,10 +6,10 @@ use std::collections::BinaryHeap;
 use dashu_int::UBig;
 
 use super::mass::Mass;
+use crate::budget::Result;
 use crate::budget::cost::{bytes, gcd_work, product_work, words};
-use crate::budget::meter::Meter;
+use crate::budget::meter::{Meter, Pace};
 use crate::fraction::common_divisor;
-use crate::lang::source::Result;
 use crate::weights::totals::reduced;
 
 /// `own * x = constant + sum of weight * x[index]`. In a chain nothing here ever turns negative.
@@ -22,6 +22,14 @@ pub(super) struct Equation {
 }
 
 impl Equation {
+    /// `index` is no less than any before it.
+    pub fn add_term(&mut self, index: usize, weight: &UBig) {
+        match self.terms.last_mut() {
+            Some((last, sum)) if *last == index => *sum += weight,
+            _ => self.terms.push((index, weight.clone())),
+        }
+    }
+
     fn bytes(&self) -> f64 {
         bytes(self.terms.len() as f64 + 3.0, words(&self.own)) + bytes(1.0, words(&self.constant))
     }
@@ -79,6 +87,7 @@ pub(super) fn solve(mut equations: Vec<Equation>, meter: &Meter<'_>) -> Result<V
         .collect();
     let (mut order, mut is_solved) = (Vec::new(), vec![false; equations.len()]);
     let mut held: f64 = equations.iter().map(Equation::bytes).sum();
+    let mut pace = Pace::new(meter, equations.len() as f64);
     while let Some(Reverse((cost, index))) = queue.pop() {
         if is_solved[index] || cost != fill(index, &equations, &users) {
             continue;
@@ -107,6 +116,7 @@ pub(super) fn solve(mut equations: Vec<Equation>, meter: &Meter<'_>) -> Result<V
         queue.extend(changed.map(|other| Reverse((fill(other, &equations, &users), other))));
         (equations[index], is_solved[index]) = (pivot, true);
         order.push(index);
+        pace.finish(1.0)?;
     }
     let mut solutions = vec![Mass::default(); equations.len()];
     for index in order.into_iter().rev() {

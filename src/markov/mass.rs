@@ -1,14 +1,11 @@
 //! A probability that is cheap to add to.
 
 use dashu_int::UBig;
-use dashu_int::ops::BitTest;
+use dashu_int::ops::{BitTest, DivRem};
 use dashu_ratio::RBig;
 
 use crate::budget::cost::{bytes, gcd_work, product_work, words};
-use crate::budget::meter::Meter;
-use crate::exact::table::{State, Table};
-use crate::lang::source::Result;
-use crate::weights::totals::{common_total, ratio, reduced};
+use crate::weights::totals::{ratio, reduced};
 
 /// A fraction that is not kept in lowest terms. The denominators that meet in a chain are equal or
 /// differ by a small factor, so adding takes linear time, where reducing would take quadratic time.
@@ -41,24 +38,22 @@ impl Mass {
 
     /// Adds `other` times `factor`, and returns the work done.
     pub fn add(&mut self, other: &Mass, factor: &UBig) -> f64 {
-        let added = &other.weight * factor;
         let mut work = 2.0 * product_work(words(&other.total), words(factor));
         self.reduced_at = self.reduced_at.max(other.reduced_at);
         if self.weight.is_zero() {
-            (self.weight, self.total) = (added, other.total.clone());
+            (self.weight, self.total) = (&other.weight * factor, other.total.clone());
         } else if self.total == other.total {
-            self.weight += added;
+            self.weight += &other.weight * factor;
         } else {
-            let (own, others) = reduced(&self.total, &other.total);
-            work += 4.0
-                * gcd_work(
-                    words(&self.total).max(words(&other.total)),
-                    words(&own).min(words(&others)),
-                );
-            work += product_work(words(&self.total), words(&others))
-                + product_work(words(&other.total), words(&own));
-            self.weight = &self.weight * &others + added * own;
-            self.total *= others;
+            let (own, others) = in_proportion(&self.total, &other.total);
+            let (length, other_length) = (words(&self.total), words(&other.total));
+            work += 4.0 * gcd_work(length.max(other_length), words(&own).min(words(&others)));
+            work += product_work(length, words(&others)) + product_work(other_length, words(&own));
+            if !others.is_one() {
+                self.weight *= &others;
+                self.total *= others;
+            }
+            self.weight += &other.weight * (own * factor);
         }
         work
     }
@@ -77,16 +72,12 @@ impl Mass {
     }
 }
 
-/// The table of some endings, over their common denominator.
-pub(super) fn to_table(ends: Vec<(State, Mass)>, never: RBig, meter: &Meter<'_>) -> Result<Table> {
-    let total = common_total(ends.iter().map(|(_, mass)| &mass.total), meter)?;
-    meter.fit(bytes(ends.len() as f64, words(&total)))?;
-    let mut rows = Vec::with_capacity(ends.len());
-    for (state, mass) in ends.into_iter().filter(|(_, mass)| !mass.weight.is_zero()) {
-        meter.spend(3.0 * product_work(words(&mass.total), words(&total) - words(&mass.total)))?;
-        rows.push((state, &total / mass.total * mass.weight));
+/// `a / b` in lowest terms. Mostly one divides the other, and then one division finds it.
+fn in_proportion(a: &UBig, b: &UBig) -> (UBig, UBig) {
+    let (quotient, remainder) = a.max(b).div_rem(a.min(b));
+    match (remainder.is_zero(), a > b) {
+        (true, true) => (quotient, UBig::ONE),
+        (true, false) => (UBig::ONE, quotient),
+        (false, _) => reduced(a, b),
     }
-    let mut table = Table { rows, total, never };
-    table.reduce();
-    Ok(table)
 }

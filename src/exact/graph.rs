@@ -1,0 +1,155 @@
+//! A loop as a Markov chain. A node is a state at the top of the loop, or one in which it has ended.
+
+use dashu_int::UBig;
+use indexmap::IndexSet;
+use rustc_hash::FxBuildHasher;
+
+use super::eval::Evaluator;
+use super::plan::{Layout, Step};
+use super::table::{State, Table, state_bytes};
+use crate::budget::{Result, cost};
+use crate::lang::ir::Expr;
+use crate::markov::{Chain, Counts, Endings, Explorer, Move, Status};
+
+/// How one pass of a loop is played.
+#[derive(Clone, Copy)]
+pub(super) struct Pass<'p> {
+    pub layout: &'p Layout,
+    pub body: &'p [Step],
+    pub again: &'p Expr,
+    /// The columns that stay out of the nodes.
+    pub counters: &'p [usize],
+    /// The columns that are not needed by the next pass, and those that are not after the loop.
+    pub forget_between: &'p [usize],
+    pub forget_after: &'p [usize],
+}
+
+#[derive(Clone, PartialEq, Eq, Hash)]
+enum Node {
+    Playing(State),
+    Ended(State),
+    /// Something inside a pass never ended.
+    Lost,
+}
+
+pub(super) struct Graph<'p, 'a> {
+    pub evaluator: &'p mut Evaluator<'a>,
+    pass: Pass<'p>,
+    nodes: IndexSet<Node, FxBuildHasher>,
+    pub chain: Chain,
+}
+
+impl<'p, 'a> Graph<'p, 'a> {
+    /// The plays start in these rows, whose weights are out of `total`.
+    pub fn new(
+        evaluator: &'p mut Evaluator<'a>,
+        pass: Pass<'p>,
+        rows: &[(State, UBig)],
+        total: &UBig,
+    ) -> Self {
+        let chain = Chain::new(pass.counters.len(), total.clone());
+        let mut graph = Self { evaluator, pass, nodes: IndexSet::default(), chain };
+        for (mut state, weight) in rows.iter().cloned() {
+            let counts = graph.take_counts(&mut state);
+            let node = graph.number(Node::Playing(state));
+            graph.chain.add_start(node, counts, weight);
+        }
+        graph
+    }
+
+    fn take_counts(&self, state: &mut State) -> Counts {
+        self.pass.counters.iter().map(|&column| std::mem::take(&mut state[column])).collect()
+    }
+
+    fn number(&mut self, node: Node) -> usize {
+        let status = match node {
+            Node::Playing(_) => Status::Unexplored,
+            Node::Ended(_) => Status::Ended,
+            Node::Lost => Status::Lost,
+        };
+        let (number, is_new) = self.nodes.insert_full(node);
+        if is_new {
+            self.chain.add_node(status);
+        }
+        number
+    }
+
+    /// A node's variables, with the counters at 0.
+    pub fn state(&self, node: usize) -> Option<&State> {
+        match &self.nodes[node] {
+            Node::Playing(state) | Node::Ended(state) => Some(state),
+            Node::Lost => None,
+        }
+    }
+
+    /// The memory that the chain would take with so many more nodes like its own.
+    pub fn bytes_with(&self, more: f64) -> f64 {
+        let nodes = self.chain.len() as f64;
+        (self.chain.bytes() / nodes + state_bytes(self.pass.layout.width())) * (nodes + more)
+    }
+
+    pub fn to_table(&self, endings: Endings) -> Table {
+        let row = |((node, counts), weight): ((usize, Counts), UBig)| {
+            let mut state = self.state(node)?.clone();
+            for (&column, count) in self.pass.counters.iter().zip(counts) {
+                state[column] = count;
+            }
+            Some((state, weight))
+        };
+        let mut rows = Vec::with_capacity(endings.rows.len());
+        rows.extend(endings.rows.into_iter().filter_map(row));
+        let states = (0..self.chain.len()).filter_map(|node| self.state(node));
+        let context = &self.evaluator.context;
+        context.note_values(states.chain(rows.iter().map(|(state, _)| state)).flatten().copied());
+        if endings.is_rounded {
+            context.note_rounding();
+        }
+        Table { rows, total: endings.total, never: endings.never }
+    }
+}
+
+impl Explorer for Graph<'_, '_> {
+    fn chain(&self) -> &Chain {
+        &self.chain
+    }
+
+    /// Plays one pass from a node.
+    fn explore(&mut self, node: usize) -> Result<()> {
+        let Node::Playing(state) = self.nodes[node].clone() else { return Ok(()) };
+        let Pass { layout, body, again, counters, forget_between, forget_after } = self.pass;
+        let passed = self.evaluator.run(layout, body, Table::certain(state))?;
+        let (mut next, mut done) = self.evaluator.split(layout, again, passed)?;
+        next.forget(forget_between);
+        done.forget(forget_after);
+        let playing = next.rows.len();
+        next.rows.append(&mut done.rows);
+
+        let mut edges = Vec::with_capacity(next.rows.len() + 1);
+        let (never, scale) = done.never.into_parts();
+        if never.is_zero() {
+            next.reduce();
+        } else {
+            let weight = never.into_parts().1 * &next.total;
+            for (_, weight) in &mut next.rows {
+                *weight *= &scale;
+            }
+            next.total *= scale;
+            let added = Counts::from_elem(0, counters.len());
+            edges
+                .push((self.number(Node::Lost), Move { weight, total: next.total.clone(), added }));
+        }
+        let meter = self.evaluator.meter;
+        meter.spend(cost::NEW_NODE + cost::NEW_EDGE * next.rows.len() as f64)?;
+        for (index, (mut state, weight)) in next.rows.into_iter().enumerate() {
+            let added = self.take_counts(&mut state);
+            let to = self.number(if index < playing {
+                Node::Playing(state)
+            } else {
+                Node::Ended(state)
+            });
+            edges.push((to, Move { weight, total: next.total.clone(), added }));
+        }
+        self.chain.connect(node, edges);
+        meter.fit(self.bytes_with(0.0))
+    }
+}

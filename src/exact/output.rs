@@ -1,0 +1,186 @@
+//! Solves one output: exactly if that is affordable, and deeply enough for its figures to be sure.
+
+use std::sync::Arc;
+
+use super::dist::Dist;
+use super::eval::Evaluator;
+use super::figures::{Figures, TIE};
+use super::size::size;
+use super::{Detail, Odds};
+use crate::budget::cost::{gcd_work, words};
+use crate::budget::{Fault, Result};
+use crate::error::ErrorKind;
+use crate::hint::Change;
+use crate::lang::ir::{Expr, Kind, Pool, Query, Stmt};
+use crate::lang::program::Output;
+use crate::weights::fixed::LEAST_TAIL;
+
+/// Once the whole cannot be exact, a part of it stays so if that costs no more than this.
+const CHEAP_WORK: f64 = 1e6;
+/// The share of the budget that rounding gets, even if the exact attempt has spent it all.
+const SHARE_FOR_ROUNDING: f64 = 0.25;
+/// If the tail could move a figure, these are tried in turn.
+const FINER_TAILS: [f64; 3] = [1e-12, 1e-18, TIE];
+/// Each may cost so many times the first solution, or this share of the budget.
+const FINER_TIMES: f64 = 3.0;
+const FINER_SHARE: f64 = 0.03;
+/// An explosion or a loop that is cut off is reckoned to go so many times as far as it was followed.
+const TAIL_REACH: f64 = 2.0;
+
+pub(super) struct Search<'s, 'a> {
+    pub evaluator: &'s mut Evaluator<'a>,
+    pub tail: f64,
+    pub detail: Detail,
+    /// See `Context::exact_work`.
+    pub exact_work: Option<f64>,
+    pub has_extra_budget: bool,
+}
+
+impl Search<'_, '_> {
+    /// `slice` is the program as a block that gives just this output.
+    pub fn odds(&mut self, slice: &Expr, output: &Output) -> Result<Odds> {
+        let (program, meter) = (self.evaluator.program, self.evaluator.meter);
+        let is_summary = self.detail == Detail::Summary && !output.is_text;
+        let spent_before = meter.spent();
+        let dist = self.first_solution(slice, is_summary)?;
+        meter.spend(4.0 * dist.pass_work() + gcd_work(words(&dist.total), words(&dist.total)))?;
+        let is_rounded = self.evaluator.context.losses.get().is_rounded;
+        let mut odds = if output.is_text {
+            Odds::of_texts(program, &dist, meter)?
+        } else {
+            let allowance =
+                (FINER_TIMES * (meter.spent() - spent_before)).max(meter.share(FINER_SHARE));
+            let figures = self.sure_figures(slice, &dist, allowance)?;
+            Odds::of_numbers(dist, figures)
+        };
+        odds = odds.with_causes(is_rounded, self.evaluator.stuck.clone());
+        if is_summary {
+            odds = odds.into_summary();
+        } else if self.detail == Detail::Fractions {
+            if meter.afford(odds.printing_work()).is_err() && self.tail >= LEAST_TAIL {
+                odds = odds.into_rounded();
+            }
+            meter.spend(odds.printing_work())?;
+        }
+        meter.keep(odds.bytes())?;
+        Ok(odds)
+    }
+
+    fn first_solution(&mut self, slice: &Expr, is_summary: bool) -> Result<Arc<Dist>> {
+        // The summary of a sum is exact however its chances are found, and rounding is faster.
+        let is_quick = is_summary && is_plain_sum(slice) && self.tail >= LEAST_TAIL;
+        self.evaluator.set_exact_work(self.exact_work.or(is_quick.then_some(CHEAP_WORK)));
+        let is_hasty = is_summary && slice.facts.loops && matches!(slice.kind, Kind::Block(..));
+        match self.within_tail(slice, self.tail, is_hasty) {
+            Err(fault) if fault.is_limit() && self.could_round() => {
+                let meter = self.evaluator.meter;
+                if !std::mem::replace(&mut self.has_extra_budget, true) {
+                    meter.grant(meter.share(SHARE_FOR_ROUNDING));
+                }
+                self.evaluator.set_exact_work(Some(CHEAP_WORK));
+                self.within_tail(slice, self.tail, is_hasty)
+            }
+            dist => dist,
+        }
+    }
+
+    fn could_round(&self) -> bool {
+        self.evaluator.context.exact_work.is_none()
+            && !self.evaluator.loops.is_hopeless
+            && self.tail >= LEAST_TAIL
+    }
+
+    /// How many cuts add up is not known beforehand, so this tries again if they are too much.
+    fn within_tail(&mut self, slice: &Expr, tail: f64, is_hasty: bool) -> Result<Arc<Dist>> {
+        let mut cut = tail / 4.0;
+        loop {
+            self.evaluator.context.cut = cut;
+            let dist =
+                if is_hasty { self.in_haste(slice)? } else { self.evaluator.output(slice)? };
+            let unresolved = dist.unresolved().to_f64().value();
+            if unresolved <= tail {
+                return Ok(dist);
+            }
+            if tail < LEAST_TAIL && self.evaluator.context.losses.get().is_rounded {
+                let fault = Fault::limit(format!(
+                    "exact fractions cost too much here, and rounding loses more than a tail of {tail:e}"
+                ));
+                return Err(self
+                    .evaluator
+                    .meter
+                    .with_ways_out(fault.hint("to allow for rounding", Change::Tail(1e-20))));
+            }
+            cut *= tail / unresolved / 2.0;
+            if cut < 1e-320 || cut < tail * 1e-60 {
+                let fault =
+                    Fault::limit("too much of this game depends on explosions that are cut off");
+                return Err(fault
+                    .help("a loop may wait for a roll that is all but impossible")
+                    .hint("to see whether it ends in practice", Change::Simulate));
+            }
+        }
+    }
+
+    /// Follows counts only as far as a summary needs, where their moments have a method of their own.
+    fn in_haste(&mut self, slice: &Expr) -> Result<Arc<Dist>> {
+        let evaluator = &mut *self.evaluator;
+        let has_rewards = evaluator.plan(slice)?.rewards.is_some();
+        evaluator.loops.is_in_haste = has_rewards;
+        let dist =
+            evaluator.block_in_haste(slice, has_rewards).map_err(|fault| fault.at(slice.span));
+        evaluator.loops.is_in_haste = false;
+        let dist = dist?;
+        // A sketch is good for nothing but the quartiles.
+        if std::mem::take(&mut evaluator.loops.has_sketched)
+            && (dist.moments().is_none() || !dist.never.is_zero())
+        {
+            return evaluator.output(slice);
+        }
+        Ok(dist)
+    }
+
+    fn sure_figures(&mut self, slice: &Expr, dist: &Dist, allowance: f64) -> Result<Figures> {
+        let (mut figures, meter) = (self.figures(slice, dist), self.evaluator.meter);
+        let mut unresolved = dist.unresolved().to_f64().value();
+        for tail in FINER_TAILS {
+            if figures.are_complete() || unresolved <= tail {
+                continue;
+            }
+            match meter.within(allowance, || self.within_tail(slice, tail, false)) {
+                Ok(finer) => {
+                    figures = figures.or(self.figures(slice, &finer));
+                    unresolved = finer.unresolved().to_f64().value();
+                }
+                Err(fault) if fault.kind() == ErrorKind::Cancelled => return Err(fault),
+                Err(_) => break,
+            }
+        }
+        Ok(figures)
+    }
+
+    fn figures(&self, slice: &Expr, dist: &Dist) -> Figures {
+        let farthest = self.evaluator.context.losses.get().farthest as f64;
+        Figures::of(dist, || size(slice, TAIL_REACH * farthest))
+    }
+}
+
+/// Whether a value only adds up dice and constants.
+fn is_plain_sum(expr: &Expr) -> bool {
+    match &expr.kind {
+        Kind::Const(_) => true,
+        Kind::Block(stmts, value) => {
+            matches!((&stmts[..], &value.kind), ([Stmt::Set(slot, sum)], Kind::Var(read)) if slot == read && is_plain_sum(sum))
+        }
+        Kind::Chain(first, rest) => {
+            is_plain_sum(first)
+                && rest.iter().all(|(op, term)| op.is_additive() && is_plain_sum(term))
+        }
+        Kind::Read(query) => match &**query {
+            Query::Read(reading, Pool::Dice(count, ..)) => {
+                reading.is_additive() && count.constant().is_some()
+            }
+            _ => false,
+        },
+        _ => false,
+    }
+}

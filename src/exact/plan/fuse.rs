@@ -1,0 +1,97 @@
+//! Turns many additions to a variable into one. `t += d6`, written or repeated 2,000 times, is then
+//! the sum `2000d6`, and not 2,000 ever larger tables.
+
+use super::linear::addition;
+use crate::exact::size::plain_size;
+use crate::lang::ir::{Expr, Kind, Loop, Pool, Query, Slot, Stmt};
+use crate::lang::ops::{Binary, Reading};
+use crate::weights::ordered::OrderedMap;
+
+/// Terms this small do not overflow in one order and fit in another, short of the very limit.
+const SMALL: f64 = 1e9;
+
+type Term = (Binary, Expr);
+
+pub(super) fn fuse(stmts: Vec<Stmt>) -> Vec<Stmt> {
+    let (mut fused, mut waiting) = (Vec::new(), OrderedMap::<Slot, Vec<Term>>::default());
+    for stmt in stmts {
+        if let Some((slot, term)) = as_term(&stmt) {
+            waiting.entry(slot).or_default().push(term);
+            continue;
+        }
+        if !waiting.is_empty() {
+            let facts = stmt.facts();
+            let mut touched = facts.reads.into_iter().chain(stmt.writes());
+            if facts.loops || touched.any(|slot| waiting.contains_key(&slot)) {
+                fused.extend(waiting.drain(..).map(add_up));
+            }
+        }
+        match stmt {
+            Stmt::If(arms, otherwise) => match repeated_terms(&arms, &otherwise) {
+                Some(sums) => fused.extend(sums),
+                None => {
+                    let arms = arms.into_iter().map(|(condition, body)| (condition, fuse(body)));
+                    fused.push(Stmt::If(arms.collect(), fuse(otherwise)));
+                }
+            },
+            Stmt::Loop(source) => {
+                fused.push(Stmt::Loop(Box::new(Loop { body: fuse(source.body), ..*source })))
+            }
+            other => fused.push(other),
+        }
+    }
+    fused.extend(waiting.into_iter().map(add_up));
+    fused
+}
+
+/// What a statement adds to a variable, if that is all it does and it reads nothing else.
+fn as_term(stmt: &Stmt) -> Option<(Slot, Term)> {
+    let (slot, term) = match stmt {
+        Stmt::Set(slot, value) => {
+            let (op, amount) = addition(*slot, value)?;
+            (*slot, (op, amount.clone()))
+        }
+        Stmt::If(arms, otherwise) if otherwise.is_empty() => {
+            let [(condition, body)] = &arms[..] else { return None };
+            let ([only], true) = (&body[..], condition.facts.reads.is_empty()) else { return None };
+            let (slot, (op, amount)) = as_term(only)?;
+            let nothing = Expr::number(0, amount.span);
+            (
+                slot,
+                (
+                    op,
+                    Expr::new(Kind::If(vec![(condition.clone(), amount)], nothing), condition.span),
+                ),
+            )
+        }
+        _ => return None,
+    };
+    let facts = &term.1.facts;
+    let is_simple = facts.reads.is_empty() && !facts.loops && facts.depth < 100;
+    (is_simple && plain_size(&term.1) < SMALL).then_some((slot, term))
+}
+
+fn add_up((slot, mut terms): (Slot, Vec<Term>)) -> Stmt {
+    let span = terms[0].1.span;
+    let (op, sum) = match terms.len() {
+        1 => terms.remove(0),
+        _ => (Binary::Add, Expr::chain(Expr::number(0, span), terms, span)),
+    };
+    Stmt::Set(slot, Expr::binary(Expr::var(slot, span), op, sum, span))
+}
+
+/// For a `repeat n` that only adds terms: the additions of `n` of each.
+fn repeated_terms(arms: &[(Expr, Vec<Stmt>)], otherwise: &[Stmt]) -> Option<Vec<Stmt>> {
+    let ([(count, body)], []) = (arms, otherwise) else { return None };
+    let [Stmt::Loop(source)] = &body[..] else { return None };
+    // The last statement counts the passes down.
+    let (_, additions) =
+        source.body.split_last().filter(|_| source.counted && source.again == *count)?;
+    let repeated = |stmt: &Stmt| {
+        let (slot, (op, amount)) = as_term(stmt)?;
+        let span = amount.span;
+        let sum = Expr::read(Query::Read(Reading::Sum, Pool::Of(count.clone(), amount)), span);
+        Some(add_up((slot, vec![(op, sum)])))
+    };
+    additions.iter().map(repeated).collect::<Option<Vec<_>>>().filter(|sums| !sums.is_empty())
+}

@@ -1,0 +1,75 @@
+//! How many of some dice show one face, in fixed point.
+
+use std::ops::RangeInclusive;
+
+use dashu_int::UBig;
+
+use crate::budget::Result;
+use crate::budget::cost::{bytes, product_work, words};
+use crate::budget::meter::Meter;
+use crate::weights::series::UNIT_BITS;
+
+/// The precision of a rounded fold.
+pub(super) const UNITS: usize = 2;
+/// The terms are found with so many more bits, which keeps their errors out of sight.
+const SPARE_BITS: usize = 160;
+
+pub(super) fn one() -> UBig {
+    UBig::ONE << (UNITS * UNIT_BITS)
+}
+
+/// Lower bounds on the chances of the counts that are not all but impossible.
+pub(super) struct Binomial {
+    first: i64,
+    chances: Vec<UBig>,
+}
+
+impl Binomial {
+    /// For `n` dice, where the face has the weight `weight` and the others `rest`.
+    pub fn new(n: i64, weight: &UBig, rest: &UBig, meter: &Meter<'_>) -> Result<Self> {
+        if rest.is_zero() {
+            return Ok(Self { first: n, chances: vec![one()] });
+        }
+        let likeliest = weight * (n as u64 + 1) / (weight + rest);
+        let mode = i64::try_from(likeliest).unwrap_or(n).min(n);
+        // Outwards from the mode the terms only fall, so each rounding adds less than 1 to an error.
+        let side = |steps: i64, up: &UBig, down: &UBig| {
+            let (mut terms, mut term) = (Vec::new(), one() << SPARE_BITS);
+            for step in 0..steps {
+                meter.spend(4.0 * product_work(5.0, words(up).max(words(down))))?;
+                term = term * up * (steps - step) as u64 / (down * (n - steps + step + 1) as u64);
+                if term.is_zero() {
+                    break;
+                }
+                terms.push(term.clone());
+                meter.fit(bytes(terms.len() as f64, 5.0))?;
+            }
+            Ok(terms)
+        };
+        let (below, above): (Result<Vec<UBig>>, Result<Vec<UBig>>) =
+            (side(mode, rest, weight), side(n - mode, weight, rest));
+        let mut terms = below?;
+        let first = mode - terms.len() as i64;
+        terms.reverse();
+        terms.push(one() << SPARE_BITS);
+        terms.extend(above?);
+        let errors = UBig::from(n as u64 + 1) * (terms.len() + 1);
+        let all = terms.iter().sum::<UBig>() + errors;
+        let mut chances: Vec<UBig> = terms.into_iter().map(|term| term * one() / &all).collect();
+        while chances.pop_if(|chance| chance.is_zero()).is_some() {}
+        let skipped = chances.iter().take_while(|chance| chance.is_zero()).count();
+        Ok(Self { first: first + skipped as i64, chances: chances.split_off(skipped) })
+    }
+
+    pub fn counts(&self) -> RangeInclusive<i64> {
+        self.first..=self.first + (self.chances.len() as i64 - 1)
+    }
+
+    pub fn exactly(&self, count: i64) -> &UBig {
+        &self.chances[(count - self.first) as usize]
+    }
+
+    pub fn at_least(&self, count: i64) -> UBig {
+        self.chances[(count - self.first) as usize..].iter().sum()
+    }
+}

@@ -1,0 +1,182 @@
+//! Follows one counter that only goes up, value by value instead of pass by pass, in fixed point.
+//!
+//! Plays that reach a node with the same count after different numbers of passes are followed once.
+
+use smallvec::smallvec;
+
+use super::endings::Place;
+use super::walk::{advise_larger_tail, negligible};
+use super::{Chain, Depth, Edge, Endings, Status};
+use crate::budget::meter::Meter;
+use crate::budget::{Result, cost, overflow};
+use crate::weights::fixed::{self, Fixed};
+
+/// The most weights that are held for the counts to come.
+const MAX_WEIGHTS: usize = 8_000_000;
+const MAX_RISE: usize = 1000;
+/// A sketch begins after so many counts.
+const LONG_COUNT: usize = 100_000;
+
+/// The plays that have one count.
+#[derive(Clone)]
+struct Level {
+    weights: Vec<Fixed>,
+    /// The nodes that have any.
+    nodes: Vec<u32>,
+}
+
+impl Level {
+    #[inline]
+    fn add(&mut self, node: u32, weight: Fixed) {
+        let sum = &mut self.weights[node as usize];
+        if *sum == 0 && weight > 0 {
+            self.nodes.push(node);
+        }
+        *sum += weight;
+    }
+}
+
+impl Chain {
+    /// Whether there is one counter, and every pass that goes on raises it.
+    pub(super) fn only_ascends(&self) -> bool {
+        self.edges.iter().all(|edge| match self.added(edge)[..] {
+            [added] => added > 0 || added == 0 && self.status(edge.to as usize) == Status::Ended,
+            _ => false,
+        })
+    }
+
+    /// The most that a pass adds, if the chain only ascends, and by steps that are small enough.
+    pub(super) fn highest_rise(&self) -> Option<usize> {
+        if !self.only_ascends() {
+            return None;
+        }
+        let highest =
+            usize::try_from(self.edges.iter().map(|edge| self.added(edge)[0]).max()?).ok()?;
+        (highest <= MAX_RISE && (highest + 1) * self.len() <= MAX_WEIGHTS).then_some(highest)
+    }
+
+    pub(super) fn ascend(
+        &self,
+        mut plays: Vec<(Place, Fixed)>,
+        rise: usize,
+        can_end: &[bool],
+        depth: Depth,
+        meter: &Meter<'_>,
+    ) -> Result<Endings> {
+        let mut chances = Vec::new();
+        self.round_moves(&mut chances);
+        let moves: Vec<(Fixed, usize)> =
+            chances.into_iter().zip(self.moves.iter().map(|with| with.added[0] as usize)).collect();
+        // A ring: the level of the count at hand is followed by those of the next counts.
+        let mut levels = vec![Level { weights: vec![0; self.len()], nodes: Vec::new() }; rise + 1];
+        let (cut, floor) = (fixed::from_f64(depth.cut), negligible(depth.cut));
+        let mut left: Fixed = plays.iter().map(|(_, weight)| weight).sum();
+        plays.sort_by_key(|((_, counts), _)| std::cmp::Reverse(counts[0]));
+        let mut count = plays.last().map_or(0, |((_, counts), _)| counts[0]);
+        let mut record =
+            Record { ends: Vec::new(), lump: 0, margin: 4 * cut.min(fixed::ONE / 8) + (1 << 67) };
+        for step in 0.. {
+            let (here, left_before, ends_before) = (step % levels.len(), left, record.ends.len());
+            while let Some(((node, _), weight)) =
+                plays.pop_if(|((_, counts), _)| counts[0] == count)
+            {
+                levels[here].add(node as u32, weight);
+            }
+            // Neighbours in the chain are neighbours in memory.
+            levels[here].nodes.sort_unstable_by(|a, b| b.cmp(a));
+            let mut followed = 0;
+            while let Some(node) = levels[here].nodes.pop() {
+                let weight = std::mem::take(&mut levels[here].weights[node as usize]);
+                left -= weight;
+                if self.status(node as usize) == Status::Ended {
+                    record.ends.push(((node as usize, smallvec![count]), weight));
+                } else if weight >= floor && can_end[node as usize] {
+                    let edges = self.edges(node as usize);
+                    followed += edges.len();
+                    left += spread(weight, edges, &moves, &mut levels, here);
+                }
+            }
+            meter.spend(cost::ROUNDED_EDGE + followed as f64 * cost::ROUNDED_PRODUCT)?;
+            let is_sketch = depth.may_sketch && step > LONG_COUNT && ends_before > 0;
+            if is_sketch {
+                record.lump_unless_quartile(ends_before, count, left_before, left);
+            } else if step % 1024 == 0 {
+                meter
+                    .fit(record.ends.len() as f64 * cost::ENDING_BYTES)
+                    .map_err(advise_larger_tail)?;
+            }
+            count = count.checked_add(1).ok_or_else(overflow)?;
+            if is_sketch && left + record.margin < fixed::ONE / 4 {
+                record.lump += left;
+                record.flush(count);
+                return Ok(Endings { is_sketch: true, ..Endings::rounded(record.ends, 0) });
+            }
+            if left <= cut {
+                break;
+            }
+        }
+        meter.spend(record.ends.len() as f64 * cost::ENDING)?;
+        Ok(Endings::rounded(record.ends, 0))
+    }
+}
+
+/// Moves a weight along some edges, and returns how much of it arrives.
+fn spread(
+    weight: Fixed,
+    edges: &[Edge],
+    moves: &[(Fixed, usize)],
+    levels: &mut [Level],
+    here: usize,
+) -> Fixed {
+    let (mut arrived, count) = (0, levels.len());
+    let mut rest = edges;
+    // Neighbouring edges mostly add the same, and then go to one level.
+    while let Some(first) = rest.first() {
+        let added = moves[first.with as usize].1;
+        let Level { weights, nodes } = &mut levels[(here + added) % count];
+        let (weights, mut followed) = (&mut weights[..], 0);
+        for edge in rest {
+            let (chance, own) = moves[edge.with as usize];
+            if own != added {
+                break;
+            }
+            let (share, sum) = (fixed::times(weight, chance), &mut weights[edge.to as usize]);
+            if *sum == 0 && share > 0 {
+                nodes.push(edge.to);
+            }
+            *sum += share;
+            arrived += share;
+            followed += 1;
+        }
+        rest = &rest[followed..];
+    }
+    arrived
+}
+
+struct Record {
+    ends: Vec<(Place, Fixed)>,
+    /// The plays that have ended since the last one on record.
+    lump: Fixed,
+    /// More than all that is unresolved.
+    margin: Fixed,
+}
+
+impl Record {
+    /// Takes the endings of one count off the record again, unless a quartile may be among them.
+    fn lump_unless_quartile(&mut self, first: usize, count: i64, left_before: Fixed, left: Fixed) {
+        let is_crossed = |quarters: Fixed| {
+            let mark = fixed::ONE / 4 * quarters;
+            left_before + self.margin >= mark && left <= mark + self.margin
+        };
+        if (1..4).any(is_crossed) {
+            self.flush(count - 1);
+        } else {
+            self.lump += self.ends.drain(first..).map(|(_, weight)| weight).sum::<Fixed>();
+        }
+    }
+
+    fn flush(&mut self, count: i64) {
+        let ((node, _), _) = self.ends[0];
+        self.ends.push(((node, smallvec![count]), std::mem::take(&mut self.lump)));
+    }
+}

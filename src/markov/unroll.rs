@@ -1,0 +1,290 @@
+//! The distribution of a chain's counters, found pass by pass until little is left playing.
+
+use dashu_int::UBig;
+use dashu_int::ops::BitTest;
+
+use super::endings::Place;
+use super::mass::Mass;
+use super::walk::{self, advise_larger_tail};
+use super::{Chain, Components, Endings, Status};
+use crate::budget::cost::{bytes, words};
+use crate::budget::meter::{Meter, Pace};
+use crate::budget::{Result, cost};
+use crate::fraction::Fraction;
+use crate::weights::fixed;
+use crate::weights::ordered::OrderedMap;
+use crate::weights::series::{Series, UNIT_BITS, width_for};
+use crate::weights::totals::common_total;
+
+/// Where plays can go round, the counts have no last value and are cut off in any case. Their
+/// chances stay exact only until the denominators are this long, or the passes have cost this much.
+const MAX_EXACT_BITS: usize = 2048;
+const MAX_EXACT_WORK: f64 = 1e8;
+/// For a tail that fixed point cannot reach, the precision has this many bits more than it needs.
+const GUARD_BITS: isize = 96;
+/// A few long denominators are not worth lengthening more weights than this.
+const MAX_LONG_WEIGHTS: usize = 10_000;
+
+/// How far to follow the counters.
+#[derive(Clone, Copy)]
+pub(crate) struct Depth {
+    /// Until no more than this chance is still playing.
+    pub cut: f64,
+    /// A count that is very long may be followed just to its quartiles.
+    pub may_sketch: bool,
+}
+
+impl Chain {
+    /// The exact endings of a chain without cycles.
+    pub fn unroll_to_the_end(&self, components: &Components, meter: &Meter<'_>) -> Result<Endings> {
+        let can_end = self.can_end(components);
+        let mut pace = Pace::new(meter, self.count_crossings(meter)?);
+        let mut passes = Passes::new(self, &can_end, meter)?;
+        while !passes.playing.is_empty() {
+            let crossed = passes.play()?;
+            pace.finish(crossed)?;
+        }
+        let endings = Endings::exact(passes.ends.into_iter().collect(), meter)?;
+        self.with_never(endings, &can_end, components, meter)
+    }
+
+    /// How many times an edge is followed in all the passes, if so many are affordable.
+    fn count_crossings(&self, meter: &Meter<'_>) -> Result<f64> {
+        let mut playing: Vec<u32> = self.starts.iter().map(|start| start.0 as u32).collect();
+        let (mut reached_in, mut crossings) = (vec![0u32; self.len()], 0.0);
+        for pass in 1.. {
+            for node in std::mem::take(&mut playing) {
+                crossings += self.edges(node as usize).len() as f64;
+                for edge in self.edges(node as usize) {
+                    if std::mem::replace(&mut reached_in[edge.to as usize], pass) != pass {
+                        playing.push(edge.to);
+                    }
+                }
+            }
+            meter.afford(crossings * cost::EXACT_EDGE)?;
+            if playing.is_empty() {
+                break;
+            }
+        }
+        Ok(crossings)
+    }
+
+    /// The endings as lower bounds. The first passes are exact if `starts_exact` is set.
+    pub fn unroll(
+        &self,
+        components: &Components,
+        depth: Depth,
+        starts_exact: bool,
+        meter: &Meter<'_>,
+    ) -> Result<Endings> {
+        let can_end = self.can_end(components);
+        let mut passes = Passes::new(self, &can_end, meter)?;
+        let last_exact_work = meter.spent() + MAX_EXACT_WORK.min(meter.share(0.1));
+        while starts_exact
+            && !passes.is_done(depth.cut)
+            && passes.total.bit_len() <= MAX_EXACT_BITS
+            && meter.spent() < last_exact_work
+        {
+            passes.play()?;
+        }
+        let endings = if passes.is_done(depth.cut) {
+            Endings::exact(passes.ends.into_iter().collect(), meter)?
+        } else if depth.cut < fixed::LEAST_TAIL / 10.0 {
+            passes.finish_precisely(depth.cut)?
+        } else {
+            passes.finish_in_fixed_point(depth)?
+        };
+        self.with_never(endings, &can_end, components, meter)
+    }
+
+    fn with_never(
+        &self,
+        endings: Endings,
+        can_end: &[bool],
+        components: &Components,
+        meter: &Meter<'_>,
+    ) -> Result<Endings> {
+        if !can_end.contains(&false) {
+            return Ok(endings);
+        }
+        let Endings { never, stuck, .. } = match self.absorb(components, meter) {
+            Err(fault) if fault.is_limit() && endings.is_rounded => {
+                self.drain(components, meter)?
+            }
+            absorbed => absorbed?,
+        };
+        Ok(Endings { never, stuck, ..endings })
+    }
+}
+
+struct Passes<'a> {
+    chain: &'a Chain,
+    meter: &'a Meter<'a>,
+    can_end: &'a [bool],
+    dense: Option<usize>,
+    /// The weight in each place. The dense counter is the series' exponent, and 0 in the place.
+    playing: OrderedMap<Place, Series>,
+    total: UBig,
+    /// If it is set, chances are rounded down to so many units.
+    precision: Option<usize>,
+    ends: OrderedMap<Place, Mass>,
+    end_bytes: f64,
+}
+
+impl<'a> Passes<'a> {
+    fn new(chain: &'a Chain, can_end: &'a [bool], meter: &'a Meter<'a>) -> Result<Self> {
+        let (dense, total) = (chain.dense_counter(), chain.total.clone());
+        let mut playing = OrderedMap::default();
+        for (node, counts, weight) in chain.starts.iter().filter(|(node, ..)| can_end[*node]) {
+            let mut counts = counts.clone();
+            let shift = dense.map_or(0, |dense| std::mem::take(&mut counts[dense]));
+            let series =
+                playing.entry((*node, counts)).or_insert_with(|| Series::new(width_for(&total)));
+            series.add_scaled(&Series::one(), shift, weight)?;
+        }
+        let ends = OrderedMap::default();
+        Ok(Self {
+            chain,
+            meter,
+            can_end,
+            dense,
+            playing,
+            total,
+            precision: None,
+            ends,
+            end_bytes: 0.0,
+        })
+    }
+
+    fn is_done(&self, cut: f64) -> bool {
+        let playing: UBig = self.playing.values().map(Series::sum).sum();
+        Fraction::new(playing, self.total.clone()).to_f64() <= cut
+    }
+
+    /// Plays one more pass, and returns how many edges it followed.
+    fn play(&mut self) -> Result<f64> {
+        let (chain, meter) = (self.chain, self.meter);
+        let step = match self.precision {
+            Some(units) => UBig::ONE << (units * UNIT_BITS),
+            None => {
+                common_total(self.playing.keys().map(|(node, _)| chain.total_at(*node)), meter)?
+            }
+        };
+        self.total *= &step;
+        let (width, mut next) = (width_for(&self.total), OrderedMap::<Place, Series>::default());
+        let (mut held, mut nodes) = (self.end_bytes, Vec::new());
+        for ((node, counts), series) in self.playing.drain(..) {
+            let total = chain.total_at(node);
+            nodes.push(node);
+            for edge in chain.edges(node).iter().filter(|edge| self.can_end[edge.to as usize]) {
+                let mut counts = walk::sum_of(&counts, chain.added(edge))?;
+                let shift = self.dense.map_or(0, |dense| std::mem::take(&mut counts[dense]));
+                let weight = chain.weight(edge);
+                let factor = if *total == step { weight.clone() } else { weight * &step / total };
+                let target =
+                    next.entry((edge.to as usize, counts)).or_insert_with(|| Series::new(width));
+                let before = if target.len() == 0 { 0.0 } else { target.bytes() };
+                meter.spend(cost::EXACT_EDGE + target.add_scaled(&series, shift, &factor)?)?;
+                held += target.bytes() - before;
+            }
+            meter.fit(held)?;
+        }
+        if let Some(units) = self.precision {
+            self.total = step;
+            for series in next.values_mut() {
+                *series = series.round_down(units);
+            }
+        }
+        self.playing = next;
+        self.collect_ends()?;
+        nodes.sort_unstable();
+        nodes.dedup();
+        Ok(nodes.iter().map(|&node| chain.edges(node).len() as f64).sum())
+    }
+
+    fn collect_ends(&mut self) -> Result<()> {
+        let chain = self.chain;
+        let is_over = |(node, _): &Place, series: &mut Series| {
+            series.len() == 0 || chain.status(*node) == Status::Ended
+        };
+        for (place, series) in self.playing.extract_if(.., is_over) {
+            for (exponent, weight) in series.terms() {
+                let end =
+                    self.ends.entry(walk::with_count(&place, self.dense, exponent)).or_default();
+                if end.weight.is_zero() {
+                    self.end_bytes += bytes(3.0, words(&self.total)) + cost::ENDING_BYTES / 2.0;
+                }
+                self.meter.spend(
+                    cost::ENDING + end.add(&Mass::new(weight, self.total.clone()), &UBig::ONE),
+                )?;
+            }
+        }
+        self.meter.fit(self.end_bytes).map_err(advise_larger_tail)
+    }
+
+    fn plays(&self) -> impl Iterator<Item = (Place, UBig)> {
+        self.playing.iter().flat_map(|(place, series)| {
+            series
+                .terms()
+                .map(|(exponent, weight)| (walk::with_count(place, self.dense, exponent), weight))
+        })
+    }
+
+    fn finish_in_fixed_point(self, depth: Depth) -> Result<Endings> {
+        let plays = self
+            .plays()
+            .map(|(place, weight)| (place, fixed::chance(&weight, &self.total)))
+            .collect();
+        let late = match self.chain.highest_rise() {
+            Some(rise) => self.chain.ascend(plays, rise, self.can_end, depth, self.meter)?,
+            None => walk::walk(self.chain, plays, self.can_end, depth.cut, self.meter)?,
+        };
+        self.followed_by(late)
+    }
+
+    /// The endings so far, and some later ones.
+    fn followed_by(self, mut late: Endings) -> Result<Endings> {
+        if late.rows.len() > MAX_LONG_WEIGHTS || self.ends.is_empty() {
+            let round =
+                |(place, mass): (Place, Mass)| (place, mass.weight * &late.total / mass.total);
+            late.rows
+                .extend(self.ends.into_iter().map(round).filter(|(_, weight)| !weight.is_zero()));
+            return Ok(late);
+        }
+        let mut ends: Vec<(Place, Mass)> = self.ends.into_iter().collect();
+        ends.extend(
+            late.rows
+                .into_iter()
+                .map(|(place, weight)| (place, Mass::new(weight, late.total.clone()))),
+        );
+        let Endings { rows, total, .. } = Endings::exact(ends, self.meter)?;
+        Ok(Endings { rows, total, ..late })
+    }
+
+    /// Goes on with as many digits as a tiny cut needs.
+    fn finish_precisely(mut self, cut: f64) -> Result<Endings> {
+        let precision = (GUARD_BITS - cut.log2() as isize) as usize / UNIT_BITS + 1;
+        let dropped = width_for(&self.total) + 1;
+        let factor = (UBig::ONE << ((precision + dropped) * UNIT_BITS)) / &self.total;
+        for series in self.playing.values_mut() {
+            let mut scaled = Series::new(precision + dropped + 1);
+            self.meter.spend(scaled.add_scaled(series, 0, &factor)?)?;
+            *series = scaled.round_down(dropped);
+        }
+        (self.total, self.precision) = (UBig::ONE << (precision * UNIT_BITS), Some(precision));
+        if self.chain.only_ascends() {
+            let (plays, bits) = (self.plays().collect(), precision * UNIT_BITS);
+            let rows = self.chain.ascend_long(plays, self.can_end, bits, cut, self.meter)?;
+            let late = Endings {
+                rows,
+                total: self.total.clone(),
+                ..Endings::exact(Vec::new(), self.meter)?
+            };
+            return self.followed_by(late);
+        }
+        while !self.is_done(cut) {
+            self.play()?;
+        }
+        Endings::exact(self.ends.into_iter().collect(), self.meter)
+    }
+}

@@ -1,0 +1,242 @@
+//! Questions that are too large for fractions, and figures that a tail could move.
+
+use astragal::study::{Runner, Setting, Study};
+use astragal::{Detail, ErrorKind, Odds, Program, Solver, Template, games};
+
+fn solved(solver: Solver<'_>, text: &str) -> Odds {
+    let program = Program::parse(text).unwrap();
+    solver.solve(&program).unwrap_or_else(|error| panic!("{text}\n{error}")).remove(0)
+}
+
+fn odds(text: &str) -> Odds {
+    solved(Solver::new(), text)
+}
+
+fn summary(text: &str) -> Odds {
+    solved(Solver::new().detail(Detail::Summary), text)
+}
+
+/// With a budget that makes a small question a large one.
+fn on_a_shoestring(budget: f64, text: &str) -> Odds {
+    let odds = solved(Solver::new().budget(budget), text);
+    assert!(odds.is_rounded() && odds.unresolved().to_f64() <= 1e-12, "{text}");
+    odds
+}
+
+#[track_caller]
+fn assert_close(found: Option<f64>, wanted: f64) {
+    assert!((found.unwrap() / wanted - 1.0).abs() < 1e-9, "{found:?} is not {wanted}");
+}
+
+fn exact_figures(odds: &Odds) -> [String; 2] {
+    [odds.exact_mean(), odds.exact_variance()].map(|figure| figure.unwrap().to_string())
+}
+
+#[test]
+fn a_huge_sum_keeps_its_exact_figures() {
+    let coins = odds("100000d2");
+    assert_eq!(exact_figures(&coins), ["150000", "25000"]);
+    assert_eq!(coins.range(), Some((100_000, 200_000)));
+    assert_eq!(coins.quartiles(), Some([149_893, 150_000, 150_107]));
+    // C(2n, n) / 4^n is (1 - 1/8n) / sqrt(pi n), to within 1/n^2.
+    let middle = (1.0 - 1.0 / 400_000.0) / (std::f64::consts::PI * 50_000.0).sqrt();
+    assert_close(Some(coins.probability(150_000).to_f64()), middle);
+}
+
+#[test]
+fn a_summary_of_a_sum_is_exact_and_lists_nothing() {
+    // An odd number of dice has its median at a tie.
+    let (short, whole) = (summary("301d6 - 2"), odds("301d6 - 2"));
+    assert_eq!((short.quartiles(), short.range()), (whole.quartiles(), whole.range()));
+    assert_eq!(exact_figures(&short), exact_figures(&whole));
+    assert!(short.unresolved().is_zero() && short.outcomes().len() == 0);
+    assert_eq!(summary("d20 > 5").probability(1).to_string(), "3/4");
+}
+
+#[test]
+fn a_random_number_of_dice_is_rounded_where_it_must_be() {
+    let text = "((d4)d12)d10";
+    let (bounded, exact) = (solved(Solver::new().always_rounded(), text), odds(text));
+    assert_eq!(exact_figures(&bounded), exact_figures(&exact));
+    assert_eq!(bounded.range(), Some((1, 480)));
+    assert_close(Some(bounded.probability(90).to_f64()), exact.probability(90).to_f64());
+}
+
+#[test]
+fn a_few_dice_dropped_from_very_many_are_the_extreme_ones() {
+    assert_close(on_a_shoestring(0.01, "600d6dh1dl2").mean(), 2100.0 - 6.0 - 2.0);
+}
+
+#[test]
+fn a_counted_loop_keeps_only_its_likely_states() {
+    // The chance of no streak of k heads, by the usual recurrence, summed over k.
+    let flips = 150;
+    let mut mean = 0.0;
+    for streak in 1..=flips {
+        let mut none = vec![1.0; streak];
+        for length in streak..=flips {
+            none.push((1..=streak).map(|back| none[length - back] / 2f64.powi(back as i32)).sum());
+        }
+        mean += 1.0 - none[flips];
+    }
+    let flip = "if d2 == 1 { run += 1; best = max(best, run) } else { run = 0 }";
+    for flips in [
+        format!("repeat 150 {{ {flip} }}"),
+        format!("var i = 0; while i < 150 {{ i += 1; {flip} }}"),
+    ] {
+        let text = format!("var run = 0; var best = 0; {flips}; best");
+        assert_close(on_a_shoestring(0.02, &text).mean(), mean);
+    }
+}
+
+#[test]
+fn a_long_walk_is_solved_in_fixed_point() {
+    // Gambler's ruin.
+    let text =
+        "var x = 300; while x > 0 and x < 900 { x += if d1001 <= 501 { 1 } else { -1 } }; x > 0";
+    let ratio: f64 = 500.0 / 501.0;
+    let bounded = solved(Solver::new().always_rounded(), text);
+    assert_close(bounded.mean(), (1.0 - ratio.powi(300)) / (1.0 - ratio.powi(900)));
+}
+
+#[test]
+fn the_summary_of_a_long_wait_follows_it_only_to_its_quartiles() {
+    let quartile = |share: f64| (share.ln() / (-1.0f64 / 500_000.0).ln_1p()).ceil() as i64;
+    let [first, median, third] = [0.75, 0.5, 0.25].map(quartile);
+    let wait = summary("var n = 0; repeat { n += 1 } until d500000 == 1; n");
+    assert_eq!(exact_figures(&wait), ["500000", "249999500000"]);
+    assert_eq!(wait.quartiles(), Some([first, median, third]));
+    let backwards = summary("var n = 0; while d500000 > 1 { n += 1 }; 10 - n");
+    assert_eq!(backwards.quartiles(), Some([11 - third, 11 - median, 11 - first]));
+}
+
+#[test]
+fn an_exploding_die_that_drains_a_variable_leaves_its_count_exact() {
+    // With d2!, a roll is 1, 3, 5 and so on with chances 1/2, 1/4, 1/8.
+    let mut turns = vec![0.0; 121];
+    for hp in 1..=120usize {
+        turns[hp] = 1.0
+            + (1..hp)
+                .step_by(2)
+                .map(|roll| turns[hp - roll] / 2f64.powi(roll as i32 / 2 + 1))
+                .sum::<f64>();
+    }
+    for hit in ["hp -= d2!", "hp = max(0, hp - d2!)"] {
+        let odds = odds(&format!(
+            "var hp = 120; var turns = 0; while hp > 0 {{ {hit}; turns += 1 }}; turns"
+        ));
+        assert_close(odds.exact_mean().map(|mean| mean.to_f64()), turns[120]);
+    }
+    assert_eq!(odds("min(d6!, 8)").probability(8).to_string(), "5/36");
+}
+
+#[test]
+fn quartiles_are_true_wherever_the_tail_is() {
+    let falling = "var t = 0; while d20 > 1 { t -= 1 }; t";
+    assert_eq!(solved(Solver::new().tail(0.1), falling).quartiles(), Some([-27, -13, -5]));
+    assert_eq!(odds("-d4!").quartiles(), Some([-5, -3, -2]));
+    assert_close(solved(Solver::new().tail(0.1), "max(d2!, d2!)").mean(), 13.0 / 3.0);
+}
+
+#[test]
+fn a_mean_that_the_tail_could_move_is_withheld() {
+    for text in [
+        "var x = 1; while d100 <= 49 { x = x * 2 }; x",
+        "var x = 1; while d2 == 1 { x = x * 2 }; x",
+    ] {
+        let odds = odds(text);
+        assert_eq!((odds.mean(), odds.variance()), (None, None), "{text}");
+        assert!(odds.quartiles().is_some());
+    }
+    let jackpot = odds("if d6! > 120 { 1000000000000000000 } else { 0 }");
+    assert!(jackpot.mean().is_none_or(|mean| (mean * 6f64.powi(20) / 1e18 - 1.0).abs() < 1e-6));
+    assert_close(odds("var x = 1; while d10 == 1 { x = x * 2 }; x").mean(), 9.0 / 8.0);
+}
+
+#[test]
+fn a_pool_is_read_against_itself_or_a_later_roll_without_listing_its_throws() {
+    let quick = |text: &str| solved(Solver::new().budget(0.01), text);
+    // A given die ties for the highest with the sum over faces f of (f/10)^19 / 10.
+    let tied: f64 = (1..=10).map(|face| 2.0 * (f64::from(face) / 10.0).powi(19)).sum();
+    let highest: f64 = (0..10).map(|face| 1.0 - (f64::from(face) / 10.0).powi(20)).sum();
+    for (text, mean) in [
+        ("count(p == highest(1, p))", tied),
+        ("let m = highest(1, p); m + count(p == m)", highest + tied),
+        ("let t = d10; count(p >= t) + highest(1, p)", 11.0 + highest),
+        ("let m = highest(1, p); let t = d10; m * (t > 0) + m - m + count(p >= t)", 11.0 + highest),
+        ("count(p >= d10) + count(p >= d10)", 22.0),
+    ] {
+        let odds = quick(&format!("let p = 20d10; {text}"));
+        assert!(odds.unresolved().is_zero(), "{text}");
+        assert_close(odds.mean(), mean);
+    }
+}
+
+#[test]
+fn many_additions_are_one_sum() {
+    let lines = "a += d6\nb -= d4\nif d2 == 1 { a += 2 }\n".repeat(300);
+    for body in [lines, "repeat 300 { a += d6; b -= d4; if d2 == 1 { a += 2 } }".into()] {
+        let odds = solved(
+            Solver::new().budget(0.005),
+            &format!("var a = 0; var b = 0; {body}; output a; output b"),
+        );
+        assert!(!odds.is_rounded());
+        assert_eq!(exact_figures(&odds), ["1350", "1175"]);
+    }
+}
+
+#[test]
+fn fractions_that_cost_too_much_to_print_are_rounded() {
+    let solver = || Solver::new().budget(0.015);
+    assert!(!solved(solver(), "2000d6").is_rounded());
+    assert!(solved(solver().detail(Detail::Fractions), "2000d6").is_rounded());
+}
+
+#[test]
+fn a_refusal_does_not_blame_a_falling_variable_for_growing() {
+    let duel = "var a = 9000; var b = 9000; while a > 0 and b > 0 { a -= d2; b -= d2 - 1 }; a";
+    let error = Solver::new().budget(0.001).solve(&Program::parse(duel).unwrap()).unwrap_err();
+    assert!(error.message().contains("`a` from") && !error.message().contains("grows"), "{error}");
+    let error = Solver::new().tail(1e-60).solve(&Program::parse("100000d2").unwrap()).unwrap_err();
+    assert!(error.kind() == ErrorKind::Limit && error.message().contains("rounding"), "{error}");
+}
+
+fn sweep(text: &str, settings: &[(&str, &str)]) -> Study {
+    let settings: Vec<_> =
+        settings.iter().map(|(name, values)| Setting::new(name, values).unwrap()).collect();
+    Study::new(&[Template::parse(text).unwrap()], &settings).unwrap()
+}
+
+#[test]
+fn a_grid_of_games_has_the_odds_of_each_game_alone() {
+    let ruin = "var x = a; var y = b; while x > 0 and y > 0 { if d3 == 1 { x += 1; y -= 1 } else { x -= 1; y += 1 } }";
+    for study in [
+        sweep(
+            games::find("risk").unwrap().source(),
+            &[("attackers", "0..6"), ("defenders", "0..6")],
+        ),
+        sweep(
+            &format!("{ruin}; output x > 0; output if y > 0 {{ \"y\" }} else {{ \"x\" }}"),
+            &[("a", "1..4"), ("b", "1..4")],
+        ),
+    ] {
+        let together = Runner::new().odds(&study).unwrap();
+        let alone = study.cases().flat_map(|case| case.program().odds().unwrap());
+        for (entry, alone) in together.entries().iter().zip(alone) {
+            assert!(entry.odds().unwrap().outcomes().eq(alone.outcomes()));
+        }
+    }
+}
+
+#[test]
+fn a_sweep_has_one_budget_of_memory_whatever_the_threads() {
+    let study = sweep("(n)d2", &[("n", "1000..1030")]);
+    let rounded = |threads| {
+        let results = Runner::new().budget(0.006).threads(threads).odds(&study).unwrap();
+        results.entries().iter().map(|entry| entry.odds().unwrap().is_rounded()).collect::<Vec<_>>()
+    };
+    let alone = rounded(1);
+    assert!(!alone[0] && alone[30] && alone == rounded(3), "{alone:?}");
+    let error = Runner::new().budget(0.001).odds(&study).unwrap_err();
+    assert!(error.message().contains("together"), "{error}");
+}
