@@ -236,11 +236,14 @@ impl Evaluator<'_> {
             let known: State =
                 earlier.asks.iter().map(|ask| state[layout.column(ask.slot)]).collect();
             // The chance of what is known is a factor of the row's weight, and cancels.
-            let (rest, total) = reduced(
-                weight,
-                &(before.starting_with(&known).iter().map(|(_, weight)| weight).sum::<UBig>()
-                    * &all.total),
-            );
+            let of_known: UBig =
+                before.starting_with(&known).iter().map(|(_, weight)| weight).sum();
+            if of_known.is_zero() {
+                // It has been rounded away since.
+                given.push(Arc::new(Table::new(Vec::new(), UBig::ONE)));
+                continue;
+            }
+            let (rest, total) = reduced(weight, &(of_known * &all.total));
             *weight = rest;
             let rows = all.starting_with(&known).iter();
             let rows: Vec<_> = rows

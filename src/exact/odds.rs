@@ -38,6 +38,8 @@ pub struct Odds {
     is_range_whole: bool,
     unresolved: Fraction,
     is_rounded: bool,
+    /// A long count was followed only to its quartiles.
+    pub(crate) is_sketch: bool,
     stuck: Option<Vec<(String, Value)>>,
 }
 
@@ -53,6 +55,7 @@ impl Odds {
             is_range_whole: whole.is_some(),
             unresolved: Fraction::from_ratio(dist.unresolved()),
             is_rounded: false,
+            is_sketch: false,
             stuck: None,
             dist,
         }
@@ -87,6 +90,11 @@ impl Odds {
             (self.unresolved, self.is_rounded) = (Fraction::new(0, 1u8), false);
         }
         Self { dist: Arc::new(Dist::new(Vec::new(), UBig::ONE, self.dist.never.clone())), ..self }
+    }
+
+    /// The summary of a count that was followed until less than a quarter of its plays went on.
+    pub(super) fn into_sketch(self) -> Self {
+        Self { unresolved: Fraction::new(1, 4u8), is_sketch: true, ..self.into_summary() }
     }
 
     /// The same with short weights, if its own are long.

@@ -54,7 +54,9 @@ impl Search<'_, '_> {
             Odds::of_numbers(dist, figures)
         };
         odds = odds.with_causes(is_rounded, self.evaluator.stuck.clone());
-        if is_summary {
+        if std::mem::take(&mut self.evaluator.loops.has_sketched) {
+            odds = odds.into_sketch();
+        } else if is_summary {
             odds = odds.into_summary();
         } else if self.detail == Detail::Fractions {
             if meter.afford(odds.printing_work()).is_err() && self.tail >= LEAST_TAIL {
@@ -125,15 +127,14 @@ impl Search<'_, '_> {
     fn in_haste(&mut self, slice: &Expr) -> Result<Arc<Dist>> {
         let evaluator = &mut *self.evaluator;
         let has_rewards = evaluator.plan(slice)?.rewards.is_some();
-        evaluator.loops.is_in_haste = has_rewards;
+        (evaluator.loops.is_in_haste, evaluator.loops.has_sketched) = (has_rewards, false);
         let dist =
             evaluator.block_in_haste(slice, has_rewards).map_err(|fault| fault.at(slice.span));
         evaluator.loops.is_in_haste = false;
         let dist = dist?;
         // A sketch is good for nothing but the quartiles.
-        if std::mem::take(&mut evaluator.loops.has_sketched)
-            && (dist.moments().is_none() || !dist.never.is_zero())
-        {
+        if evaluator.loops.has_sketched && (dist.moments().is_none() || !dist.never.is_zero()) {
+            evaluator.loops.has_sketched = false;
             return evaluator.output(slice);
         }
         Ok(dist)

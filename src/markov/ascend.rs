@@ -1,4 +1,4 @@
-//! Follows one counter that only goes up, value by value instead of pass by pass, in fixed point.
+//! Follows one counter that only goes up, or only down, value by value instead of pass by pass, in fixed point.
 //!
 //! Plays that reach a node with the same count after different numbers of passes are followed once.
 
@@ -12,8 +12,8 @@ use crate::budget::{Result, cost, overflow};
 use crate::weights::fixed::{self, Fixed};
 
 /// The most weights that are held for the counts to come.
-const MAX_WEIGHTS: usize = 8_000_000;
-const MAX_RISE: usize = 1000;
+const MAX_WEIGHTS: u64 = 8_000_000;
+const MAX_LEVELS: u64 = 1000;
 /// A sketch begins after so many counts.
 const LONG_COUNT: usize = 100_000;
 
@@ -37,41 +37,48 @@ impl Level {
 }
 
 impl Chain {
-    /// Whether there is one counter, and every pass that goes on raises it.
-    pub(super) fn only_ascends(&self) -> bool {
+    /// Whether there is one counter, and every pass that goes on moves it in this direction, 1 or -1.
+    pub(super) fn only_moves(&self, direction: i64) -> bool {
         self.edges.iter().all(|edge| match self.added(edge)[..] {
-            [added] => added > 0 || added == 0 && self.status(edge.to as usize) == Status::Ended,
+            [added] => {
+                added.signum() == direction
+                    || added == 0 && self.status(edge.to as usize) == Status::Ended
+            }
             _ => false,
         })
     }
 
-    /// The most that a pass adds, if the chain only ascends, and by steps that are small enough.
-    pub(super) fn highest_rise(&self) -> Option<usize> {
-        if !self.only_ascends() {
+    /// The longest step of the one counter, if it goes only one way, by steps that are small enough.
+    pub(super) fn longest_step(&self) -> Option<i64> {
+        if !self.only_moves(1) && !self.only_moves(-1) {
             return None;
         }
-        let highest =
-            usize::try_from(self.edges.iter().map(|edge| self.added(edge)[0]).max()?).ok()?;
-        (highest <= MAX_RISE && (highest + 1) * self.len() <= MAX_WEIGHTS).then_some(highest)
+        let steps = self.edges.iter().map(|edge| self.added(edge)[0]);
+        let longest = steps.max_by_key(|step| step.unsigned_abs()).filter(|&step| step != 0)?;
+        let levels = longest.unsigned_abs().saturating_add(1);
+        (levels <= MAX_LEVELS && levels * self.len() as u64 <= MAX_WEIGHTS).then_some(longest)
     }
 
     pub(super) fn ascend(
         &self,
         mut plays: Vec<(Place, Fixed)>,
-        rise: usize,
+        longest_step: i64,
         can_end: &[bool],
         depth: Depth,
         meter: &Meter<'_>,
     ) -> Result<Endings> {
+        let (rise, direction) = (longest_step.unsigned_abs() as usize, longest_step.signum());
         let mut chances = Vec::new();
         self.round_moves(&mut chances);
-        let moves: Vec<(Fixed, usize)> =
-            chances.into_iter().zip(self.moves.iter().map(|with| with.added[0] as usize)).collect();
+        let moves: Vec<(Fixed, usize)> = chances
+            .into_iter()
+            .zip(self.moves.iter().map(|with| with.added[0].unsigned_abs() as usize))
+            .collect();
         // A ring: the level of the count at hand is followed by those of the next counts.
         let mut levels = vec![Level { weights: vec![0; self.len()], nodes: Vec::new() }; rise + 1];
         let (cut, floor) = (fixed::from_f64(depth.cut), negligible(depth.cut));
         let mut left: Fixed = plays.iter().map(|(_, weight)| weight).sum();
-        plays.sort_by_key(|((_, counts), _)| std::cmp::Reverse(counts[0]));
+        plays.sort_by_key(|((_, counts), _)| -i128::from(counts[0]) * i128::from(direction));
         let mut count = plays.last().map_or(0, |((_, counts), _)| counts[0]);
         let mut record =
             Record { ends: Vec::new(), lump: 0, margin: 4 * cut.min(fixed::ONE / 8) + (1 << 67) };
@@ -99,13 +106,13 @@ impl Chain {
             meter.spend(cost::ROUNDED_EDGE + followed as f64 * cost::ROUNDED_PRODUCT)?;
             let is_sketch = depth.may_sketch && step > LONG_COUNT && ends_before > 0;
             if is_sketch {
-                record.lump_unless_quartile(ends_before, count, left_before, left);
+                record.lump_unless_quartile(ends_before, count - direction, left_before, left);
             } else if step % 1024 == 0 {
                 meter
                     .fit(record.ends.len() as f64 * cost::ENDING_BYTES)
                     .map_err(advise_larger_tail)?;
             }
-            count = count.checked_add(1).ok_or_else(overflow)?;
+            count = count.checked_add(direction).ok_or_else(overflow)?;
             if is_sketch && left + record.margin < fixed::ONE / 4 {
                 record.lump += left;
                 record.flush(count);
@@ -163,13 +170,19 @@ struct Record {
 
 impl Record {
     /// Takes the endings of one count off the record again, unless a quartile may be among them.
-    fn lump_unless_quartile(&mut self, first: usize, count: i64, left_before: Fixed, left: Fixed) {
+    fn lump_unless_quartile(
+        &mut self,
+        first: usize,
+        count_before: i64,
+        left_before: Fixed,
+        left: Fixed,
+    ) {
         let is_crossed = |quarters: Fixed| {
             let mark = fixed::ONE / 4 * quarters;
             left_before + self.margin >= mark && left <= mark + self.margin
         };
         if (1..4).any(is_crossed) {
-            self.flush(count - 1);
+            self.flush(count_before);
         } else {
             self.lump += self.ends.drain(first..).map(|(_, weight)| weight).sum::<Fixed>();
         }

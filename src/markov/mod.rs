@@ -6,7 +6,7 @@
 //! | Question | Exact | Rounded |
 //! | --- | --- | --- |
 //! | Where does a play end? | `absorb`, with `eliminate` for cycles | `drain` |
-//! | And with what counts? | `unroll` | `ascend` for one rising counter, else `walk` |
+//! | And with what counts? | `unroll` | `ascend` for one counter that goes one way, else `walk` |
 //! | Where does it end from each node? | `backward` | |
 
 mod absorb;

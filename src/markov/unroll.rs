@@ -235,8 +235,8 @@ impl<'a> Passes<'a> {
             .plays()
             .map(|(place, weight)| (place, fixed::chance(&weight, &self.total)))
             .collect();
-        let late = match self.chain.highest_rise() {
-            Some(rise) => self.chain.ascend(plays, rise, self.can_end, depth, self.meter)?,
+        let late = match self.chain.longest_step() {
+            Some(step) => self.chain.ascend(plays, step, self.can_end, depth, self.meter)?,
             None => walk::walk(self.chain, plays, self.can_end, depth.cut, self.meter)?,
         };
         self.followed_by(late)
@@ -272,7 +272,7 @@ impl<'a> Passes<'a> {
             *series = scaled.round_down(dropped);
         }
         (self.total, self.precision) = (UBig::ONE << (precision * UNIT_BITS), Some(precision));
-        if self.chain.only_ascends() {
+        if self.chain.only_moves(1) {
             let (plays, bits) = (self.plays().collect(), precision * UNIT_BITS);
             let rows = self.chain.ascend_long(plays, self.can_end, bits, cut, self.meter)?;
             let late = Endings {

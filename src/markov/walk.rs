@@ -104,8 +104,10 @@ impl Run {
             meter.fit(offset as f64 * size_of::<Fixed>() as f64)?;
         }
         if low < self.low {
-            self.weights.insert_many(0, std::iter::repeat_n(0, offset as usize));
-            self.low = low;
+            // Room to spare, or a falling count would move all its weights at every pass.
+            let lowest = low.saturating_sub(self.weights.len() as i64 / 4);
+            self.weights.insert_many(0, std::iter::repeat_n(0, lowest.abs_diff(self.low) as usize));
+            self.low = lowest;
         }
         let first = low.abs_diff(self.low) as usize;
         if self.weights.len() < first + weights.len() {

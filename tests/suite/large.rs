@@ -106,6 +106,9 @@ fn the_summary_of_a_long_wait_follows_it_only_to_its_quartiles() {
     let wait = summary("var n = 0; repeat { n += 1 } until d500000 == 1; n");
     assert_eq!(exact_figures(&wait), ["500000", "249999500000"]);
     assert_eq!(wait.quartiles(), Some([first, median, third]));
+    assert_eq!(wait.unresolved().to_string(), "1/4");
+    let falling = summary("var n = 0; repeat { n -= 1 } until d500000 == 1; n");
+    assert_eq!(falling.quartiles(), Some([-third, -median, -first]));
     let backwards = summary("var n = 0; while d500000 > 1 { n += 1 }; 10 - n");
     assert_eq!(backwards.quartiles(), Some([11 - third, 11 - median, 11 - first]));
 }
@@ -173,6 +176,20 @@ fn a_pool_is_read_against_itself_or_a_later_roll_without_listing_its_throws() {
 }
 
 #[test]
+fn stages_of_an_exploding_pool_stay_below_the_truth() {
+    let asked = "let s = p + 0; let a = count(p > s // 12); s + a + count(p > a // 9)";
+    let staged = solved(Solver::new().tail(1e-3), &format!("let p = 7d2!; {asked}"));
+    // Operands that change in a loop make the solver list the throws.
+    let listed = odds(
+        "let p = 7d2!; var s = 0; var a = 0; var x = 0; repeat 1 { s = p + 0; a = count(p > s // 12); x = s + a + count(p > a // 9) }; x",
+    );
+    for (value, chance) in staged.outcomes() {
+        assert!(chance.to_f64() <= listed.probability(value).to_f64() + 1e-12);
+    }
+    assert!(staged.unresolved().to_f64() <= 1e-3);
+}
+
+#[test]
 fn many_additions_are_one_sum() {
     let lines = "a += d6\nb -= d4\nif d2 == 1 { a += 2 }\n".repeat(300);
     for body in [lines, "repeat 300 { a += d6; b -= d4; if d2 == 1 { a += 2 } }".into()] {
@@ -183,6 +200,7 @@ fn many_additions_are_one_sum() {
         assert!(!odds.is_rounded());
         assert_eq!(exact_figures(&odds), ["1350", "1175"]);
     }
+    assert!(odds("var t = 0; repeat 20000000 { t += 1 }; t").probability(20_000_000).is_one());
 }
 
 #[test]

@@ -110,7 +110,7 @@ fn what_is_plainly_too_large_is_refused_before_any_work() {
         "1000000d1000000",
         "999999999999d6",
         "d1000000000000",
-        "100000d20kh50000",
+        "100000000d20kh50000000",
         "d100000 * d100000",
     ] {
         let stop_if_slow = |spent| {
@@ -249,7 +249,7 @@ fn a_huge_pool_gets_the_right_answer_or_a_clear_error() {
 
 #[test]
 fn a_budget_beyond_the_machine_gets_an_error() {
-    let text = "let p = 1000000000000000000d1; let t = d2; count(p >= t) + count(p >= t + d2)";
+    let text = "let p = 1000000000000000000d1; var x = 0; repeat 3 { x = count(p >= x % 2) }; x";
     for result in in_each_engine(text, 1e12) {
         assert!(result.unwrap_err().message().contains("not enough memory"));
     }

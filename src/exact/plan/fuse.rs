@@ -87,11 +87,19 @@ fn repeated_terms(arms: &[(Expr, Vec<Stmt>)], otherwise: &[Stmt]) -> Option<Vec<
     // The last statement counts the passes down.
     let (_, additions) =
         source.body.split_last().filter(|_| source.counted && source.again == *count)?;
+    if additions.is_empty() || !additions.iter().all(|stmt| as_term(stmt).is_some()) {
+        return None;
+    }
     let repeated = |stmt: &Stmt| {
-        let (slot, (op, amount)) = as_term(stmt)?;
-        let span = amount.span;
-        let sum = Expr::read(Query::Read(Reading::Sum, Pool::Of(count.clone(), amount)), span);
-        Some(add_up((slot, vec![(op, sum)])))
+        let Stmt::Set(slot, value) = stmt else { return None };
+        let (op, amount) = addition(*slot, value)?;
+        let (count, span) = (count.clone(), amount.span);
+        let sum = if amount.is_fixed() {
+            Expr::binary(count, Binary::Multiply, amount.clone(), span)
+        } else {
+            Expr::read(Query::Read(Reading::Sum, Pool::Of(count, amount.clone())), span)
+        };
+        Some(add_up((*slot, vec![(op, sum)])))
     };
-    additions.iter().map(repeated).collect::<Option<Vec<_>>>().filter(|sums| !sums.is_empty())
+    fuse(additions.to_vec()).iter().map(repeated).collect()
 }

@@ -24,6 +24,8 @@ pub(in crate::exact) struct Joint {
     pub asks: Vec<Ask>,
     /// The stage before. Its asks are the first of these, and already have their answers.
     pub earlier: Option<Rc<Joint>>,
+    /// It is one of several stages, which must all cut off explosions alike.
+    pub is_stage: bool,
     /// The variables that the pools and the questions read.
     pub reads: Vec<Slot>,
     pub span: Span,
@@ -45,7 +47,7 @@ impl Joint {
         earlier: Option<Rc<Self>>,
         span: Span,
     ) -> Self {
-        let mut joint = Self { id, pools, asks, earlier, reads: Vec::new(), span };
+        let mut joint = Self { id, pools, asks, earlier, is_stage: false, reads: Vec::new(), span };
         let reads = Facts::of(|visit| joint.parts(visit)).reads;
         let known = joint.earlier.iter().flat_map(|earlier| &earlier.asks).map(|ask| ask.slot);
         joint.reads = reads.into_iter().filter(|&slot| !joint.binds(slot)).chain(known).collect();
@@ -64,6 +66,7 @@ impl Joint {
     pub fn into_action(self) -> Action {
         if let ([(_, pool)], [Ask { slot, query: Some(Query::Read(Reading::Sum, Pool::Var(_))) }]) =
             (&self.pools[..], &self.asks[..])
+            && !self.is_stage
         {
             return Action::Set(
                 *slot,

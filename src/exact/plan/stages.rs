@@ -10,7 +10,7 @@ use super::group::{Group, read_outside};
 use super::joint::Replaced;
 use super::rewrite::Rewriter;
 use super::{Joint, Planner};
-use crate::lang::ir::{DieRule, Expr, Kind, Level, Part, Pool, Query, Stmt};
+use crate::lang::ir::{DieRule, Expr, Kind, Level, Part, Pool, Query, Slot, Stmt};
 use crate::lang::ops::Reading;
 use crate::lang::source::Span;
 
@@ -29,6 +29,9 @@ impl Planner<'_> {
     ) -> Option<Replaced> {
         let mut new = Replaced { stmts: stmts.to_vec(), value: value.clone(), joints: Vec::new() };
         let (pools, outside) = (group.pools(stmts), read_outside(&stmts[group.binds[0]..], value));
+        if are_better_listed(&pools) {
+            return None;
+        }
         let (mut asks, mut earlier) = (Vec::new(), None::<Rc<Joint>>);
         for at in group.others(stmts).chain([stmts.len()]) {
             loop {
@@ -55,9 +58,11 @@ impl Planner<'_> {
                 if asks.len() == known {
                     continue;
                 }
-                let stage =
-                    Joint::new(self.new_slot(), pools.clone(), asks.clone(), earlier.take(), span);
-                let is_ready = |&slot: &usize| {
+                let stage = Joint {
+                    is_stage: true,
+                    ..Joint::new(self.new_slot(), pools.clone(), asks.clone(), earlier.take(), span)
+                };
+                let is_ready = |&slot: &Slot| {
                     asks[..known].iter().any(|ask| ask.slot == slot)
                         || outside.contains(&slot)
                             && !group.changes(slot, at..stmts.len(), stmts, joints)
@@ -75,6 +80,29 @@ impl Planner<'_> {
         };
         (earlier.is_some() && group.binds.iter().all(is_stable)).then_some(new)
     }
+}
+
+/// A few exploding dice have so many answers that a fold for each costs more than all their throws.
+fn are_better_listed(pools: &[(Slot, Pool)]) -> bool {
+    const FACES_PER_SIDE: f64 = 12.0;
+    const FEW_THROWS: f64 = 3e5;
+    let (mut throws, mut explodes) = (1.0, false);
+    for (_, pool) in pools {
+        match pool {
+            Pool::Dice(count, DieRule::Fixed(throw), _)
+                if let Some(count @ ..=20) = count.constant() =>
+            {
+                let sides: f64 = throw.faces.runs().iter().map(|run| run.len as f64).sum();
+                let faces = sides * if throw.explode.is_some() { FACES_PER_SIDE } else { 1.0 };
+                throws *=
+                    (0..count).map(|die| (faces + die as f64) / (die + 1) as f64).product::<f64>();
+                explodes |= throw.explode.is_some();
+            }
+            _ if !pool.facts().rolls => {}
+            _ => return false,
+        }
+    }
+    explodes && throws <= FEW_THROWS
 }
 
 /// Moves rolls such as the `d10` of `count(p >= d10)` out of their inner blocks, to stand before

@@ -10,7 +10,7 @@ use super::handful::handful;
 use super::machine::{Face, Flows, Machine, Node, Reader, ReaderKind, Registers};
 use super::step::Step;
 use super::{Question, Shape, binomial};
-use crate::budget::cost::{GATHER_WORK, bytes, product_work, words};
+use crate::budget::cost::{self, GATHER_WORK, bytes, product_work, words};
 use crate::budget::meter::{Meter, Pace};
 use crate::exact::context::Context;
 use crate::exact::dist::either_never;
@@ -22,6 +22,9 @@ use crate::lang::source::Result;
 use crate::weights::list::{Gather, Weights, mass, merge};
 use crate::weights::ordered::OrderedMap;
 use crate::weights::series::{Series, width_for};
+
+/// A rounded fold of n dice has some sqrt(100 n) likely counts for a face, and as many from each.
+const BRANCHES_PER_DIE: f64 = 100.0;
 
 /// Like dice of one source.
 pub(super) struct Group {
@@ -141,6 +144,9 @@ fn add_shape(context: &Context<'_>, fold: &mut Fold, shape: &Shape) -> Result<us
 }
 
 fn add_leaf(context: &Context<'_>, fold: &mut Fold, source: usize, leaf: &Shape) -> Result<()> {
+    if let (Shape::Dice(dice, _) | Shape::Of(dice, _), true) = (leaf, fold.is_rounded) {
+        context.meter.afford(*dice as f64 * BRANCHES_PER_DIE * cost::BRANCH)?;
+    }
     let handful = handful(context, leaf)?;
     let mut places = Vec::new();
     for faces in handful.groups {

@@ -18,7 +18,9 @@ pub fn add(page: &mut Page, results: &Results, labels: &Labels<'_>, has_starred_
     let (mut unresolved, mut is_rounded, mut withheld) = (0.0f64, false, Vec::new());
     for entry in results.entries() {
         let Some(odds) = entry.odds() else { continue };
-        unresolved = unresolved.max(chance(&odds.unresolved()));
+        if !odds.is_sketch {
+            unresolved = unresolved.max(chance(&odds.unresolved()));
+        }
         is_rounded |= odds.is_rounded();
         for (name, is_given) in [
             ("mean", odds.mean().is_some()),
@@ -38,11 +40,16 @@ pub fn add(page: &mut Page, results: &Results, labels: &Labels<'_>, has_starred_
             page.text(format!("Never ends: {}", never_ends(odds)));
         }
     }
+    let star = if has_starred_range { "* " } else { "" };
+    if results.entries().iter().any(|entry| entry.odds().is_some_and(|odds| odds.is_sketch)) {
+        page.text(format!(
+            "{star}The range goes on: a summary follows so long a count only to its quartiles."
+        ));
+    }
     if unresolved == 0.0 {
         return;
     }
 
-    let star = if has_starred_range { "* " } else { "" };
     let up_to = if has_several { "up to " } else { "" };
     if !withheld.is_empty() {
         page.text(format!(
@@ -51,7 +58,7 @@ pub fn add(page: &mut Page, results: &Results, labels: &Labels<'_>, has_starred_
         ));
     }
     if is_rounded {
-        page.text(format!("{star}Exact fractions would be too long here, so the chances are rounded down, and {up_to}{unresolved:.1e} is unresolved."));
+        page.text(format!("{star}Fractions would be too long here, so chances are rounded down and the rarest plays cut off: {up_to}{unresolved:.1e} is unresolved."));
         return;
     }
     let remark = format!("{star}A tail of {up_to}{unresolved:.1e} is unresolved");
