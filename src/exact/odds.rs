@@ -39,6 +39,7 @@ pub struct Odds {
     unresolved: Fraction,
     is_rounded: bool,
     /// A long count was followed only to its quartiles.
+    #[cfg_attr(not(feature = "report"), expect(dead_code))]
     pub(crate) is_sketch: bool,
     stuck: Option<Vec<(String, Value)>>,
 }
