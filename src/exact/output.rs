@@ -17,6 +17,8 @@ use crate::weights::fixed::LEAST_TAIL;
 
 /// Once the whole cannot be exact, a part of it stays so if that costs no more than this.
 const CHEAP_WORK: f64 = 1e6;
+/// From about so many dice on, a sum is found faster with rounding than with fractions.
+const MANY_DICE: i64 = 300;
 /// The share of the budget that rounding gets, even if the exact attempt has spent it all.
 const SHARE_FOR_ROUNDING: f64 = 0.25;
 /// If the tail could move a figure, these are tried in turn.
@@ -69,8 +71,9 @@ impl Search<'_, '_> {
     }
 
     fn first_solution(&mut self, slice: &Expr, is_summary: bool) -> Result<Arc<Dist>> {
-        // The summary of a sum is exact however its chances are found, and rounding is faster.
-        let is_quick = is_summary && is_plain_sum(slice) && self.tail >= LEAST_TAIL;
+        // The summary of a sum is exact however its chances are found.
+        let is_long_sum = dice_in_plain_sum(slice).is_some_and(|dice| dice >= MANY_DICE);
+        let is_quick = is_summary && is_long_sum && self.tail >= LEAST_TAIL;
         self.evaluator.set_exact_work(self.exact_work.or(is_quick.then_some(CHEAP_WORK)));
         let is_hasty = is_summary && slice.facts.loops && matches!(slice.kind, Kind::Block(..));
         match self.within_tail(slice, self.tail, is_hasty) {
@@ -165,23 +168,27 @@ impl Search<'_, '_> {
     }
 }
 
-/// Whether a value only adds up dice and constants.
-fn is_plain_sum(expr: &Expr) -> bool {
+/// How many dice a value rolls, if it only adds up dice and constants.
+fn dice_in_plain_sum(expr: &Expr) -> Option<i64> {
     match &expr.kind {
-        Kind::Const(_) => true,
-        Kind::Block(stmts, value) => {
-            matches!((&stmts[..], &value.kind), ([Stmt::Set(slot, sum)], Kind::Var(read)) if slot == read && is_plain_sum(sum))
-        }
-        Kind::Chain(first, rest) => {
-            is_plain_sum(first)
-                && rest.iter().all(|(op, term)| op.is_additive() && is_plain_sum(term))
+        Kind::Const(_) => Some(0),
+        Kind::Block(stmts, value) => match (&stmts[..], &value.kind) {
+            ([Stmt::Set(slot, sum)], Kind::Var(read)) if slot == read => dice_in_plain_sum(sum),
+            _ => None,
+        },
+        Kind::Chain(first, rest) if rest.iter().all(|(op, _)| op.is_additive()) => {
+            let mut dice = dice_in_plain_sum(first)?;
+            for (_, term) in rest {
+                dice = dice.saturating_add(dice_in_plain_sum(term)?);
+            }
+            Some(dice)
         }
         Kind::Read(query) => match &**query {
-            Query::Read(reading, Pool::Dice(count, ..)) => {
-                reading.is_additive() && count.constant().is_some()
+            Query::Read(reading, Pool::Dice(count, ..)) if reading.is_additive() => {
+                count.constant()
             }
-            _ => false,
+            _ => None,
         },
-        _ => false,
+        _ => None,
     }
 }
