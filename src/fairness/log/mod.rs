@@ -19,6 +19,7 @@ mod labels;
 mod ledger;
 mod list;
 mod ods_size;
+mod pieces;
 mod plan;
 mod rivals;
 mod roster;

@@ -1,7 +1,5 @@
 //! Finds what separates the cells of a text file.
 
-use std::io::Read;
-
 use csv::{Reader, ReaderBuilder, Terminator};
 
 use super::cell::{bare, count, whole_number};
@@ -18,7 +16,7 @@ const SEPARATORS: [(u8, &str); 6] = [
     (b',', "commas"),
 ];
 
-pub fn reader<R: Read>(text: R, separator: u8) -> Reader<R> {
+fn reader(text: &[u8], separator: u8) -> Reader<&[u8]> {
     let mut builder = ReaderBuilder::new();
     builder.has_headers(false).flexible(true).terminator(Terminator::Any(b'\n'));
     builder.delimiter(separator).from_reader(text)

@@ -1,29 +1,24 @@
 //! The rows of a text file.
 
-use std::io::{self, Cursor, Read, Take};
-use std::ops::Range;
-
-use csv::{Reader, StringRecord};
+use std::io::{self, Cursor, Read};
 
 use super::cell::{bare, is_digits, is_missing, whole_number};
-use super::doubt::{invalid, past_limit, unreadable};
+use super::doubt::{invalid, unreadable};
 use super::faces::Faces;
+use super::pieces::{Piece, Pieces};
 use super::row::{Row, Rows};
 use super::separator;
 use crate::decode::decode_text;
 use crate::error::Error;
 
-const MAX_LINE_BYTES: u64 = 32 << 20;
-const CELLS_IN_PIECE: usize = 20_000;
 const SAMPLE_BYTES: u64 = 32 << 10;
+const MOST_LINES_IN_NOTE: u64 = 50;
 
 pub struct TextRows<'a> {
-    reader: Reader<Take<Box<dyn Read + 'a>>>,
-    record: StringRecord,
-    /// The line of the record, and how many of its fields have been handed on.
-    line: u64,
-    taken: usize,
+    pieces: Pieces<Box<dyn Read + 'a>>,
     separator: u8,
+    /// The last piece ended in a comment.
+    is_in_comment: bool,
 }
 
 impl<'a> TextRows<'a> {
@@ -38,90 +33,72 @@ impl<'a> TextRows<'a> {
         }
         let separator = separator::find(&String::from_utf8_lossy(&start), faces);
         let text: Box<dyn Read> = Box::new(Cursor::new(start).chain(text));
-        let reader = separator::reader(text.take(MAX_LINE_BYTES), separator);
-        Ok(Self { reader, record: StringRecord::new(), line: 0, taken: 0, separator })
-    }
-
-    /// A note in quotes may have several lines, but rows among them mean that a quote went astray.
-    fn has_swallowed_rows(&self) -> bool {
-        let is_row = |line: &str| {
-            let cells = || line.split(char::from(self.separator)).map(str::trim);
-            cells().count() >= self.record.len() && cells().any(|cell| whole_number(cell).is_some())
-        };
-        let later_lines = || self.record.iter().flat_map(|cell| cell.lines().skip(1));
-        later_lines().any(is_row) || later_lines().count() > 50
-    }
-
-    fn read_record(&mut self) -> Result<bool, Error> {
-        self.reader.get_mut().set_limit(MAX_LINE_BYTES);
-        let earliest_line = self.reader.position().line();
-        self.taken = 0;
-        if !self.reader.read_record(&mut self.record).map_err(unreadable)? {
-            return Ok(false);
-        }
-        let breaks = self.record.as_slice().bytes().filter(|&byte| byte == b'\n').count() as u64;
-        self.line = earliest_line.max(self.reader.position().line().saturating_sub(1 + breaks));
-        if breaks > 0 && self.has_swallowed_rows() {
-            return Err(invalid(format!("line {}: a quote is not closed", self.line))
-                .with_help("close it, or remove it"));
-        }
-        if self.reader.get_ref().limit() == 0 {
-            return Err(past_limit(format!("line {} is longer than 32 MiB", self.line))
-                .with_help("break it into shorter lines"));
-        }
-        Ok(true)
-    }
-
-    /// Returns false if a comment ends the line.
-    fn copy_words(&self, fields: Range<usize>, row: &mut Row) -> bool {
-        let mut start = 0;
-        for field in fields.map(|field| &self.record[field]) {
-            if is_digits(field) {
-                row.cells.push_field(field);
-                row.starts.push(start);
-                start += field.len() + 1;
-                continue;
-            }
-            for word in field.split('\t') {
-                // R starts each line of a vector with its position, as `[21]`.
-                let position = word.strip_prefix('[').and_then(|rest| rest.strip_suffix(']'));
-                if row.cells.is_empty() && self.record.len() > 1 && position.is_some_and(is_digits)
-                {
-                    row.has_comment = true;
-                } else if !bare(word).is_empty() {
-                    if !push_cell(row, word) {
-                        return false;
-                    }
-                    row.starts.push(start);
-                }
-                start += word.chars().count() + 1;
-            }
-        }
-        true
+        Ok(Self { pieces: Pieces::new(text, separator), separator, is_in_comment: false })
     }
 }
 
 impl Rows for TextRows<'_> {
     fn read(&mut self, row: &mut Row) -> Result<bool, Error> {
-        if self.taken == self.record.len() && !self.read_record()? {
-            return Ok(false);
+        let Some(piece) = self.pieces.next()? else { return Ok(false) };
+        if has_swallowed_rows(&piece, self.separator) {
+            return Err(invalid(format!("line {}: a quote is not closed", piece.line))
+                .with_help("close it, or remove it"));
         }
         row.cells.clear();
         row.starts.clear();
-        (row.line, row.cells_before, row.has_comment) = (self.line, self.taken, false);
-        let mut fields = self.taken..self.record.len().min(self.taken + CELLS_IN_PIECE);
-        let end = fields.end;
-        let goes_on = match self.separator {
-            b' ' => self.copy_words(fields, row),
-            _ => fields.all(|field| push_cell(row, &self.record[field])),
-        };
-        self.taken = if goes_on { end } else { self.record.len() };
+        (row.line, row.cells_before, row.has_comment) = (piece.line, piece.fields_before, false);
+        if !self.is_in_comment || piece.fields_before == 0 {
+            self.is_in_comment = match self.separator {
+                b' ' => !copy_words(&piece, row),
+                _ => !piece.fields().all(|field| push_cell(row, field)),
+            };
+        }
         Ok(true)
     }
 
     fn separator(&self) -> Option<u8> {
         Some(self.separator)
     }
+}
+
+/// A note in quotes may have several lines, but rows among them mean that a quote went astray.
+fn has_swallowed_rows(piece: &Piece<'_>, separator: u8) -> bool {
+    let is_row = |line: &str| {
+        let cells = || line.split(char::from(separator)).map(str::trim);
+        cells().count() >= piece.fields().len() && cells().any(|cell| whole_number(cell).is_some())
+    };
+    match piece.breaks() {
+        0 => false,
+        1..=MOST_LINES_IN_NOTE => piece.fields().flat_map(|cell| cell.lines().skip(1)).any(is_row),
+        _ => true,
+    }
+}
+
+/// Returns false if a comment ends the line.
+fn copy_words(piece: &Piece<'_>, row: &mut Row) -> bool {
+    let mut start = 0;
+    for field in piece.fields() {
+        if is_digits(field) {
+            row.cells.push_field(field);
+            row.starts.push(start);
+            start += field.len() + 1;
+            continue;
+        }
+        for word in field.split('\t') {
+            // R starts each line of a vector with its position, as `[21]`.
+            let position = word.strip_prefix('[').and_then(|rest| rest.strip_suffix(']'));
+            if row.cells.is_empty() && piece.fields().len() > 1 && position.is_some_and(is_digits) {
+                row.has_comment = true;
+            } else if !bare(word).is_empty() {
+                if !push_cell(row, word) {
+                    return false;
+                }
+                row.starts.push(start);
+            }
+            start += word.chars().count() + 1;
+        }
+    }
+    true
 }
 
 /// Adds a cell. Returns false if a comment starts in it: that is a `#` after a number.
