@@ -153,3 +153,10 @@ pub fn is_phrase(row: &Row) -> bool {
         && !headings::is(row.cell(0), headings::RESULTS);
     names_the_log || headings::has(&row.text(), &["of", "my", "the", "with", "from", "for", "our"])
 }
+
+/// Whether a row counts 1, 2, 3 over the columns. Two rolls are too often 1 and 2 to doubt them.
+pub fn numbers_columns(row: &Row, below: &Row) -> bool {
+    let counts_up = row.cells.iter().zip(1..).all(|(cell, number)| cell.parse() == Ok(number));
+    let starts_index = row.cells.len() == 3 && below.cell(0) == "2";
+    counts_up && row.cells.len() > 2 && row.cells.len() == below.cells.len() && !starts_index
+}

@@ -68,10 +68,12 @@ impl<'a> Table<'a> {
         let shape = Shape::of(&rows, faces).ok_or_else(no_rolls)?;
         let (above, mut data) = rows.split_at(shape.rows_above_data(&rows, options));
         let may_be_tally = matches!(options.layout, None | Some(Layout::Tally));
+        let may_be_numbered = above.is_empty() && options.layout != Some(Layout::Rolls);
         match data {
             [] => return Err(no_rolls()),
             [first, second, ..]
-                if may_be_tally && tally::are_faces_over_counts(first, second, faces) =>
+                if may_be_tally && tally::are_faces_over_counts(first, second, faces)
+                    || may_be_numbered && header::numbers_columns(first, second) =>
             {
                 (table.header, table.is_header_doubtful) = (Some((*first).clone()), true);
                 data = &data[1..];

@@ -140,3 +140,16 @@ fn a_bonus_a_template_and_a_mix_do_not_convict() {
     assert_asks(&none, &table("", 200, |i| format!("{},{}", d6[i], d12[i])), &both);
     assert_asks(&none, &table("d,result\n", 200, |i| format!("6,{}\n12,{}", d6[i], d12[i])), &both);
 }
+
+#[test]
+fn a_first_row_that_numbers_the_columns_is_asked_about() {
+    let dice = [1, 2, 3, 4].map(|seed| rolls(20, 90, seed));
+    let row = |i: usize| dice.each_ref().map(|rolls| rolls[i].to_string()).join(",");
+    let text = table("1,2,3,4\n", 90, row);
+    let error = read(&die("d20"), &text).unwrap_err();
+    assert!(crate::advised(&error).contains(&Change::ReadAsColumns), "{error}");
+    let counts = dice.each_ref().map(|rolls| tally(rolls, 20));
+    assert_eq!(read(&die("d20").layout(Layout::Columns), &text).unwrap(), counts);
+    let all = read(&die("d20").layout(Layout::Rolls), &text).unwrap();
+    assert_eq!(all[0].iter().sum::<u64>(), 364);
+}
