@@ -87,6 +87,7 @@ fn tallies_may_group_their_thousands() {
     for text in [
         "1: 3,246\n2: 1,000\n3: 7\n4: 0\n",
         "1;3.246\n2;1.000\n3;7\n4;0\nSumme;4.253\n",
+        "1: 3246 times (76%)\n2: 1000 times (24%)\n3: 7 times (0%)\n4: 0 times (0%)\n",
         "1 3,246\n2 1,000\n3 7\n4 0\n",
         "1,\"3,246\"\n2,1000\n3,7\n4,0\n",
     ] {

@@ -92,6 +92,7 @@ pub fn face_in(text: &str) -> &str {
         ("fives", "5"),
         ("sixes", "6"),
     ];
+    let text = text.trim_end_matches(':');
     let last = text.rsplit(' ').next().unwrap_or(text);
     if let Some((_, face)) = PLURALS.iter().find(|(word, _)| word.eq_ignore_ascii_case(last)) {
         return face;

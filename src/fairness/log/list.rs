@@ -185,6 +185,9 @@ fn ask_about_strangers(plan: &Plan, table: &Table<'_>, rolls: &[Column<'_>]) -> 
         return Ok(());
     };
     let mut doubt = Doubt::unclear(format!("{} {why}", stranger.mention()));
+    if stranger.index == 0 && stranger.is_patterned() {
+        doubt = doubt.help("if these are several tallies, put their counts side by side");
+    }
     let leave_out = ("if it is to be left out", column::choose(&others));
     let by = ("if it says whose roll it is", vec![Change::By(Some(stranger.key()))]);
     let could_be_label = stranger.len() == table.body.len();
