@@ -2,6 +2,7 @@
 
 mod export;
 pub(super) mod overview;
+mod overview_svg;
 pub(super) mod tables;
 pub(super) mod words;
 
@@ -46,7 +47,7 @@ pub fn write_check(
 pub fn chart_check(reports: &[Report]) -> Result<String, Error> {
     match reports {
         [only] => svg::draw(&[figure(only)]),
-        _ => overview::draw(reports),
+        _ => overview_svg::draw(reports),
     }
 }
 

@@ -53,7 +53,7 @@ pub fn check(log: &Log, reports: &[Report], all: bool) -> Json {
         json!({
             "headline": words::overall(reports),
             "blocks": blocks::all(&check::tables::summary(reports, all)),
-            "chart": check::overview::draw(reports).ok(),
+            "chart": check::overview::Overview::of(reports),
         })
     };
     let die = |report: &Report| {

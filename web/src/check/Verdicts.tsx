@@ -2,6 +2,7 @@
 
 import type { JSX } from "preact";
 import { Chart } from "../charts/Chart";
+import { SpreadChart } from "../charts/SpreadChart";
 import { mainEngine } from "../engine/engine";
 import type { Checked, Verdict } from "../engine/replies";
 import type { CheckRequest } from "../engine/requests";
@@ -45,11 +46,6 @@ function AllDice({ checked }: { checked: Checked }): JSX.Element {
   return (
     <>
       {overview && <Overview overview={overview} />}
-      {overview && (
-        <Switch isOn={reading.value.all} onChange={(all) => read({ all })}>
-          Show every die, not only the suspect ones
-        </Switch>
-      )}
       {reading.value.all && diceInAll > dice.length && (
         <p class="aside">Here are {dice.length} of them. The downloads hold them all.</p>
       )}
@@ -73,15 +69,11 @@ function Overview({ overview }: { overview: NonNullable<Checked["overview"]> }):
   return (
     <>
       <h2>{overview.headline}</h2>
-      {overview.chart !== null && (
-        <div class="overview" tabIndex={0} role="group" aria-label="Chart of all the dice">
-          <img
-            src={`data:image/svg+xml,${encodeURIComponent(overview.chart)}`}
-            alt="For each die, how far each face is from its due"
-          />
-        </div>
-      )}
+      <SpreadChart spread={overview.chart} />
       <Blocks blocks={overview.blocks} follow={followHint} />
+      <Switch isOn={reading.value.all} onChange={(all) => read({ all })}>
+        Show every die, not only the suspect ones
+      </Switch>
     </>
   );
 }

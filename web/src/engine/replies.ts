@@ -162,10 +162,22 @@ export interface Verdict {
 export interface Checked {
   notes: string[];
   hints: Hint[];
-  /** Only for several dice. The chart is an SVG file. */
-  overview: { headline: string; blocks: Block[]; chart: string | null } | null;
+  /** Only for several dice. */
+  overview: { headline: string; blocks: Block[]; chart: Spread } | null;
   dice: Verdict[];
   diceInAll: number;
+}
+
+/** How far each face of each die is from its due. A place is from 0 to 1. */
+export interface Spread {
+  caption: string;
+  axis: string;
+  ticks: { place: number; label: string; isDue: boolean }[];
+  rows: {
+    name: string;
+    verdict: string;
+    dots: { place: number; standsOut: boolean; label: string | null }[];
+  }[];
 }
 
 export interface Progress {
