@@ -49,28 +49,8 @@ export function LogInput(): JSX.Element {
           {fileProblem.value}
         </p>
       )}
-      <label class="field">
-        Die
-        <input
-          value={reading.value.die}
-          placeholder="guess it"
-          autocomplete="off"
-          autocapitalize="off"
-          onInput={(event) => read({ die: event.currentTarget.value })}
-        />
-      </label>
-      {isWorkbook && (
-        <label class="field">
-          Sheet
-          <input
-            value={reading.value.sheet}
-            placeholder="the first"
-            autocomplete="off"
-            autocapitalize="off"
-            onInput={(event) => read({ sheet: event.currentTarget.value })}
-          />
-        </label>
-      )}
+      <ReadingField label="Die" option="die" placeholder="guess it" />
+      {isWorkbook && <ReadingField label="Sheet" option="sheet" placeholder="the first" />}
       <Switch isOn={reading.value.pooled} onChange={(pooled) => read({ pooled })}>
         Test all the dice as one
       </Switch>
@@ -80,6 +60,27 @@ export function LogInput(): JSX.Element {
         ))}
       </div>
     </>
+  );
+}
+
+interface FieldProps {
+  label: string;
+  option: "die" | "sheet";
+  placeholder: string;
+}
+
+function ReadingField({ label, option, placeholder }: FieldProps): JSX.Element {
+  return (
+    <label class="field">
+      {label}
+      <input
+        value={reading.value[option]}
+        placeholder={placeholder}
+        autocomplete="off"
+        autocapitalize="off"
+        onInput={(event) => read({ [option]: event.currentTarget.value })}
+      />
+    </label>
   );
 }
 
