@@ -17,6 +17,7 @@ mod components;
 mod drain;
 mod eliminate;
 mod endings;
+mod forecast;
 mod horizon;
 mod mass;
 mod unroll;
