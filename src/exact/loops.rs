@@ -47,8 +47,11 @@ impl Evaluator<'_> {
         mut table: Table,
     ) -> Result<Table> {
         table.forget(&cycle.forget);
-        let depth =
-            Depth { cut: self.context.cut, may_sketch: std::mem::take(&mut self.loops.may_sketch) };
+        let depth = Depth {
+            cut: self.context.cut,
+            may_sketch: std::mem::take(&mut self.loops.may_sketch),
+            is_for_summary: self.loops.is_in_haste,
+        };
         let pass = cycle.pass(layout, forget);
         let (meter, may_round) = (self.meter, layout.holds_chances());
         let clock = cycle.clock.as_ref().filter(|_| may_round);

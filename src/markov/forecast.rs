@@ -1,8 +1,9 @@
 //! Foresees how much work it is to follow a chain pass by pass with exact weights.
 
-use super::Chain;
+use super::{Chain, Move, Status};
 use crate::budget::meter::Meter;
 use crate::budget::{Result, cost};
+use crate::fraction::Fraction;
 
 impl Chain {
     /// How many times an edge is followed in all the passes, if so many are affordable.
@@ -24,5 +25,38 @@ impl Chain {
             }
         }
         Ok(crossings)
+    }
+
+    /// The same from these chances of being at each node, until no more than `cut` is playing.
+    /// `None` if that takes more than `most_passes`, or is not affordable.
+    pub(super) fn crossings_to_cut(
+        &self,
+        mut playing: Vec<f64>,
+        can_end: &[bool],
+        cut: f64,
+        most_passes: usize,
+        meter: &Meter<'_>,
+    ) -> Option<f64> {
+        let chance = |with: &Move| Fraction::new(with.weight.clone(), with.total.clone()).to_f64();
+        let chances: Vec<f64> = self.moves.iter().map(chance).collect();
+        let mut crossings = 0.0;
+        for _ in 0..most_passes {
+            let mut next = vec![0.0; self.len()];
+            for (node, &mass) in playing.iter().enumerate().filter(|(_, mass)| **mass > 0.0) {
+                crossings += self.edges(node).len() as f64;
+                for edge in self.edges(node) {
+                    let to = edge.to as usize;
+                    if can_end[to] && self.status(to) != Status::Ended {
+                        next[to] += mass * chances[edge.with as usize];
+                    }
+                }
+            }
+            meter.afford(crossings * cost::EXACT_EDGE).ok()?;
+            if next.iter().sum::<f64>() <= cut {
+                return Some(crossings);
+            }
+            playing = next;
+        }
+        None
     }
 }

@@ -17,9 +17,10 @@ use crate::weights::series::{Series, UNIT_BITS, width_for};
 use crate::weights::totals::common_total;
 
 /// Where plays can go round, the counts have no last value and are cut off in any case. Their
-/// chances stay exact only until the denominators are this long, or the passes have cost this much.
+/// chances stay exact only until the denominators are this long.
 const MAX_EXACT_BITS: usize = 2048;
-const MAX_EXACT_WORK: f64 = 1e8;
+/// After this much work, the passes stay exact only if they can all be.
+const EARLY_EXACT_WORK: f64 = 1e8;
 /// For a tail that fixed point cannot reach, the precision has this many bits more than it needs.
 const GUARD_BITS: isize = 96;
 /// A few long denominators are not worth lengthening more weights than this.
@@ -32,6 +33,8 @@ pub(crate) struct Depth {
     pub cut: f64,
     /// A count that is very long may be followed just to its quartiles.
     pub may_sketch: bool,
+    /// No chance will be shown, so fractions are worth little work.
+    pub is_for_summary: bool,
 }
 
 impl Chain {
@@ -58,13 +61,8 @@ impl Chain {
     ) -> Result<Endings> {
         let can_end = self.can_end(components);
         let mut passes = Passes::new(self, &can_end, meter)?;
-        let last_exact_work = meter.spent() + MAX_EXACT_WORK.min(meter.share(0.1));
-        while starts_exact
-            && !passes.is_done(depth.cut)
-            && passes.total.bit_len() <= MAX_EXACT_BITS
-            && meter.spent() < last_exact_work
-        {
-            passes.play()?;
+        if starts_exact {
+            passes.play_exactly(depth)?;
         }
         let endings = if passes.is_done(depth.cut) {
             Endings::exact(passes.ends.into_iter().collect(), meter)?
@@ -138,6 +136,39 @@ impl<'a> Passes<'a> {
     fn is_done(&self, cut: f64) -> bool {
         let playing: UBig = self.playing.values().map(Series::sum).sum();
         Fraction::new(playing, self.total.clone()).to_f64() <= cut
+    }
+
+    /// Plays the first passes, and all the others too if their fractions are affordable.
+    fn play_exactly(&mut self, depth: Depth) -> Result<()> {
+        let (chain, meter) = (self.chain, self.meter);
+        let is_over =
+            |passes: &Self| passes.is_done(depth.cut) || passes.total.bit_len() > MAX_EXACT_BITS;
+        let last_early_work = meter.spent() + EARLY_EXACT_WORK.min(meter.share(0.1));
+        let mut played = 0;
+        while !is_over(self) && meter.spent() < last_early_work {
+            self.play()?;
+            played += 1;
+        }
+        if is_over(self) || depth.is_for_summary {
+            return Ok(());
+        }
+        let mut playing = vec![0.0; chain.len()];
+        for ((node, _), series) in &self.playing {
+            playing[*node] += Fraction::new(series.sum(), self.total.clone()).to_f64();
+        }
+        let bits_so_far = (self.total.bit_len() - chain.total.bit_len()).max(1);
+        let most_passes = 1 + played * (MAX_EXACT_BITS - self.total.bit_len()) / bits_so_far;
+        let crossings =
+            chain.crossings_to_cut(playing, self.can_end, depth.cut, most_passes, meter);
+        let Some(crossings) = crossings else { return Ok(()) };
+        let mut pace = Pace::new(meter, crossings);
+        while !is_over(self) {
+            let crossed = self.play()?;
+            if pace.finish(crossed).is_err() {
+                break;
+            }
+        }
+        Ok(())
     }
 
     /// Plays one more pass, and returns how many edges it followed.

@@ -90,6 +90,16 @@ fn a_counted_loop_keeps_only_its_likely_states() {
 }
 
 #[test]
+fn a_count_with_cycles_stays_exact_while_that_is_affordable() {
+    let odds =
+        odds("var hp = 600; var turns = 0; while hp > 0 { hp -= d40 - 1; turns += 1 }; turns");
+    assert!(!odds.is_rounded());
+    // Sixteen turns end it if they fall short of 39 each by at most 24 in all: C(40, 16) ways.
+    let chance = odds.probability(16).to_f64();
+    assert_close(Some(chance), 62_852_101_650.0 / 40f64.powi(16));
+}
+
+#[test]
 fn a_long_walk_is_solved_in_fixed_point() {
     // Gambler's ruin.
     let text =
