@@ -29,7 +29,7 @@ pub(super) struct Context<'a> {
 #[derive(Clone, Copy, Default)]
 pub(super) struct Losses {
     pub is_rounded: bool,
-    /// The size of the largest value that an explosion or a loop was followed to.
+    /// The size of the largest value that a loop was followed to.
     pub farthest: u64,
 }
 

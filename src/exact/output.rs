@@ -22,11 +22,11 @@ const MANY_DICE: i64 = 300;
 /// The share of the budget that rounding gets, even if the exact attempt has spent it all.
 const SHARE_FOR_ROUNDING: f64 = 0.25;
 /// If the tail could move a figure, these are tried in turn.
-const FINER_TAILS: [f64; 3] = [1e-12, 1e-18, TIE];
+const FINER_TAILS: [f64; 5] = [1e-12, 1e-18, TIE, 1e-30, 1e-48];
 /// Each may cost so many times the first solution, or this share of the budget.
 const FINER_TIMES: f64 = 3.0;
 const FINER_SHARE: f64 = 0.03;
-/// An explosion or a loop that is cut off is reckoned to go so many times as far as it was followed.
+/// A loop that is cut off is reckoned to add up so many times as far as it was followed.
 const TAIL_REACH: f64 = 2.0;
 
 pub(super) struct Search<'s, 'a> {

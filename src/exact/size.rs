@@ -1,32 +1,68 @@
 //! How large a value could be, which bounds how far an unresolved tail can move a mean.
+//!
+//! An explosion is taken as far as all but e^-115 of its rolls go, and even a value at the limit of
+//! 64 bits cannot make so few plays matter. A variable that a loop multiplies is at that limit.
 
 use rustc_hash::FxHashMap;
 
-use crate::lang::ir::{DieRule, Expr, Kind, Pool, Query, Sides, Slot, Stmt};
+use crate::fraction::Fraction;
+use crate::lang::ir::{DieRule, Expr, Kind, Loop, Pool, Query, Sides, Slot, Stmt};
 use crate::lang::ops::{Binary, Keep, Reading, Unary};
+use crate::lang::throw::{Explosion, Throw};
 
-/// The most that the size of `expr` can be, if no explosion or loop gets further than `reach`.
+/// A play that went further would overflow.
+const LIMIT: f64 = i64::MAX as f64;
+const RAREST_EXPONENT: f64 = 115.0;
+/// Enough passes for anything that grows by a factor to reach the limit.
+const PASSES: usize = 100;
+
+/// The most that the size of `expr` can be, if no loop adds up further than `reach`.
 pub(super) fn size(expr: &Expr, reach: f64) -> f64 {
-    Sizes { reach, numbers: FxHashMap::default(), pools: FxHashMap::default() }.expr(expr)
+    Sizes { reach, ..Sizes::default() }.expr(expr)
 }
 
-/// The same, with nothing counted for explosions.
-pub(super) fn plain_size(expr: &Expr) -> f64 {
-    size(expr, 0.0)
-}
-
-/// Bounds on a pool.
+/// Bounds on a pool: on how many dice it has, and on the sum of their sizes.
 #[derive(Clone, Copy, Default)]
 struct Dice {
     count: f64,
+    total: f64,
+    /// The size of any one die.
     face: f64,
-    explodes: bool,
 }
 
+impl Dice {
+    fn alike(count: f64, face: f64) -> Self {
+        Self { count, total: count * face, face }
+    }
+
+    fn at_most(self, count: f64) -> Self {
+        Self { count: self.count.min(count), total: self.total.min(count * self.face), ..self }
+    }
+
+    /// With the extra rolls of dice that stop with at least this chance.
+    fn exploded(self, style: Explosion, stops: f64) -> Self {
+        // Chernoff: n dice explode more than k times with a chance below (1 + sqrt q)^n q^(k/2).
+        let extra = match style {
+            Explosion::Once => self.count,
+            _ => {
+                let spread = self.count * (1.0 - stops).sqrt().ln_1p();
+                (2.0 * (RAREST_EXPONENT + spread) / -(-stops).ln_1p()).abs().min(LIMIT)
+            }
+        };
+        let all = Self::alike(self.count + extra, self.face + 1.0);
+        match style {
+            Explosion::Compound => Self { count: self.count, total: all.total, face: all.total },
+            _ => all,
+        }
+    }
+}
+
+#[derive(Default)]
 struct Sizes {
     reach: f64,
     numbers: FxHashMap<Slot, f64>,
     pools: FxHashMap<Slot, Dice>,
+    is_in_loop: bool,
 }
 
 impl Sizes {
@@ -38,7 +74,7 @@ impl Sizes {
             Kind::Unary(_, operand) => self.expr(operand),
             Kind::Chain(first, rest) => {
                 let first = self.expr(first);
-                rest.iter().fold(first, |left, (op, right)| apply(*op, left, self.expr(right)))
+                rest.iter().fold(first, |left, (op, right)| self.apply(*op, left, right))
             }
             Kind::If(arms, otherwise) => {
                 self.largest(arms.iter().map(|(_, value)| value).chain([otherwise]))
@@ -53,13 +89,28 @@ impl Sizes {
             Kind::Read(query) => {
                 let (Query::Read(_, pool) | Query::Beats(pool, _)) = &**query;
                 let dice = self.pool(pool);
-                let each =
-                    if matches!(**query, Query::Read(Reading::Sum, _)) { dice.face } else { 1.0 };
-                dice.count * each + if dice.explodes { self.reach } else { 0.0 }
+                match **query {
+                    Query::Read(Reading::Sum, _) => dice.total,
+                    _ => dice.count,
+                }
             }
         };
-        // A play that went further would overflow.
-        size.min(i64::MAX as f64)
+        size.min(LIMIT)
+    }
+
+    fn apply(&mut self, op: Binary, left: f64, operand: &Expr) -> f64 {
+        let right = self.expr(operand);
+        let size = match op {
+            Binary::Add | Binary::Subtract => left + right,
+            Binary::Multiply => left * right,
+            Binary::DivideDown | Binary::DivideUp | Binary::DivideNearest => {
+                if operand.constant().is_some() { (left / right.max(1.0)).ceil() } else { left }
+            }
+            Binary::Remainder => right,
+            Binary::Min | Binary::Max => left.max(right),
+            Binary::Compare(_) => 1.0,
+        };
+        size.min(LIMIT)
     }
 
     fn largest<'e>(&mut self, exprs: impl Iterator<Item = &'e Expr>) -> f64 {
@@ -69,46 +120,54 @@ impl Sizes {
     fn pool(&mut self, pool: &Pool) -> Dice {
         match pool {
             Pool::Dice(count, rule, _) => {
-                let ends = |low: i64, high: i64| (low as f64).abs().max((high as f64).abs());
-                let (face, explodes) = match rule {
-                    DieRule::Fixed(throw) => {
-                        let clamped = |face: i64| face.clamp(throw.min, throw.max);
-                        (
-                            ends(clamped(throw.faces.lowest()), clamped(throw.faces.highest())),
-                            throw.explode.is_some(),
-                        )
-                    }
-                    DieRule::Computed(parts) => {
-                        let face = match &parts.0 {
-                            Sides::Listed(faces) => ends(faces.lowest(), faces.highest()),
-                            Sides::Computed(sides) => self.expr(sides),
-                        };
-                        (
-                            face.max(self.largest(parts.1.min.iter().chain(&parts.1.max))),
-                            parts.1.explode.is_some(),
-                        )
-                    }
-                };
-                Dice { count: self.expr(count), face, explodes }
+                let count = self.expr(count);
+                self.thrown(count, rule)
             }
-            Pool::Of(count, item) => {
-                Dice { count: self.expr(count), face: self.expr(item), explodes: false }
-            }
+            Pool::Of(count, item) => Dice::alike(self.expr(count), self.expr(item)),
             Pool::Var(slot) => self.pools.get(slot).copied().unwrap_or_default(),
             Pool::Union(pools) => pools.iter().fold(Dice::default(), |all, pool| {
-                let dice = self.pool(pool);
+                let Dice { count, total, face } = self.pool(pool);
                 Dice {
-                    count: all.count + dice.count,
-                    face: all.face.max(dice.face),
-                    explodes: all.explodes || dice.explodes,
+                    count: all.count + count,
+                    total: all.total + total,
+                    face: all.face.max(face),
                 }
             }),
             Pool::Keep(pool, Keep::Highest(kept) | Keep::Lowest(kept)) => {
-                let dice = self.pool(pool);
-                Dice { count: dice.count.min(self.expr(kept)), ..dice }
+                self.pool(pool).at_most(self.expr(kept))
             }
             Pool::Keep(pool, _) | Pool::Without(pool, _) => self.pool(pool),
         }
+    }
+
+    fn thrown(&mut self, count: f64, rule: &DieRule) -> Dice {
+        let ends = |low: i64, high: i64| (low as f64).abs().max((high as f64).abs());
+        let (face, explosion) = match rule {
+            DieRule::Fixed(throw) => {
+                let (low, high) = (throw.faces.lowest(), throw.faces.highest());
+                let clamped = |face: i64| face.clamp(throw.min, throw.max);
+                let face = ends(low, high).max(ends(clamped(low), clamped(high)));
+                (face, throw.explode.map(|(style, _)| (style, least_chance_to_stop(throw))))
+            }
+            DieRule::Computed(parts) => {
+                let (sides, rules) = &**parts;
+                let (face, rarest) = match sides {
+                    Sides::Listed(faces) => {
+                        let rarest = Fraction::new(1, faces.total().clone()).to_f64();
+                        (ends(faces.lowest(), faces.highest()), rarest)
+                    }
+                    Sides::Computed(sides) => {
+                        let sides = self.expr(sides);
+                        (sides, 1.0 / sides.max(1.0))
+                    }
+                };
+                let stops = if rules.reroll_once.is_empty() { rarest } else { rarest * rarest };
+                let face = face.max(self.largest(rules.min.iter().chain(&rules.max)));
+                (face, rules.explode.as_ref().map(|(style, _)| (*style, stops)))
+            }
+        };
+        let dice = Dice::alike(count, face);
+        explosion.map_or(dice, |(style, stops)| dice.exploded(style, stops))
     }
 
     fn run(&mut self, stmts: &[Stmt]) {
@@ -127,13 +186,28 @@ impl Sizes {
                         self.run(body);
                     }
                 }
-                // One more pass from the farthest states finds a prize that they have not won yet.
-                Stmt::Loop(source) => {
-                    for slot in source.changed() {
-                        self.raise(slot, self.reach);
-                    }
-                    self.run(&source.body);
-                }
+                Stmt::Loop(source) => self.repeat(source),
+            }
+        }
+    }
+
+    /// An inner loop gets its passes from the outermost one.
+    fn repeat(&mut self, source: &Loop) {
+        let (changed, count) = (source.changed(), self.expr(&source.again));
+        for &slot in &changed {
+            self.raise(slot, self.reach);
+        }
+        let is_inner = std::mem::replace(&mut self.is_in_loop, true);
+        let mut before = Vec::new();
+        for _ in 0..if is_inner { 1 } else { PASSES } {
+            before = changed.iter().map(|slot| self.numbers[slot]).collect();
+            self.run(&source.body);
+        }
+        self.is_in_loop = is_inner;
+        if source.counted && !is_inner {
+            for (&slot, before) in changed.iter().zip(before) {
+                let size = self.numbers[&slot];
+                self.raise(slot, (size + count * (size - before)).min(LIMIT));
             }
         }
     }
@@ -144,13 +218,14 @@ impl Sizes {
     }
 }
 
-fn apply(op: Binary, left: f64, right: f64) -> f64 {
-    match op {
-        Binary::Add | Binary::Subtract => left + right,
-        Binary::Multiply => left * right,
-        Binary::DivideDown | Binary::DivideUp | Binary::DivideNearest => left,
-        Binary::Remainder => right,
-        Binary::Min | Binary::Max => left.max(right),
-        Binary::Compare(_) => 1.0,
+/// The chance that a roll ends on a face that does not explode, at once or after one reroll.
+fn least_chance_to_stop(throw: &Throw) -> f64 {
+    let mut chance = 0.0;
+    for run in throw.pieces() {
+        let share = Fraction::new(run.mass(), throw.faces.total().clone()).to_f64();
+        if !throw.explodes(run.first) && !throw.rerolls(run.first) {
+            chance += if throw.rerolls_once(run.first) { share * share } else { share };
+        }
     }
+    chance.min(1.0)
 }

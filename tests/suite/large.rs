@@ -163,6 +163,11 @@ fn a_mean_that_the_tail_could_move_is_withheld() {
     }
     let jackpot = odds("if d6! > 120 { 1000000000000000000 } else { 0 }");
     assert!(jackpot.mean().is_none_or(|mean| (mean * 6f64.powi(20) / 1e18 - 1.0).abs() < 1e-6));
+    // A prize that only the unresolved plays win: 2^60, once in 2^46 plays.
+    let late = odds(
+        "var n = 0; while d2 == 1 { n += 1 }; var x = 1; if n > 45 { repeat 60 { x = x * 2 } }; x",
+    );
+    assert!(late.mean().is_none_or(|mean| (mean - 16385.0).abs() < 1e-6));
     assert_close(odds("var x = 1; while d10 == 1 { x = x * 2 }; x").mean(), 9.0 / 8.0);
 }
 

@@ -2,7 +2,7 @@
 //! the sum `2000d6`, and not 2,000 ever larger tables.
 
 use super::linear::addition;
-use crate::exact::size::plain_size;
+use crate::exact::size::size;
 use crate::lang::ir::{Expr, Kind, Loop, Pool, Query, Slot, Stmt};
 use crate::lang::ops::{Binary, Reading};
 use crate::weights::ordered::OrderedMap;
@@ -68,7 +68,7 @@ fn as_term(stmt: &Stmt) -> Option<(Slot, Term)> {
     };
     let facts = &term.1.facts;
     let is_simple = facts.reads.is_empty() && !facts.loops && facts.depth < 100;
-    (is_simple && plain_size(&term.1) < SMALL).then_some((slot, term))
+    (is_simple && size(&term.1, 0.0) < SMALL).then_some((slot, term))
 }
 
 fn add_up((slot, mut terms): (Slot, Vec<Term>)) -> Stmt {

@@ -71,14 +71,9 @@ impl Evaluator<'_> {
     /// The distribution of `expr`, which asks `query`.
     pub(super) fn answer(&mut self, expr: &Expr, query: &Query) -> Result<Arc<Dist>> {
         let question = self.question(query, &|_| false)?;
-        let dist = self.shared_or_computed(expr, Task::Answer, |evaluator| {
+        self.shared_or_computed(expr, Task::Answer, |evaluator| {
             answer_to(&evaluator.context, question)
-        })?;
-        if dist.is_cut {
-            let ends = dist.weights.first().into_iter().chain(dist.weights.last());
-            self.context.note_values(ends.map(|(value, _)| *value));
-        }
-        Ok(dist)
+        })
     }
 
     /// The joint distribution of the answers to a joint throw's questions.
@@ -124,9 +119,7 @@ impl Evaluator<'_> {
         let fold = |is_rounded| {
             fold::fold(context, &pools, &questions, &mut throws.borrow_mut(), is_rounded)
         };
-        let table = context.exact_or_rounded(|| fold(false), || fold(true))?;
-        context.note_values(table.rows.iter().flat_map(|(answers, _)| answers).copied());
-        Ok(table)
+        context.exact_or_rounded(|| fold(false), || fold(true))
     }
 
     fn question(&mut self, query: &Query, is_bound: &dyn Fn(Slot) -> bool) -> Result<Question> {
