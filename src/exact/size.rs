@@ -21,6 +21,13 @@ pub(super) fn size(expr: &Expr, reach: f64) -> f64 {
     Sizes { reach, ..Sizes::default() }.expr(expr)
 }
 
+/// The same for each variable that some statements set.
+pub(super) fn of_variables(stmts: &[Stmt]) -> FxHashMap<Slot, f64> {
+    let mut sizes = Sizes::default();
+    sizes.run(stmts);
+    sizes.numbers
+}
+
 /// Bounds on a pool: on how many dice it has, and on the sum of their sizes.
 #[derive(Clone, Copy, Default)]
 struct Dice {

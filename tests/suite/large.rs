@@ -215,6 +215,9 @@ fn many_additions_are_one_sum() {
         assert!(!odds.is_rounded());
         assert_eq!(exact_figures(&odds), ["1350", "1175"]);
     }
+    let at_the_limit = "var t = 9223372036854775806; t += d6; t -= 10; t";
+    let error = Program::parse(at_the_limit).unwrap().odds().unwrap_err();
+    assert_eq!(error.kind(), ErrorKind::Arithmetic);
     assert!(odds("var t = 0; repeat 20000000 { t += 1 }; t").probability(20_000_000).is_one());
 }
 

@@ -1,21 +1,30 @@
 //! Turns many additions to a variable into one. `t += d6`, written or repeated 2,000 times, is then
 //! the sum `2000d6`, and not 2,000 ever larger tables.
 
+use rustc_hash::FxHashSet;
+
 use super::linear::addition;
-use crate::exact::size::size;
+use crate::exact::size::{self, size};
 use crate::lang::ir::{Expr, Kind, Loop, Pool, Query, Slot, Stmt};
 use crate::lang::ops::{Binary, Reading};
 use crate::weights::ordered::OrderedMap;
 
-/// Terms this small do not overflow in one order and fit in another, short of the very limit.
+/// Terms this small, added to a variable that stays below `LARGE`, fit 64 bits in any order.
 const SMALL: f64 = 1e9;
+const LARGE: f64 = 1e17;
 
 type Term = (Binary, Expr);
 
-pub(super) fn fuse(stmts: Vec<Stmt>) -> Vec<Stmt> {
+/// The variables whose additions must keep their order, since that may decide whether they overflow.
+pub(super) fn near_the_limit(program: &[Stmt]) -> FxHashSet<Slot> {
+    let sizes = size::of_variables(program).into_iter();
+    sizes.filter(|(_, size)| *size >= LARGE).map(|(slot, _)| slot).collect()
+}
+
+pub(super) fn fuse(stmts: Vec<Stmt>, large: &FxHashSet<Slot>) -> Vec<Stmt> {
     let (mut fused, mut waiting) = (Vec::new(), OrderedMap::<Slot, Vec<Term>>::default());
     for stmt in stmts {
-        if let Some((slot, term)) = as_term(&stmt) {
+        if let Some((slot, term)) = as_term(&stmt, large) {
             waiting.entry(slot).or_default().push(term);
             continue;
         }
@@ -27,15 +36,16 @@ pub(super) fn fuse(stmts: Vec<Stmt>) -> Vec<Stmt> {
             }
         }
         match stmt {
-            Stmt::If(arms, otherwise) => match repeated_terms(&arms, &otherwise) {
+            Stmt::If(arms, otherwise) => match repeated_terms(&arms, &otherwise, large) {
                 Some(sums) => fused.extend(sums),
                 None => {
-                    let arms = arms.into_iter().map(|(condition, body)| (condition, fuse(body)));
-                    fused.push(Stmt::If(arms.collect(), fuse(otherwise)));
+                    let arms =
+                        arms.into_iter().map(|(condition, body)| (condition, fuse(body, large)));
+                    fused.push(Stmt::If(arms.collect(), fuse(otherwise, large)));
                 }
             },
             Stmt::Loop(source) => {
-                fused.push(Stmt::Loop(Box::new(Loop { body: fuse(source.body), ..*source })))
+                fused.push(Stmt::Loop(Box::new(Loop { body: fuse(source.body, large), ..*source })))
             }
             other => fused.push(other),
         }
@@ -45,7 +55,7 @@ pub(super) fn fuse(stmts: Vec<Stmt>) -> Vec<Stmt> {
 }
 
 /// What a statement adds to a variable, if that is all it does and it reads nothing else.
-fn as_term(stmt: &Stmt) -> Option<(Slot, Term)> {
+fn as_term(stmt: &Stmt, large: &FxHashSet<Slot>) -> Option<(Slot, Term)> {
     let (slot, term) = match stmt {
         Stmt::Set(slot, value) => {
             let (op, amount) = addition(*slot, value)?;
@@ -54,7 +64,7 @@ fn as_term(stmt: &Stmt) -> Option<(Slot, Term)> {
         Stmt::If(arms, otherwise) if otherwise.is_empty() => {
             let [(condition, body)] = &arms[..] else { return None };
             let ([only], true) = (&body[..], condition.facts.reads.is_empty()) else { return None };
-            let (slot, (op, amount)) = as_term(only)?;
+            let (slot, (op, amount)) = as_term(only, large)?;
             let nothing = Expr::number(0, amount.span);
             (
                 slot,
@@ -68,7 +78,8 @@ fn as_term(stmt: &Stmt) -> Option<(Slot, Term)> {
     };
     let facts = &term.1.facts;
     let is_simple = facts.reads.is_empty() && !facts.loops && facts.depth < 100;
-    (is_simple && size(&term.1, 0.0) < SMALL).then_some((slot, term))
+    let is_small = is_simple && !large.contains(&slot) && size(&term.1, 0.0) < SMALL;
+    is_small.then_some((slot, term))
 }
 
 fn add_up((slot, mut terms): (Slot, Vec<Term>)) -> Stmt {
@@ -81,13 +92,17 @@ fn add_up((slot, mut terms): (Slot, Vec<Term>)) -> Stmt {
 }
 
 /// For a `repeat n` that only adds terms: the additions of `n` of each.
-fn repeated_terms(arms: &[(Expr, Vec<Stmt>)], otherwise: &[Stmt]) -> Option<Vec<Stmt>> {
+fn repeated_terms(
+    arms: &[(Expr, Vec<Stmt>)],
+    otherwise: &[Stmt],
+    large: &FxHashSet<Slot>,
+) -> Option<Vec<Stmt>> {
     let ([(count, body)], []) = (arms, otherwise) else { return None };
     let [Stmt::Loop(source)] = &body[..] else { return None };
     // The last statement counts the passes down.
     let (_, additions) =
         source.body.split_last().filter(|_| source.counted && source.again == *count)?;
-    if additions.is_empty() || !additions.iter().all(|stmt| as_term(stmt).is_some()) {
+    if additions.is_empty() || !additions.iter().all(|stmt| as_term(stmt, large).is_some()) {
         return None;
     }
     let repeated = |stmt: &Stmt| {
@@ -101,5 +116,5 @@ fn repeated_terms(arms: &[(Expr, Vec<Stmt>)], otherwise: &[Stmt]) -> Option<Vec<
         };
         Some(add_up((*slot, vec![(op, sum)])))
     };
-    fuse(additions.to_vec()).iter().map(repeated).collect()
+    fuse(additions.to_vec(), large).iter().map(repeated).collect()
 }

@@ -24,6 +24,8 @@ pub(super) use clock::Clock;
 pub(super) use joint::{Ask, Joint};
 pub(super) use prune::slice_outputs;
 
+use rustc_hash::FxHashSet;
+
 use crate::budget::meter::Meter;
 use crate::budget::{Result, cost};
 use crate::interpret::player::Player;
@@ -163,12 +165,14 @@ pub(super) struct Planner<'a> {
     /// A slot that nothing reads. Code whose value is unused is written there, to find its errors.
     pub discard: Slot,
     slots: usize,
+    large: FxHashSet<Slot>,
 }
 
 impl<'a> Planner<'a> {
     pub fn new(program: &'a Program, meter: &'a Meter<'a>, player: Player<'a>) -> Self {
         let discard = program.variables.len();
-        Self { program, meter, player, discard, slots: discard + 1 }
+        let large = fuse::near_the_limit(&program.body);
+        Self { program, meter, player, discard, slots: discard + 1, large }
     }
 
     /// How many slots the plans so far use.
@@ -196,7 +200,7 @@ impl<'a> Planner<'a> {
         self.meter.spend(2.0 * cost::PLAN_NODE * f64::from(block.facts.size))?;
         let mut value = value.clone();
         let stmts = prune::prune(stmts, &value, self.discard, &|_| true, self.meter)?;
-        let stmts = self.sink(fuse::fuse(stmts), &mut value)?;
+        let stmts = self.sink(fuse::fuse(stmts, &self.large), &mut value)?;
         let mut steps = self.lower(stmts, &mut value)?;
         floor::add_floors(&mut steps, &value);
         let rewards = linear::as_rewards(&steps, &value).and_then(|mut steps| {
