@@ -24,6 +24,8 @@ pub struct Pieces<R> {
 pub struct Piece<'a> {
     pub line: u64,
     pub fields_before: usize,
+    /// The text ended inside a quote.
+    pub is_open: bool,
     /// The fields, with nothing between them.
     pub text: &'a str,
     ends: &'a [usize],
@@ -57,9 +59,11 @@ impl<R: Read> Pieces<R> {
 
     pub fn next(&mut self) -> Result<Option<Piece<'_>>, Error> {
         let (earliest_line, fields_before) = (self.parser.line(), self.fields_before);
-        let (mut length, mut fields) = (0, 0);
+        let (mut length, mut fields, mut is_open) = (0, 0, false);
         let is_finished = loop {
             let input = self.text.fill_buf().map_err(unreadable)?;
+            // The text ends with a line feed, which ends any record outside a quote.
+            is_open |= input.is_empty();
             let (result, read, written, ended) =
                 self.parser.read_record(input, &mut self.bytes[length..], &mut self.ends[fields..]);
             self.text.consume(read);
@@ -84,7 +88,8 @@ impl<R: Read> Pieces<R> {
             if is_finished { (0, 0) } else { (fields_before + fields, self.bytes_before + length) };
         let text =
             str::from_utf8(&self.bytes[..length]).map_err(io::Error::other).map_err(unreadable)?;
-        let mut piece = Piece { line: self.line, fields_before, text, ends: &self.ends[..fields] };
+        let mut piece =
+            Piece { line: self.line, fields_before, is_open, text, ends: &self.ends[..fields] };
         if fields_before == 0 {
             // The parser has passed over any empty lines before the record.
             let lines = piece.breaks() + u64::from(is_finished);

@@ -63,13 +63,18 @@ impl Rows for TextRows<'_> {
 
 /// A note in quotes may have several lines, but rows among them mean that a quote went astray.
 fn has_swallowed_rows(piece: &Piece<'_>, separator: u8) -> bool {
+    let is_number = |cell: &str| whole_number(cell.trim()).is_some();
     let is_row = |line: &str| {
-        let cells = || line.split(char::from(separator)).map(str::trim);
-        cells().count() >= piece.fields().len() && cells().any(|cell| whole_number(cell).is_some())
+        let cells = || line.split(char::from(separator));
+        let has_like_number =
+            cells().zip(piece.fields()).any(|(a, b)| is_number(a) && is_number(b));
+        cells().all(is_number) || has_like_number && cells().count() >= piece.fields().len()
     };
     match piece.breaks() {
         0 => false,
-        1..=MOST_LINES_IN_NOTE => piece.fields().flat_map(|cell| cell.lines().skip(1)).any(is_row),
+        1..=MOST_LINES_IN_NOTE if !piece.is_open => {
+            piece.fields().flat_map(|cell| cell.lines().skip(1)).any(is_row)
+        }
         _ => true,
     }
 }

@@ -206,3 +206,16 @@ fn among_a_thousand_fair_dice_none_raises_a_doubt() {
     let counts: Vec<_> = dice.iter().map(|rolls| tally(rolls, 20)).collect();
     assert_eq!(read(&LogReader::new(), text).unwrap(), counts);
 }
+
+#[test]
+fn a_stray_quote_swallows_no_rolls() {
+    for text in [
+        "roll,note\n4\n2\n3,\"cocked\n5\n6\n2\n",
+        "roll,note\n4\n2\n3,\"cocked\n5\n6,a 5\" drop\n2\n",
+        "4 2 6 1 3\n5 2 3 1 6 # the \"lucky die\n5 6 2 1\n3 4 1 2\n",
+    ] {
+        assert!(read(&die("d6"), text).unwrap_err().message().contains("quote"), "{text}");
+    }
+    let noted = "roll,note\n4,\n2,\"hit the ogre\ndamage, 12\"\n6,\n";
+    assert_eq!(read(&die("d6"), noted).unwrap(), [[0, 1, 0, 1, 0, 1]]);
+}
