@@ -2,7 +2,7 @@
 
 use super::cell::{is_formula, whole_number, words};
 use super::column::{self, Column, mention_all};
-use super::doubt::{Doubt, Result, invalid};
+use super::doubt::{Doubt, Result, invalid, quoted};
 use super::headings::{self, DICE, NAMES, NOTES, OTHER_NUMBERS, THROWS};
 use super::plan::{Cut, Dice, Plan, Role};
 use super::row::Row;
@@ -15,6 +15,9 @@ pub fn plan(options: &LogReader, table: &Table<'_>) -> Result<Plan> {
     let is_chosen = !options.columns.is_empty();
     if !is_chosen {
         refuse_chat(table)?;
+        if options.by.is_empty() {
+            refuse_roll_in_name(table)?;
+        }
         find_rolls(&mut plan, table)?;
         leave_out_other_numbers(&mut plan, table, options.layout == Some(Layout::Columns));
     }
@@ -58,6 +61,27 @@ fn refuse_chat(table: &Table<'_>) -> Result<()> {
         let error =
             invalid("the rolls are inside messages such as `1d20 (9)`, not in cells of their own");
         return Err(error.with_help("copy the rolls of one kind of die into a column").into());
+    }
+    Ok(())
+}
+
+/// In `Ann 2, 5, 1` the 2 is probably a roll, which in `Group 2, 5, 1` it is not.
+fn refuse_roll_in_name(table: &Table<'_>) -> Result<()> {
+    let name_in = |cell| {
+        let (name, last) = str::rsplit_once(cell, ' ')?;
+        (table.faces.place(last).is_some() && !table.faces.holds_values(cell)).then_some(name)
+    };
+    let first = table.column(0);
+    let names: Option<Vec<&str>> = first.cells().map(name_in).collect();
+    let has_several = names.is_some_and(|names| names.iter().any(|name| *name != names[0]));
+    if has_several && table.header.is_none() && table.width > 2 {
+        let example = quoted(table.body[0].cell(0));
+        return Err(Doubt::unclear(format!("in {example}, a name and a roll may share a cell"))
+            .help("if the number is a roll, start each line like `Ann: 2, 5, 1`")
+            .or(
+                "if it is part of the name",
+                [Change::By(Some(first.key())), Change::ReadAsRolls],
+            ));
     }
     Ok(())
 }

@@ -50,7 +50,7 @@ impl Rows for TextRows<'_> {
         if !self.is_in_comment || piece.fields_before == 0 {
             self.is_in_comment = match self.separator {
                 b' ' => !copy_words(&piece, row),
-                _ => !piece.fields().all(|field| push_cell(row, field)),
+                _ => !copy_fields(&piece, row),
             };
         }
         Ok(true)
@@ -77,6 +77,27 @@ fn has_swallowed_rows(piece: &Piece<'_>, separator: u8) -> bool {
         }
         _ => true,
     }
+}
+
+/// Returns false if a comment ends the line.
+fn copy_fields(piece: &Piece<'_>, row: &mut Row) -> bool {
+    let mut fields = piece.fields();
+    // In `3. 4, 2, 6` and `Ann: 4, 2, 6`, what leads the line shares a field with the first roll.
+    if let Some((lead, roll)) = piece.fields().next().and_then(|it| it.rsplit_once(' '))
+        && (lead.ends_with(':')
+            || lead.strip_suffix(['.', ')']).is_some_and(|it| is_digits(it.trim())))
+        && is_digits(roll)
+        && fields.len() > 2
+        && piece.fields().skip(1).all(|it| it.starts_with(' ') && is_digits(it.trim()))
+    {
+        match lead.strip_suffix(':') {
+            Some(name) => row.cells.push_field(name.trim()),
+            None => row.has_comment = true,
+        }
+        row.cells.push_field(roll);
+        fields.next();
+    }
+    fields.all(|field| push_cell(row, field))
 }
 
 /// Returns false if a comment ends the line.

@@ -1,5 +1,6 @@
 //! Logs as tables really are: with odd names, gaps, mixed dice and whole classes.
 
+use astragal::ErrorKind;
 use astragal::fairness::{Layout, LogReader};
 use rand::prelude::*;
 use rand::rngs::Xoshiro256PlusPlus;
@@ -218,4 +219,18 @@ fn a_stray_quote_swallows_no_rolls() {
     }
     let noted = "roll,note\n4,\n2,\"hit the ogre\ndamage, 12\"\n6,\n";
     assert_eq!(read(&die("d6"), noted).unwrap(), [[0, 1, 0, 1, 0, 1]]);
+}
+
+#[test]
+fn what_leads_a_line_of_rolls_is_told_from_its_first_roll() {
+    let log = |leads: [&str; 2]| {
+        table("", 2, |i| format!("{} {}", leads[i], joined(&super::ROLLS[7 * i..][..7], ", ")))
+    };
+    let pooled = die("d6").pooled(true);
+    for leads in [["1.", "2."], ["1)", "2)"], ["Ann:", "Ben:"]] {
+        assert_eq!(read(&pooled, log(leads)).unwrap(), [COUNTS], "{leads:?}");
+    }
+    for leads in [["Ann", "Ben"], ["Ann -", "Ben -"]] {
+        assert_eq!(read(&pooled, log(leads)).unwrap_err().kind(), ErrorKind::Ambiguous);
+    }
 }
