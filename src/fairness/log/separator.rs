@@ -49,8 +49,12 @@ pub fn find(sample: &str, faces: &Faces<'_>) -> u8 {
                     && !line.contains(", ")
                     && line.split_whitespace().all(|word| count(word).is_some())
             }));
+    let bars = |line: &str| line.matches('|').count();
+    let has_tally_marks =
+        sample.contains("|||") && data.iter().any(|line| bars(line) != bars(data[0]));
     for (separator, _) in SEPARATORS {
-        let is_ruled_out = separator == b',' && has_commas_in_numbers;
+        let is_ruled_out =
+            separator == b',' && has_commas_in_numbers || separator == b'|' && has_tally_marks;
         if !is_ruled_out && cuts_out_values(sample, separator, faces) {
             return separator;
         }

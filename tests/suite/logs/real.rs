@@ -168,6 +168,9 @@ fn what_is_worked_out_from_the_rolls_is_not_counted() {
         down("score,frequency,score x frequency\n", &|face, count| {
             format!("{face},{count},{}", face * count)
         }),
+        down("face,tally,frequency\n", &|face, count| {
+            format!("{face},{},{count}", "|".repeat(count as usize))
+        }),
         down(",side,n\n", &|face, count| format!("{face},{face},{count}")),
         down("number,marks,frequency\n", &|face, count| {
             format!("{face},{},{count}", "I".repeat(count as usize))
