@@ -57,7 +57,8 @@ pub fn explain(doubt: Doubt, options: &LogReader, head: &Head, sheets: &[OtherSh
     }
     if error.kind() == ErrorKind::Ambiguous || tried.len() != 1 && !head.rows.is_empty() {
         error = error.with_note("The first rows are:");
-        for row in head.rows.iter().filter(|row| row.filled().next().is_some()).take(SHOWN_ROWS) {
+        let starts = head.rows.iter().filter(|row| row.cells_before == 0);
+        for row in starts.filter(|row| row.filled().next().is_some()).take(SHOWN_ROWS) {
             let cells: Vec<String> = row
                 .cells
                 .iter()

@@ -106,6 +106,12 @@ pub fn face_in(text: &str) -> &str {
     }
 }
 
+/// The one number in a heading such as `How many 3s?`.
+pub fn number_in(text: &str) -> Option<&str> {
+    let mut numbers = text.split(|c: char| !c.is_ascii_digit()).filter(|it| !it.is_empty());
+    numbers.next().filter(|_| numbers.next().is_none())
+}
+
 /// The sides of the die in a name such as `red d20`.
 pub fn sides_in(name: &str) -> Option<usize> {
     let lower = name.to_lowercase();

@@ -29,6 +29,7 @@ mod slips;
 mod table;
 mod tally;
 mod text;
+mod worded;
 mod workbook;
 
 use std::io::{Cursor, Read};

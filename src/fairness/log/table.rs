@@ -9,7 +9,7 @@ use super::faces::{Faces, common_die};
 use super::header::{self, Shape};
 use super::headings::{self, AVERAGES, EXTREMES, SUMS};
 use super::row::{Head, Row};
-use super::{Layout, LogReader, tally};
+use super::{Layout, LogReader, tally, worded};
 use crate::hint::Change;
 
 /// Enough for the tally of any die. Further columns can only be a list of rolls.
@@ -65,6 +65,7 @@ impl<'a> Table<'a> {
             let error = invalid("the log is empty");
             return Err(error.with_help("write the rolls in it, such as one to a line").into());
         }
+        worded::refuse_one_line(rows[0])?;
         let shape = Shape::of(&rows, faces).ok_or_else(no_rolls)?;
         let (above, mut data) = rows.split_at(shape.rows_above_data(&rows, options));
         let may_be_tally = matches!(options.layout, None | Some(Layout::Tally));
@@ -84,6 +85,7 @@ impl<'a> Table<'a> {
         table.set_body(
             data.iter().map(|row| table.aligned(row).unwrap_or_else(|| (*row).clone())).collect(),
         );
+        worded::name_faces(&mut table, options);
         table.find_summaries(options);
         let summaries = &table.summaries;
         table.body.retain(|row| summaries.binary_search(&row.line).is_err());

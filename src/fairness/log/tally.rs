@@ -12,7 +12,7 @@ use super::plan::{Dice, Plan, Role};
 use super::rivals::SLIP;
 use super::row::Row;
 use super::table::Table;
-use super::{Layout, LogReader};
+use super::{Layout, LogReader, worded};
 use crate::fairness::pearson::{chi_square_tail, statistic};
 use crate::hint::Change;
 
@@ -28,6 +28,9 @@ pub fn plan(options: &LogReader, table: &Table<'_>) -> Result<Option<Plan>> {
     if let Some(mut plan) = found {
         plan.leave_out_the_rest(table, "not counts");
         return Ok(Some(plan));
+    }
+    if options.layout.is_none() && options.columns.is_empty() {
+        worded::ask_if_counts(table)?;
     }
     let is_written_so = matches!(table.head.separator, Some(b':' | b'='))
         && table.column(0).holds_values()
@@ -62,7 +65,7 @@ pub fn are_faces_over_counts(first: &Row, second: &Row, faces: &Faces<'_>) -> bo
 }
 
 /// Whether these are all the faces of the die, or of a common die or sum, each once.
-fn is_complete(places: &[usize], faces: &Faces<'_>) -> bool {
+pub fn is_complete(places: &[usize], faces: &Faces<'_>) -> bool {
     let (Some(&low), Some(&high)) = (places.iter().min(), places.iter().max()) else {
         return false;
     };
@@ -310,7 +313,7 @@ fn is_roll(cell: &str, faces: &Faces<'_>) -> bool {
 }
 
 /// Whether the numbers of each die scatter as counts do, or as rolls do. Asks if they could be either.
-fn are_counts(dice: &[Vec<&str>], places: &[usize], faces: &Faces<'_>) -> Result<bool> {
+pub fn are_counts(dice: &[Vec<&str>], places: &[usize], faces: &Faces<'_>) -> Result<bool> {
     let cells = || dice.iter().flatten().filter(|cell| !faces.says_nothing(cell));
     let rolls = || cells().filter(|cell| is_roll(cell, faces));
     if 2 * rolls().count() <= cells().count() {

@@ -1,7 +1,7 @@
 //! Logs as tables really are: with odd names, gaps, mixed dice and whole classes.
 
-use astragal::ErrorKind;
 use astragal::fairness::{Layout, LogReader};
+use astragal::{Change, ErrorKind};
 use rand::prelude::*;
 use rand::rngs::Xoshiro256PlusPlus;
 
@@ -236,4 +236,22 @@ fn what_leads_a_line_of_rolls_is_told_from_its_first_roll() {
     for leads in [["Ann", "Ben"], ["Ann -", "Ben -"]] {
         assert_eq!(read(&pooled, log(leads)).unwrap_err().kind(), ErrorKind::Ambiguous);
     }
+}
+
+#[test]
+fn a_tally_may_have_its_faces_among_words() {
+    let class = |heading: &str| {
+        let headings = (1..=6).map(|face| heading.replace('N', &face.to_string()));
+        let header = format!("who,{}\n", headings.collect::<Vec<_>>().join(","));
+        table(&header, 3, |i| format!("{},{}", ["Ana", "Bo", "Cy"][i], joined(&COUNTS, ",")))
+    };
+    assert_eq!(read(&LogReader::new(), class("Count of N")).unwrap(), [COUNTS; 3]);
+    for heading in ["Rolled N", "How many Ns?", "#N", "N dots"] {
+        let error = read(&LogReader::new(), class(heading)).unwrap_err();
+        assert!(crate::advised(&error).contains(&Change::ReadAsTally), "{error}");
+        let told = LogReader::new().layout(Layout::Tally);
+        assert_eq!(read(&told, class(heading)).unwrap(), [COUNTS; 3], "{heading}");
+    }
+    let printed = "{1: 9, 2: 11, 3: 10, 4: 8, 5: 12, 6: 10}";
+    assert!(read(&LogReader::new(), printed).unwrap_err().message().contains("one line"));
 }
