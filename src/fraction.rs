@@ -93,7 +93,9 @@ pub(crate) fn lcm(a: &UBig, b: &UBig) -> UBig {
 pub(crate) fn common_divisor<'a>(numbers: impl IntoIterator<Item = &'a UBig>) -> UBig {
     let mut divisor = UBig::ZERO;
     for number in numbers.into_iter().filter(|number| !number.is_zero()) {
-        divisor = divisor.gcd(number);
+        // Mostly it divides the next number too, which one division shows.
+        divisor =
+            if divisor.is_zero() { number.clone() } else { (number % &divisor).gcd(&divisor) };
         if divisor.is_one() {
             break;
         }

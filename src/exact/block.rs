@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use dashu_int::UBig;
 use rustc_hash::FxHashSet;
-use smallvec::smallvec;
+use smallvec::{SmallVec, smallvec};
 
 use super::dist::{Dist, mix};
 use super::eval::Evaluator;
@@ -82,8 +82,7 @@ impl Evaluator<'_> {
             let parts = table.rows.into_iter().map(|(_, weight)| weight).zip(dists).collect();
             return mix(parts, &table.total, &table.never, self.meter);
         }
-        let values =
-            self.each_row(layout, &value.facts.reads, &table, |evaluator| evaluator.fixed(value))?;
+        let values = self.fixed_in_rows(layout, value, &table)?;
         let mut weights = values
             .into_iter()
             .zip(table.rows)
@@ -91,6 +90,25 @@ impl Evaluator<'_> {
             .collect();
         merge(&mut weights);
         Ok(Dist::new(weights, table.total, table.never))
+    }
+
+    /// The value in each row of an expression that rolls no dice. Rows are sorted, so one often
+    /// agrees with the one before in all that it reads.
+    fn fixed_in_rows(&mut self, layout: &Layout, expr: &Expr, table: &Table) -> Result<Vec<i64>> {
+        let reads = &expr.facts.reads;
+        let columns: SmallVec<[usize; 8]> =
+            reads.iter().filter_map(|&slot| layout.find(slot)).collect();
+        let mut values = Vec::with_capacity(table.rows.len());
+        for (index, (state, _)) in table.rows.iter().enumerate() {
+            let agrees = |column: &usize| state[*column] == table.rows[index - 1].0[*column];
+            if index > 0 && columns.iter().all(agrees) {
+                values.push(values[index - 1]);
+            } else {
+                self.load(layout, reads, state);
+                values.push(self.fixed(expr)?);
+            }
+        }
+        Ok(values)
     }
 
     /// Calls `find` with the variables among `reads` set as in each row.
@@ -164,9 +182,9 @@ impl Evaluator<'_> {
         match &step.action {
             Action::Set(slot, value) if value.is_fixed() => {
                 let column = layout.column(*slot);
-                for (state, _) in &mut table.rows {
-                    self.load(layout, &value.facts.reads, state);
-                    state[column] = self.fixed(value)?;
+                let values = self.fixed_in_rows(layout, value, &table)?;
+                for ((state, _), value) in table.rows.iter_mut().zip(values) {
+                    state[column] = value;
                 }
                 Ok(table)
             }
@@ -267,10 +285,8 @@ impl Evaluator<'_> {
     ) -> Result<(Table, Table)> {
         let mut holds = Vec::new();
         if condition.is_fixed() {
-            for row in std::mem::take(&mut table.rows) {
-                self.load(layout, &condition.facts.reads, &row.0);
-                (if self.fixed(condition)? == 0 { &mut table.rows } else { &mut holds }).push(row);
-            }
+            let mut truths = self.fixed_in_rows(layout, condition, &table)?.into_iter();
+            holds.extend(table.rows.extract_if(.., |_| truths.next() != Some(0)));
         } else {
             let truth = |evaluator: &mut Self, condition: &Expr| {
                 evaluator

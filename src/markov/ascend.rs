@@ -128,6 +128,7 @@ impl Chain {
 }
 
 /// Moves a weight along some edges, and returns how much of it arrives.
+#[inline(never)]
 fn spread(
     weight: Fixed,
     edges: &[Edge],

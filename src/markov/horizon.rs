@@ -23,6 +23,7 @@ impl Chain {
         };
         let edges = self.nodes[..size].iter().map(|node| node.edges.end).max().unwrap_or(0);
         self.edges.truncate(edges as usize);
+        self.last_edges = 0..0;
         let reached = self.edges.iter().map(|edge| edge.to as usize);
         let last = reached.chain(self.starts.iter().map(|start| start.0)).max();
         self.nodes.truncate(last.map_or(size, |last| size.max(last + 1)));

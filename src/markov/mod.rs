@@ -77,6 +77,8 @@ pub(crate) struct Move {
 pub(crate) struct Chain {
     nodes: Vec<Node>,
     edges: Vec<Edge>,
+    /// Those of the node that was connected last.
+    last_edges: Range<u32>,
     moves: IndexSet<Move, FxBuildHasher>,
     move_bytes: f64,
     counters: usize,
@@ -89,7 +91,7 @@ impl Chain {
     /// The weights of the starts will be out of `total`.
     pub fn new(counters: usize, total: UBig) -> Self {
         let (nodes, edges, moves, starts) = Default::default();
-        Self { nodes, edges, moves, move_bytes: 0.0, counters, starts, total }
+        Self { nodes, edges, last_edges: 0..0, moves, move_bytes: 0.0, counters, starts, total }
     }
 
     pub fn add_node(&mut self, status: Status) {
@@ -103,14 +105,26 @@ impl Chain {
     /// Gives an unexplored node its edges.
     pub fn connect(&mut self, node: usize, edges: impl IntoIterator<Item = (usize, Move)>) {
         let first = self.edges.len() as u32;
+        // Neighbouring nodes mostly have the same moves in the same order, which saves hashing them.
+        let mut guesses = self.last_edges.clone();
         for (to, with) in edges {
-            let (with, is_new) = self.moves.insert_full(with);
-            if is_new {
-                self.move_bytes += 3.0 * bytes(1.0, words(&self.moves[with].total));
-            }
+            let guess = guesses.next().map(|edge| self.edges[edge as usize].with as usize);
+            let with = match guess.filter(|&guess| self.moves[guess] == with) {
+                Some(guess) => guess,
+                None => self.number_move(with),
+            };
             self.edges.push(Edge { to: to as u32, with: with as u32 });
         }
-        self.nodes[node] = Node { status: Status::Playing, edges: first..self.edges.len() as u32 };
+        self.last_edges = first..self.edges.len() as u32;
+        self.nodes[node] = Node { status: Status::Playing, edges: self.last_edges.clone() };
+    }
+
+    fn number_move(&mut self, with: Move) -> usize {
+        let (number, is_new) = self.moves.insert_full(with);
+        if is_new {
+            self.move_bytes += 3.0 * bytes(1.0, words(&self.moves[number].total));
+        }
+        number
     }
 
     pub fn len(&self) -> usize {
