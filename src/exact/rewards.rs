@@ -4,9 +4,12 @@
 //! a roll would: (x + r) = x + r, and (x + r)^2 = x^2 + 2 x r + r^2. So loops are solved by the
 //! same chains as ever.
 
+use std::sync::Arc;
+
 use dashu_int::{Sign, UBig};
 use dashu_ratio::RBig;
 
+use super::dist::Dist;
 use super::eval::Evaluator;
 use super::moments::Moments;
 use super::plan::{Layout, Rewards};
@@ -14,6 +17,7 @@ use super::table::{Cases, Table};
 use crate::budget::Result;
 use crate::fraction::lcm;
 use crate::lang::ir::Expr;
+use crate::weights::ordered::OrderedMap;
 use crate::weights::totals::ratio;
 
 /// Exact moments must leave some of the budget, since the chances give them to many digits anyway.
@@ -36,6 +40,26 @@ impl Layer {
 
     fn to_column(self) -> i64 {
         2 * self.moment as i64 + i64::from(self.sign == Sign::Negative)
+    }
+
+    /// The layers that a reward moves weight to, with their weights and the total of those.
+    fn moves(self, reward: &Dist, factor: i64) -> (Vec<(i64, UBig)>, UBig) {
+        // Unknown moments lose the row, which `true_moments` notices.
+        let [ends, first, second] = reward.moments().map_or([RBig::ZERO; 3], |moments| moments.0);
+        let (first, second) = (first * RBig::from(factor), second * RBig::from(factor).pow(2));
+        let mut shares = match self.moment {
+            0 => vec![(0, ends), (1, first), (2, second)],
+            1 => vec![(1, ends), (2, first * RBig::from(2))],
+            _ => vec![(2, ends)],
+        };
+        shares.retain(|(_, share)| !share.is_zero());
+        let total =
+            shares.iter().fold(UBig::ONE, |total, (_, share)| lcm(&total, share.denominator()));
+        let case = |(moment, share): (usize, RBig)| {
+            let (sign, weight) = (share * &total).into_parts().0.into_parts();
+            (Self { moment, sign: sign * self.sign }.to_column(), weight)
+        };
+        (shares.into_iter().map(case).collect(), total)
     }
 }
 
@@ -74,30 +98,21 @@ impl Evaluator<'_> {
     ) -> Result<Table> {
         let column = layout.width() - 1;
         let dists = self.dists(layout, value, &table, Self::dist)?;
-        let mut moves = Vec::new();
-        for ((state, _), dist) in table.rows.iter().zip(dists) {
+        // Most rows have the same reward.
+        let mut moves = OrderedMap::default();
+        let mut places = Vec::new();
+        for ((state, _), dist) in table.rows.iter().zip(&dists) {
             self.meter.spend(20.0 * dist.pass_work())?;
-            // Unknown moments lose the row, which `true_moments` notices.
-            let [ends, first, second] = dist.moments().map_or([RBig::ZERO; 3], |moments| moments.0);
-            let (first, second) = (first * RBig::from(factor), second * RBig::from(factor).pow(2));
-            let layer = Layer::from_column(state[column]);
-            let mut shares = match layer.moment {
-                0 => vec![(0, ends), (1, first), (2, second)],
-                1 => vec![(1, ends), (2, first * RBig::from(2))],
-                _ => vec![(2, ends)],
-            };
-            shares.retain(|(_, share)| !share.is_zero());
-            let total =
-                shares.iter().fold(UBig::ONE, |total, (_, share)| lcm(&total, share.denominator()));
-            let case = |(moment, share): (usize, RBig)| {
-                let (sign, weight) = (share * &total).into_parts().0.into_parts();
-                (Layer { moment, sign: sign * layer.sign }.to_column(), weight)
-            };
-            moves.push((shares.into_iter().map(case).collect::<Vec<_>>(), total));
+            let entry = moves.entry((state[column], dist.certain().ok_or(Arc::as_ptr(dist))));
+            places.push(entry.index());
+            entry.or_insert_with(|| Layer::from_column(state[column]).moves(dist, factor));
         }
         let never = RBig::ZERO;
-        let cases: Vec<_> =
-            moves.iter().map(|(cases, total)| Cases { cases, total, never: &never }).collect();
+        let cases_at = |&place: &usize| {
+            let (cases, total) = &moves[place];
+            Cases { cases, total, never: &never }
+        };
+        let cases: Vec<_> = places.iter().map(cases_at).collect();
         table.spread(&cases, |state, &layer| state[column] = layer, self.meter)
     }
 }

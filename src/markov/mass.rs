@@ -1,7 +1,7 @@
 //! A probability that is cheap to add to.
 
 use dashu_int::UBig;
-use dashu_int::ops::{BitTest, DivRem};
+use dashu_int::ops::BitTest;
 use dashu_ratio::RBig;
 
 use crate::budget::cost::{bytes, gcd_work, product_work, words};
@@ -72,10 +72,14 @@ impl Mass {
     }
 }
 
-/// `a / b` in lowest terms. Mostly one divides the other, and then one division finds it.
+/// `a / b` in lowest terms. Mostly one divides the other, which is quick to find.
 fn in_proportion(a: &UBig, b: &UBig) -> (UBig, UBig) {
-    let (quotient, remainder) = a.max(b).div_rem(a.min(b));
-    match (remainder.is_zero(), a > b) {
+    let (large, small) = (a.max(b), a.min(b));
+    // The leading digits give the quotient, and a product checks it sooner than a long division.
+    let kept = large.bit_len() - small.bit_len() + 64;
+    let dropped = small.bit_len().saturating_sub(kept);
+    let quotient = (large >> dropped) / (small >> dropped);
+    match (small * &quotient == *large, a > b) {
         (true, true) => (quotient, UBig::ONE),
         (true, false) => (UBig::ONE, quotient),
         (false, _) => reduced(a, b),
