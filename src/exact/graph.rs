@@ -17,6 +17,8 @@ pub(super) struct Pass<'p> {
     pub layout: &'p Layout,
     pub body: &'p [Step],
     pub again: &'p Expr,
+    /// The places in the body where a pass stops at a node before it goes on.
+    pub legs: &'p [usize],
     /// The columns that stay out of the nodes.
     pub counters: &'p [usize],
     /// The columns that are not needed by the next pass, and those that are not after the loop.
@@ -26,7 +28,8 @@ pub(super) struct Pass<'p> {
 
 #[derive(Clone, PartialEq, Eq, Hash)]
 enum Node {
-    Playing(State),
+    /// At the start of the leg with this number.
+    Playing(u8, State),
     Ended(State),
     /// Something inside a pass never ended.
     Lost,
@@ -51,7 +54,7 @@ impl<'p, 'a> Graph<'p, 'a> {
         let mut graph = Self { evaluator, pass, nodes: IndexSet::default(), chain };
         for (mut state, weight) in rows.iter().cloned() {
             let counts = graph.take_counts(&mut state);
-            let node = graph.number(Node::Playing(state));
+            let node = graph.number(Node::Playing(0, state));
             graph.chain.add_start(node, counts, weight);
         }
         graph
@@ -62,14 +65,14 @@ impl<'p, 'a> Graph<'p, 'a> {
     }
 
     fn number(&mut self, node: Node) -> usize {
-        let status = match node {
-            Node::Playing(_) => Status::Unexplored,
-            Node::Ended(_) => Status::Ended,
-            Node::Lost => Status::Lost,
+        let (status, leg) = match node {
+            Node::Playing(leg, _) => (Status::Unexplored, leg),
+            Node::Ended(_) => (Status::Ended, 0),
+            Node::Lost => (Status::Lost, 0),
         };
         let (number, is_new) = self.nodes.insert_full(node);
         if is_new {
-            self.chain.add_node(status);
+            self.chain.add_node(status, leg);
         }
         number
     }
@@ -77,7 +80,7 @@ impl<'p, 'a> Graph<'p, 'a> {
     /// A node's variables, with the counters at 0.
     pub fn state(&self, node: usize) -> Option<&State> {
         match &self.nodes[node] {
-            Node::Playing(state) | Node::Ended(state) => Some(state),
+            Node::Playing(_, state) | Node::Ended(state) => Some(state),
             Node::Lost => None,
         }
     }
@@ -113,14 +116,23 @@ impl Explorer for Graph<'_, '_> {
         &self.chain
     }
 
-    /// Plays one pass from a node.
+    /// Plays one pass from a node, or one leg of it.
     fn explore(&mut self, node: usize) -> Result<()> {
-        let Node::Playing(state) = self.nodes[node].clone() else { return Ok(()) };
-        let Pass { layout, body, again, counters, forget_between, forget_after } = self.pass;
-        let passed = self.evaluator.run(layout, body, Table::certain(state))?;
-        let (mut next, mut done) = self.evaluator.split(layout, again, passed)?;
-        next.forget(forget_between);
-        done.forget(forget_after);
+        let Node::Playing(leg, state) = self.nodes[node].clone() else { return Ok(()) };
+        let Pass { layout, body, again, legs, counters, forget_between, forget_after } = self.pass;
+        let start = if leg == 0 { 0 } else { legs[usize::from(leg) - 1] };
+        let end = legs.get(usize::from(leg)).copied();
+        let steps = &body[start..end.unwrap_or(body.len())];
+        let mut next = self.evaluator.run(layout, steps, Table::certain(state))?;
+        let mut done = Table::new(Vec::new(), UBig::ONE);
+        let next_leg = if end.is_some() { leg + 1 } else { 0 };
+        if next_leg == 0 {
+            (next, done) = self.evaluator.split(layout, again, next)?;
+            next.forget(forget_between);
+            done.forget(forget_after);
+        } else {
+            done.never = std::mem::take(&mut next.never);
+        }
         let playing = next.rows.len();
         next.rows.append(&mut done.rows);
 
@@ -143,7 +155,7 @@ impl Explorer for Graph<'_, '_> {
         for (index, (mut state, weight)) in next.rows.into_iter().enumerate() {
             let added = self.take_counts(&mut state);
             let to = self.number(if index < playing {
-                Node::Playing(state)
+                Node::Playing(next_leg, state)
             } else {
                 Node::Ended(state)
             });

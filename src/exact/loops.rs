@@ -31,7 +31,7 @@ pub(super) struct Notes {
     /// The next loop may follow its count just to the quartiles.
     pub may_sketch: bool,
     pub has_sketched: bool,
-    /// The work of finding states so far.
+    /// The work of finding states so far, as if no pass had been cut into legs.
     pub exploring_work: f64,
     /// A loop had too many states, and rounding would not change that.
     pub is_hopeless: bool,
@@ -87,7 +87,11 @@ impl Evaluator<'_> {
         table: &Table,
         depth: Depth,
     ) -> Result<Table> {
-        let mut graph = Graph::new(self, pass, &table.rows, &table.total);
+        // Only counters make a play cross the same edges again and again.
+        let has_legs =
+            !pass.counters.is_empty() && pass.layout.holds_chances() && cycle.clock.is_none();
+        let legs = if has_legs { &cycle.legs[..] } else { &[] };
+        let mut graph = Graph::new(self, Pass { legs, ..pass }, &table.rows, &table.total);
         explore_all(&mut graph, cycle, pass.layout, &table.rows[0].0)?;
         let (chain, context) = (&graph.chain, &graph.evaluator.context);
         let (meter, components) = (context.meter, chain.components());
@@ -173,7 +177,7 @@ impl Evaluator<'_> {
 impl Cycle {
     pub(super) fn pass<'p>(&'p self, layout: &'p Layout, forget_after: &'p [usize]) -> Pass<'p> {
         let Self { body, again, counters, forget, .. } = self;
-        Pass { layout, body, again, counters, forget_between: forget, forget_after }
+        Pass { layout, body, again, legs: &[], counters, forget_between: forget, forget_after }
     }
 }
 
@@ -220,7 +224,8 @@ fn explore_all(
             }
         }
     }
-    graph.evaluator.loops.exploring_work = explored_before + meter.spent() - spent_before;
+    graph.evaluator.loops.exploring_work =
+        explored_before + (meter.spent() - spent_before) * graph.chain.saving_by_legs();
     Ok(())
 }
 

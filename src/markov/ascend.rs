@@ -6,7 +6,7 @@ use smallvec::smallvec;
 
 use super::endings::Place;
 use super::walk::{advise_larger_tail, negligible};
-use super::{Chain, Depth, Edge, Endings, Status};
+use super::{Chain, Depth, Edge, Endings, Move, Status};
 use crate::budget::meter::Meter;
 use crate::budget::{Result, cost, overflow};
 use crate::weights::fixed::{self, Fixed};
@@ -39,13 +39,14 @@ impl Level {
 impl Chain {
     /// Whether there is one counter, and every pass that goes on moves it in this direction, 1 or -1.
     pub(super) fn only_moves(&self, direction: i64) -> bool {
-        self.edges.iter().all(|edge| match self.added(edge)[..] {
-            [added] => {
-                added.signum() == direction
-                    || added == 0 && self.status(edge.to as usize) == Status::Ended
-            }
-            _ => false,
-        })
+        let never_back =
+            |with: &Move| matches!(with.added[..], [added] if added.signum() != -direction);
+        let moves = |edge: &Edge| {
+            self.added(edge)[0] != 0 || self.status(edge.to as usize) == Status::Ended
+        };
+        let always_moves =
+            |leg| self.nodes_of_leg(leg).all(|node| self.edges(node).iter().all(moves));
+        self.moves.iter().all(never_back) && (0..self.legs()).any(always_moves)
     }
 
     /// The longest step of the one counter, if it goes only one way, by steps that are small enough.
@@ -82,6 +83,7 @@ impl Chain {
         let mut count = plays.last().map_or(0, |((_, counts), _)| counts[0]);
         let mut record =
             Record { ends: Vec::new(), lump: 0, margin: 4 * cut.min(fixed::ONE / 8) + (1 << 67) };
+        let mut nodes = Vec::new();
         for step in 0.. {
             let (here, left_before, ends_before) = (step % levels.len(), left, record.ends.len());
             while let Some(((node, _), weight)) =
@@ -89,18 +91,21 @@ impl Chain {
             {
                 levels[here].add(node as u32, weight);
             }
-            // Neighbours in the chain are neighbours in memory.
-            levels[here].nodes.sort_unstable_by(|a, b| b.cmp(a));
             let mut followed = 0;
-            while let Some(node) = levels[here].nodes.pop() {
-                let weight = std::mem::take(&mut levels[here].weights[node as usize]);
-                left -= weight;
-                if self.status(node as usize) == Status::Ended {
-                    record.ends.push(((node as usize, smallvec![count]), weight));
-                } else if weight >= floor && can_end[node as usize] {
-                    let edges = self.edges(node as usize);
-                    followed += edges.len();
-                    left += spread(weight, edges, &moves, &mut levels, here);
+            // A leg that adds nothing leads to more nodes of this level.
+            while !levels[here].nodes.is_empty() {
+                std::mem::swap(&mut levels[here].nodes, &mut nodes);
+                // Neighbours in the chain are neighbours in memory.
+                nodes.sort_unstable();
+                for node in nodes.drain(..).map(|node| node as usize) {
+                    let weight = std::mem::take(&mut levels[here].weights[node]);
+                    left -= weight;
+                    if self.status(node) == Status::Ended {
+                        record.ends.push(((node, smallvec![count]), weight));
+                    } else if weight >= floor && can_end[node] {
+                        followed += self.edges(node).len();
+                        left += spread(weight, self.edges(node), &moves, &mut levels, here);
+                    }
                 }
             }
             meter.spend(cost::ROUNDED_EDGE + followed as f64 * cost::ROUNDED_PRODUCT)?;

@@ -55,6 +55,8 @@ pub(crate) enum Status {
 
 struct Node {
     status: Status,
+    /// A pass may have several legs, which follow each other in turn.
+    leg: u8,
     edges: Range<u32>,
 }
 
@@ -94,8 +96,8 @@ impl Chain {
         Self { nodes, edges, last_edges: 0..0, moves, move_bytes: 0.0, counters, starts, total }
     }
 
-    pub fn add_node(&mut self, status: Status) {
-        self.nodes.push(Node { status, edges: 0..0 });
+    pub fn add_node(&mut self, status: Status, leg: u8) {
+        self.nodes.push(Node { status, leg, edges: 0..0 });
     }
 
     pub fn add_start(&mut self, node: usize, counts: Counts, weight: UBig) {
@@ -116,7 +118,8 @@ impl Chain {
             self.edges.push(Edge { to: to as u32, with: with as u32 });
         }
         self.last_edges = first..self.edges.len() as u32;
-        self.nodes[node] = Node { status: Status::Playing, edges: self.last_edges.clone() };
+        self.nodes[node].status = Status::Playing;
+        self.nodes[node].edges = self.last_edges.clone();
     }
 
     fn number_move(&mut self, with: Move) -> usize {
@@ -133,6 +136,27 @@ impl Chain {
 
     pub fn status(&self, node: usize) -> Status {
         self.nodes[node].status
+    }
+
+    pub fn legs(&self) -> u8 {
+        self.nodes.iter().map(|node| node.leg + 1).max().unwrap_or(1)
+    }
+
+    fn nodes_of_leg(&self, leg: u8) -> impl Iterator<Item = usize> {
+        (0..self.len()).filter(move |&node| self.nodes[node].leg == leg)
+    }
+
+    /// About how many times as many edges the chain would have if each pass were one leg.
+    pub fn saving_by_legs(&self) -> f64 {
+        let (mut whole, mut in_legs) = (1.0, 0.0);
+        for leg in 0..self.legs() {
+            let edges =
+                self.nodes_of_leg(leg).map(|node| self.edges(node).len()).filter(|&it| it > 0);
+            let (count, sum) = edges.fold((0, 0), |(count, sum), edges| (count + 1, sum + edges));
+            let mean = sum.max(1) as f64 / f64::from(count.max(1));
+            (whole, in_legs) = (whole * mean, in_legs + mean);
+        }
+        (whole / in_legs).max(1.0)
     }
 
     pub fn bytes(&self) -> f64 {

@@ -160,7 +160,11 @@ impl<'a> Passes<'a> {
         let most_passes = 1 + played * (MAX_EXACT_BITS - self.total.bit_len()) / bits_so_far;
         let crossings =
             chain.crossings_to_cut(playing, self.can_end, depth.cut, most_passes, meter);
-        let Some(crossings) = crossings else { return Ok(()) };
+        // Legs are there to save time, and not to make room for longer fractions.
+        let is_affordable = |crossings: &f64| {
+            meter.afford(crossings * chain.saving_by_legs() * cost::EXACT_EDGE).is_ok()
+        };
+        let Some(crossings) = crossings.filter(is_affordable) else { return Ok(()) };
         let mut pace = Pace::new(meter, crossings);
         while !is_over(self) {
             let crossed = self.play()?;
@@ -282,7 +286,7 @@ impl<'a> Passes<'a> {
             *series = scaled.round_down(dropped);
         }
         (self.total, self.precision) = (UBig::ONE << (precision * UNIT_BITS), Some(precision));
-        if self.chain.only_moves(1) {
+        if self.chain.legs() == 1 && self.chain.only_moves(1) {
             let (plays, bits) = (self.plays().collect(), precision * UNIT_BITS);
             let rows = self.chain.ascend_long(plays, self.can_end, bits, cut, self.meter)?;
             let late = Endings {

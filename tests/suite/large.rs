@@ -100,6 +100,25 @@ fn a_count_with_cycles_stays_exact_while_that_is_affordable() {
 }
 
 #[test]
+fn a_pass_in_legs_has_the_odds_of_a_whole_one() {
+    let duel = |pass: &str| {
+        format!("var a = 9; var b = 9; var n = 0; while a > 0 and b > 0 {{ {pass} }}; n")
+    };
+    let whole = odds(&duel(
+        "let x = d3 - 1; let y = d4 - 1; a -= x * x // max(x, 1); b -= y + x - x; n += 1",
+    ));
+    for pass in ["a -= d3 - 1; b -= d4 - 1; n += 1", "n += 1; a -= d3 - 1; b -= d4 - 1"] {
+        for solver in [Solver::new(), Solver::new().always_rounded()] {
+            let in_legs = solved(solver, &duel(pass));
+            for rounds in 3..15 {
+                let wanted = whole.probability(rounds).to_f64();
+                assert_close(Some(in_legs.probability(rounds).to_f64()), wanted);
+            }
+        }
+    }
+}
+
+#[test]
 fn a_long_walk_is_solved_in_fixed_point() {
     // Gambler's ruin.
     let text =

@@ -161,6 +161,7 @@ fn with_rewards(steps: &[Step], factors: &OrderedMap<Slot, i64>) -> Vec<Step> {
             forget: Vec::new(),
             counters: Vec::new(),
             clock: None,
+            legs: Vec::new(),
             ..*cycle
         }),
         other => other.clone(),

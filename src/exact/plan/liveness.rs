@@ -3,7 +3,7 @@
 use rustc_hash::FxHashSet;
 
 use super::linear::Usage;
-use super::{Action, Clock, Cycle, Layout, Step};
+use super::{Action, Clock, Cycle, Layout, Step, legs};
 use crate::lang::ir::{Expr, Slot};
 
 /// Fills in what each step forgets and each loop counts. `value` is evaluated after the steps, and
@@ -61,6 +61,7 @@ fn walk_loop(cycle: &mut Cycle, usage: &Usage, live: &mut FxHashSet<Slot>, layou
     let counts = |slot: &Slot| !usage.read.contains(slot) && !usage.set.contains_key(slot);
     cycle.counters = columns(usage.added_to.iter().copied().filter(counts), layout);
     cycle.clock = Clock::of(cycle, usage);
+    cycle.legs = legs::starts(cycle);
 }
 
 fn columns(slots: impl Iterator<Item = Slot>, layout: &Layout) -> Vec<usize> {

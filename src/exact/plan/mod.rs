@@ -6,13 +6,14 @@
 //! 4. `joint` replaces a bound pool by the few numbers that are read from it, if need be in `stages`.
 //! 5. `floor` stops a falling variable where it no longer matters how far it falls.
 //! 6. `liveness` says when a variable can be forgotten, and which ones a loop only counts in.
-//! 7. `clock` finds the variable that limits a loop's passes.
+//! 7. `clock` finds the variable that limits a loop's passes, and `legs` cuts a wide pass in parts.
 
 mod clock;
 mod floor;
 mod fuse;
 mod group;
 mod joint;
+mod legs;
 mod linear;
 mod liveness;
 mod prune;
@@ -111,6 +112,8 @@ pub(super) struct Cycle {
     /// The columns that the loop only adds to.
     pub counters: Vec<usize>,
     pub clock: Option<Clock>,
+    /// The places in the body where a new leg starts.
+    pub legs: Vec<usize>,
 }
 
 /// Which column of a state holds each of a block's variables.
@@ -243,6 +246,7 @@ impl<'a> Planner<'a> {
                     forget: Vec::new(),
                     counters: Vec::new(),
                     clock: None,
+                    legs: Vec::new(),
                 }),
             };
             steps.push(action.into());
