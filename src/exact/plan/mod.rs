@@ -20,6 +20,8 @@ mod prune;
 mod rewrite;
 mod sink;
 mod stages;
+#[cfg(test)]
+mod tests;
 
 pub(super) use clock::Clock;
 pub(super) use joint::{Ask, Joint};

@@ -5,6 +5,8 @@
 //! The operands of a pool or a reading roll no dice: the checker rolls them into slots first.
 
 mod parts;
+#[cfg(test)]
+pub(crate) mod print;
 
 use std::hash::{BuildHasher, Hash, Hasher};
 use std::ops::Deref;
