@@ -194,7 +194,7 @@ impl Evaluator<'_> {
                     layout,
                     value,
                     &table,
-                    if *slot == self.planner.discard { Self::checked } else { Self::dist },
+                    if *slot == self.planner.dummy { Self::checked } else { Self::dist },
                 )?;
                 let set = |state: &mut State, &value: &i64| {
                     state[column] = value;

@@ -162,7 +162,7 @@ impl<'a> Solver<'a> {
             return Err(fault.help("choose a chance from 1e-300 to below 1, such as 1e-12"));
         }
         self.with_evaluator(program, |evaluator| {
-            let slices = plan::slice_outputs(program, evaluator.planner.discard, evaluator.meter)?;
+            let slices = plan::slice_outputs(program, evaluator.planner.dummy, evaluator.meter)?;
             let Self { tail, detail, exact_work, .. } = *self;
             let mut search =
                 Search { evaluator, tail, detail, exact_work, has_extra_budget: false };

@@ -6,7 +6,7 @@
 use rustc_hash::FxHashMap;
 
 use crate::fraction::Fraction;
-use crate::lang::ir::{DieRule, Expr, Kind, Loop, Pool, Query, Sides, Slot, Stmt};
+use crate::lang::ir::{DieRule, Expr, Kind, Loop, LoopKind, Pool, Query, Sides, Slot, Stmt};
 use crate::lang::ops::{Binary, Keep, Reading, Unary};
 use crate::lang::throw::{Explosion, Throw};
 
@@ -211,7 +211,7 @@ impl Sizes {
             self.run(&source.body);
         }
         self.is_in_loop = is_inner;
-        if source.counted && !is_inner {
+        if source.kind == LoopKind::Counted && !is_inner {
             for (&slot, before) in changed.iter().zip(before) {
                 let size = self.numbers[&slot];
                 self.raise(slot, (size + count * (size - before)).min(LIMIT));

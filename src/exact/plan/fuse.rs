@@ -5,7 +5,7 @@ use rustc_hash::FxHashSet;
 
 use super::linear::addition;
 use crate::exact::size::{self, size};
-use crate::lang::ir::{Expr, Kind, Loop, Pool, Query, Slot, Stmt};
+use crate::lang::ir::{Expr, Kind, Loop, LoopKind, Pool, Query, Slot, Stmt};
 use crate::lang::ops::{Binary, Reading};
 use crate::weights::ordered::OrderedMap;
 
@@ -100,8 +100,10 @@ fn repeated_terms(
     let ([(count, body)], []) = (arms, otherwise) else { return None };
     let [Stmt::Loop(source)] = &body[..] else { return None };
     // The last statement counts the passes down.
-    let (_, additions) =
-        source.body.split_last().filter(|_| source.counted && source.again == *count)?;
+    let (_, additions) = source
+        .body
+        .split_last()
+        .filter(|_| source.kind == LoopKind::Counted && source.again == *count)?;
     if additions.is_empty() || !additions.iter().all(|stmt| as_term(stmt, large).is_some()) {
         return None;
     }

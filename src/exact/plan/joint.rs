@@ -215,7 +215,7 @@ impl Planner<'_> {
         let check = Rewriter { slots: &group.slots, on_expr: &mut |_| None, on_pool: &mut no_dice }
             .expr(expr);
         let checks =
-            if self.is_safe(&check) { Vec::new() } else { vec![Stmt::Set(self.discard, check)] };
+            if self.is_safe(&check) { Vec::new() } else { vec![Stmt::Set(self.dummy, check)] };
         Some(Expr::block(checks, Expr::var(slot, expr.span), expr.span))
     }
 }

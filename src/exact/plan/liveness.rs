@@ -4,7 +4,7 @@ use rustc_hash::FxHashSet;
 
 use super::linear::Usage;
 use super::{Action, Clock, Cycle, Layout, Step, legs};
-use crate::lang::ir::{Expr, Slot};
+use crate::lang::ir::{Expr, LoopKind, Slot};
 
 /// Fills in what each step forgets and each loop counts. `value` is evaluated after the steps, and
 /// without one they are rewards.
@@ -78,7 +78,7 @@ pub(super) fn drop_counters(steps: &mut [Step]) -> bool {
             arms.iter_mut().map(|(_, body)| body).chain([otherwise]).all(|body| drop_counters(body))
         }
         Action::Loop(cycle) => {
-            (std::mem::take(&mut cycle.counters).is_empty() || cycle.counted)
+            (std::mem::take(&mut cycle.counters).is_empty() || cycle.kind == LoopKind::Counted)
                 && drop_counters(&mut cycle.body)
         }
         _ => true,

@@ -32,7 +32,7 @@ use rustc_hash::FxHashSet;
 use crate::budget::meter::Meter;
 use crate::budget::{Result, cost};
 use crate::interpret::player::Player;
-use crate::lang::ir::{Expr, Kind, Slot, Stmt};
+use crate::lang::ir::{Expr, Kind, LoopKind, Slot, Stmt};
 use crate::lang::program::Program;
 use crate::lang::source::Span;
 
@@ -104,7 +104,7 @@ pub(super) enum Action {
 pub(super) struct Cycle {
     pub body: Vec<Step>,
     pub again: Expr,
-    pub counted: bool,
+    pub kind: LoopKind,
     pub first_own: Slot,
     pub span: Span,
     /// The columns that the loop reads or writes.
@@ -168,16 +168,16 @@ pub(super) struct Planner<'a> {
     /// Tries code that reads no variable.
     player: Player<'a>,
     /// A slot that nothing reads. Code whose value is unused is written there, to find its errors.
-    pub discard: Slot,
+    pub dummy: Slot,
     slots: usize,
     large: FxHashSet<Slot>,
 }
 
 impl<'a> Planner<'a> {
     pub fn new(program: &'a Program, meter: &'a Meter<'a>, player: Player<'a>) -> Self {
-        let discard = program.variables.len();
+        let dummy = program.variables.len();
         let large = fuse::near_the_limit(&program.body);
-        Self { program, meter, player, discard, slots: discard + 1, large }
+        Self { program, meter, player, dummy, slots: dummy + 1, large }
     }
 
     /// How many slots the plans so far use.
@@ -204,7 +204,7 @@ impl<'a> Planner<'a> {
         let Kind::Block(stmts, value) = &block.kind else { unreachable!("only blocks have plans") };
         self.meter.spend(2.0 * cost::PLAN_NODE * f64::from(block.facts.size))?;
         let mut value = value.clone();
-        let stmts = prune::prune(stmts, &value, self.discard, &|_| true, self.meter)?;
+        let stmts = prune::prune(stmts, &value, self.dummy, &|_| true, self.meter)?;
         let stmts = self.sink(fuse::fuse(stmts, &self.large), &mut value)?;
         let mut steps = self.lower(stmts, &mut value)?;
         floor::add_floors(&mut steps, &value);
@@ -241,7 +241,7 @@ impl<'a> Planner<'a> {
                 Stmt::Loop(mut source) => Action::Loop(Cycle {
                     body: self.lower(source.body, &mut source.again)?,
                     again: source.again,
-                    counted: source.counted,
+                    kind: source.kind,
                     first_own: source.first_own,
                     span: source.site.0,
                     touched: Vec::new(),

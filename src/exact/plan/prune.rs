@@ -1,6 +1,6 @@
 //! Drops the statements that a value does not need.
 //!
-//! They still matter if they can fail or never end. Those are kept as writes to the discard slot,
+//! They still matter if they can fail or never end. Those are kept as writes to the dummy slot,
 //! which are evaluated and take no room in a state.
 
 use rustc_hash::{FxHashMap, FxHashSet};
@@ -17,7 +17,7 @@ use crate::lang::source::{Result, Span};
 /// For each output, the program as a block that gives just that value.
 pub(in crate::exact) fn slice_outputs(
     program: &Program,
-    discard: Slot,
+    dummy: Slot,
     meter: &Meter<'_>,
 ) -> Result<Vec<Expr>> {
     let span = program.span;
@@ -25,7 +25,7 @@ pub(in crate::exact) fn slice_outputs(
         program.outputs.iter().map(|output| Expr::var(output.slot, span)).collect();
     let mut for_any = Pruner {
         needed: program.outputs.iter().map(|o| o.slot).collect(),
-        discard,
+        dummy,
         is_checked: &|_| false,
     };
     for_any.settle(&program.body, meter)?;
@@ -34,7 +34,7 @@ pub(in crate::exact) fn slice_outputs(
     let slice = |(place, value): (usize, Expr)| {
         let is_checked = |slot| place == 0 && !for_any.needed.contains(&slot);
         let stmts = if place == 0 { program.body.clone() } else { index.relevant_to(&value) };
-        Ok(Expr::block(prune(&stmts, &value, discard, &is_checked, meter)?, value, span))
+        Ok(Expr::block(prune(&stmts, &value, dummy, &is_checked, meter)?, value, span))
     };
     values.into_iter().enumerate().map(slice).collect()
 }
@@ -84,17 +84,17 @@ impl<'a> Index<'a> {
 pub(super) fn prune(
     stmts: &[Stmt],
     value: &Expr,
-    discard: Slot,
+    dummy: Slot,
     is_checked: &dyn Fn(Slot) -> bool,
     meter: &Meter<'_>,
 ) -> Result<Vec<Stmt>> {
-    Pruner { needed: value.facts.reads.iter().copied().collect(), discard, is_checked }
+    Pruner { needed: value.facts.reads.iter().copied().collect(), dummy, is_checked }
         .settle(stmts, meter)
 }
 
 struct Pruner<'a> {
     needed: FxHashSet<Slot>,
-    discard: Slot,
+    dummy: Slot,
     is_checked: &'a dyn Fn(Slot) -> bool,
 }
 
@@ -137,8 +137,7 @@ impl Pruner<'_> {
                     .collect();
                 let is_idle = otherwise.is_empty()
                     && arms.iter().all(|(c, body)| body.is_empty() && !c.facts.loops);
-                if is_idle && !stmt.writes().into_iter().chain([self.discard]).all(self.is_checked)
-                {
+                if is_idle && !stmt.writes().into_iter().chain([self.dummy]).all(self.is_checked) {
                     return None;
                 }
                 arms.iter().for_each(|(condition, _)| self.needed.extend(&condition.facts.reads));
@@ -157,7 +156,7 @@ impl Pruner<'_> {
     fn check(&self, slot: Slot, value: Expr) -> Option<Stmt> {
         let is_safe = matches!(value.kind, Kind::Const(_) | Kind::Var(_));
         (value.facts.loops || !is_safe && (self.is_checked)(slot))
-            .then_some(Stmt::Set(self.discard, value))
+            .then_some(Stmt::Set(self.dummy, value))
     }
 }
 

@@ -46,7 +46,7 @@ impl Planner<'_> {
             )?;
             let (moved, rest) = stmts[index..].split_first_mut().expect("the index is in range");
             match self.try_to_move(moved, rest, value) {
-                Some(Left::Check(check)) => *moved = Stmt::Set(self.discard, check),
+                Some(Left::Check(check)) => *moved = Stmt::Set(self.dummy, check),
                 Some(Left::Nothing) => drop(stmts.remove(index)),
                 None => {}
             }
@@ -60,7 +60,7 @@ impl Planner<'_> {
         let facts = stmt.facts();
         let is_variable =
             self.program.variables.get(slot).is_some_and(|variable| variable.is_mutable);
-        if slot == self.discard || is_variable || facts.reads.contains(&slot) {
+        if slot == self.dummy || is_variable || facts.reads.contains(&slot) {
             return None;
         }
         let found = uses(slot, rest, value);

@@ -10,7 +10,7 @@ use crate::lang::program::Program;
 fn planned(text: &str) -> String {
     let (program, meter) = (Program::parse(text).unwrap(), Meter::new(1.0, &|_| true));
     let mut planner = Planner::new(&program, &meter, Player::new(&program, 1000, &|| true));
-    let slices = slice_outputs(&program, planner.discard, &meter).unwrap();
+    let slices = slice_outputs(&program, planner.dummy, &meter).unwrap();
     let plan = planner.plan(&slices[0]).unwrap();
     let (checked, value) = (print::stmts(&program.body), print::expr(&plan.value));
     format!("{text}\nchecked: {checked}\nplanned: {}; {value}\n", steps(&plan.steps, &plan.layout))

@@ -3,7 +3,7 @@
 use super::typed::{Checked, CheckedPool, Type};
 use super::{Binding, Checker};
 use crate::lang::ast::{self, Ast, Block, LoopForm, Statement, Syntax};
-use crate::lang::ir::{Expr, Kind, Loop, Pool, Stmt};
+use crate::lang::ir::{Expr, Kind, Loop, LoopKind, Pool, Stmt};
 use crate::lang::ops::{Binary, Compare, Unary};
 use crate::lang::program::{Output, Variable};
 use crate::lang::source::{Fault, Result, Site, Span};
@@ -189,9 +189,11 @@ impl<'a> Checker<'a> {
                 (body, Expr::var(left, span))
             }
         };
-        let (counted, site) = (source.form == LoopForm::Counted, Site(source.keyword));
+        let kind =
+            if source.form == LoopForm::Counted { LoopKind::Counted } else { LoopKind::Tested };
+        let site = Site(source.keyword);
         let the_loop =
-            Stmt::Loop(Box::new(Loop { body, again: again.clone(), counted, first_own, site }));
+            Stmt::Loop(Box::new(Loop { body, again: again.clone(), kind, first_own, site }));
         out.push(match source.form {
             LoopForm::Until => the_loop,
             _ => Stmt::If(vec![(again, vec![the_loop])], Vec::new()),

@@ -140,11 +140,17 @@ pub(crate) enum Stmt {
 pub(crate) struct Loop {
     pub body: Vec<Stmt>,
     pub again: Expr,
-    /// It came from `repeat n`, so it is certain to end.
-    pub counted: bool,
+    pub kind: LoopKind,
     /// Variables declared in the body have this slot or a later one.
     pub first_own: Slot,
     pub site: Site,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub(crate) enum LoopKind {
+    Tested,
+    /// `again` is the number of passes that are left, so it is certain to end.
+    Counted,
 }
 
 impl Expr {
