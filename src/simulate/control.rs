@@ -1,27 +1,18 @@
-//! Statements on columns, and the two ways out of a column that has grown thin: packing the
-//! remaining plays together, and handing them to the play-by-play engine.
+//! Statements on columns.
 
 use super::arithmetic::Number;
 use super::column::Column;
-use super::machine::{Frame, Machine, Outcome, Stop};
-use super::pool::Dice;
+use super::machine::{Machine, Outcome, Stop};
+use super::transfer::Traffic;
 use crate::die::bulk::BLOCK;
-use crate::error::ErrorKind;
 use crate::interpret::player::Player;
-use crate::lang::ir::{Expr, Facts, Level, Loop, Slot, Stmt, written};
-use crate::lang::source::Result;
+use crate::lang::ir::{Expr, Facts, Level, Loop, Slot, Stmt};
 
 /// So few plays finish a loop sooner one by one.
 const FEW_PLAYS: usize = 12;
 /// After this many steps in a loop, and at each doubling, one play finishes alone. An endless game
 /// then meets the step limit once, instead of in every lane.
 const LONG_LOOP: u64 = 1 << 12;
-
-/// The slots that some code needs from outside, and the ones that it gives back.
-pub(super) struct Traffic {
-    pub inputs: Vec<Slot>,
-    pub outputs: Vec<Slot>,
-}
 
 impl<T: Number> Machine<'_, T> {
     /// Runs statements, then evaluates `value`. Without one, the column it returns means nothing.
@@ -113,120 +104,5 @@ impl<T: Number> Machine<'_, T> {
                 .columns
                 .map([&active, &again], |[active, again]| active & T::mask(again != T::ZERO));
         }
-    }
-
-    /// Runs `work` in a shorter frame that holds just the plays in `mask`.
-    fn packed(
-        &mut self,
-        traffic: &Traffic,
-        mask: &Column<T>,
-        work: impl FnOnce(&mut Self, Column<T>) -> Outcome<()>,
-    ) -> Outcome<()> {
-        let lanes = self.columns.indices(mask);
-        let outer_len =
-            std::mem::replace(&mut self.columns.len, lanes.len().next_multiple_of(BLOCK));
-        let gather = |column: &Column<T>| self.columns.gather(column, &lanes);
-        let mut inner = Frame::new(self.frame.values.len(), self.frame.steps.as_ref().map(gather));
-        for &slot in &traffic.inputs {
-            inner.values[slot] = self.frame.values[slot].as_ref().map(gather);
-            let pool = self.frame.pools[slot].as_ref();
-            inner.pools[slot] =
-                pool.map(|pool| Dice { dice: pool.dice.iter().map(gather).collect(), ..*pool });
-        }
-        let outer = std::mem::replace(&mut self.frame, inner);
-        work(self, self.columns.first_lanes(lanes.len()))?;
-        let inner = std::mem::replace(&mut self.frame, outer);
-        self.columns.len = outer_len;
-        let put_back = |old: &mut Option<Column<T>>, new: &Option<Column<T>>| {
-            *old = old
-                .take()
-                .zip(new.as_ref())
-                .map(|(old, new)| self.columns.scatter(old, &lanes, new));
-        };
-        traffic
-            .outputs
-            .iter()
-            .for_each(|&slot| put_back(&mut self.frame.values[slot], &inner.values[slot]));
-        put_back(&mut self.frame.steps, &inner.steps);
-        Ok(())
-    }
-
-    /// Runs the rest of a block play by play.
-    fn run_alone(
-        &mut self,
-        stmts: &[Stmt],
-        value: Option<&Expr>,
-        mask: &Column<T>,
-    ) -> Outcome<Column<T>> {
-        let parts = |visit: &mut dyn FnMut(crate::lang::ir::Part<'_>)| {
-            stmts.iter().for_each(|stmt| stmt.parts(Level::default(), visit));
-        };
-        let outputs = written(parts);
-        let mut inputs = Facts::of(parts).reads.to_vec();
-        inputs.extend(value.iter().flat_map(|value| &value.facts.reads).chain(&outputs));
-        self.hand_over(&Traffic { inputs, outputs }, mask, |player| {
-            player.run(stmts)?;
-            value.map_or(Ok(0), |value| player.eval(value))
-        })
-    }
-
-    /// Has the play-by-play engine do `work` for each play in `mask`.
-    ///
-    /// The choice to come here never depends on dice that would be rolled again, so it adds no bias.
-    pub(super) fn hand_over(
-        &mut self,
-        traffic: &Traffic,
-        mask: &Column<T>,
-        work: impl Fn(&mut Player<'_>) -> Result<i64>,
-    ) -> Outcome<Column<T>> {
-        let lanes = self.columns.indices(mask);
-        // The outputs, then the steps, then the value.
-        let mut results = vec![Vec::with_capacity(lanes.len()); traffic.outputs.len() + 2];
-        self.player.rng = self.stream.single.clone();
-        let mut most_taken = 0;
-        for lane in lanes.iter().map(|&lane| usize::from(lane)) {
-            for &slot in &traffic.inputs {
-                if let Some(column) = &self.frame.values[slot] {
-                    self.player.values[slot] = column.get(lane).into();
-                }
-                if let Some(pool) = &self.frame.pools[slot] {
-                    self.player.set_pool(slot, pool.of_lane(lane));
-                }
-            }
-            let before = self
-                .frame
-                .steps
-                .as_ref()
-                .map_or(self.most_steps, |steps| steps.get(lane).into() as u64);
-            self.player.start_at(before);
-            let value = work(&mut self.player).map_err(|fault| {
-                match (fault.kind(), &self.frame.steps) {
-                    (ErrorKind::Limit, None) => Stop::NearLimit,
-                    _ => Stop::Fault(fault),
-                }
-            })?;
-            most_taken = most_taken.max(self.player.steps - before);
-            let steps = if self.frame.steps.is_some() { self.player.steps as i64 } else { 0 };
-            let outputs = traffic.outputs.iter().map(|&slot| self.player.values[slot]);
-            for (values, value) in results.iter_mut().zip(outputs.chain([steps, value])) {
-                values.push(T::fit(value).ok_or(Stop::TooNarrow)?);
-            }
-        }
-        self.stream.single = self.player.rng.clone();
-        self.most_steps = self.most_steps.saturating_add(most_taken);
-        let put = |old: Option<Column<T>>, values: &[T]| {
-            self.columns.edit(old.unwrap_or_else(|| self.columns.splat(T::ZERO)), |column| {
-                lanes
-                    .iter()
-                    .zip(values)
-                    .for_each(|(&lane, &value)| column[usize::from(lane)] = value);
-            })
-        };
-        for (&slot, values) in traffic.outputs.iter().zip(&results) {
-            self.frame.values[slot] = Some(put(self.frame.values[slot].take(), values));
-        }
-        self.frame.steps =
-            self.frame.steps.take().map(|steps| put(Some(steps), &results[traffic.outputs.len()]));
-        Ok(put(None, &results[traffic.outputs.len() + 1]))
     }
 }

@@ -5,7 +5,7 @@
 
 use super::arithmetic::Number;
 use super::column::{Column, Columns, lanes};
-use super::pool::Dice;
+use super::stored::Dice;
 use crate::die::bulk::{BLOCK, Stream};
 use crate::die::lane::Cpu;
 use crate::interpret::limits::too_many_steps;

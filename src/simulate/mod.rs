@@ -11,9 +11,11 @@ mod dice;
 mod machine;
 mod pool;
 mod schedule;
+mod stored;
 mod tally;
 #[cfg(test)]
 mod tests;
+mod transfer;
 
 use std::fmt;
 use std::ops::ControlFlow;

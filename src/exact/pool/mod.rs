@@ -8,6 +8,7 @@ mod die;
 mod fold;
 mod handful;
 mod machine;
+mod shape;
 mod step;
 mod sure_ends;
 mod trimmed;
@@ -24,48 +25,10 @@ use super::plan::{Action, Ask, Joint, Step};
 use super::shared::Task;
 use super::table::Table;
 use crate::error::ErrorKind;
-use crate::lang::ir::{Expr, Kind, Part, Pool, Query, Slot};
-use crate::lang::ops::{self, Compare, Keep, Reading, Test};
+use crate::lang::ir::{Expr, Kind, Part, Pool, Query};
+use crate::lang::ops::{self, Compare, Reading, Test};
 use crate::lang::source::Result;
-use crate::lang::throw::Throw;
-
-/// A pool with every operand known.
-enum Shape {
-    Dice(u64, Arc<Throw>),
-    Of(u64, Arc<Dist>),
-    /// A pool of the same joint throw.
-    Bound(Slot),
-    Union(Vec<Shape>),
-    Keep(Box<Shape>, Keep<u64>),
-    Without(Box<Shape>, Box<Shape>),
-}
-
-enum Question {
-    Read(Reading<i64>, Shape),
-    Beats(Shape, Shape),
-    /// The sorted throw itself.
-    Throw(Shape),
-}
-
-impl Shape {
-    /// Whether its dice are independent of each other.
-    fn is_flat(&self) -> bool {
-        match self {
-            Self::Dice(..) | Self::Of(..) => true,
-            Self::Union(parts) => parts.iter().all(Self::is_flat),
-            _ => false,
-        }
-    }
-
-    /// The parts of a flat pool.
-    fn leaves(&self) -> Vec<&Shape> {
-        if let Self::Union(parts) = self {
-            parts.iter().flat_map(Self::leaves).collect()
-        } else {
-            vec![self]
-        }
-    }
-}
+use shape::{Question, Shape};
 
 impl Evaluator<'_> {
     /// The distribution of `expr`, which asks `query`.
@@ -120,61 +83,6 @@ impl Evaluator<'_> {
             fold::fold(context, &pools, &questions, &mut throws.borrow_mut(), is_rounded)
         };
         context.exact_or_rounded(|| fold(false), || fold(true))
-    }
-
-    fn question(&mut self, query: &Query, is_bound: &dyn Fn(Slot) -> bool) -> Result<Question> {
-        Ok(match query {
-            Query::Read(reading, pool) => {
-                Question::Read(self.reading(reading)?, self.shape(pool, is_bound)?)
-            }
-            Query::Beats(attack, defence) => {
-                Question::Beats(self.shape(attack, is_bound)?, self.shape(defence, is_bound)?)
-            }
-        })
-    }
-
-    fn reading(&mut self, reading: &Reading<Expr>) -> Result<Reading<i64>> {
-        reading.map(&mut |operand| self.fixed(operand))?.validated(&self.program.texts)
-    }
-
-    fn shape(&mut self, pool: &Pool, is_bound: &dyn Fn(Slot) -> bool) -> Result<Shape> {
-        let mut boxed = |pool| self.shape(pool, is_bound).map(Box::new);
-        Ok(match pool {
-            Pool::Without(pool, other) => Shape::Without(boxed(pool)?, boxed(other)?),
-            Pool::Keep(pool, keep) => {
-                Shape::Keep(boxed(pool)?, keep.map(&mut |count| ops::count(self.fixed(count)?))?)
-            }
-            Pool::Dice(count, ..) | Pool::Of(count, _) => {
-                let count = ops::count(self.fixed(count)?)?;
-                self.leaf(pool, count)?
-            }
-            Pool::Var(slot) if is_bound(*slot) => Shape::Bound(*slot),
-            Pool::Var(slot) => {
-                let throw = &self.memo.throws[self.player.values[*slot] as usize];
-                Shape::Union(
-                    throw
-                        .iter()
-                        .map(|&(face, count)| Shape::Of(count, Arc::new(Dist::point(face))))
-                        .collect(),
-                )
-            }
-            Pool::Union(pools) => Shape::Union(
-                pools.iter().map(|pool| self.shape(pool, is_bound)).collect::<Result<_>>()?,
-            ),
-        })
-    }
-
-    /// Dice or an `of`, with this count instead of its own.
-    fn leaf(&mut self, pool: &Pool, count: u64) -> Result<Shape> {
-        Ok(match pool {
-            Pool::Dice(_, rule, label) => Shape::Dice(
-                count,
-                rule.resolve(&mut |operand| self.fixed(operand))
-                    .map_err(|fault| fault.at(label.site.0))?,
-            ),
-            Pool::Of(_, item) if count > 0 => Shape::Of(count, self.dist(item)?),
-            _ => Shape::Union(Vec::new()),
-        })
     }
 
     /// If `expr` adds up like dice: how many, and what each adds. It will be used `copies` times.

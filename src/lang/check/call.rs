@@ -1,10 +1,10 @@
 //! The built-in functions.
 
 use super::Checker;
-use super::typed::{Checked, CheckedPool, Type};
+use super::typed::{Checked, Type};
 use crate::lang::ast::{Ast, Operator, Syntax};
-use crate::lang::ir::{Expr, Pool, Query};
-use crate::lang::ops::{Binary, Keep, Reading, Test, Unary};
+use crate::lang::ir::{Expr, Query};
+use crate::lang::ops::{Binary, Keep, Reading, Unary};
 use crate::lang::source::{Fault, Result, Span};
 
 const USAGES: [&str; 17] = [
@@ -143,23 +143,6 @@ impl<'a> Checker<'a> {
         Err(self.refuse_rounding(name, argument, span))
     }
 
-    fn count(&mut self, argument: &'a Ast, span: Span) -> Result<Expr> {
-        let Syntax::Comparison(comparison) = &argument.without_parentheses().kind else {
-            let text = self.text(argument.span);
-            return Err(Fault::mismatch(
-                argument.span,
-                "`count` takes one comparison, with a pool on its left",
-            )
-            .rewrite("to count all the dice", span, format!("size({text})"))
-            .help("to count the dice that pass, add a comparison such as `>= 5`"));
-        };
-        let mut pool = self.pool(&comparison.left)?;
-        let value = self.comparand(comparison, pool.is_text)?;
-        let test =
-            Test { compare: comparison.compare, value: self.settle(value, &mut pool.prelude) };
-        Ok(pool.read(Reading::Successes(test, None), span))
-    }
-
     fn symbols(&mut self, pool_ast: &'a Ast, symbol_ast: &'a Ast, span: Span) -> Result<Expr> {
         let mut pool = self.pool(pool_ast)?;
         let (symbol, ty) = self.scalar(symbol_ast)?;
@@ -172,57 +155,4 @@ impl<'a> Checker<'a> {
         let symbol = self.settle(symbol, &mut pool.prelude);
         Ok(pool.read(Reading::Symbols(symbol), span))
     }
-
-    fn keep(&mut self, keep: fn(Expr) -> Keep<Expr>, k: &'a Ast, pool: &'a Ast) -> Result<Checked> {
-        let mut prelude = Vec::new();
-        let k = self.operand(k, &mut prelude)?;
-        let mut inner = self.number_pool(pool)?;
-        prelude.append(&mut inner.prelude);
-        let pool = Pool::Keep(Box::new(inner.pool), keep(k));
-        Ok(CheckedPool { prelude, pool, is_text: false, is_single: false }.into())
-    }
-
-    fn without(&mut self, pool: &'a Ast, other_ast: &'a Ast) -> Result<Checked> {
-        let (CheckedPool { mut prelude, pool, is_text, .. }, mut other) =
-            (self.pool(pool)?, self.pool(other_ast)?);
-        if is_text != other.is_text {
-            return Err(mixed_pool(other_ast.span));
-        }
-        prelude.append(&mut other.prelude);
-        let pool = Pool::Without(Box::new(pool), Box::new(other.pool));
-        Ok(CheckedPool { prelude, pool, is_text, is_single: false }.into())
-    }
-
-    fn union(&mut self, arguments: &'a [Ast]) -> Result<Checked> {
-        let (mut prelude, mut pools, mut texts) = (Vec::new(), Vec::new(), None);
-        let mut is_single = arguments.len() == 1;
-        for argument in arguments {
-            let is_text = match self.expr(argument)? {
-                Checked::Scalar(value, ty) => {
-                    pools.push(Pool::Of(Expr::number(1, argument.span), value));
-                    ty == Type::Text
-                }
-                Checked::Pool(mut part) => {
-                    prelude.append(&mut part.prelude);
-                    pools.push(part.pool);
-                    is_single &= part.is_single;
-                    part.is_text
-                }
-            };
-            if *texts.get_or_insert(is_text) != is_text {
-                return Err(mixed_pool(argument.span));
-            }
-        }
-        Ok(CheckedPool {
-            prelude,
-            pool: Pool::Union(pools),
-            is_text: texts == Some(true),
-            is_single,
-        }
-        .into())
-    }
-}
-
-fn mixed_pool(span: Span) -> Fault {
-    Fault::mismatch(span, "a pool cannot mix numbers and texts").help("keep them in two pools")
 }

@@ -3,6 +3,9 @@
 mod call;
 mod dice;
 mod expr;
+mod filter;
+mod loops;
+mod pools;
 mod recipe;
 mod spelling;
 mod stmt;

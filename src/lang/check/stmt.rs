@@ -2,9 +2,9 @@
 
 use super::typed::{Checked, CheckedPool, Type};
 use super::{Binding, Checker};
-use crate::lang::ast::{self, Ast, Block, LoopForm, Statement, Syntax};
-use crate::lang::ir::{Expr, Kind, Loop, LoopKind, Pool, Stmt};
-use crate::lang::ops::{Binary, Compare, Unary};
+use crate::lang::ast::{Ast, Block, Statement, Syntax};
+use crate::lang::ir::{Expr, Kind, Pool, Stmt};
+use crate::lang::ops::{Binary, Compare};
 use crate::lang::program::{Output, Variable};
 use crate::lang::source::{Fault, Result, Site, Span};
 
@@ -31,7 +31,7 @@ impl<'a> Checker<'a> {
         })
     }
 
-    fn block(&mut self, block: &'a Block) -> Result<Vec<Stmt>> {
+    pub(super) fn block(&mut self, block: &'a Block) -> Result<Vec<Stmt>> {
         let mut stmts = Vec::new();
         self.scoped(|checker| checker.statements(&block.statements, &mut stmts))?;
         Ok(stmts)
@@ -155,48 +155,6 @@ impl<'a> Checker<'a> {
             slot,
             is_text: ty == Type::Text,
             is_yes_no: ty == Type::YesNo,
-        });
-        Ok(())
-    }
-
-    /// Lowers all three loops to the one that tests after its body.
-    fn repeat(&mut self, source: &'a ast::Loop, out: &mut Vec<Stmt>) -> Result<()> {
-        let span = source.control.span;
-        let mut first_own = self.variables.len();
-        let (body, again) = match source.form {
-            LoopForm::Until => self.scoped(|checker| {
-                let mut body = Vec::new();
-                checker.statements(&source.body.statements, &mut body)?;
-                Ok((body, Expr::unary(Unary::Not, checker.number(&source.control)?, span)))
-            })?,
-            LoopForm::While => {
-                let again = self.number(&source.control)?;
-                (self.block(&source.body)?, again)
-            }
-            LoopForm::Counted => {
-                let count = Expr::unary(Unary::Count, self.number(&source.control)?, span);
-                let left = self.new_slot(Variable::default());
-                out.push(Stmt::Set(left, count));
-                first_own = left + 1;
-                let mut body = self.block(&source.body)?;
-                let one_less = Expr::binary(
-                    Expr::var(left, span),
-                    Binary::Subtract,
-                    Expr::number(1, span),
-                    span,
-                );
-                body.push(Stmt::Set(left, one_less));
-                (body, Expr::var(left, span))
-            }
-        };
-        let kind =
-            if source.form == LoopForm::Counted { LoopKind::Counted } else { LoopKind::Tested };
-        let site = Site(source.keyword);
-        let the_loop =
-            Stmt::Loop(Box::new(Loop { body, again: again.clone(), kind, first_own, site }));
-        out.push(match source.form {
-            LoopForm::Until => the_loop,
-            _ => Stmt::If(vec![(again, vec![the_loop])], Vec::new()),
         });
         Ok(())
     }

@@ -20,6 +20,7 @@ mod branch;
 mod dice;
 mod expr;
 pub(super) mod faces;
+mod loops;
 mod modifier;
 mod stray;
 
@@ -27,7 +28,7 @@ use std::sync::Arc;
 
 use rustc_hash::FxHashSet;
 
-use super::ast::{Ast, Block, Def, Footprint, Loop, LoopForm, Script, Statement, Syntax};
+use super::ast::{Ast, Block, Def, Footprint, LoopForm, Script, Statement, Syntax};
 use super::ops::Binary;
 use super::pasted::ACCEPTED_COMMANDS;
 use super::scanner::{self, Scanner};
@@ -321,28 +322,6 @@ impl Parser<'_> {
             return Err(fault.rewrite("to name the output", after.since(value.span), named));
         }
         Ok(Statement::Output { name, value })
-    }
-
-    fn headed_loop(&mut self, form: LoopForm, keyword: Span) -> Result<Statement> {
-        let control = self.expr()?;
-        Ok(Statement::Loop(Box::new(Loop { form, control, body: self.block()?, keyword })))
-    }
-
-    fn repeat(&mut self, keyword: Span) -> Result<Statement> {
-        if !self.accept_with(true, |scan| scan.sees("{")) {
-            return self.headed_loop(LoopForm::Counted, keyword);
-        }
-        let body = self.block()?;
-        if !self.accept_with(true, |scan| scan.eat_keyword("until")) {
-            let fault = self.upcoming().expected("`until`");
-            return Err(fault.help("write `repeat { ... } until condition`, or `repeat 3 { ... }`"));
-        }
-        Ok(Statement::Loop(Box::new(Loop {
-            form: LoopForm::Until,
-            control: self.expr()?,
-            body,
-            keyword,
-        })))
     }
 
     fn block(&mut self) -> Result<Block> {

@@ -1,0 +1,186 @@
+//! Throws pools onto the player's stack, and reads them.
+
+use super::Player;
+use crate::interpret::limits::{DIE_READ, check_held, check_operations, reserve};
+use crate::interpret::trace::RolledDie;
+use crate::lang::ir::{Expr, Label, Pool, Query};
+use crate::lang::ops::{self, Binary, Keep};
+use crate::lang::source::{Result, Span};
+use crate::lang::throw::{Explosion, Throw};
+
+impl Player<'_> {
+    pub(super) fn answer(&mut self, query: &Query, span: Span) -> Result<i64> {
+        let (start, mark) = (self.stack.len(), self.mark());
+        let answer = match query {
+            Query::Read(reading, pool) => {
+                self.throw(pool, Some(span))?;
+                let reading = reading
+                    .map(&mut |operand| self.eval(operand))?
+                    .validated(&self.program.texts)?;
+                self.trace(|tracer| tracer.score(mark, &reading));
+                reading.read(&mut self.stack[start..], &self.program.texts)?
+            }
+            Query::Beats(attack, defence) => {
+                self.throw(attack, Some(span))?;
+                let middle = self.stack.len();
+                self.throw(defence, Some(span))?;
+                let (attack, defence) = self.stack[start..].split_at_mut(middle - start);
+                ops::beats(attack, defence)
+            }
+        };
+        self.stack.truncate(start);
+        self.trace(|tracer| tracer.close(mark));
+        Ok(answer)
+    }
+
+    /// Pushes a pool's dice on the stack. `within` is the text that reads the pool.
+    pub(super) fn throw(&mut self, pool: &Pool, within: Option<Span>) -> Result<()> {
+        match pool {
+            Pool::Dice(count, rule, label) => {
+                let count = self.eval(count)?;
+                let throw = rule.resolve(&mut |operand| self.eval(operand));
+                throw
+                    .and_then(|throw| self.dice(count, &throw, *label))
+                    .map_err(|fault| fault.at(label.site.0))?;
+            }
+            Pool::Of(count, item) => {
+                let count = ops::count(self.eval(count)?)?;
+                self.step(count)?;
+                for _ in 0..count {
+                    let value = self.eval(item)?;
+                    self.push(value)?;
+                    self.tick(1)?;
+                    check_operations(self.operations, self.limit)?;
+                }
+            }
+            Pool::Var(slot) => {
+                let size = self.pools[*slot].len() as u64;
+                // Pools of pools can double in size without a single step.
+                check_held((self.stack.len() + self.held) as u64 + size, self.limit)?;
+                self.operations += size * DIE_READ;
+                check_operations(self.operations, self.limit)?;
+                reserve(&mut self.stack, size)?;
+                self.stack.extend_from_slice(&self.pools[*slot]);
+                self.tick(size)?;
+            }
+            Pool::Union(pools) => pools.iter().try_for_each(|pool| self.throw(pool, within))?,
+            Pool::Keep(pool, keep) => self.keep(pool, keep, within)?,
+            Pool::Without(pool, cancelling) => {
+                let (start, mark) = (self.stack.len(), self.mark());
+                self.throw(pool, within)?;
+                let (middle, inner) = (self.stack.len(), self.mark());
+                self.throw(cancelling, within)?;
+                let (dice, cancelling) = self.stack[start..].split_at_mut(middle - start);
+                let left = ops::without(dice, cancelling);
+                if let Some(tracer) = &mut self.tracer {
+                    tracer.close(inner);
+                    tracer.keep_only(mark, dice, &left);
+                }
+                self.stack.splice(start.., left);
+            }
+        }
+        Ok(())
+    }
+
+    fn keep(&mut self, pool: &Pool, keep: &Keep<Expr>, within: Option<Span>) -> Result<()> {
+        let (start, mark) = (self.stack.len(), self.mark());
+        self.throw(pool, within)?;
+        let keep = keep.map(&mut |operand| ops::count(self.eval(operand)?))?;
+        let dice = &mut self.stack[start..];
+        // The dice of totals are on record, but the totals that are chosen among are not.
+        if let (Some(tracer), Some(span), true) = (&mut self.tracer, within, holds_totals(pool)) {
+            tracer.close(mark);
+            tracer.totals(span, dice);
+        }
+        dice.sort_unstable();
+        let range = keep.range(dice.len() as u64);
+        let range = range.start as usize..range.end as usize;
+        if let Some(tracer) = &mut self.tracer {
+            tracer.keep_only(mark, dice, &dice[range.clone()]);
+        }
+        dice.copy_within(range.clone(), 0);
+        self.stack.truncate(start + range.len());
+        Ok(())
+    }
+
+    fn dice(&mut self, count: i64, throw: &Throw, label: Label) -> Result<()> {
+        let count = ops::count(count)?;
+        self.step(count)?;
+        reserve(&mut self.stack, count)?;
+        self.trace(|tracer| tracer.start_throw(label.site.0));
+        if throw.is_plain() && self.tracer.is_none() {
+            let (sampler, rng) = (throw.faces.sampler(), &mut self.rng);
+            self.stack.extend((0..count).map(|_| sampler.sample(rng)));
+            return self.tick(count);
+        }
+        (0..count).try_for_each(|_| self.die(throw, label.is_text))
+    }
+
+    /// Throws one die and the extra dice that it earns.
+    fn die(&mut self, throw: &Throw, is_text: bool) -> Result<()> {
+        let style = throw.explode.map(|(style, _)| style);
+        let mut compounded = Vec::new();
+        let (mut is_extra, mut total) = (false, 0);
+        loop {
+            let face = self.clear_face(throw)?;
+            let explodes = throw.explodes(face) && !(is_extra && style == Some(Explosion::Once));
+            total = match style {
+                Some(Explosion::Compound) => Binary::Add.apply(total, face)?,
+                Some(Explosion::Penetrate) if is_extra => Binary::Subtract.apply(face, 1)?,
+                _ => face,
+            };
+            if explodes && style == Some(Explosion::Compound) {
+                if self.tracer.is_some() {
+                    reserve(&mut compounded, 1)?;
+                    compounded.push(face);
+                }
+            } else {
+                let value = total.clamp(throw.min, throw.max);
+                self.push(value)?;
+                let describe = |die: &mut RolledDie| {
+                    die.exploded = explodes || !compounded.is_empty();
+                    if value != face || !compounded.is_empty() {
+                        die.faces = [&compounded[..], &[face]].concat();
+                    }
+                };
+                self.trace(|tracer| tracer.die(value, is_text, describe));
+            }
+            if !explodes {
+                return Ok(());
+            }
+            self.step(1)?;
+            is_extra = true;
+        }
+    }
+
+    /// Rolls a face, and rerolls it as the throw says.
+    fn clear_face(&mut self, throw: &Throw) -> Result<i64> {
+        let mut may_reroll_once = true;
+        loop {
+            self.tick(1)?;
+            let face = throw.faces.sampler().sample(&mut self.rng);
+            if !(throw.rerolls(face) || may_reroll_once && throw.rerolls_once(face)) {
+                return Ok(face);
+            }
+            self.step(1)?;
+            self.trace(|tracer| tracer.die(face, false, |die| die.rerolled = true));
+            may_reroll_once = false;
+        }
+    }
+
+    #[inline]
+    fn push(&mut self, die: i64) -> Result<()> {
+        reserve(&mut self.stack, 1)?;
+        self.stack.push(die);
+        Ok(())
+    }
+}
+
+/// Whether a pool has members that are not dice thrown by itself.
+fn holds_totals(pool: &Pool) -> bool {
+    match pool {
+        Pool::Of(..) => true,
+        Pool::Union(pools) => pools.iter().any(holds_totals),
+        _ => false,
+    }
+}

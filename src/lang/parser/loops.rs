@@ -1,0 +1,29 @@
+//! Loops.
+
+use super::Parser;
+use crate::lang::ast::{Loop, LoopForm, Statement};
+use crate::lang::source::{Result, Span};
+
+impl Parser<'_> {
+    pub(super) fn headed_loop(&mut self, form: LoopForm, keyword: Span) -> Result<Statement> {
+        let control = self.expr()?;
+        Ok(Statement::Loop(Box::new(Loop { form, control, body: self.block()?, keyword })))
+    }
+
+    pub(super) fn repeat(&mut self, keyword: Span) -> Result<Statement> {
+        if !self.accept_with(true, |scan| scan.sees("{")) {
+            return self.headed_loop(LoopForm::Counted, keyword);
+        }
+        let body = self.block()?;
+        if !self.accept_with(true, |scan| scan.eat_keyword("until")) {
+            let fault = self.upcoming().expected("`until`");
+            return Err(fault.help("write `repeat { ... } until condition`, or `repeat 3 { ... }`"));
+        }
+        Ok(Statement::Loop(Box::new(Loop {
+            form: LoopForm::Until,
+            control: self.expr()?,
+            body,
+            keyword,
+        })))
+    }
+}
