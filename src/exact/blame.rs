@@ -5,6 +5,7 @@ use rustc_hash::FxHashSet;
 use super::graph::Graph;
 use super::plan::Layout;
 use super::table::State;
+use super::throws;
 use crate::budget::Fault;
 
 /// With fewer nodes than this, the cost lies inside the passes.
@@ -19,6 +20,19 @@ struct Variable {
     low: i64,
     high: i64,
     start: i64,
+    /// For a pool, `low`, `high` and `start` are numbers of dice.
+    is_pool: bool,
+}
+
+impl Variable {
+    fn range(&self) -> String {
+        let Self { low, high, values, .. } = self;
+        if self.is_pool {
+            format!("through {values} pools of {low} to {high} dice")
+        } else {
+            format!("from {low} to {high}")
+        }
+    }
 }
 
 /// If a large chain broke the budget, names the variables that have the most values in it.
@@ -38,16 +52,25 @@ pub(super) fn too_many_states(
     let mut variables = Vec::new();
     for (column, &slot) in layout.slots().iter().enumerate().take(MOST_COLUMNS) {
         let values: FxHashSet<i64> = states.iter().map(|state| state[column]).collect();
-        let name = graph.evaluator.program.variables.get(slot).and_then(|it| it.name.as_deref());
-        if let (Some(&low), Some(&high)) = (values.iter().min(), values.iter().max()) {
-            let name = name.map_or("the count of `repeat`".to_owned(), |name| format!("`{name}`"));
-            variables.push(Variable {
-                name,
-                values: values.len(),
-                low,
-                high,
-                start: start[column],
-            });
+        let is_pool = layout.holds_pool(slot);
+        let measure = |&value: &i64| {
+            if is_pool {
+                throws::size(graph.evaluator.memo.throws.get(value)) as i64
+            } else {
+                value
+            }
+        };
+        let name =
+            match graph.evaluator.program.variables.get(slot).and_then(|it| it.name.as_deref()) {
+                Some(name) => format!("`{name}`"),
+                None if is_pool => "the dice of `for`".to_owned(),
+                None => "the count of `repeat`".to_owned(),
+            };
+        if let (Some(low), Some(high)) =
+            (values.iter().map(measure).min(), values.iter().map(measure).max())
+        {
+            let start = measure(&start[column]);
+            variables.push(Variable { name, values: values.len(), low, high, start, is_pool });
         }
     }
     variables.retain(|variable| variable.values > 1);
@@ -57,10 +80,13 @@ pub(super) fn too_many_states(
     let grows =
         low.unsigned_abs().max(high.unsigned_abs()) > start.unsigned_abs().saturating_mul(2);
     let fault = if grows {
-        Fault::limit(format!("this loop has too many states for the budget: {name} grows, from {low} to {high} so far"))
-            .help(format!("bound {name}, or end the loop when it passes some limit"))
+        Fault::limit(format!(
+            "this loop has too many states for the budget: {name} grows, {} so far",
+            widest.range()
+        ))
+        .help(format!("bound {name}, or end the loop when it passes some limit"))
     } else {
-        let range = |it: &Variable| format!("{} from {} to {}", it.name, it.low, it.high);
+        let range = |it: &Variable| format!("{} {}", it.name, it.range());
         let ranges: Vec<String> = variables.iter().take(3).map(range).collect();
         Fault::limit(format!(
             "this loop has too many states for the budget: {nodes} so far, with {}",

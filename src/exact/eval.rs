@@ -8,8 +8,7 @@ use std::sync::Arc;
 
 use dashu_int::UBig;
 use dashu_ratio::RBig;
-use indexmap::IndexSet;
-use rustc_hash::{FxBuildHasher, FxHashMap, FxHashSet};
+use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::cache::{Cache, Inputs};
 use super::context::Context;
@@ -17,6 +16,7 @@ use super::dist::Dist;
 use super::plan::{Plan, Planner};
 use super::shared::{SharedCache, Task};
 use super::table::Table;
+use super::throws::Throws;
 use crate::budget::meter::Meter;
 use crate::budget::{Result, cost};
 use crate::interpret::limits::step_limit;
@@ -29,9 +29,6 @@ use crate::weights::ordered::OrderedMap;
 /// Following an explosion past its cut, to reach a cap, may cost this much each time.
 const DEEPER_WORK: f64 = 2e7;
 const DEEPEST_CUT: f64 = 1e-100;
-
-/// Sorted throws as faces with their counts. A bound pool's value is its index here.
-pub(super) type Throws = IndexSet<Vec<(i64, u64)>, FxBuildHasher>;
 
 /// What an evaluator has found so far. Results are kept by the bits of their cut too.
 #[derive(Default)]
@@ -114,9 +111,8 @@ impl<'a> Evaluator<'a> {
     /// Gives the player the dice of the bound pools that `expr` reads, one by one.
     fn lay_out_pools(&mut self, expr: &Expr) -> Result<()> {
         for &slot in expr.facts.reads.iter().filter(|slot| self.memo.pool_slots.contains(slot)) {
-            if let Some(throw) = self.memo.throws.get_index(self.player.values[slot] as usize) {
-                self.player.set_counted_pool(slot, throw).map_err(|fault| fault.at(expr.span))?;
-            }
+            let throw = self.memo.throws.get(self.player.values[slot]);
+            self.player.set_counted_pool(slot, throw).map_err(|fault| fault.at(expr.span))?;
         }
         Ok(())
     }

@@ -2,13 +2,14 @@
 
 use dashu_int::UBig;
 
-use super::blame;
 use super::eval::Evaluator;
 use super::graph::{Graph, Pass};
 use super::plan::{Clock, Cycle, Layout};
 use super::table::{State, Table};
+use super::{blame, throws};
 use crate::budget::Result;
 use crate::error::ErrorKind;
+use crate::lang::program::Variable;
 use crate::markov::{Depth, Endings, Explorer, walk_lazily};
 use crate::weights::ordered::OrderedMap;
 
@@ -22,6 +23,8 @@ const RUNAWAY: u64 = 1 << 31;
 const SHARE_FOR_WANDERING: f64 = 0.1;
 /// For a summary, a count whose mean has its own method is followed exactly for only this much.
 const HASTY_EXACT_WORK: f64 = 3e8;
+/// A larger pool is left out of the state in which a game is stuck.
+const MOST_DICE_SHOWN: u64 = 1000;
 
 /// What a block tells its loops, and they tell it.
 #[derive(Default)]
@@ -276,13 +279,15 @@ fn note_stuck(graph: &mut Graph<'_, '_>, cycle: &Cycle, layout: &Layout, endings
         let matters = cycle.touched.contains(&column)
             && !cycle.forget.contains(&column)
             && !cycle.counters.contains(&column);
-        if let Some(variable) = program
-            .variables
-            .get(slot)
-            .filter(|_| matters && slot < cycle.first_own && !layout.holds_pool(slot))
-            && let Some(name) = variable.name.as_deref()
-        {
-            named.push((name.to_owned(), program.value(variable.is_text, raw)));
+        let variable = program.variables.get(slot).filter(|_| matters && slot < cycle.first_own);
+        let Some(Variable { name: Some(name), is_text, is_pool, .. }) = variable else { continue };
+        if !is_pool {
+            named.push((name.to_string(), program.value(*is_text, raw)));
+            continue;
+        }
+        let throw = graph.evaluator.memo.throws.get(raw);
+        if layout.holds_pool(slot) && throws::size(throw) <= MOST_DICE_SHOWN {
+            named.push((name.to_string(), program.pool_value(*is_text, throws::each_die(throw))));
         }
     }
     graph.evaluator.stuck.get_or_insert(named);

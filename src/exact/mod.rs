@@ -31,6 +31,7 @@ mod size;
 mod sums;
 mod table;
 mod tail;
+mod throws;
 
 use std::fmt;
 use std::ops::ControlFlow;

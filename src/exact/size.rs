@@ -42,6 +42,12 @@ impl Dice {
         Self { count, total: count * face, face }
     }
 
+    fn raise(&mut self, other: Self) {
+        self.count = self.count.max(other.count).min(LIMIT);
+        self.total = self.total.max(other.total).min(LIMIT);
+        self.face = self.face.max(other.face).min(LIMIT);
+    }
+
     fn at_most(self, count: f64) -> Self {
         Self { count: self.count.min(count), total: self.total.min(count * self.face), ..self }
     }
@@ -116,6 +122,7 @@ impl Sizes {
             Binary::Remainder => right,
             Binary::Min | Binary::Max => left.max(right),
             Binary::Compare(_) => 1.0,
+            Binary::Rank => left,
         };
         size.min(LIMIT)
     }
@@ -140,10 +147,17 @@ impl Sizes {
                     face: all.face.max(face),
                 }
             }),
-            Pool::Keep(pool, Keep::Highest(kept) | Keep::Lowest(kept)) => {
-                self.pool(pool).at_most(self.expr(kept))
+            Pool::Range(first, count) => {
+                let count = self.expr(count);
+                Dice::alike(count, self.expr(first) + count)
             }
-            Pool::Keep(pool, _) | Pool::Without(pool, _) => self.pool(pool),
+            Pool::Keep(pool, Keep::Highest(kept) | Keep::Lowest(kept))
+            | Pool::Draw(kept, pool, _) => self.pool(pool).at_most(self.expr(kept)),
+            Pool::Keep(pool, _)
+            | Pool::Without(pool, _)
+            | Pool::Only(pool, _)
+            | Pool::Distinct(pool)
+            | Pool::NextSubset(pool, _) => self.pool(pool),
         }
     }
 
@@ -186,7 +200,7 @@ impl Sizes {
                 }
                 Stmt::Bind(slot, pool, _) => {
                     let dice = self.pool(pool);
-                    self.pools.insert(*slot, dice);
+                    self.pools.entry(*slot).or_default().raise(dice);
                 }
                 Stmt::If(arms, otherwise) => {
                     for body in arms.iter().map(|(_, body)| body).chain([otherwise]) {
@@ -203,6 +217,10 @@ impl Sizes {
         let (changed, count) = (source.changed(), self.expr(&source.again));
         for &slot in &changed {
             self.raise(slot, self.reach);
+            // A pool that a loop changes may have gained any number of dice.
+            if let Some(dice) = self.pools.get_mut(&slot) {
+                dice.raise(Dice { count: LIMIT, total: LIMIT, face: self.reach });
+            }
         }
         let is_inner = std::mem::replace(&mut self.is_in_loop, true);
         let mut before = Vec::new();

@@ -236,8 +236,8 @@ fn rolls_to_settle(report: &Report) -> Option<u64> {
 fn fitted(faces: &[FaceReport], counts_from_one: bool) -> String {
     let entry = |face: &FaceReport| match &face.value {
         _ if counts_from_one => (face.count + 1).to_string(),
-        Value::Number(number) => format!("{number}:{}", face.count + 1),
         Value::Text(text) => format!("\"{text}\":{}", face.count + 1),
+        number => format!("{number}:{}", face.count + 1),
     };
     format!(
         "{}{{{}}}",

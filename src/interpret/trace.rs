@@ -4,7 +4,7 @@ use rustc_hash::FxHashMap;
 
 use crate::lang::ir::{Loop, Slot};
 use crate::lang::ops::Reading;
-use crate::lang::program::{Program, Value};
+use crate::lang::program::{Program, Value, Variable};
 use crate::lang::source::Span;
 
 /// Dice, variables and events beyond this many are played but not recorded.
@@ -14,7 +14,7 @@ const MAX_RECORDED: usize = 100_000;
 #[derive(Clone, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub enum Event {
-    /// Dice were thrown, or the totals of a group or an `of` were gathered to choose among.
+    /// Dice were thrown or drawn, or the totals of a group or an `of` were gathered to choose among.
     #[non_exhaustive]
     Throw {
         /// The text that threw them.
@@ -218,21 +218,25 @@ impl<'a> Tracer<'a> {
         self.loop_depth += 1;
     }
 
-    pub fn turn(&mut self, the_loop: &Loop, number: u64, values: &[i64]) {
+    pub fn turn(&mut self, the_loop: &Loop, number: u64, values: &[i64], pools: &[Vec<i64>]) {
         if !self.has_room(1) {
             return;
         }
-        let variables: Vec<_> = (the_loop.changed().into_iter())
-            .filter_map(|slot| {
-                let variable = &self.program.variables[slot];
-                Some((
-                    variable.name.as_deref()?.to_owned(),
-                    self.program.value(variable.is_text, values[slot]),
-                ))
-            })
-            .collect();
-        if self.has_room(variables.len()) {
-            self.events.push(Event::Turn { number, depth: self.loop_depth - 1, variables });
+        let (program, mut changed) = (self.program, the_loop.changed());
+        changed.retain(|&slot| program.variables[slot].name.is_some());
+        if !self.has_room(changed.iter().map(|&slot| 1 + pools[slot].len()).sum()) {
+            return;
         }
+        let named = |slot: Slot| {
+            let Variable { name, is_text, is_pool, .. } = &program.variables[slot];
+            let value = if *is_pool {
+                program.pool_value(*is_text, pools[slot].iter().copied())
+            } else {
+                program.value(*is_text, values[slot])
+            };
+            Some((name.as_deref()?.to_owned(), value))
+        };
+        let variables = changed.into_iter().filter_map(named).collect();
+        self.events.push(Event::Turn { number, depth: self.loop_depth - 1, variables });
     }
 }

@@ -31,11 +31,7 @@ pub(super) struct Block {
 
 #[derive(Debug)]
 pub(super) enum Statement {
-    Declare {
-        name: Span,
-        mutable: bool,
-        value: Ast,
-    },
+    Declare(Box<Declaration>),
     /// `=`, or with an operator `+=` and `-=`.
     Assign {
         name: Span,
@@ -48,7 +44,23 @@ pub(super) enum Statement {
         value: Ast,
     },
     Loop(Box<Loop>),
+    For(Box<For>),
     Expr(Ast),
+}
+
+#[derive(Debug)]
+pub(super) struct Declaration {
+    pub holder: Holder,
+    pub keyword: Span,
+    pub name: Span,
+    pub value: Ast,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(super) enum Holder {
+    Let,
+    Var,
+    Pool,
 }
 
 #[derive(Debug)]
@@ -78,6 +90,14 @@ pub(super) enum LoopForm {
 }
 
 #[derive(Debug)]
+pub(super) struct For {
+    pub name: Span,
+    pub options: Ast,
+    pub body: Block,
+    pub keyword: Span,
+}
+
+#[derive(Debug)]
 pub(super) struct Ast {
     pub kind: Syntax,
     pub span: Span,
@@ -100,6 +120,8 @@ pub(super) enum Syntax {
     And(Vec<Ast>),
     Or(Vec<Ast>),
     Of(Box<Ast>, Box<Ast>),
+    /// It stands only where a pool or options may.
+    Range(Box<Ast>, Box<Ast>),
     Call(Span, Vec<Ast>),
     If(Vec<(Ast, Block)>, Option<Box<Block>>),
     Match(Box<Ast>, Vec<Arm>),

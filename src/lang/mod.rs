@@ -4,13 +4,14 @@
 //! text -> normalize -> parser -> ast -> check -> ir
 //! ```
 //!
-//! `ops` and `throw` say what the operators and the dice modifiers mean. `advice` tries out the
+//! `ops`, `filter` and `throw` say what the operators and the dice modifiers mean. `advice` tries out the
 //! rewrites that an error offers, and `pasted` knows how other dice tools read a roll.
 
 mod advice;
 mod ast;
 mod check;
 pub(crate) mod definitions;
+pub(crate) mod filter;
 pub(crate) mod ir;
 mod normalize;
 pub(crate) mod ops;

@@ -67,12 +67,18 @@ pub(crate) enum Binary {
     Min,
     Max,
     Compare(Compare),
+    /// Passes on a place in a pool of so many dice, and refuses one that has no die.
+    Rank,
 }
 
 impl Binary {
     #[inline]
     pub fn apply(self, a: i64, b: i64) -> Result<i64> {
-        self.checked(a, b).ok_or_else(|| if b == 0 { division_by_zero() } else { overflow() })
+        self.checked(a, b).ok_or_else(|| match (self, b) {
+            (Self::Rank, _) => no_such_die(a, b),
+            (_, 0) => division_by_zero(),
+            _ => overflow(),
+        })
     }
 
     #[inline(always)]
@@ -94,6 +100,7 @@ impl Binary {
             Self::Min => Some(a.min(b)),
             Self::Max => Some(a.max(b)),
             Self::Compare(compare) => Some(compare.holds(a, b).into()),
+            Self::Rank => (1..=b).contains(&a).then_some(a),
         }
     }
 
@@ -147,6 +154,20 @@ pub(crate) fn overflow() -> Fault {
 fn division_by_zero() -> Fault {
     Fault::new(ErrorKind::Arithmetic, "division by zero")
         .help("guard the division, as in `if b == 0 { 0 } else { a // b }`")
+}
+
+#[cold]
+fn no_such_die(place: i64, size: i64) -> Fault {
+    let invalid = |message: String| Fault::new(ErrorKind::Invalid, message);
+    if place < 1 {
+        return invalid(format!("there is no die number {place}"))
+            .help("the highest die is `nth(1, p)`");
+    }
+    let message = match size {
+        0 => "a die is needed here, but the pool is empty".to_owned(),
+        _ => format!("there is no die number {place} in a pool of {size}"),
+    };
+    invalid(message).help(format!("test the pool first, as in `if size(p) >= {place} {{ ... }}`"))
 }
 
 /// A number of dice, items or passes.
@@ -351,4 +372,18 @@ pub(crate) fn without(dice: &mut [i64], cancelling: &mut [i64]) -> Vec<i64> {
         }
     };
     dice.iter().copied().filter(survives).collect()
+}
+
+/// The pool after `current` among those that `whole` contains: by size, and then by their lowest
+/// dice. After the last comes `whole` again.
+pub(crate) fn next_subset(whole: &mut [i64], current: &mut [i64]) -> Vec<i64> {
+    whole.sort_unstable();
+    current.sort_unstable();
+    for place in (0..current.len()).rev() {
+        let higher = &whole[whole.partition_point(|&die| die <= current[place])..];
+        if let Some(end) = higher.get(..current.len() - place) {
+            return [&current[..place], end].concat();
+        }
+    }
+    whole[..whole.len().min(current.len() + 1)].to_vec()
 }

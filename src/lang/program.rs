@@ -18,6 +18,8 @@ pub enum Value {
     Number(i64),
     /// A text such as `"win"`, without its quotes.
     Text(String),
+    /// The dice of a `pool` variable, ascending. Only a trace or a state shows one; no output does.
+    Pool(Box<[Value]>),
 }
 
 impl Value {
@@ -32,6 +34,10 @@ impl fmt::Display for Value {
         match self {
             Self::Number(number) => number.fmt(f),
             Self::Text(text) => text.fmt(f),
+            Self::Pool(dice) => {
+                let dice: Vec<String> = dice.iter().map(Self::to_string).collect();
+                write!(f, "[{}]", dice.join(", "))
+            }
         }
     }
 }
@@ -76,6 +82,7 @@ pub(crate) struct Variable {
     pub name: Option<Box<str>>,
     pub is_text: bool,
     pub is_mutable: bool,
+    pub is_pool: bool,
 }
 
 /// A checked program in the dice language: a roll such as `4d6kh3`, or a whole game.
@@ -118,6 +125,12 @@ impl Program {
 
     pub(crate) fn value(&self, is_text: bool, raw: i64) -> Value {
         if is_text { Value::Text(self.texts[raw as usize].clone()) } else { Value::Number(raw) }
+    }
+
+    pub(crate) fn pool_value(&self, is_text: bool, dice: impl Iterator<Item = i64>) -> Value {
+        let mut dice: Box<[Value]> = dice.map(|raw| self.value(is_text, raw)).collect();
+        dice.sort_unstable();
+        Value::Pool(dice)
     }
 }
 

@@ -5,11 +5,11 @@
 
 use super::source::{Fault, Result, Source, Span};
 
-const KEYWORDS: [&str; 14] = [
-    "and", "def", "else", "if", "let", "match", "not", "of", "or", "output", "repeat", "until",
-    "var", "while",
+const KEYWORDS: [&str; 16] = [
+    "and", "def", "else", "for", "if", "in", "let", "match", "not", "of", "or", "output", "repeat",
+    "until", "var", "while",
 ];
-const RESERVED: [&str; 6] = ["choose", "for", "forever", "given", "import", "in"];
+const RESERVED: [&str; 4] = ["choose", "forever", "given", "import"];
 
 pub(super) fn is_keyword(word: &str) -> bool {
     KEYWORDS.iter().any(|keyword| keyword.eq_ignore_ascii_case(word))

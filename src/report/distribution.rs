@@ -108,8 +108,8 @@ impl<'a> Distribution<'a> {
     /// `None` for a text that the program does not have.
     pub fn key(&self, value: &Value) -> Option<i64> {
         match value {
-            Value::Number(number) => Some(*number),
             Value::Text(text) => self.texts().get_index_of(text).map(|place| place as i64),
+            other => other.as_number(),
         }
     }
 

@@ -59,8 +59,8 @@ impl Rows {
             texts = merged(texts, distribution.texts());
         }
         values.sort_by_key(|value| match value {
-            Value::Number(number) => *number,
             Value::Text(text) => texts.get_index_of(text).unwrap_or(0) as i64,
+            other => other.as_number().unwrap_or(0),
         });
         values.dedup();
         Self::of(values)

@@ -4,6 +4,9 @@ use unicode_width::{UnicodeWidthChar, UnicodeWidthStr};
 
 use crate::lang::program::Value;
 
+/// The most dice of a pool that are written out.
+const MOST_DICE: usize = 20;
+
 /// Characters that would steer a terminal, reorder a line, or break an XML file.
 pub fn is_hidden(c: char) -> bool {
     c.is_control()
@@ -42,6 +45,13 @@ pub fn shorten(text: &str, most: usize) -> String {
 pub fn value(value: &Value) -> String {
     match value {
         Value::Text(text) if text.trim() != text || text.is_empty() => format!("\"{text}\""),
+        Value::Pool(dice) => {
+            let mut shown: Vec<String> = dice.iter().take(MOST_DICE).map(self::value).collect();
+            if dice.len() > MOST_DICE {
+                shown.push(format!("… {} in all", dice.len()));
+            }
+            format!("[{}]", shown.join(", "))
+        }
         _ => value.to_string(),
     }
 }

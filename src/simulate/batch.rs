@@ -6,6 +6,7 @@
 use super::arithmetic::Number;
 use super::column::Column;
 use super::machine::{Machine, Stop};
+use super::stored::MAX_STORED_DICE;
 use super::tally::Counter;
 use crate::die::bulk::Stream;
 use crate::die::lane::Cpu;
@@ -67,7 +68,9 @@ impl Results for Vec<Vec<i64>> {
 
 impl<'a> Batcher<'a> {
     pub fn new(program: &'a Program, cpu: Cpu, limit: u64, watch: Watch<'a>) -> Self {
-        let engine = if program.variables.len() > MAX_COLUMN_VARIABLES {
+        let engine = if program.variables.len() > MAX_COLUMN_VARIABLES
+            || has_large_pools(program, limit, watch)
+        {
             Engine::PlayByPlay(Player::new(program, limit, watch))
         } else {
             Engine::Narrow(Machine::new(program, cpu, limit, watch))
@@ -108,6 +111,26 @@ impl<'a> Batcher<'a> {
             };
         }
     }
+}
+
+/// Whether a few trial plays keep more dice in a variable than suits columns. They have dice of
+/// their own, so the answer adds no bias.
+fn has_large_pools(program: &Program, limit: u64, watch: Watch<'_>) -> bool {
+    const TRIAL_PLAYS: usize = 32;
+    const TRIAL_STEPS: u64 = 100_000;
+    if !program.variables.iter().any(|variable| variable.is_pool && variable.is_mutable) {
+        return false;
+    }
+    let (mut player, mut steps) = (Player::new(program, limit, watch), 0);
+    for _ in 0..TRIAL_PLAYS {
+        player.start_at(0);
+        let has_failed = player.run(&program.body).is_err();
+        steps += player.steps;
+        if has_failed || steps > TRIAL_STEPS {
+            break;
+        }
+    }
+    player.largest_variable as u64 > MAX_STORED_DICE
 }
 
 fn play_by_play(

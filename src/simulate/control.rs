@@ -3,6 +3,7 @@
 use super::arithmetic::Number;
 use super::column::Column;
 use super::machine::{Machine, Outcome, Stop};
+use super::stored::Dice;
 use super::transfer::Traffic;
 use crate::die::bulk::BLOCK;
 use crate::interpret::player::Player;
@@ -38,7 +39,15 @@ impl<T: Number> Machine<'_, T> {
                     if !self.suits_columns(pool, true, mask).map_err(at)? {
                         return self.run_alone(&stmts[index..], value, mask);
                     }
-                    self.frame.pools[*slot] = Some(self.throw(pool, mask).map_err(at)?);
+                    let mut new = self.throw(pool, mask).map_err(at)?;
+                    if self.program.variables[*slot].is_mutable {
+                        new.sort(&self.columns);
+                        let old = self.frame.pools[*slot].take().unwrap_or_else(Dice::empty);
+                        new = old.updated(&new.dice, &self.columns, |old, new| {
+                            self.columns.select(mask, new, &old)
+                        });
+                    }
+                    self.frame.pools[*slot] = Some(new);
                 }
                 Stmt::If(arms, otherwise) => {
                     self.choose(arms, otherwise, mask, |machine, body, taken| {

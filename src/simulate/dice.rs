@@ -6,13 +6,12 @@ use dashu_int::UBig;
 use super::arithmetic::Number;
 use super::column::Column;
 use super::machine::{Machine, Outcome, Stop};
+use super::stored::MAX_STORED_DICE;
 use crate::die::faces::Run;
 use crate::lang::ir::{DieRule, Expr, Pool};
 use crate::lang::ops::{Binary, Compare, Test, Unary};
 use crate::lang::throw::{Explosion, Throw};
 
-/// The most dice of a pool that are kept in columns, which bounds their memory.
-const MAX_STORED_DICE: u64 = 256;
 /// About how many lanes are rolled in the time that the play-by-play engine rolls one die.
 const LANES_PER_SINGLE_DIE: u64 = 32;
 
@@ -46,13 +45,19 @@ impl<T: Number> Machine<'_, T> {
             Pool::Dice(count, DieRule::Fixed(throw), _) if settles_quickly(throw) => {
                 self.count_width(count, mask)
             }
-            Pool::Dice(..) => Ok(None),
-            Pool::Of(count, _) => self.count_width(count, mask),
+            Pool::Dice(..) | Pool::NextSubset(..) => Ok(None),
+            Pool::Only(pool, _) => self.width(pool, mask),
+            Pool::Of(count, _) | Pool::Range(_, count) => self.count_width(count, mask),
             Pool::Var(slot) => {
                 Ok(self.frame.pools[*slot].as_ref().map(|pool| pool.dice.len() as u64))
             }
             Pool::Union(pools) => sum(self, &mut pools.iter()),
-            Pool::Keep(pool, _) => {
+            Pool::Draw(count, pool, _) => {
+                let size = self.width(pool, mask)?.filter(|&width| width <= MAX_STORED_DICE);
+                let most = count.constant().map_or(u64::MAX, i64::unsigned_abs);
+                Ok(size.map(|size| size.min(most)))
+            }
+            Pool::Keep(pool, _) | Pool::Distinct(pool) => {
                 Ok(self.width(pool, mask)?.filter(|&width| width <= MAX_STORED_DICE))
             }
             Pool::Without(pool, other) => Ok(sum(self, &mut [&**pool, other].into_iter())?
@@ -110,6 +115,29 @@ impl<T: Number> Machine<'_, T> {
         for index in 0..most {
             let present = self.having(&counts, index, mask);
             let value = self.eval(item, &present)?;
+            take(self, value, &present, counts.uniform().is_some())?;
+            self.tick()?;
+        }
+        Ok(())
+    }
+
+    pub(super) fn range(
+        &mut self,
+        first: &Expr,
+        count: &Expr,
+        mask: &Column<T>,
+        take: Take<'_, Self, T>,
+    ) -> Outcome<()> {
+        let (first, (counts, most)) = (self.eval(first, mask)?, self.counts(count, mask)?);
+        self.charge(&counts, most, mask)?;
+        for index in 0..most {
+            let present = self.having(&counts, index, mask);
+            let value = match first.uniform() {
+                Some(first) => self.constant(first.into() + index as i64)?,
+                None => {
+                    self.binary(Binary::Add, &first, &self.constant(index as i64)?, &present)?
+                }
+            };
             take(self, value, &present, counts.uniform().is_some())?;
             self.tick()?;
         }

@@ -8,6 +8,7 @@ mod batch;
 mod column;
 mod control;
 mod dice;
+mod draw;
 mod machine;
 mod pool;
 mod schedule;

@@ -6,6 +6,7 @@ use super::dice::Take;
 use super::machine::{Machine, Outcome, Stop};
 use super::stored::Dice;
 use super::transfer::Traffic;
+use crate::lang::filter::Filter;
 use crate::lang::ir::{DieRule, Expr, Pool, Query};
 use crate::lang::ops::{Binary, Keep, Reading, Test};
 
@@ -136,10 +137,25 @@ impl<T: Number> Machine<'_, T> {
             Pool::Dice(count, DieRule::Fixed(throw), label) => {
                 self.dice(count, throw, mask, take).map_err(|stop| stop.at(label.site.0))
             }
-            Pool::Dice(..) => unreachable!("computed dice are thrown play by play"),
+            Pool::Dice(..) | Pool::NextSubset(..) => unreachable!("these are thrown play by play"),
             Pool::Of(count, item) => self.items(count, item, mask, take),
             Pool::Union(pools) => pools.iter().try_for_each(|pool| self.each_die(pool, mask, take)),
-            Pool::Var(_) | Pool::Keep(..) | Pool::Without(..) => {
+            Pool::Range(first, count) => self.range(first, count, mask, take),
+            Pool::Only(pool, filter) => {
+                let filter = filter.map(&mut |operand| self.eval(operand, mask))?;
+                self.each_die(pool, mask, &mut |machine, die, present, _| {
+                    let passes = machine.passes(&filter, &die);
+                    let passing = machine
+                        .columns
+                        .map([present, &passes], |[mask, passes]| mask & T::ZERO.minus(passes));
+                    take(machine, die, &passing, false)
+                })
+            }
+            Pool::Var(_)
+            | Pool::Keep(..)
+            | Pool::Without(..)
+            | Pool::Distinct(_)
+            | Pool::Draw(..) => {
                 let Dice { dice, has_gaps, .. } = self.throw(pool, mask)?;
                 dice.into_iter().try_for_each(|die| {
                     let gaps = || {
@@ -150,6 +166,23 @@ impl<T: Number> Machine<'_, T> {
                 })
             }
         }
+    }
+
+    /// 1 where the die passes, else 0.
+    fn passes(&self, filter: &Filter<Column<T>>, die: &Column<T>) -> Column<T> {
+        let each = |parts: &[Filter<Column<T>>]| {
+            Vec::from_iter(parts.iter().map(|part| self.passes(part, die)))
+        };
+        let joined = match filter {
+            Filter::Test(test) => Some(self.columns.compare(test.compare, die, &test.value)),
+            Filter::All(parts) => {
+                each(parts).into_iter().reduce(|a, b| self.columns.map([&a, &b], |[a, b]| a & b))
+            }
+            Filter::Any(parts) => {
+                each(parts).into_iter().reduce(|a, b| self.columns.map([&a, &b], |[a, b]| a | b))
+            }
+        };
+        joined.expect("`and` and `or` have parts")
     }
 
     fn sorted(&mut self, pool: &Pool, mask: &Column<T>) -> Outcome<Vec<Column<T>>> {
@@ -168,16 +201,19 @@ impl<T: Number> Machine<'_, T> {
                 self.keep(pool, keep, mask)
             }
             Pool::Without(pool, cancelling) => {
-                let (mut dice, cancelling) =
-                    (self.throw(pool, mask)?.dice, self.throw(cancelling, mask)?.dice);
-                for mut other in cancelling {
-                    for die in &mut dice {
-                        let cancel =
-                            |[a, b]: [T; 2]| (if a == b { [T::MIN; 2] } else { [a, b] }, T::ZERO);
-                        ([*die, other], _) = self.columns.zip([die, &other], cancel);
-                    }
+                let mut pool = self.throw(pool, mask)?;
+                for other in self.throw(cancelling, mask)?.dice {
+                    pool.cancel(&self.columns, other);
                 }
-                Ok(Dice { dice, has_gaps: true, is_sorted: false })
+                Ok(pool)
+            }
+            Pool::Distinct(pool) => {
+                let mut pool = self.throw(pool, mask)?;
+                pool.make_distinct(&self.columns);
+                Ok(pool)
+            }
+            Pool::Draw(count, pool, label) => {
+                self.draw(count, pool, mask).map_err(|stop| stop.at(label.site.0))
             }
             _ => self.store(pool, mask),
         }
@@ -225,9 +261,7 @@ impl<T: Number> Machine<'_, T> {
         }
         pool.sort(&self.columns);
         let (columns, zero) = (&self.columns, self.columns.splat(T::ZERO));
-        let count_present =
-            |size, die| columns.map([&size, die], |[size, die]| size.plus(flag(die != T::MIN)));
-        let sizes = pool.dice.iter().fold(zero.clone(), count_present);
+        let sizes = pool.sizes(columns);
         let all_but = |count| columns.map([&sizes, count], |[size, count]| size.minus(count));
         // The places that stay, counted from the top.
         let (start, end) = match keep {
@@ -241,6 +275,7 @@ impl<T: Number> Machine<'_, T> {
                 if (start <= place) & (place < end) { die } else { T::MIN }
             })
         });
-        Ok(Dice { dice: dice.collect(), has_gaps: true, is_sorted: from_top })
+        let keeps_top = from_top || start.uniform() == Some(T::ZERO);
+        Ok(Dice { dice: dice.collect(), has_gaps: true, is_sorted: keeps_top })
     }
 }

@@ -9,7 +9,10 @@ use crate::die::bulk::BLOCK;
 use crate::error::ErrorKind;
 use crate::interpret::player::Player;
 use crate::lang::ir::{Expr, Facts, Level, Slot, Stmt, written};
-use crate::lang::source::Result;
+use crate::lang::source::{Fault, Result};
+
+/// A program whose pool variables are often large is played play by play. This is for the rest.
+const MAX_VARIABLE_DICE: usize = 4096;
 
 /// The slots that some code needs from outside, and the ones that it gives back.
 pub(super) struct Traffic {
@@ -51,7 +54,57 @@ impl<T: Number> Machine<'_, T> {
             .iter()
             .for_each(|&slot| put_back(&mut self.frame.values[slot], &inner.values[slot]));
         put_back(&mut self.frame.steps, &inner.steps);
+        for slot in self.changed_pools(traffic) {
+            self.put_pool(slot, &lanes, inner.pools[slot].as_ref().map_or(&[], |pool| &pool.dice));
+        }
         Ok(())
+    }
+
+    /// The pool variables that live on after some code has changed them.
+    fn changed_pools(&self, traffic: &Traffic) -> Vec<Slot> {
+        let lives_on = |&slot: &Slot| {
+            self.program.variables[slot].is_mutable && self.frame.pools[slot].is_some()
+        };
+        traffic.outputs.iter().copied().filter(lives_on).collect()
+    }
+
+    /// Gives some lanes of a pool variable the sorted dice that are packed in `dice`.
+    fn put_pool(&mut self, slot: Slot, lanes: &[u16], dice: &[Column<T>]) {
+        let old = self.frame.pools[slot].take().unwrap_or_else(Dice::empty);
+        let scatter = |old, new: &Column<T>| self.columns.scatter(old, lanes, new);
+        self.frame.pools[slot] = Some(old.updated(dice, &self.columns, scatter));
+    }
+
+    /// The player's dice of a pool variable, from high to low.
+    fn players_pool(&self, slot: Slot) -> Outcome<Vec<T>> {
+        let pool = self.player.pool(slot);
+        if pool.len() > MAX_VARIABLE_DICE {
+            let name = self.program.variables[slot].name.as_deref().unwrap_or("for");
+            let message = format!(
+                "`{name}` has grown to more than {MAX_VARIABLE_DICE} dice, which is too many to simulate"
+            );
+            return Err(Fault::limit(message)
+                .help("count its dice of each kind in a `var` instead")
+                .into());
+        }
+        let fit = |&die: &i64| T::fit(die).filter(|&die| die != T::MIN);
+        let mut dice: Vec<T> =
+            pool.iter().map(fit).collect::<Option<_>>().ok_or(Stop::TooNarrow)?;
+        dice.sort_unstable_by(|a, b| b.cmp(a));
+        Ok(dice)
+    }
+
+    /// The columns of some plays' pools, packed together.
+    fn pack_pools(&self, pools: &[Vec<T>]) -> Vec<Column<T>> {
+        let column = |place: usize| {
+            self.columns.make(|lanes| {
+                lanes.fill(T::MIN);
+                for (lane, pool) in lanes.iter_mut().zip(pools) {
+                    *lane = pool.get(place).copied().unwrap_or(T::MIN);
+                }
+            })
+        };
+        (0..pools.iter().map(Vec::len).max().unwrap_or(0)).map(column).collect()
     }
 
     /// Runs the rest of a block play by play.
@@ -85,6 +138,8 @@ impl<T: Number> Machine<'_, T> {
         let lanes = self.columns.indices(mask);
         // The outputs, then the steps, then the value.
         let mut results = vec![Vec::with_capacity(lanes.len()); traffic.outputs.len() + 2];
+        let mut pools: Vec<_> =
+            self.changed_pools(traffic).into_iter().map(|slot| (slot, Vec::new())).collect();
         self.player.rng = self.stream.single.clone();
         let mut most_taken = 0;
         for lane in lanes.iter().map(|&lane| usize::from(lane)) {
@@ -114,6 +169,12 @@ impl<T: Number> Machine<'_, T> {
             for (values, value) in results.iter_mut().zip(outputs.chain([steps, value])) {
                 values.push(T::fit(value).ok_or(Stop::TooNarrow)?);
             }
+            for (slot, of_plays) in &mut pools {
+                of_plays.push(self.players_pool(*slot)?);
+            }
+        }
+        for (slot, of_plays) in pools {
+            self.put_pool(slot, &lanes, &self.pack_pools(&of_plays));
         }
         self.stream.single = self.player.rng.clone();
         self.most_steps = self.most_steps.saturating_add(most_taken);

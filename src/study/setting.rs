@@ -168,7 +168,7 @@ fn refuse_other_spellings(name: &str, items: &[&str]) -> Result<(), Error> {
 
 /// Such as `d4..d8`.
 fn is_range_of_rolls(item: &str) -> bool {
-    item.contains("..") && !item.contains(['{', '"']) && item.contains(char::is_alphabetic)
+    item.contains("..") && !item.contains(['{', '(', '"']) && item.contains(char::is_alphabetic)
 }
 
 /// `low..high` or `low..high..step`.

@@ -3,6 +3,7 @@
 use std::ops::Range;
 
 use super::Joint;
+use super::rewrite::uses;
 use crate::lang::ir::{Expr, Kind, Level, Part, Pool, Query, Slot, Stmt};
 
 /// The pool variables that some code holds itself, and not inside an expression.
@@ -100,14 +101,19 @@ impl Group {
     }
 
     /// Whether the pools can be thrown together at all, with each question answered once.
-    pub fn can_be_joined(&self, stmts: &[Stmt]) -> bool {
+    pub fn can_be_joined(&self, stmts: &[Stmt], value: &Expr) -> bool {
         let rolls_again = |(question, level): &(Expr, Level)| {
             question.facts.loops || question.facts.rolls && level.repeated
         };
         let is_nested = |&index: &usize| {
             self.is_read_within(|visit| stmts[index].parts(Level::default(), visit))
         };
-        !self.questions.iter().any(rolls_again) && !self.binds.iter().any(is_nested)
+        let is_listed = |&slot: &Slot| {
+            uses(slot, &stmts[self.binds[0]..], value).iter().any(|level| level.is_listed)
+        };
+        !self.questions.iter().any(rolls_again)
+            && !self.binds.iter().any(is_nested)
+            && !self.slots.iter().any(is_listed)
     }
 
     /// The statement before which all is known that the pools and all their questions read.

@@ -35,7 +35,7 @@ pub(in crate::exact) struct Joint {
 pub(in crate::exact) struct Ask {
     /// Where the answer goes.
     pub slot: Slot,
-    /// `None` asks for the whole sorted throw of the pool in `slot`.
+    /// `None` asks for the whole sorted throw of the joint's one pool.
     pub query: Option<Query>,
 }
 
@@ -59,7 +59,8 @@ impl Joint {
     }
 
     pub fn whole_throw(id: Slot, slot: Slot, pool: Pool, span: Span) -> Self {
-        Self::new(id, vec![(slot, pool)], vec![Ask { slot, query: None }], None, span)
+        // The pool may read the variable that it replaces, so here it goes by the id.
+        Self::new(id, vec![(id, pool)], vec![Ask { slot, query: None }], None, span)
     }
 
     /// A pool of which only the total is read is just a number, and sums have faster methods.
@@ -113,6 +114,10 @@ impl Planner<'_> {
                 index += 1;
                 continue;
             };
+            if self.is_mutable(slot) {
+                index += 1;
+                continue;
+            }
             self.meter.spend(
                 cost::PLAN_NODE * (10.0 * stmts.len() as f64 + f64::from(value.facts.size)),
             )?;
@@ -123,7 +128,8 @@ impl Planner<'_> {
                 .iter()
                 .any(|(_, joint)| group.slots.iter().any(|slot| joint.reads.contains(slot)));
             let mut replaced = None;
-            if !is_needed_whole && group.can_be_joined(stmts) {
+            let has_variable = group.slots.iter().any(|&slot| self.is_mutable(slot));
+            if !is_needed_whole && !has_variable && group.can_be_joined(stmts, value) {
                 if let Some(at) = group.one_place(stmts, value, &joints) {
                     replaced = self.in_one_throw(&group, stmts, value, at, site.0);
                 } else {

@@ -190,6 +190,10 @@ impl<'a> Planner<'a> {
         self.slots - 1
     }
 
+    fn is_mutable(&self, slot: Slot) -> bool {
+        self.program.variables.get(slot).is_some_and(|variable| variable.is_mutable)
+    }
+
     /// Whether an expression is a constant that cannot fail.
     fn is_safe(&mut self, expr: &Expr) -> bool {
         self.player.make_room(self.slots);

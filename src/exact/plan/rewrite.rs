@@ -118,6 +118,18 @@ impl Rewriter<'_> {
             Pool::Without(pool, other) => {
                 Pool::Without(Box::new(self.pool(pool)), Box::new(self.pool(other)))
             }
+            Pool::Range(first, count) => Pool::Range(self.expr(first), self.expr(count)),
+            Pool::Only(pool, filter) => Pool::Only(
+                Box::new(self.pool(pool)),
+                sure(filter.map(&mut |operand| Ok(self.expr(operand)))),
+            ),
+            Pool::Distinct(pool) => Pool::Distinct(Box::new(self.pool(pool))),
+            Pool::Draw(count, pool, label) => {
+                Pool::Draw(self.expr(count), Box::new(self.pool(pool)), *label)
+            }
+            Pool::NextSubset(whole, current) => {
+                Pool::NextSubset(Box::new(self.pool(whole)), Box::new(self.pool(current)))
+            }
         }
     }
 

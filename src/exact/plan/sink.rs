@@ -58,9 +58,7 @@ impl Planner<'_> {
     fn try_to_move(&self, stmt: &Stmt, rest: &mut [Stmt], value: &mut Expr) -> Option<Left> {
         let (Stmt::Set(slot, _) | Stmt::Bind(slot, ..)) = *stmt else { return None };
         let facts = stmt.facts();
-        let is_variable =
-            self.program.variables.get(slot).is_some_and(|variable| variable.is_mutable);
-        if slot == self.dummy || is_variable || facts.reads.contains(&slot) {
+        if slot == self.dummy || self.is_mutable(slot) || facts.reads.contains(&slot) {
             return None;
         }
         let found = uses(slot, rest, value);

@@ -32,12 +32,35 @@ impl Binomial {
         }
         let likeliest = weight * (n as u64 + 1) / (weight + rest);
         let mode = i64::try_from(likeliest).unwrap_or(n).min(n);
+        let rise = |k: i64| (weight * (n - k) as u64, rest * (k + 1) as u64);
+        Self::around(mode, 0..=n, rise, meter)
+    }
+
+    /// For `n` dice drawn from a bag with `own` copies of the face and so many `others`.
+    pub fn drawn(n: i64, own: i64, others: i64, meter: &Meter<'_>) -> Result<Self> {
+        let (least, most) = ((n - others).max(0), n.min(own));
+        if least == most {
+            return Ok(Self { first: least, chances: vec![one()] });
+        }
+        let mode = (n as u128 + 1) * (own as u128 + 1) / (own as u128 + others as u128 + 2);
+        let product = |a: i64, b: i64| UBig::from(a as u128 * b as u128);
+        let rise = |k: i64| (product(own - k, n - k), product(k + 1, others - n + k + 1));
+        Self::around(mode as i64, least..=most, rise, meter)
+    }
+
+    /// `rise` gives the chance of k + 1 over that of k, as a numerator and a denominator.
+    fn around(
+        mode: i64,
+        counts: RangeInclusive<i64>,
+        rise: impl Fn(i64) -> (UBig, UBig),
+        meter: &Meter<'_>,
+    ) -> Result<Self> {
         // Outwards from the mode the terms only fall, so each rounding adds less than 1 to an error.
-        let side = |steps: i64, up: &UBig, down: &UBig| {
+        let side = |ratios: &mut dyn Iterator<Item = (UBig, UBig)>| -> Result<Vec<UBig>> {
             let (mut terms, mut term) = (Vec::new(), one() << SPARE_BITS);
-            for step in 0..steps {
-                meter.spend(4.0 * product_work(5.0, words(up).max(words(down))))?;
-                term = term * up * (steps - step) as u64 / (down * (n - steps + step + 1) as u64);
+            for (up, down) in ratios {
+                meter.spend(4.0 * product_work(5.0, words(&up).max(words(&down))))?;
+                term = term * up / down;
                 if term.is_zero() {
                     break;
                 }
@@ -46,8 +69,9 @@ impl Binomial {
             }
             Ok(terms)
         };
-        let (below, above): (Result<Vec<UBig>>, Result<Vec<UBig>>) =
-            (side(mode, rest, weight), side(n - mode, weight, rest));
+        let (least, n) = counts.into_inner();
+        let below = side(&mut (least..mode).rev().map(&rise).map(|(up, down)| (down, up)));
+        let above = side(&mut (mode..n).map(&rise));
         let mut terms = below?;
         let first = mode - terms.len() as i64;
         terms.reverse();

@@ -9,13 +9,13 @@ use smallvec::smallvec;
 use super::handful::handful;
 use super::machine::{Face, Flows, Machine, Node, Reader, ReaderKind, Registers};
 use super::step::Step;
-use super::{Question, Shape, binomial};
+use super::{Question, Shape, binomial, choices};
 use crate::budget::cost::{self, GATHER_WORK, bytes, product_work, words};
 use crate::budget::meter::{Meter, Pace};
 use crate::exact::context::Context;
 use crate::exact::dist::either_never;
-use crate::exact::eval::Throws;
 use crate::exact::table::{State, Table, state_bytes};
+use crate::exact::throws::Throws;
 use crate::lang::ir::Slot;
 use crate::lang::ops::Reading;
 use crate::lang::source::Result;
@@ -35,6 +35,22 @@ pub(super) struct Group {
     pub faces: Weights,
     /// Their weight.
     pub rest: UBig,
+    /// The dice are drawn from a bag without replacement, and a weight is a number of copies there.
+    pub is_drawn: bool,
+}
+
+impl Group {
+    /// The weight of all the ways for so many dice to show faces of this weight.
+    pub fn ways(&self, weight: &UBig, dice: u64, meter: &Meter<'_>) -> Result<UBig> {
+        if self.is_drawn {
+            let copies = u64::try_from(weight).unwrap_or(u64::MAX);
+            return if dice > copies { Ok(UBig::ZERO) } else { choices(copies, dice, meter) };
+        }
+        let power = meter.raise(weight, dice)?;
+        let length = words(weight) * dice as f64;
+        meter.spend(product_work(length, length))?;
+        Ok(power)
+    }
 }
 
 /// The states of a walk, each with its weights by the value of the machine's exponent.
@@ -99,10 +115,12 @@ pub(super) fn fold(
     for (registers, series) in sheet.iter().filter(|(registers, _)| fold.machine.accepts(registers))
     {
         let answer = |reader: &Reader| match (registers[reader.register], &reader.kind) {
-            (throw, ReaderKind::Throw(_)) => throws.insert_full(fold.machine.throw(throw)).0 as i64,
-            (answer, _) => answer,
+            (throw, ReaderKind::Throw(_)) => {
+                throws.number(fold.machine.throw(throw), context.meter)
+            }
+            (answer, _) => Ok(answer),
         };
-        let mut answers: State = fold.machine.readers.iter().map(answer).collect();
+        let mut answers: State = fold.machine.readers.iter().map(answer).collect::<Result<_>>()?;
         context.meter.spend((series.len() + 2) as f64 * GATHER_WORK)?;
         for (exponent, weight) in series.terms() {
             fold.machine.exponent.into_iter().for_each(|reader| answers[reader] = exponent);
@@ -126,6 +144,8 @@ fn add_shape(context: &Context<'_>, fold: &mut Fold, shape: &Shape) -> Result<us
         Shape::Without(input, other) => {
             Node::Without(add_shape(context, fold, input)?, add_shape(context, fold, other)?)
         }
+        Shape::Only(input, filter) => Node::Only(add_shape(context, fold, input)?, filter.clone()),
+        Shape::Distinct(input) => Node::Distinct(add_shape(context, fold, input)?),
         Shape::Union(parts) if !shape.is_flat() => Node::Union(
             parts.iter().map(|part| add_shape(context, fold, part)).collect::<Result<_>>()?,
         ),
@@ -148,10 +168,12 @@ fn add_leaf(context: &Context<'_>, fold: &mut Fold, source: usize, leaf: &Shape)
         context.meter.afford(*dice as f64 * BRANCHES_PER_DIE * cost::BRANCH)?;
     }
     let handful = handful(context, leaf)?;
+    let is_drawn = matches!(leaf, Shape::Known(_) | Shape::Draw(..));
     let mut places = Vec::new();
     for faces in handful.groups {
-        let same =
-            fold.groups.iter().position(|group| group.source == source && group.faces == faces);
+        let is_like =
+            |group: &Group| group.source == source && !group.is_drawn && group.faces == faces;
+        let same = fold.groups.iter().position(is_like).filter(|_| !is_drawn);
         places.push(same.unwrap_or(fold.groups.len()));
         if same.is_none() {
             fold.groups.push(Group {
@@ -159,6 +181,7 @@ fn add_leaf(context: &Context<'_>, fold: &mut Fold, source: usize, leaf: &Shape)
                 left: fold.machine.allocate(1),
                 rest: mass(&faces),
                 faces,
+                is_drawn,
             });
         }
     }
@@ -222,7 +245,8 @@ impl Fold {
                     (registers[left] + 1) as f64 * series.len() as f64
                 };
                 // With like dice the sums only widen, so no later face but the last costs less.
-                let faces = if self.groups.len() == 1 { self.groups[0].faces.len() - 1 } else { 1 };
+                let are_alike = self.groups.len() == 1 && !self.groups[0].is_drawn;
+                let faces = if are_alike { self.groups[0].faces.len() - 1 } else { 1 };
                 let parts: f64 =
                     sheet.iter().map(|(registers, series)| size(registers, series)).sum();
                 let mut pace = Pace::new(meter, parts * faces as f64);
@@ -257,7 +281,7 @@ impl Fold {
             return Ok(weight);
         }
         for (group, &count) in self.groups.iter().zip(counts) {
-            weight *= meter.raise(&group.rest, count)?;
+            weight *= group.ways(&group.rest, count, meter)?;
             meter.spend(product_work(words(&weight), words(&weight)))?;
         }
         Ok(weight * binomial::one() / &self.total)
@@ -327,6 +351,7 @@ impl Fold {
         let mut firsts = self.all_faces();
         firsts.dedup_by(|a, b| {
             readings.iter().all(|reading| reading.score(*a, texts) == reading.score(*b, texts))
+                && self.machine.filters().all(|filter| filter.passes(*a) == filter.passes(*b))
         });
         for group in &mut self.groups {
             group.faces.iter_mut().for_each(|(face, _)| {
@@ -368,6 +393,7 @@ impl Fold {
             let group = &self.groups[later];
             let is_like = |other: &&Group| {
                 other.source == group.source
+                    && !(other.is_drawn || group.is_drawn)
                     && other.rest == group.rest
                     && other.faces == group.faces
             };

@@ -9,10 +9,11 @@ use dashu_int::UBig;
 use dashu_ratio::RBig;
 
 use super::die::{self, Settled};
-use super::{Shape, choose};
+use super::{Shape, choices, choose};
 use crate::budget::cost::{bytes, product_work, words};
 use crate::exact::context::Context;
 use crate::exact::dist::Dist;
+use crate::exact::throws;
 use crate::fraction::Fraction;
 use crate::lang::ops::Reading;
 use crate::lang::source::Result;
@@ -48,8 +49,22 @@ pub(super) fn handful(context: &Context<'_>, leaf: &Shape) -> Result<Handful> {
             Ok(Handful { groups, cases, total, never: faces.never_in(count, context.meter)? })
         }
         (None, Shape::Dice(count, throw)) => exploding(context, *count, throw),
-        _ => unreachable!("a leaf is dice or an `of`"),
+        (None, Shape::Known(dice)) => drawn(context, throws::size(dice), dice),
+        (None, Shape::Draw(count, bag)) => drawn(context, *count, bag),
+        _ => unreachable!("only leaves have dice of their own"),
     }
+}
+
+/// The weight of a face is how many of it the bag holds.
+fn drawn(context: &Context<'_>, count: u64, bag: &[(i64, u64)]) -> Result<Handful> {
+    let faces = bag.iter().map(|&(face, copies)| (face, copies.into())).collect();
+    let total = choices(throws::size(bag), count, context.meter)?;
+    Ok(Handful {
+        groups: vec![faces],
+        cases: vec![(vec![count], UBig::ONE)],
+        total,
+        never: RBig::ZERO,
+    })
 }
 
 pub(super) fn raised(context: &Context<'_>, base: &UBig, exponent: u64) -> Result<UBig> {

@@ -9,6 +9,7 @@ use rustc_hash::FxBuildHasher;
 use smallvec::{SmallVec, smallvec};
 
 use crate::budget::meter::Meter;
+use crate::lang::filter::Filter;
 use crate::lang::ops::{Binary, Keep, Reading};
 use crate::lang::source::{Fault, Result};
 
@@ -30,6 +31,8 @@ pub(super) enum Node {
         register: usize,
     },
     Without(usize, usize),
+    Only(usize, Filter<i64>),
+    Distinct(usize),
 }
 
 /// Two registers: the answer so far, and what else it must remember.
@@ -90,8 +93,15 @@ impl Machine {
                 Node::Union(inputs) => inputs.iter().for_each(|&input| marked[input] = true),
                 Node::Keep { input, register, .. } => marked[*input] |= is_open(*register),
                 Node::Without(a, b) => (marked[*a], marked[*b]) = (true, true),
+                Node::Only(input, _) | Node::Distinct(input) => marked[*input] = true,
             }
         }
+    }
+
+    pub fn filters(&self) -> impl Iterator<Item = &Filter<i64>> {
+        self.nodes
+            .iter()
+            .filter_map(|node| if let Node::Only(_, filter) = node { Some(filter) } else { None })
     }
 
     /// Whether the dice of one face may be fed in several lots, source by source in order.
@@ -105,7 +115,7 @@ impl Machine {
             ReaderKind::Throw(_) => false,
         };
         self.readers.iter().all(takes)
-            && !self.nodes.iter().any(|node| matches!(node, Node::Without(..)))
+            && !self.nodes.iter().any(|node| matches!(node, Node::Without(..) | Node::Distinct(_)))
     }
 
     /// Which nodes can still change an answer.
@@ -150,7 +160,7 @@ impl Machine {
                 let range = keep.range(sizes[*input] as u64);
                 (range.end - range.start) as i64
             }
-            Node::Without(input, _) => sizes[*input],
+            Node::Without(input, _) | Node::Only(input, _) | Node::Distinct(input) => sizes[*input],
         }
     }
 
@@ -173,7 +183,7 @@ impl Machine {
                 Node::Source => true,
                 Node::Union(inputs) => inputs.iter().all(|&input| is_known[input]),
                 Node::Keep { input, .. } => is_known[*input],
-                Node::Without(..) => false,
+                Node::Without(..) | Node::Only(..) | Node::Distinct(_) => false,
             };
             let Node::Keep { input, keep, register } = *node else { continue };
             let window = |size: i64, guess| {
@@ -223,6 +233,8 @@ impl Machine {
                     inputs.iter().try_fold(0, |sum, &input| Binary::Add.apply(sum, flows[input]))?
                 }
                 Node::Without(input, other) => (flows[*input] - flows[*other]).max(0),
+                Node::Only(input, filter) => flows[*input] * i64::from(filter.passes(face.value)),
+                Node::Distinct(input) => flows[*input].min(1),
                 Node::Keep { input, register, .. } => {
                     let ([skip, take, guess], dice) = (split(registers, *register), flows[*input]);
                     if *guess < dice {

@@ -20,11 +20,15 @@ use dashu_int::UBig;
 
 use super::context::Context;
 use super::dist::Dist;
-use super::eval::{Evaluator, Throws};
+use super::eval::Evaluator;
 use super::plan::{Action, Ask, Joint, Step};
 use super::shared::Task;
 use super::table::Table;
+use super::throws::Throws;
+use crate::budget::cost::{product_work, words};
+use crate::budget::meter::Meter;
 use crate::error::ErrorKind;
+use crate::lang::filter::Filter;
 use crate::lang::ir::{Expr, Kind, Part, Pool, Query};
 use crate::lang::ops::{self, Compare, Reading, Test};
 use crate::lang::source::Result;
@@ -64,11 +68,11 @@ impl Evaluator<'_> {
         let pools =
             joint.pools.iter().map(|(slot, pool)| Ok((*slot, self.shape(pool, &is_bound)?)));
         let pools: Vec<_> = pools.collect::<Result<_>>()?;
-        let question = |Ask { slot, query }: &Ask| match query
+        let question = |Ask { query, .. }: &Ask| match query
             .as_ref()
             .map(|query| self.question(query, &is_bound))
         {
-            None => Ok(Question::Throw(Shape::Bound(*slot))),
+            None => Ok(Question::Throw(Shape::Bound(joint.id))),
             // The program may never come to this question. If it does, it fails there.
             Some(Err(fault))
                 if matches!(fault.kind(), ErrorKind::Arithmetic | ErrorKind::Invalid) =>
@@ -166,6 +170,12 @@ fn answer_to(context: &Context<'_>, question: Question) -> Result<Arc<Dist>> {
         let scores = shape.leaves().into_iter().map(|leaf| leaf_scores(context, reading, leaf, 1));
         return context.add_all(scores.collect::<Result<_>>()?);
     }
+    if let Question::Read(reading, Shape::Only(shape, filter)) = &question
+        && reading.is_additive()
+        && let Some(scores) = passing_scores(context, reading, shape, filter)?
+    {
+        return context.add_all(scores);
+    }
     let fold = |is_rounded| {
         let table = fold::fold(
             context,
@@ -209,8 +219,33 @@ fn leaf_scores(
             *count,
             Arc::new(item.map(|face| Ok(reading.score(face, context.texts)), context.meter)?),
         ),
+        Shape::Known(dice) => {
+            let score = |&(face, count): &(i64, u64)| {
+                i128::from(reading.score(face, context.texts)) * i128::from(count)
+            };
+            let sum = dice.iter().map(score).try_fold(0, i128::checked_add);
+            let sum = sum.and_then(|sum| i64::try_from(sum).ok()).ok_or_else(ops::overflow)?;
+            (1, Arc::new(Dist::point(sum)))
+        }
         _ => (0, Arc::new(Dist::point(0))),
     })
+}
+
+/// For each leaf of a pool: how many dice it has, and what each adds if only those that pass count.
+/// `None` unless the dice are independent and their number is known.
+fn passing_scores(
+    context: &Context<'_>,
+    reading: &Reading<i64>,
+    shape: &Shape,
+    filter: &Filter<i64>,
+) -> Result<Option<Vec<(u64, Arc<Dist>)>>> {
+    let score = |face| Ok(if filter.passes(face) { reading.score(face, context.texts) } else { 0 });
+    let mut scores = Vec::new();
+    for leaf in shape.leaves() {
+        let Some((count, faces)) = handful::like_dice(context, leaf)? else { return Ok(None) };
+        scores.push((count, Arc::new(faces.map(score, context.meter)?)));
+    }
+    Ok(Some(scores))
 }
 
 fn as_read(expr: &Expr) -> Option<(&Reading<Expr>, &Pool)> {
@@ -221,4 +256,11 @@ fn as_read(expr: &Expr) -> Option<(&Reading<Expr>, &Pool)> {
 /// The number of ways to choose `k` of `n`.
 fn choose(n: u64, k: u64) -> UBig {
     (0..k.min(n - k)).fold(UBig::ONE, |ways, taken| ways * (n - taken) / (taken + 1))
+}
+
+/// The same, paid for.
+fn choices(n: u64, k: u64, meter: &Meter<'_>) -> Result<UBig> {
+    let factors = k.min(n - k) as f64;
+    meter.spend(factors * 2.0 * product_work(factors * words(&n.into()), 1.0))?;
+    Ok(choose(n, k))
 }

@@ -2,8 +2,12 @@
 
 use std::sync::Arc;
 
+use super::fold::fold;
+use crate::budget::cost::{OVERHEAD, bytes};
 use crate::exact::dist::Dist;
 use crate::exact::eval::Evaluator;
+use crate::exact::throws::{self, Counted, Throws};
+use crate::lang::filter::Filter;
 use crate::lang::ir::{Expr, Pool, Query, Slot};
 use crate::lang::ops::{self, Keep, Reading};
 use crate::lang::source::Result;
@@ -12,11 +16,16 @@ use crate::lang::throw::Throw;
 pub(super) enum Shape {
     Dice(u64, Arc<Throw>),
     Of(u64, Arc<Dist>),
+    Known(Counted),
+    /// So many of these dice, at random. There are at least that many.
+    Draw(u64, Counted),
     /// A pool of the same joint throw.
     Bound(Slot),
     Union(Vec<Shape>),
     Keep(Box<Shape>, Keep<u64>),
     Without(Box<Shape>, Box<Shape>),
+    Only(Box<Shape>, Filter<i64>),
+    Distinct(Box<Shape>),
 }
 
 pub(super) enum Question {
@@ -30,7 +39,7 @@ impl Shape {
     /// Whether its dice are independent of each other.
     pub fn is_flat(&self) -> bool {
         match self {
-            Self::Dice(..) | Self::Of(..) => true,
+            Self::Dice(..) | Self::Of(..) | Self::Known(_) => true,
             Self::Union(parts) => parts.iter().all(Self::is_flat),
             _ => false,
         }
@@ -79,18 +88,51 @@ impl Evaluator<'_> {
             }
             Pool::Var(slot) if is_bound(*slot) => Shape::Bound(*slot),
             Pool::Var(slot) => {
-                let throw = &self.memo.throws[self.player.values[*slot] as usize];
-                Shape::Union(
-                    throw
-                        .iter()
-                        .map(|&(face, count)| Shape::Of(count, Arc::new(Dist::point(face))))
-                        .collect(),
+                Shape::Known(self.memo.throws.get(self.player.values[*slot]).to_vec())
+            }
+            Pool::Range(first, count) => {
+                let (first, count) = (self.fixed(first)?, self.fixed(count)?);
+                self.meter.fit(bytes(3.0 * count as f64, 1.0))?;
+                self.meter.spend(count as f64 * OVERHEAD)?;
+                Shape::Known((0..count).map(|above| (first + above, 1)).collect())
+            }
+            Pool::Only(pool, filter) => {
+                Shape::Only(boxed(pool)?, filter.map(&mut |operand| self.fixed(operand))?)
+            }
+            Pool::Distinct(pool) => Shape::Distinct(boxed(pool)?),
+            Pool::Draw(count, pool, label) => {
+                let count =
+                    ops::count(self.fixed(count)?).map_err(|fault| fault.at(label.site.0))?;
+                let bag = self.known(pool)?;
+                Shape::Draw(count.min(throws::size(&bag)), bag)
+            }
+            Pool::NextSubset(whole, current) => {
+                let (whole, current) = (self.known(whole)?, self.known(current)?);
+                let size = throws::size(&whole) as f64;
+                self.meter.fit(bytes(size, 1.0))?;
+                self.meter.spend(size * OVERHEAD)?;
+                let [mut whole, mut current] =
+                    [whole, current].map(|it| Vec::from_iter(throws::each_die(&it)));
+                let next = ops::next_subset(&mut whole, &mut current);
+                Shape::Known(
+                    next.chunk_by(|a, b| a == b).map(|set| (set[0], set.len() as u64)).collect(),
                 )
             }
             Pool::Union(pools) => Shape::Union(
                 pools.iter().map(|pool| self.shape(pool, is_bound)).collect::<Result<_>>()?,
             ),
         })
+    }
+
+    /// The dice of a pool that rolls none.
+    fn known(&mut self, pool: &Pool) -> Result<Counted> {
+        let question = match self.shape(pool, &|_| false)? {
+            Shape::Known(dice) => return Ok(dice),
+            shape => Question::Throw(shape),
+        };
+        let mut throws = Throws::default();
+        fold(&self.context, &[], &[question], &mut throws, false)?;
+        Ok(throws.get(0).to_vec())
     }
 
     /// Dice or an `of`, with this count instead of its own.

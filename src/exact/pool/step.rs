@@ -29,7 +29,7 @@ pub(super) struct Step<'a> {
     held: f64,
     /// For each n, C(n, k) w^k for the k that were needed so far.
     ways: FxHashMap<i64, Vec<UBig>>,
-    /// Powers of each group's remaining weight.
+    /// The ways for so many dice of each group to show its later faces.
     rests: FxHashMap<(usize, i64), UBig>,
     /// In a rounded fold, for each n, the chances of the likely k.
     binomials: FxHashMap<i64, Binomial>,
@@ -66,7 +66,9 @@ impl<'a> Step<'a> {
     pub fn branch(&mut self, registers: Registers, mut series: Series) -> Result<()> {
         let Group { source, left, .. } = self.fold.groups[self.group];
         let (n, is_last) = (registers[left], self.fold.groups[self.group].faces.is_empty());
-        for k in self.counts(n, is_last)? {
+        let counts = self.counts(n, is_last)?;
+        let most = *counts.end();
+        for k in counts {
             let mut next = registers.clone();
             next[left] -= k;
             let mut flows: Flows = smallvec![0; self.fold.machine.nodes.len()];
@@ -96,11 +98,11 @@ impl<'a> Step<'a> {
                 if self.feeds && !matters[source] && next[left] > 0 {
                     let dice = std::mem::take(&mut next[left]);
                     if !self.fold.is_rounded {
-                        factor *= self.rest_power(group, dice)?;
+                        factor *= self.later_ways(group, dice)?;
                     }
                 }
             }
-            self.add(next, &mut series, shift, &factor, k == n)?;
+            self.add(next, &mut series, shift, &factor, k == most)?;
             if is_final {
                 break;
             }
@@ -121,12 +123,22 @@ impl<'a> Step<'a> {
 
     /// How many of `n` dice may show the face.
     fn counts(&mut self, n: i64, is_last: bool) -> Result<RangeInclusive<i64>> {
+        let Group { rest, is_drawn, .. } = &self.fold.groups[self.group];
+        let copies = |weight: &UBig| i64::try_from(weight).unwrap_or(i64::MAX);
+        let (own, others) = (copies(&self.weight), copies(rest));
         if !self.fold.is_rounded {
-            return Ok(if is_last { n..=n } else { 0..=n });
+            return Ok(match (is_drawn, is_last) {
+                (true, _) => (n - others).max(0)..=n.min(own),
+                (false, true) => n..=n,
+                (false, false) => 0..=n,
+            });
         }
-        if !self.binomials.contains_key(&n) {
-            let rest = &self.fold.groups[self.group].rest;
-            self.binomials.insert(n, Binomial::new(n, &self.weight, rest, self.meter)?);
+        if let Entry::Vacant(place) = self.binomials.entry(n) {
+            place.insert(if *is_drawn {
+                Binomial::drawn(n, own, others, self.meter)?
+            } else {
+                Binomial::new(n, &self.weight, rest, self.meter)?
+            });
         }
         Ok(self.binomials[&n].counts())
     }
@@ -168,11 +180,9 @@ impl<'a> Step<'a> {
         if self.fold.is_rounded {
             return Ok(self.binomials[&n].exactly(k).clone());
         }
-        if is_last {
-            let power = self.meter.raise(&self.weight, n as u64)?;
-            let length = words(&self.weight) * n as f64;
-            self.meter.spend(product_work(length, length))?;
-            return Ok(power);
+        let group = &self.fold.groups[self.group];
+        if is_last || group.is_drawn {
+            return group.ways(&self.weight, k as u64, self.meter);
         }
         let ways = self.ways.entry(n).or_insert_with(|| vec![UBig::ONE]);
         while let Some(last) = ways.last().filter(|_| ways.len() as i64 <= k) {
@@ -189,28 +199,25 @@ impl<'a> Step<'a> {
         if self.fold.is_rounded {
             return Ok(self.binomials[&n].at_least(k));
         }
-        let any_face = &self.fold.groups[self.group].rest + &self.weight;
-        let mut weight = self.meter.raise(&any_face, n as u64)?;
-        for fewer in 0..k {
+        let group = &self.fold.groups[self.group];
+        let mut weight = group.ways(&(&group.rest + &self.weight), n as u64, self.meter)?;
+        for fewer in *self.counts(n, false)?.start()..k {
             self.meter
                 .spend(product_work(words(&weight), words(&weight) * (fewer as f64 / n as f64)))?;
-            weight -= self.exactly(n, fewer, false)? * self.rest_power(self.group, n - fewer)?;
+            weight -= self.exactly(n, fewer, false)? * self.later_ways(self.group, n - fewer)?;
         }
         Ok(weight)
     }
 
-    fn rest_power(&mut self, group: usize, exponent: i64) -> Result<&UBig> {
-        let rest = &self.fold.groups[group].rest;
-        let length = words(rest) * exponent as f64;
-        match self.rests.entry((group, exponent)) {
+    fn later_ways(&mut self, group: usize, dice: i64) -> Result<&UBig> {
+        match self.rests.entry((group, dice)) {
             Entry::Occupied(known) => {
-                self.meter.spend(length)?;
+                self.meter.spend(words(known.get()))?;
                 Ok(known.into_mut())
             }
             Entry::Vacant(place) => {
-                let power = self.meter.raise(rest, exponent as u64)?;
-                self.meter.spend(product_work(length, length))?;
-                Ok(place.insert(power))
+                let group = &self.fold.groups[group];
+                Ok(place.insert(group.ways(&group.rest, dice as u64, self.meter)?))
             }
         }
     }

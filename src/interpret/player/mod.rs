@@ -31,6 +31,8 @@ pub(crate) struct Player<'a> {
     pub steps: u64,
     /// Expressions evaluated and bound dice read in this play, neither of which is a step.
     pub operations: u64,
+    /// The most dice that a pool which can change has held.
+    pub largest_variable: usize,
     limit: u64,
     /// The dice of the pools being evaluated, innermost last.
     stack: Vec<i64>,
@@ -50,6 +52,7 @@ impl<'a> Player<'a> {
             tracer: None,
             steps: 0,
             operations: 0,
+            largest_variable: 0,
             limit,
             stack: Vec::new(),
             held: 0,
@@ -86,6 +89,10 @@ impl<'a> Player<'a> {
             self.pools.iter_mut().for_each(empty);
             self.held = 0;
         }
+    }
+
+    pub fn pool(&self, slot: usize) -> &[i64] {
+        &self.pools[slot]
     }
 
     pub fn set_pool(&mut self, slot: usize, dice: impl IntoIterator<Item = i64>) {
@@ -126,6 +133,9 @@ impl<'a> Player<'a> {
         reserve(bound, (self.stack.len() - start) as u64)?;
         bound.extend(self.stack.drain(start..));
         self.held += bound.len();
+        if self.program.variables[slot].is_mutable {
+            self.largest_variable = self.largest_variable.max(bound.len());
+        }
         Ok(())
     }
 
@@ -138,7 +148,7 @@ impl<'a> Player<'a> {
             self.run(&the_loop.body)?;
             let again = self.eval(&the_loop.again)?;
             if let Some(tracer) = &mut self.tracer {
-                tracer.turn(the_loop, number, &self.values);
+                tracer.turn(the_loop, number, &self.values, &self.pools);
             }
             if again == 0 {
                 break;

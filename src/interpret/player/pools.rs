@@ -1,6 +1,7 @@
 //! Throws pools onto the player's stack, and reads them.
 
 use super::Player;
+use crate::die::sampler::below;
 use crate::interpret::limits::{DIE_READ, check_held, check_operations, reserve};
 use crate::interpret::trace::RolledDie;
 use crate::lang::ir::{Expr, Label, Pool, Query};
@@ -78,7 +79,72 @@ impl Player<'_> {
                 }
                 self.stack.splice(start.., left);
             }
+            Pool::Range(first, count) => {
+                let (first, count) = (self.eval(first)?, self.eval(count)?);
+                self.step(count as u64)?;
+                reserve(&mut self.stack, count as u64)?;
+                self.stack.extend((0..count).map(|above| first + above));
+                self.tick(count as u64)?;
+            }
+            Pool::Only(pool, filter) => {
+                let filter = filter.map(&mut |operand| self.eval(operand))?;
+                let tests = filter.operands().len() as u64;
+                self.thin_out(pool, within, tests, |dice| dice.retain(|&die| filter.passes(die)))?;
+            }
+            Pool::Distinct(pool) => self.thin_out(pool, within, DIE_READ, |dice| {
+                dice.sort_unstable();
+                dice.dedup();
+            })?,
+            Pool::Draw(count, pool, label) => {
+                self.draw(count, pool, *label).map_err(|fault| fault.at(label.site.0))?
+            }
+            Pool::NextSubset(whole, current) => {
+                let start = self.stack.len();
+                self.throw(whole, None)?;
+                let middle = self.stack.len();
+                self.throw(current, None)?;
+                let (whole, current) = self.stack[start..].split_at_mut(middle - start);
+                let next = ops::next_subset(whole, current);
+                self.stack.splice(start.., next);
+            }
         }
+        Ok(())
+    }
+
+    /// Throws a pool, and keeps the dice that `choose` leaves, at so many operations for each.
+    fn thin_out(
+        &mut self,
+        pool: &Pool,
+        within: Option<Span>,
+        operations: u64,
+        choose: impl FnOnce(&mut Vec<i64>),
+    ) -> Result<()> {
+        let (start, mark) = (self.stack.len(), self.mark());
+        self.throw(pool, within)?;
+        let mut kept = self.stack[start..].to_vec();
+        self.operations += kept.len() as u64 * operations;
+        check_operations(self.operations, self.limit)?;
+        choose(&mut kept);
+        if let Some(tracer) = &mut self.tracer {
+            tracer.keep_only(mark, &self.stack[start..], &kept);
+        }
+        self.stack.splice(start.., kept);
+        Ok(())
+    }
+
+    fn draw(&mut self, count: &Expr, pool: &Pool, label: Label) -> Result<()> {
+        let (count, start) = (ops::count(self.eval(count)?)?, self.stack.len());
+        self.throw(pool, None)?;
+        let end = start + count.min((self.stack.len() - start) as u64) as usize;
+        self.step((end - start) as u64)?;
+        self.trace(|tracer| tracer.start_throw(label.site.0));
+        for place in start..end {
+            let pick = place + below(&mut self.rng, (self.stack.len() - place) as u64) as usize;
+            self.stack.swap(place, pick);
+            let die = self.stack[place];
+            self.trace(|tracer| tracer.die(die, label.is_text, |_| {}));
+        }
+        self.stack.truncate(end);
         Ok(())
     }
 

@@ -3,15 +3,17 @@
 use super::Checker;
 use super::typed::{Checked, Type};
 use crate::lang::ast::{Ast, Operator, Syntax};
-use crate::lang::ir::{Expr, Query};
+use crate::lang::ir::{Expr, Pool, Query};
 use crate::lang::ops::{Binary, Keep, Reading, Unary};
 use crate::lang::source::{Fault, Result, Span};
 
-const USAGES: [&str; 17] = [
+const USAGES: [&str; 22] = [
     "abs(x)",
     "beats(pool, other)",
     "ceil(a / b)",
     "count(pool >= x)",
+    "distinct(pool)",
+    "draw(k, pool)",
     "floor(a / b)",
     "highest(k, pool)",
     "largest_set(pool)",
@@ -19,10 +21,13 @@ const USAGES: [&str; 17] = [
     "lowest(k, pool)",
     "max(a, b, ...)",
     "min(a, b, ...)",
+    "nth(k, pool)",
+    "only(pool >= x)",
     "pool(a, b, ...)",
     "round(a / b)",
     "sets(pool, k)",
     "size(pool)",
+    "subsets(pool)",
     "symbols(pool, \"s\")",
     "without(pool, other)",
 ];
@@ -42,6 +47,12 @@ pub(super) fn wrong_arguments(span: Span, name: &str, given: usize, usage: &str)
 }
 
 impl<'a> Checker<'a> {
+    /// Whether a name calls this function, and no `def` of the same name.
+    pub(super) fn is_built_in(&self, name: Span, function: &str) -> bool {
+        let written = self.text(name);
+        written.eq_ignore_ascii_case(function) && !self.recipes.defines(written, self.scope.recipes)
+    }
+
     pub(super) fn call(
         &mut self,
         name_span: Span,
@@ -49,18 +60,44 @@ impl<'a> Checker<'a> {
         span: Span,
     ) -> Result<Checked> {
         let written = self.text(name_span);
-        // A setting has no parameters, so it hides no function.
-        let hidden = self.recipes.defines(written, self.scope.recipes) || usage(written).is_none();
+        // A setting has no parameters, so it hides no function that takes some.
+        let could_be_setting = arguments.is_empty() && !written.eq_ignore_ascii_case("pool");
+        let hidden = self.recipes.defines(written, self.scope.recipes)
+            || usage(written).is_none()
+            || could_be_setting;
         if let Some(index) = self.recipes.find(written, self.scope.recipes).filter(|_| hidden) {
             return self.use_recipe(index, arguments, span);
         }
         let name = written.to_ascii_lowercase();
+        let checked = self.built_in(&name, name_span, arguments, span);
         match (name.as_str(), arguments) {
+            ("draw" | "nth", [first, second]) => checked.map_err(|fault| {
+                let swapped =
+                    format!("{written}({}, {})", self.text(second.span), self.text(first.span));
+                fault.rewrite("to put the number first", span, swapped)
+            }),
+            _ => checked,
+        }
+    }
+
+    fn built_in(
+        &mut self,
+        name: &str,
+        name_span: Span,
+        arguments: &'a [Ast],
+        span: Span,
+    ) -> Result<Checked> {
+        match (name, arguments) {
             ("pool", _) => self.union(arguments),
             ("highest", [k, pool]) => self.keep(Keep::Highest, k, pool),
             ("lowest", [k, pool]) => self.keep(Keep::Lowest, k, pool),
             ("without", [pool, other]) => self.without(pool, other),
-            _ => self.number_call(&name, name_span, arguments, span).map(Checked::number),
+            ("only", [tests]) => self.only(tests, span),
+            ("distinct", [pool]) => Ok(self.pool(pool)?.map(Pool::Distinct).into()),
+            ("draw", [count, pool]) => self.draw(count, pool, span),
+            ("subsets", [_]) => Err(Fault::mismatch(span, "`subsets` gives options, not a value")
+                .help("go through them, as in `for part in subsets(p) { ... }`")),
+            _ => self.number_call(name, name_span, arguments, span).map(Checked::number),
         }
     }
 
@@ -92,6 +129,7 @@ impl<'a> Checker<'a> {
             ("ceil", [division]) => self.rounded(name, Binary::DivideUp, division, span),
             ("round", [division]) => self.rounded(name, Binary::DivideNearest, division, span),
             ("count", [comparison]) => self.count(comparison, span),
+            ("nth", [k, pool]) => self.nth(k, pool, span),
             ("size", [pool]) => Ok(self.pool(pool)?.read(Reading::Size, span)),
             ("largest_set", [pool]) => Ok(self.pool(pool)?.read(Reading::LargestSet, span)),
             ("longest_run", [pool]) => Ok(self.number_pool(pool)?.read(Reading::LongestRun, span)),
@@ -112,7 +150,14 @@ impl<'a> Checker<'a> {
                 ))
             }
             _ => Err(match usage(name) {
-                Some(usage) => wrong_arguments(span, name, arguments.len(), usage),
+                Some(usage) => match (name, arguments) {
+                    ("draw" | "nth", [pool]) => wrong_arguments(span, name, 1, usage).rewrite(
+                        "for one die",
+                        pool.span.before(),
+                        "1, ",
+                    ),
+                    _ => wrong_arguments(span, name, arguments.len(), usage),
+                },
                 None => {
                     let fault = Fault::name(
                         name_span,

@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use super::Checker;
-use super::typed::{Checked, CheckedPool};
+use super::typed::{Checked, CheckedPool, Size};
 use crate::die::faces::Faces;
 use crate::error::ErrorKind;
 use crate::lang::ast::{Ast, Base, Die, Modifier, Selection, Stage, Term};
@@ -39,13 +39,12 @@ impl<'a> Checker<'a> {
                 let one =
                     |item: &'a Ast| Ok(Pool::Of(Expr::number(1, item.span), self.number(item)?));
                 let pool = Pool::Union(items.iter().map(one).collect::<Result<_>>()?);
-                CheckedPool { prelude: Vec::new(), pool, is_text: false, is_single: false }
+                CheckedPool::new(pool, false)
             }
         };
         let successes = self.successes(&term.modifiers, &mut pool)?;
         if let Some(keep) = self.selection(term, span, &mut pool.prelude)? {
-            pool.pool = Pool::Keep(Box::new(pool.pool), keep);
-            pool.is_single = false;
+            pool = pool.map(|pool| Pool::Keep(pool, keep));
         }
         Ok(match successes {
             Some(reading) => Checked::number(pool.read(reading, span)),
@@ -107,7 +106,7 @@ impl<'a> Checker<'a> {
             prelude,
             pool: Pool::Dice(count, rule, Label { site: Site(span), is_text }),
             is_text,
-            is_single,
+            size: Size::one_if(is_single),
         })
     }
 

@@ -1,6 +1,6 @@
 //! Expressions other than dice terms and calls.
 
-use super::typed::{Checked, CheckedPool, Type};
+use super::typed::{Checked, CheckedPool, Size, Type};
 use super::{Checker, MAX_DEPTH, recipe};
 use crate::lang::ast::{self, Ast, Block, Comparison, Operator, Pattern, Syntax};
 use crate::lang::ir::{Arm, Expr, Kind, Pool};
@@ -46,6 +46,12 @@ impl<'a> Checker<'a> {
             Syntax::And(parts) => self.logic(Kind::All, parts, span),
             Syntax::Or(parts) => self.logic(Kind::Any, parts, span),
             Syntax::Of(count, item) => self.of(count, item),
+            Syntax::Range(..) => {
+                let range = self.text(span);
+                Err(Fault::mismatch(span, "a range is not a value")
+                    .rewrite("for one die of each number", span, format!("pool({range})"))
+                    .rewrite("to roll one of the numbers", span, format!("draw(1, {range})")))
+            }
             Syntax::Call(name, arguments) => self.call(*name, arguments, span),
             Syntax::If(arms, otherwise) => self.if_value(arms, otherwise.as_deref(), span),
             Syntax::Match(subject, arms) => self.match_value(subject, arms, span),
@@ -121,14 +127,9 @@ impl<'a> Checker<'a> {
         let mut prelude = Vec::new();
         let count = self.operand(count, &mut prelude)?;
         let (item, ty) = self.scalar(item)?;
-        let is_single = count.constant() == Some(1);
-        Ok(CheckedPool {
-            prelude,
-            pool: Pool::Of(count, item),
-            is_text: ty == Type::Text,
-            is_single,
-        }
-        .into())
+        let size = Size::one_if(count.constant() == Some(1));
+        Ok(CheckedPool { prelude, pool: Pool::Of(count, item), is_text: ty == Type::Text, size }
+            .into())
     }
 
     pub(super) fn block_value(&mut self, block: &'a Block) -> Result<Checked> {

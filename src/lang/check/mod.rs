@@ -5,11 +5,13 @@ mod dice;
 mod expr;
 mod filter;
 mod loops;
+mod options;
 mod pools;
 mod recipe;
 mod spelling;
 mod stmt;
 mod typed;
+mod variables;
 
 use indexmap::{IndexMap, IndexSet};
 use rustc_hash::{FxBuildHasher, FxHashMap, FxHashSet};
@@ -21,6 +23,10 @@ use super::source::{Fault, Result, Sources, Span};
 use crate::error::ErrorKind;
 use recipe::Recipes;
 use typed::{Checked, Type};
+use variables::PoolVariable;
+
+/// How often a program is checked again, to find out which of its empty pools hold texts.
+const MOST_GUESSES: usize = 8;
 
 pub(super) struct Setting<'a> {
     pub name: &'a str,
@@ -32,33 +38,22 @@ pub(super) fn check<'a>(
     settings: &'a [Setting<'a>],
     sources: &'a Sources,
 ) -> Result<Program> {
-    let mut checker = Checker {
-        sources,
-        recipes: Recipes::new(script, settings, sources)?,
-        scope: Scope::default(),
-        variables: Vec::new(),
-        texts: IndexMap::default(),
-        outputs: Vec::new(),
-        notes: IndexSet::default(),
-        literal_terms: FxHashMap::default(),
-        declared: FxHashSet::default(),
-        depth: 0,
-        visited: 0,
-    };
-    let body = checker.program(script)?;
-    let mut written: Vec<_> = checker.texts.iter().collect();
-    written.sort_by_key(|(_, span)| sources.reading_order(**span));
-    Ok(Program {
-        texts_as_written: written.into_iter().map(|(text, _)| (*text).to_owned()).collect(),
-        loops: body.iter().any(|stmt| stmt.facts().loops),
-        body,
-        outputs: checker.outputs,
-        variables: checker.variables,
-        texts: checker.texts.into_keys().map(str::to_owned).collect(),
-        notes: checker.notes.into_iter().collect(),
-        sources: sources.clone(),
-        span: script.body.span,
-    })
+    let mut checker = Checker::new(script, settings, sources, Vec::new())?;
+    let mut body = checker.program(script);
+    // Nothing in `pool hand = pool()` says what it will hold. If numbers fail, texts are tried.
+    let mut untried = checker.empty_pools.clone();
+    for _ in 0..MOST_GUESSES {
+        let has_type_fault = body.as_ref().is_err_and(|fault| fault.kind() == ErrorKind::Type);
+        let Some(guess) = untried.pop().filter(|_| has_type_fault) else { break };
+        let text_pools = [&checker.text_pools[..], &[guess]].concat();
+        let mut other = Checker::new(script, settings, sources, text_pools)?;
+        let other_body = other.program(script);
+        if other_body.is_ok() || other.visited > checker.visited {
+            untried = other.empty_pools.clone();
+            (checker, body) = (other, other_body);
+        }
+    }
+    Ok(checker.finish(body?, script.body.span))
 }
 
 /// About how many nodes [`check`] would visit.
@@ -83,6 +78,11 @@ struct Checker<'a> {
     literal_terms: FxHashMap<&'a str, Checked>,
     /// Every name that has been declared, visible or not.
     declared: FxHashSet<&'a str>,
+    /// The slots of `pool` variables.
+    pool_variables: FxHashSet<Slot>,
+    /// The `pool` declarations that start empty: those taken to hold numbers, and texts.
+    empty_pools: IndexSet<Span, FxBuildHasher>,
+    text_pools: Vec<Span>,
     depth: u16,
     /// Expressions checked so far.
     visited: u64,
@@ -94,6 +94,10 @@ struct Scope<'a> {
     bindings: FxHashMap<&'a str, Binding>,
     /// The names in `bindings`, oldest first.
     order: Vec<&'a str>,
+    /// The `let`, `var` or `pool` that last declared each name, for advice to change it.
+    keywords: FxHashMap<&'a str, Span>,
+    /// How many blocks are open.
+    nesting: usize,
     /// How many recipes are visible.
     recipes: usize,
     /// Slots below this are outside the block that is being used as a value.
@@ -104,9 +108,50 @@ enum Binding {
     /// A `let` or a parameter. Using it rolls nothing.
     Fixed(Checked),
     Mutable(Slot, Type),
+    Pool(PoolVariable),
 }
 
 impl<'a> Checker<'a> {
+    fn new(
+        script: &'a Script,
+        settings: &'a [Setting<'a>],
+        sources: &'a Sources,
+        text_pools: Vec<Span>,
+    ) -> Result<Self> {
+        Ok(Self {
+            sources,
+            recipes: Recipes::new(script, settings, sources)?,
+            scope: Scope::default(),
+            variables: Vec::new(),
+            texts: IndexMap::default(),
+            outputs: Vec::new(),
+            notes: IndexSet::default(),
+            literal_terms: FxHashMap::default(),
+            declared: FxHashSet::default(),
+            pool_variables: FxHashSet::default(),
+            empty_pools: IndexSet::default(),
+            text_pools,
+            depth: 0,
+            visited: 0,
+        })
+    }
+
+    fn finish(self, body: Vec<ir::Stmt>, span: Span) -> Program {
+        let mut written: Vec<_> = self.texts.iter().collect();
+        written.sort_by_key(|(_, span)| self.sources.reading_order(**span));
+        Program {
+            texts_as_written: written.into_iter().map(|(text, _)| (*text).to_owned()).collect(),
+            loops: body.iter().any(|stmt| stmt.facts().loops),
+            body,
+            outputs: self.outputs,
+            variables: self.variables,
+            texts: self.texts.into_keys().map(str::to_owned).collect(),
+            notes: self.notes.into_iter().collect(),
+            sources: self.sources.clone(),
+            span,
+        }
+    }
+
     fn program(&mut self, script: &'a Script) -> Result<Vec<ir::Stmt>> {
         let mut body = Vec::new();
         self.scope.recipes = self.recipes.supplied();
@@ -118,7 +163,7 @@ impl<'a> Checker<'a> {
         self.finish_recipes()?;
         if self.outputs.is_empty() {
             let named = statements.iter().rev().find_map(|statement| match statement {
-                Statement::Declare { name, .. } => Some(self.text(*name)),
+                Statement::Declare(declaration) => Some(self.text(declaration.name)),
                 _ => None,
             });
             let message = if statements.is_empty() {
@@ -181,7 +226,7 @@ impl<'a> Checker<'a> {
         let name = self.text(span);
         let fault = || Fault::name(span, format!("`{name}` is already declared"));
         match self.scope.bindings.get(name) {
-            Some(Binding::Mutable(..)) => {
+            Some(Binding::Mutable(..) | Binding::Pool(_)) => {
                 Err(fault().help(format!("to change it, write `{name} = ...`")))
             }
             None if !self.recipes.defines(name, self.scope.recipes) => Ok(()),
@@ -192,7 +237,9 @@ impl<'a> Checker<'a> {
     /// Runs `check`, and then forgets the names that it declared.
     fn scoped<T>(&mut self, check: impl FnOnce(&mut Self) -> Result<T>) -> Result<T> {
         let outer = self.scope.order.len();
+        self.scope.nesting += 1;
         let result = check(self);
+        self.scope.nesting -= 1;
         for name in self.scope.order.drain(outer..) {
             self.scope.bindings.remove(name);
         }

@@ -1,11 +1,12 @@
-//! The functions that make a pool from others.
+//! The functions that make a pool from others, and `nth`.
 
 use super::Checker;
-use super::typed::{Checked, CheckedPool, Type};
+use super::typed::{Checked, CheckedPool, Size, Type};
 use crate::lang::ast::Ast;
-use crate::lang::ir::{Expr, Pool};
-use crate::lang::ops::Keep;
-use crate::lang::source::{Fault, Result, Span};
+use crate::lang::ir::{DieRule, Expr, Label, Pool, Query, Stmt};
+use crate::lang::ops::{Binary, Keep, Reading};
+use crate::lang::program::Variable;
+use crate::lang::source::{Fault, Result, Site, Span};
 
 impl<'a> Checker<'a> {
     pub(super) fn keep(
@@ -16,28 +17,24 @@ impl<'a> Checker<'a> {
     ) -> Result<Checked> {
         let mut prelude = Vec::new();
         let k = self.operand(k, &mut prelude)?;
-        let mut inner = self.number_pool(pool)?;
-        prelude.append(&mut inner.prelude);
-        let pool = Pool::Keep(Box::new(inner.pool), keep(k));
-        Ok(CheckedPool { prelude, pool, is_text: false, is_single: false }.into())
+        let kept = self.number_pool(pool)?.map(|pool| Pool::Keep(pool, keep(k)));
+        Ok(Checked::from(kept).after(prelude, pool.span))
     }
 
     pub(super) fn without(&mut self, pool: &'a Ast, other_ast: &'a Ast) -> Result<Checked> {
-        let (CheckedPool { mut prelude, pool, is_text, .. }, mut other) =
-            (self.pool(pool)?, self.pool(other_ast)?);
-        if is_text != other.is_text {
+        let (mut pool, mut other) = (self.pool(pool)?, self.pool(other_ast)?);
+        if pool.is_text != other.is_text {
             return Err(mixed_pool(other_ast.span));
         }
-        prelude.append(&mut other.prelude);
-        let pool = Pool::Without(Box::new(pool), Box::new(other.pool));
-        Ok(CheckedPool { prelude, pool, is_text, is_single: false }.into())
+        pool.prelude.append(&mut other.prelude);
+        Ok(pool.map(|pool| Pool::Without(pool, Box::new(other.pool))).into())
     }
 
     pub(super) fn union(&mut self, arguments: &'a [Ast]) -> Result<Checked> {
         let (mut prelude, mut pools, mut texts) = (Vec::new(), Vec::new(), None);
         let mut is_single = arguments.len() == 1;
         for argument in arguments {
-            let is_text = match self.expr(argument)? {
+            let is_text = match self.item(argument)? {
                 Checked::Scalar(value, ty) => {
                     pools.push(Pool::Of(Expr::number(1, argument.span), value));
                     ty == Type::Text
@@ -45,7 +42,7 @@ impl<'a> Checker<'a> {
                 Checked::Pool(mut part) => {
                     prelude.append(&mut part.prelude);
                     pools.push(part.pool);
-                    is_single &= part.is_single;
+                    is_single &= part.size == Size::One;
                     part.is_text
                 }
             };
@@ -53,13 +50,104 @@ impl<'a> Checker<'a> {
                 return Err(mixed_pool(argument.span));
             }
         }
-        Ok(CheckedPool {
-            prelude,
-            pool: Pool::Union(pools),
-            is_text: texts == Some(true),
-            is_single,
+        let (is_text, size) = (texts == Some(true), Size::one_if(is_single));
+        Ok(CheckedPool { prelude, pool: Pool::Union(pools), is_text, size }.into())
+    }
+
+    pub(super) fn range(
+        &mut self,
+        first: &'a Ast,
+        last: &'a Ast,
+        span: Span,
+    ) -> Result<CheckedPool> {
+        let mut prelude = Vec::new();
+        let (first, count) = self.first_and_count(first, last, span, &mut prelude)?;
+        Ok(CheckedPool { prelude, ..CheckedPool::new(Pool::Range(first, count), false) })
+    }
+
+    /// The start of a range, and how many numbers it has. Computed ends may leave it empty.
+    pub(super) fn first_and_count(
+        &mut self,
+        first: &'a Ast,
+        last: &'a Ast,
+        span: Span,
+        prelude: &mut Vec<Stmt>,
+    ) -> Result<(Expr, Expr)> {
+        if let (Some(low), Some(high)) = (first.literal(), last.literal())
+            && low > high
+        {
+            let fault = Fault::invalid(span, format!("the range {low}..{high} is empty"));
+            return Err(fault.rewrite(
+                "to put the lower end first",
+                span,
+                format!("{high}..{low}"),
+            ));
         }
-        .into())
+        let first = self.number(first)?;
+        let first = self.copy(first, prelude);
+        let last = self.operand(last, prelude)?;
+        let count = vec![
+            (Binary::Subtract, first.clone()),
+            (Binary::Add, Expr::number(1, span)),
+            (Binary::Max, Expr::number(0, span)),
+        ];
+        Ok((first, Expr::chain(last, count, span)))
+    }
+
+    pub(super) fn draw(&mut self, count: &'a Ast, from: &'a Ast, span: Span) -> Result<Checked> {
+        let mut prelude = Vec::new();
+        let count = self.operand(count, &mut prelude)?;
+        let mut bag = self.pool(from)?;
+        let facts = bag.pool.facts();
+        if facts.rolls || facts.loops {
+            bag = self.thrown(bag, from.span);
+        }
+        let draws_one = count.constant() == Some(1);
+        let has_dice = known_size(&bag.pool).is_some_and(|size| size > 0);
+        let label = Label { site: Site(span), is_text: bag.is_text };
+        let mut drawn = bag.map(|bag| Pool::Draw(count, bag, label));
+        if draws_one && has_dice {
+            drawn.size = Size::One;
+        } else if draws_one && drawn.is_text {
+            drawn = CheckedPool { size: Size::AtMostOne, ..self.thrown(drawn, span) };
+        }
+        Ok(Checked::from(drawn).after(prelude, span))
+    }
+
+    /// The lowest of the k highest dice, once it is sure that there are so many.
+    pub(super) fn nth(&mut self, k: &'a Ast, pool: &'a Ast, span: Span) -> Result<Expr> {
+        let mut prelude = Vec::new();
+        let k = self.number(k)?;
+        let k = self.copy(k, &mut prelude);
+        let mut dice = self.number_pool(pool)?;
+        let size = match known_size(&dice.pool) {
+            Some(size) => Expr::number(size, span),
+            None => {
+                dice = self.thrown(dice, pool.span);
+                Expr::read(Query::Read(Reading::Size, dice.pool.clone()), span)
+            }
+        };
+        let check = Expr::binary(k.clone(), Binary::Rank, size, span);
+        if check.constant().is_none() {
+            dice.prelude.push(Stmt::Set(self.new_slot(Variable::default()), check));
+        }
+        let highest = dice.map(|dice| Pool::Keep(dice, Keep::Highest(k)));
+        let die = highest.map(|dice| Pool::Keep(dice, Keep::Lowest(Expr::number(1, span))));
+        Ok(Expr::block(prelude, die.total(span), span))
+    }
+}
+
+/// How many dice a pool has, if that is plain from its form.
+fn known_size(pool: &Pool) -> Option<i64> {
+    match pool {
+        Pool::Dice(count, DieRule::Fixed(throw), _) if !throw.adds_dice() => {
+            count.constant().filter(|&count| count >= 0)
+        }
+        Pool::Of(count, _) | Pool::Range(_, count) => count.constant().filter(|&count| count >= 0),
+        Pool::Union(parts) => {
+            parts.iter().try_fold(0i64, |sum, part| sum.checked_add(known_size(part)?))
+        }
+        _ => None,
     }
 }
 

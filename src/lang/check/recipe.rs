@@ -183,12 +183,7 @@ impl<'a> Checker<'a> {
                 });
             }
             // The parameters' types are unknown; a pool of numbers fits most places.
-            let stand_in = |_| CheckedPool {
-                prelude: Vec::new(),
-                pool: Pool::Union(Vec::new()),
-                is_text: false,
-                is_single: false,
-            };
+            let stand_in = |_| CheckedPool::new(Pool::Union(Vec::new()), false);
             match self.expand(
                 index,
                 parameters.iter().map(stand_in).map(Checked::from).collect(),
@@ -207,6 +202,9 @@ impl<'a> Checker<'a> {
             (Some(Binding::Fixed(checked)), _) => Ok(checked.clone()),
             (Some(&Binding::Mutable(slot, ty)), _) => {
                 Ok(Checked::Scalar(Expr::var(slot, span), ty))
+            }
+            (Some(Binding::Pool(variable)), _) => {
+                Ok(CheckedPool::new(Pool::Var(variable.slot), variable.is_text).into())
             }
             (None, Some(index)) => self.use_recipe(index, &[], span),
             (None, None) => Err(self.unknown_name(span)),
@@ -242,6 +240,11 @@ impl<'a> Checker<'a> {
                 // A recipe cannot change the caller's variables, so it needs no copy of one.
                 Checked::Scalar(expr, ty) if matches!(expr.kind, Kind::Var(_)) => {
                     Checked::Scalar(expr, ty)
+                }
+                Checked::Pool(dice)
+                    if dice.prelude.is_empty() && matches!(dice.pool, Pool::Var(_)) =>
+                {
+                    Checked::Pool(dice)
                 }
                 value => self.roll_once(parameter, value, argument.span, &mut stmts),
             });

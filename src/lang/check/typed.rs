@@ -1,11 +1,11 @@
 //! Checked values with their types, and the conversions between them.
 
-use super::Checker;
-use crate::lang::ast::Ast;
+use super::{Binding, Checker};
+use crate::lang::ast::{Ast, Syntax};
 use crate::lang::ir::{Expr, Pool, Query, Stmt};
-use crate::lang::ops::Reading;
+use crate::lang::ops::{Binary, Reading};
 use crate::lang::program::Variable;
-use crate::lang::source::{Fault, Result, Span};
+use crate::lang::source::{Fault, Result, Site, Span};
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(super) enum Type {
@@ -45,11 +45,39 @@ pub(super) struct CheckedPool {
     pub prelude: Vec<Stmt>,
     pub pool: Pool,
     pub is_text: bool,
-    /// It always holds exactly one die.
-    pub is_single: bool,
+    pub size: Size,
+}
+
+/// What is known of the number of dice in a pool.
+#[derive(Clone, Copy, PartialEq)]
+pub(super) enum Size {
+    One,
+    /// One text drawn from a pool that may be empty. It is already thrown.
+    AtMostOne,
+    Any,
+}
+
+impl Size {
+    pub fn one_if(is_one: bool) -> Self {
+        if is_one { Self::One } else { Self::Any }
+    }
 }
 
 impl CheckedPool {
+    pub fn new(pool: Pool, is_text: bool) -> Self {
+        Self { prelude: Vec::new(), pool, is_text, size: Size::Any }
+    }
+
+    /// A pool that `make` makes from this one.
+    pub fn map(self, make: impl FnOnce(Box<Pool>) -> Pool) -> Self {
+        Self { pool: make(Box::new(self.pool)), size: Size::Any, ..self }
+    }
+
+    /// Whether it is `pool()`, which suits numbers and texts alike.
+    pub fn is_written_empty(&self) -> bool {
+        matches!(&self.pool, Pool::Union(parts) if parts.is_empty())
+    }
+
     pub fn read(self, reading: Reading<Expr>, span: Span) -> Expr {
         let value = Expr::read(Query::Read(reading, self.pool), span);
         Expr::block(self.prelude, value, span)
@@ -80,7 +108,16 @@ impl Checked {
     pub fn into_scalar(self, span: Span) -> Result<(Expr, Type)> {
         match self {
             Self::Scalar(expr, ty) => Ok((expr, ty)),
-            Self::Pool(pool) if pool.is_text && !pool.is_single => Err(Fault::mismatch(
+            Self::Pool(pool) if pool.size == Size::AtMostOne => {
+                let read = |reading| Expr::read(Query::Read(reading, pool.pool.clone()), span);
+                let checked_text = vec![
+                    (Binary::Rank, read(Reading::Size)),
+                    (Binary::Multiply, read(Reading::Sum)),
+                ];
+                let text = Expr::chain(Expr::number(1, span), checked_text, span);
+                Ok((Expr::block(pool.prelude, text, span), Type::Text))
+            }
+            Self::Pool(pool) if pool.is_text && pool.size == Size::Any => Err(Fault::mismatch(
                 span,
                 "a pool of several texts has no single value",
             )
@@ -122,14 +159,30 @@ impl<'a> Checker<'a> {
         }
     }
 
-    pub(super) fn pool(&mut self, ast: &'a Ast) -> Result<CheckedPool> {
-        match self.expr(ast)? {
-            Checked::Pool(pool) => Ok(*pool),
-            Checked::Scalar(_, ty) => {
-                Err(Fault::mismatch(ast.span, format!("this is {}, but a pool of dice is needed here", ty.noun()))
-                    .help("arithmetic, `if`, `match` and `var` give totals; dice, `let`, `of` and `pool(...)` keep pools"))
-            }
+    /// A value that may also be a range, which is then one die of each number.
+    pub(super) fn item(&mut self, ast: &'a Ast) -> Result<Checked> {
+        match &ast.kind {
+            Syntax::Range(first, last) => self.range(first, last, ast.span).map(Checked::from),
+            _ => self.expr(ast),
         }
+    }
+
+    pub(super) fn pool(&mut self, ast: &'a Ast) -> Result<CheckedPool> {
+        let ty = match self.item(ast)? {
+            Checked::Pool(pool) => return Ok(*pool),
+            Checked::Scalar(_, ty) => ty,
+        };
+        let text = self.text(ast.span);
+        let message = format!("this is {}, but a pool of dice is needed here", ty.noun());
+        let mut fault = Fault::mismatch(ast.span, message);
+        if let Some(&keyword) = self.scope.keywords.get(text)
+            && matches!(self.scope.bindings.get(text), Some(Binding::Mutable(..)))
+        {
+            fault = fault.rewrite(format!("to keep the dice of `{text}`"), keyword, "pool");
+        }
+        Err(fault
+            .rewrite("for a pool of just that value", ast.span, format!("pool({text})"))
+            .help("arithmetic, `if`, `match` and `var` give totals; dice, `let`, `of` and `pool` keep pools"))
     }
 
     pub(super) fn number_pool(&mut self, ast: &'a Ast) -> Result<CheckedPool> {
@@ -151,8 +204,25 @@ impl<'a> Checker<'a> {
         if value.is_fixed() {
             return value;
         }
+        self.copy(value, prelude)
+    }
+
+    /// What reads back `value` as it is when `prelude` runs.
+    pub(super) fn copy(&mut self, value: Expr, prelude: &mut Vec<Stmt>) -> Expr {
+        if value.constant().is_some() {
+            return value;
+        }
         let (slot, span) = (self.new_slot(Variable::default()), value.span);
         prelude.push(Stmt::Set(slot, value));
         Expr::var(slot, span)
+    }
+
+    /// The same pool, thrown into a slot by its prelude, so that it can be read more than once.
+    pub(super) fn thrown(&mut self, mut dice: CheckedPool, span: Span) -> CheckedPool {
+        let slot =
+            self.new_slot(Variable { is_text: dice.is_text, is_pool: true, ..Variable::default() });
+        let pool = std::mem::replace(&mut dice.pool, Pool::Var(slot));
+        dice.prelude.push(Stmt::Bind(slot, pool, Site(span)));
+        dice
     }
 }

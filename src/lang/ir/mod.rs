@@ -16,6 +16,7 @@ use rustc_hash::FxBuildHasher;
 
 pub(crate) use parts::{Facts, Level, Part, written};
 
+use super::filter::Filter;
 use super::ops::{Binary, Keep, Reading, Unary};
 use super::source::{Result, Site, Span};
 use super::throw::{Rules, Throw};
@@ -86,10 +87,18 @@ pub(crate) enum Pool {
     Dice(Expr, DieRule, Label),
     /// A count, and the item that is evaluated so many times.
     Of(Expr, Expr),
+    /// A first value and a count: one die of each value from there up.
+    Range(Expr, Expr),
     Var(Slot),
     Union(Vec<Pool>),
     Keep(Box<Pool>, Keep<Expr>),
     Without(Box<Pool>, Box<Pool>),
+    Only(Box<Pool>, Filter<Expr>),
+    Distinct(Box<Pool>),
+    /// So many dice at random from a pool that rolls none.
+    Draw(Expr, Box<Pool>, Label),
+    /// See [`next_subset`](super::ops::next_subset). Neither pool rolls dice.
+    NextSubset(Box<Pool>, Box<Pool>),
 }
 
 /// What a trace shows of a dice term.

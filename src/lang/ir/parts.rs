@@ -67,6 +67,8 @@ pub(crate) struct Level {
     pub conditional: bool,
     /// It is in an operand of a pool or a reading, where no dice may be rolled.
     pub in_operand: bool,
+    /// It is in a pool whose every die must be known, as one that is drawn from.
+    pub is_listed: bool,
 }
 
 impl Level {
@@ -82,6 +84,10 @@ impl Level {
         Self { in_operand: true, ..self }
     }
 
+    fn listed(self) -> Self {
+        Self { is_listed: true, ..self.operand() }
+    }
+
     fn conditional(self) -> Self {
         Self { conditional: true, ..self }
     }
@@ -95,6 +101,7 @@ impl Level {
             repeated,
             conditional,
             in_operand: self.in_operand || inner.in_operand,
+            is_listed: self.is_listed || inner.is_listed,
         }
     }
 }
@@ -183,6 +190,26 @@ impl Pool {
             }
             Self::Without(pool, cancelling) => {
                 [pool, cancelling].iter().for_each(|pool| pool.parts(level, visit))
+            }
+            Self::Range(first, count) => {
+                visit(Part::Expr(first, level.operand()));
+                visit(Part::Expr(count, level.operand()));
+            }
+            Self::Only(pool, filter) => {
+                for operand in filter.operands() {
+                    visit(Part::Expr(operand, level.operand()));
+                }
+                pool.parts(level, visit);
+            }
+            Self::Distinct(pool) => pool.parts(level, visit),
+            Self::Draw(count, pool, _) => {
+                visit(Part::Dice);
+                visit(Part::Expr(count, level.operand()));
+                pool.parts(level.listed(), visit);
+            }
+            Self::NextSubset(whole, current) => {
+                whole.parts(level.listed(), visit);
+                current.parts(level.listed(), visit);
             }
         }
     }

@@ -82,6 +82,13 @@ pub(crate) fn pool(dice: &Pool) -> String {
             format!("{name}({}, {})", list(keep.operands().map(expr)), pool(dice))
         }
         Pool::Without(dice, other) => format!("Without({}, {})", pool(dice), pool(other)),
+        Pool::Range(first, count) => format!("{} from {}", expr(count), expr(first)),
+        Pool::Only(dice, filter) => {
+            format!("Only({}, {})", pool(dice), list(filter.operands().into_iter().map(expr)))
+        }
+        Pool::Distinct(dice) => format!("Distinct({})", pool(dice)),
+        Pool::Draw(count, dice, _) => format!("Draw({}, {})", expr(count), pool(dice)),
+        Pool::NextSubset(whole, current) => format!("Next({}, {})", pool(whole), pool(current)),
     }
 }
 

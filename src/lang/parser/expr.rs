@@ -28,6 +28,22 @@ impl Parser<'_> {
         self.logic("or", Syntax::Or, |parser| parser.logic("and", Syntax::And, Self::not))
     }
 
+    /// An expression, or a range of two.
+    pub(super) fn item(&mut self) -> Result<Ast> {
+        let first = self.expr()?;
+        if !self.accept("..") {
+            return Ok(first);
+        }
+        if self.scan.sees("=") || self.scan.sees(".") {
+            let fault =
+                Fault::syntax(self.scan.ahead(1), "a range is written `a..b`, and holds both ends");
+            return Err(fault.rewrite("for that range", self.scan.ahead(1), ""));
+        }
+        let last = self.expr()?;
+        let span = self.scan.since(first.span);
+        Ok(self.node(Syntax::Range(Box::new(first), Box::new(last)), span))
+    }
+
     fn logic(
         &mut self,
         keyword: &str,
@@ -206,7 +222,7 @@ impl Parser<'_> {
         let name = self.name()?;
         self.footprint.mentions.push(name);
         let kind = if self.accept_with(false, |scan| scan.eat("(")) {
-            Syntax::Call(name, self.list(")", Self::expr)?)
+            Syntax::Call(name, self.list(")", Self::item)?)
         } else {
             Syntax::Name
         };

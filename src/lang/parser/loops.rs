@@ -1,13 +1,28 @@
 //! Loops.
 
 use super::Parser;
-use crate::lang::ast::{Loop, LoopForm, Statement};
+use crate::lang::ast::{For, Loop, LoopForm, Statement};
 use crate::lang::source::{Result, Span};
 
 impl Parser<'_> {
     pub(super) fn headed_loop(&mut self, form: LoopForm, keyword: Span) -> Result<Statement> {
         let control = self.expr()?;
         Ok(Statement::Loop(Box::new(Loop { form, control, body: self.block()?, keyword })))
+    }
+
+    pub(super) fn for_loop(&mut self, keyword: Span) -> Result<Statement> {
+        let name = self.name()?;
+        self.declared.insert(self.scan.text(name));
+        if !self.accept_keyword("in") {
+            let next = self.upcoming();
+            let wrong_word = next.ahead(next.peek_word().len().max(usize::from(next.sees("="))));
+            return Err(next
+                .expected("`in`")
+                .rewrite("to go through the options", wrong_word, "in")
+                .otherwise("write `for x in 1..6 { ... }`"));
+        }
+        let options = self.item()?;
+        Ok(Statement::For(Box::new(For { name, options, body: self.block()?, keyword })))
     }
 
     pub(super) fn repeat(&mut self, keyword: Span) -> Result<Statement> {

@@ -2,14 +2,16 @@
 //!
 //! ```text
 //! program    = statement { (newline | ";") statement }
-//! statement  = ("let" | "var") name "=" expr | name ("=" | "+=" | "-=") expr
+//! statement  = ("let" | "var") name "=" expr | "pool" name "=" item | name ("=" | "+=" | "-=") item
 //!            | "def" name ["(" names ")"] ("=" expr | block) | "output" [text ":"] expr
-//!            | "while" expr block | "repeat" block "until" expr | "repeat" expr block | expr
+//!            | "while" expr block | "repeat" block "until" expr | "repeat" expr block
+//!            | "for" name "in" item block | expr
+//! item       = expr [".." expr]
 //! expr       = all { "or" all }               all     = not { "and" not }
 //! not        = "not" not | sum [compare sum]  sum     = product { ("+" | "-") product }
 //! product    = signed { ("*" | "/" | "//" | "%") signed }
 //! signed     = ("-" | "+") signed | primary ["of" signed]
-//! primary    = number | text | name ["(" exprs ")"] | "(" expr ")" | block | dice | group
+//! primary    = number | text | name ["(" items ")"] | "(" expr ")" | block | dice | group
 //!            | "if" expr block ["else" (block | if)] | "match" expr "{" arms "}"
 //! dice       = [operand] die { modifier }     operand = number | "(" expr ")"
 //! die        = "d" (operand | "%" | "F") [faces] | "d" faces | "dw{" weights "}"
@@ -28,7 +30,9 @@ use std::sync::Arc;
 
 use rustc_hash::FxHashSet;
 
-use super::ast::{Ast, Block, Def, Footprint, LoopForm, Script, Statement, Syntax};
+use super::ast::{
+    Ast, Block, Declaration, Def, Footprint, Holder, LoopForm, Script, Statement, Syntax,
+};
 use super::ops::Binary;
 use super::pasted::ACCEPTED_COMMANDS;
 use super::scanner::{self, Scanner};
@@ -205,6 +209,7 @@ impl Parser<'_> {
         let next = self.upcoming();
         let ends_in_block = match statement {
             Statement::Loop(the_loop) => the_loop.form != LoopForm::Until,
+            Statement::For(_) => true,
             Statement::Def(def) => matches!(def.body.kind, Syntax::Block(_)),
             Statement::Expr(expr) => !expr.has_value(),
             _ => false,
@@ -218,12 +223,17 @@ impl Parser<'_> {
     fn statement(&mut self) -> Result<Statement> {
         self.footprint.nodes += 1;
         let keyword = self.scan.ahead(self.scan.peek_word().len());
-        let mutable = self.scan.eat_keyword("var");
-        if mutable || self.scan.eat_keyword("let") {
-            let name = self.name()?;
-            self.declared.insert(self.scan.text(name));
-            self.expect("=")?;
-            return Ok(Statement::Declare { name, mutable, value: self.expr()? });
+        if self.scan.eat_keyword("let") {
+            return self.declaration(Holder::Let, keyword);
+        }
+        if self.scan.eat_keyword("var") {
+            return self.declaration(Holder::Var, keyword);
+        }
+        if self.sees_pool_declaration() && self.scan.eat_keyword("pool") {
+            return self.declaration(Holder::Pool, keyword);
+        }
+        if self.scan.eat_keyword("for") {
+            return self.for_loop(keyword);
         }
         if self.scan.eat_keyword("def") {
             return self.def(keyword);
@@ -246,10 +256,31 @@ impl Parser<'_> {
             if named && after.eat(token) && !after.sees("=") && !after.sees(">") {
                 let name = self.name()?;
                 self.scan = after;
-                return Ok(Statement::Assign { name, op, value: self.expr()? });
+                return Ok(Statement::Assign { name, op, value: self.item()? });
             }
         }
         Ok(Statement::Expr(self.expr()?))
+    }
+
+    /// `pool` is no keyword, so it starts a statement only before a name and `=`.
+    fn sees_pool_declaration(&self) -> bool {
+        let mut after = self.scan;
+        if !after.eat_keyword("pool") {
+            return false;
+        }
+        after.skip(false);
+        let name = after.peek_word();
+        after.advance(name.len());
+        after.skip(false);
+        !name.is_empty() && after.eat("=") && !after.sees("=") && !after.sees(">")
+    }
+
+    fn declaration(&mut self, holder: Holder, keyword: Span) -> Result<Statement> {
+        let name = self.name()?;
+        self.declared.insert(self.scan.text(name));
+        self.expect("=")?;
+        let value = self.item()?;
+        Ok(Statement::Declare(Box::new(Declaration { holder, keyword, name, value })))
     }
 
     fn name(&mut self) -> Result<Span> {

@@ -33,6 +33,9 @@ impl Parser<'_> {
             }
             Some('&') => self.as_keyword(fault, "to require both", run('&'), "and"),
             Some('|') => self.as_keyword(fault, "to require either", run('|'), "or"),
+            Some('.') if next.sees("..") => {
+                fault.help("a range is no value: write `pool(1..6)` for one die of each, or `d{1..6}` to roll one")
+            }
             Some('?') => fault.help("write `if condition { a } else { b }`"),
             Some(',') => fault.help("for several results, write `output a; output b`"),
             Some('^') => fault.help("there are no powers: multiply, as in `x * x`"),

@@ -46,14 +46,15 @@ impl<F: Fn() -> I, I: Iterator<Item: Serialize>> Serialize for Streamed<F> {
     }
 }
 
-/// A value as a JSON number or string.
+/// A value as a JSON number, string or array.
 pub struct Json(pub Value);
 
 impl Serialize for Json {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
-        match self.0.as_number() {
-            Some(number) => serializer.serialize_i64(number),
-            None => serializer.collect_str(&self.0),
+        match &self.0 {
+            Value::Number(number) => serializer.serialize_i64(*number),
+            Value::Text(text) => serializer.serialize_str(text),
+            Value::Pool(dice) => serializer.collect_seq(dice.iter().cloned().map(Json)),
         }
     }
 }

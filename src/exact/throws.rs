@@ -1,0 +1,42 @@
+//! The sorted throws that states hold. A state keeps a throw as its number here.
+
+use indexmap::IndexSet;
+use rustc_hash::FxBuildHasher;
+
+use crate::budget::Result;
+use crate::budget::meter::Meter;
+
+/// Faces in ascending order, each with the number of dice that show it.
+pub(super) type Counted = Vec<(i64, u64)>;
+
+const BYTES_PER_THROW: f64 = 64.0;
+
+#[derive(Default)]
+pub(super) struct Throws {
+    all: IndexSet<Counted, FxBuildHasher>,
+    bytes: f64,
+}
+
+impl Throws {
+    pub fn number(&mut self, throw: Counted, meter: &Meter<'_>) -> Result<i64> {
+        let bytes = BYTES_PER_THROW + size_of_val(&throw[..]) as f64;
+        let (number, is_new) = self.all.insert_full(throw);
+        if is_new {
+            self.bytes += bytes;
+            meter.fit(self.bytes)?;
+        }
+        Ok(number as i64)
+    }
+
+    pub fn get(&self, number: i64) -> &[(i64, u64)] {
+        self.all.get_index(number as usize).map_or(&[], Vec::as_slice)
+    }
+}
+
+pub(super) fn size(throw: &[(i64, u64)]) -> u64 {
+    throw.iter().fold(0, |size, (_, count)| size.saturating_add(*count))
+}
+
+pub(super) fn each_die(throw: &[(i64, u64)]) -> impl Iterator<Item = i64> {
+    throw.iter().flat_map(|&(face, count)| std::iter::repeat_n(face, count as usize))
+}

@@ -1,0 +1,225 @@
+//! Declaring variables, and assigning to them.
+
+use super::typed::{Checked, CheckedPool, Size, Type};
+use super::{Binding, Checker};
+use crate::lang::ast::{Ast, Declaration, Holder, Syntax};
+use crate::lang::ir::{Expr, Pool, Slot, Stmt};
+use crate::lang::ops::Binary;
+use crate::lang::program::Variable;
+use crate::lang::source::{Fault, Result, Site, Span};
+
+#[derive(Clone, Copy)]
+pub(super) struct PoolVariable {
+    pub slot: Slot,
+    pub is_text: bool,
+    /// That of the block which declares it.
+    nesting: usize,
+}
+
+impl<'a> Checker<'a> {
+    pub(super) fn declaration(
+        &mut self,
+        source: &'a Declaration,
+        out: &mut Vec<Stmt>,
+    ) -> Result<()> {
+        let Declaration { holder, keyword, name, ref value } = *source;
+        let binding = match holder {
+            Holder::Let => {
+                let checked = self.expr(value)?;
+                Binding::Fixed(self.roll_once(name, checked, value.span, out))
+            }
+            Holder::Var => {
+                let (value, ty) = self.scalar(value)?;
+                let slot = self
+                    .new_slot(Variable { is_mutable: true, ..self.named(name, ty == Type::Text) });
+                out.push(Stmt::Set(slot, value));
+                Binding::Mutable(slot, ty)
+            }
+            Holder::Pool => {
+                let mut pool = self.pool(value)?;
+                if pool.is_written_empty() {
+                    pool.is_text = self.text_pools.contains(&name);
+                    self.empty_pools.extend(Some(name).filter(|_| !pool.is_text));
+                }
+                Binding::Pool(self.new_pool_variable(name, pool, value.span, out))
+            }
+        };
+        self.declare(name, binding)?;
+        self.scope.keywords.insert(self.text(name), keyword);
+        Ok(())
+    }
+
+    fn named(&self, name: Span, is_text: bool) -> Variable {
+        Variable { name: Some(self.text(name).into()), is_text, ..Variable::default() }
+    }
+
+    fn new_pool_variable(
+        &mut self,
+        name: Span,
+        mut value: CheckedPool,
+        span: Span,
+        out: &mut Vec<Stmt>,
+    ) -> PoolVariable {
+        let slot = self.new_slot(Variable { is_pool: true, ..self.named(name, value.is_text) });
+        self.pool_variables.insert(slot);
+        out.append(&mut value.prelude);
+        out.push(Stmt::Bind(slot, value.pool, Site(span)));
+        PoolVariable { slot, is_text: value.is_text, nesting: self.scope.nesting }
+    }
+
+    /// Has `out` evaluate `value` into a slot, and returns the way to read it back.
+    pub(super) fn roll_once(
+        &mut self,
+        name: Span,
+        value: Checked,
+        span: Span,
+        out: &mut Vec<Stmt>,
+    ) -> Checked {
+        match value {
+            Checked::Scalar(ref expr, _) if expr.constant().is_some() => value,
+            Checked::Scalar(expr, ty) => {
+                let slot = self.new_slot(self.named(name, ty == Type::Text));
+                out.push(Stmt::Set(slot, expr));
+                Checked::Scalar(Expr::var(slot, span), ty)
+            }
+            Checked::Pool(mut dice) => {
+                out.append(&mut dice.prelude);
+                if matches!(dice.pool, Pool::Var(slot) if !self.pool_variables.contains(&slot)) {
+                    return Checked::Pool(dice);
+                }
+                let (is_text, size) = (dice.is_text, dice.size);
+                let slot = self
+                    .new_slot(Variable { is_pool: size != Size::One, ..self.named(name, is_text) });
+                // A pool of one die is kept as its number, which every engine handles faster.
+                let pool = if size == Size::One {
+                    out.push(Stmt::Set(slot, dice.total(span)));
+                    Pool::Of(Expr::number(1, span), Expr::var(slot, span))
+                } else {
+                    out.push(Stmt::Bind(slot, dice.pool, Site(span)));
+                    Pool::Var(slot)
+                };
+                CheckedPool { size, ..CheckedPool::new(pool, is_text) }.into()
+            }
+        }
+    }
+
+    pub(super) fn assign(
+        &mut self,
+        span: Span,
+        op: Option<Binary>,
+        value: &'a Ast,
+        out: &mut Vec<Stmt>,
+    ) -> Result<()> {
+        let name = self.text(span);
+        let (slot, ty) = match self.scope.bindings.get(name) {
+            Some(&Binding::Mutable(slot, ty)) => (slot, ty),
+            Some(&Binding::Pool(variable)) => {
+                return match op {
+                    None => self.assign_pool(span, variable, value, out),
+                    Some(op) => Err(self.refuse_pool_arithmetic(span, op, value)),
+                };
+            }
+            None if !self.recipes.defines(name, self.scope.recipes) => {
+                let fault =
+                    self.suggest(span, Fault::name(span, format!("there is no variable `{name}`")));
+                return Err(fault.help(format!("declare it first: `var {name} = ...`")));
+            }
+            _ => return Err(self.cannot_change(span, op.is_none())),
+        };
+        self.require_writable(span, slot)?;
+        let whole = span.to(value.span);
+        let (value, new) = match op {
+            Some(op) => {
+                (Expr::binary(Expr::var(slot, span), op, self.number(value)?, whole), Type::Number)
+            }
+            None => self.scalar(value)?,
+        };
+        let Some(joined) = ty.join(new) else {
+            let fault = Fault::mismatch(
+                whole,
+                format!("`{name}` holds {}, and cannot take {}", ty.noun(), new.noun()),
+            );
+            return Err(fault.help("use a second variable"));
+        };
+        self.scope.bindings.insert(name, Binding::Mutable(slot, joined));
+        out.push(Stmt::Set(slot, value));
+        Ok(())
+    }
+
+    fn assign_pool(
+        &mut self,
+        span: Span,
+        variable: PoolVariable,
+        value: &'a Ast,
+        out: &mut Vec<Stmt>,
+    ) -> Result<()> {
+        let name = self.text(span);
+        self.require_writable(span, variable.slot)?;
+        let mut pool = self.pool(value)?;
+        if pool.is_text != variable.is_text && !pool.is_written_empty() {
+            let [held, new] =
+                if pool.is_text { ["numbers", "texts"] } else { ["texts", "numbers"] };
+            let message = format!("`{name}` holds {held}, and cannot take {new}");
+            return Err(Fault::mismatch(span.to(value.span), message).help("use a second variable"));
+        }
+        // Counted as progress, so that a right guess at an empty pool's type gets further.
+        self.visited += 1;
+        pool.is_text = variable.is_text;
+        // Where every play passes by, a new slot will do, and the exact engine need not list its throws.
+        if variable.nesting == self.scope.nesting {
+            let renewed = self.new_pool_variable(span, pool, value.span, out);
+            self.scope.bindings.insert(name, Binding::Pool(renewed));
+            return Ok(());
+        }
+        self.variables[variable.slot].is_mutable = true;
+        out.append(&mut pool.prelude);
+        out.push(Stmt::Bind(variable.slot, pool.pool, Site(value.span)));
+        Ok(())
+    }
+
+    fn require_writable(&self, span: Span, slot: Slot) -> Result<()> {
+        if slot >= self.scope.first_writable {
+            return Ok(());
+        }
+        let name = self.text(span);
+        let message = format!("a block that gives a value cannot change the outer `{name}`");
+        Err(Fault::name(span, message).help(if self.variables[slot].is_pool {
+            format!("change `{name}` in a statement before the block")
+        } else {
+            format!(
+                "assign the block's value instead, as in `{name} = if ... {{ a }} else {{ b }}`"
+            )
+        }))
+    }
+
+    fn cannot_change(&self, span: Span, is_replaced: bool) -> Fault {
+        let name = self.text(span);
+        let mut fault = Fault::name(span, format!("`{name}` cannot change"));
+        if let Some(&keyword) = self.scope.keywords.get(name) {
+            fault = fault.rewrite("to keep a value that can change", keyword, "var");
+            let holds_dice = matches!(self.scope.bindings.get(name),
+                Some(Binding::Fixed(Checked::Pool(pool))) if pool.size != Size::One);
+            if holds_dice && is_replaced {
+                fault = fault.rewrite("to keep dice that can change", keyword, "pool");
+            }
+        }
+        fault.otherwise(format!("only a `var` or a `pool` can: declare it as `var {name} = ...`"))
+    }
+
+    fn refuse_pool_arithmetic(&self, span: Span, op: Binary, value: &Ast) -> Fault {
+        let (name, dice, whole) = (self.text(span), self.text(value.span), span.to(value.span));
+        let fault =
+            Fault::mismatch(whole, format!("`{name}` is a pool, so it can only be replaced"));
+        let (label, function) = if op == Binary::Add {
+            ("to add dice to it", "pool")
+        } else {
+            ("to take dice out of it", "without")
+        };
+        let is_number = value.literal().is_some() || matches!(value.kind, Syntax::Text);
+        let dice =
+            if is_number && op != Binary::Add { format!("pool({dice})") } else { dice.to_owned() };
+        fault
+            .rewrite(label, whole, format!("{name} = {function}({name}, {dice})"))
+            .otherwise(format!("{label}, write `{name} = {function}({name}, ...)`"))
+    }
+}
