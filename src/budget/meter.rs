@@ -175,10 +175,12 @@ impl<'a> Meter<'a> {
     }
 
     pub fn with_ways_out(&self, fault: Fault) -> Fault {
+        self.with_larger_budget(fault.hint("to estimate the odds by playing", Change::Simulate))
+    }
+
+    pub fn with_larger_budget(&self, fault: Fault) -> Fault {
         let larger = (10.0 * self.budget).ceil().max(1.0);
-        fault
-            .hint("to estimate the odds by playing", Change::Simulate)
-            .hint("to allow more time and memory", Change::Budget(larger))
+        fault.hint("to allow more time and memory", Change::Budget(larger))
     }
 }
 

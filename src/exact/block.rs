@@ -14,8 +14,8 @@ use super::table::{Cases, State, Table};
 use crate::budget::Result;
 use crate::budget::cost::{GATHER_WORK, gcd_work, words};
 use crate::lang::ir::{Expr, Slot};
-use crate::weights::list::merge;
-use crate::weights::totals::reduced;
+use crate::weights::list::{mass, merge};
+use crate::weights::totals::{ratio, reduced};
 
 impl Dist {
     fn cases(&self) -> Cases<'_, i64> {
@@ -235,6 +235,14 @@ impl Evaluator<'_> {
                 Table::union(ends, self.meter)
             }
             Action::Loop(cycle) => self.solve_loop(layout, cycle, &step.forget, table),
+            Action::Discard => {
+                // Like a play that never ends, it is known to be in no outcome; see `given`.
+                if layout.holds_chances() && !self.loops.drops_discarded {
+                    table.never += ratio(&mass(&table.rows), &table.total);
+                }
+                table.rows.clear();
+                Ok(table)
+            }
             Action::Reward(value, factor) => self.reward(layout, value, *factor, table),
         }
     }

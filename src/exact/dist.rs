@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use dashu_int::UBig;
-use dashu_int::ops::BitTest;
+use dashu_int::ops::{BitTest, UnsignedAbs};
 use dashu_ratio::RBig;
 
 use super::moments::Moments;
@@ -98,6 +98,15 @@ impl Dist {
         Self::new(weights, fixed::ONE.into(), self.never.clone())
             .with_moments(|| self.moments())
             .with_tail(self.span())
+    }
+
+    /// The same among a share of the plays that holds all its outcomes, and `never` more.
+    pub fn among(&self, share: &RBig, never: &RBig) -> Self {
+        let (part, whole) = (share.numerator().unsigned_abs(), share.denominator());
+        let weights = self.weights.iter().map(|(value, weight)| (*value, weight * whole));
+        let scaled = Self::new(weights.collect(), &self.total * part, never / share);
+        let moments = || Some(Moments(self.moments()?.0.map(|moment| moment / share)));
+        Self { tail: self.tail, ..scaled.with_moments(moments) }
     }
 
     /// The true moments, if they are known.

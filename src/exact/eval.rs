@@ -160,8 +160,9 @@ impl<'a> Evaluator<'a> {
 
     /// The distribution of the block that gives one output.
     pub fn output(&mut self, slice: &Expr) -> Result<Arc<Dist>> {
-        // Several outputs have much in common, so they use one memo.
-        if self.program.outputs.len() > 1 && !slice.is_fixed() {
+        // Several outputs have much in common, also with their condition, so they use one memo.
+        let has_company = self.program.outputs.len() > 1 || self.program.condition.is_some();
+        if has_company && !slice.is_fixed() {
             return self.block(slice).map_err(|fault| fault.at(slice.span));
         }
         self.dist(slice)

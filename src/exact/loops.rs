@@ -38,6 +38,8 @@ pub(super) struct Notes {
     pub exploring_work: f64,
     /// A loop had too many states, and rounding would not change that.
     pub is_hopeless: bool,
+    /// Discarded plays count as unresolved, which sets them apart from those that never end.
+    pub drops_discarded: bool,
 }
 
 impl Evaluator<'_> {

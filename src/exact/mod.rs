@@ -1,7 +1,8 @@
 //! The third engine: distributions in whole-number weights over one denominator. They are exact
 //! where that is affordable, and otherwise lower bounds.
 //!
-//! - `output` solves one output, and `figures` says which of its figures are sure.
+//! - `output` solves one output, and `figures` says which of its figures are sure. `given` scales
+//!   chances to the plays that are kept.
 //! - `eval` gives the `dist` of an expression, adding independent parts with `sums`, or `rounded`.
 //! - `pool` answers questions about pools without listing their throws.
 //! - `block` runs statements on a `table` of states, as `plan` has arranged them.
@@ -16,6 +17,7 @@ mod dist;
 mod eval;
 mod family;
 mod figures;
+mod given;
 mod graph;
 mod loops;
 mod moments;
@@ -107,7 +109,7 @@ impl<'a> Solver<'a> {
     }
 
     /// The most probability that may be left unresolved by cutting off explosions and counters, or
-    /// by rounding.
+    /// by rounding. With `given`, it is a share of the plays that are kept.
     /// It must be at least 10<sup>-300</sup> and below 1.
     #[must_use]
     pub fn tail(mut self, tail: f64) -> Self {
@@ -152,7 +154,8 @@ impl<'a> Solver<'a> {
     ///
     /// # Errors
     ///
-    /// If overflow, division by zero or an invalid die can happen, or the budget is too small.
+    /// If overflow, division by zero or an invalid die can happen, no play meets a `given`, or the
+    /// budget is too small.
     pub fn solve(&self, program: &Program) -> Result<Vec<Odds>, Error> {
         self.solve_outputs(program).map_err(|fault| program.sources.explain(&fault))
     }
@@ -166,7 +169,8 @@ impl<'a> Solver<'a> {
             let slices = plan::slice_outputs(program, evaluator.planner.dummy, evaluator.meter)?;
             let Self { tail, detail, exact_work, .. } = *self;
             let mut search =
-                Search { evaluator, tail, detail, exact_work, has_extra_budget: false };
+                Search { evaluator, tail, detail, exact_work, has_extra_budget: false, kept: None };
+            search.settle_condition()?;
             slices
                 .iter()
                 .zip(&program.outputs)
@@ -194,6 +198,7 @@ impl<'a> Solver<'a> {
         let slices_of = |program: &&Program| {
             let has_loops = programs.len() >= LEAST_FAMILY
                 && (1e-300..1.0).contains(&self.tail)
+                && program.condition.is_none()
                 && program.body.iter().any(|stmt| stmt.facts().loops);
             let meter = Meter::new(self.budget, &|_| true);
             let slices = has_loops

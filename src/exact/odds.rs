@@ -7,6 +7,7 @@ use dashu_int::UBig;
 
 use super::dist::Dist;
 use super::figures::Figures;
+use super::given::Kept;
 use crate::budget::Result;
 use crate::budget::cost::{gcd_work, product_work, words};
 use crate::budget::meter::Meter;
@@ -42,6 +43,8 @@ pub struct Odds {
     #[cfg_attr(not(feature = "report"), expect(dead_code))]
     pub(crate) is_sketch: bool,
     stuck: Option<Vec<(String, Value)>>,
+    /// The chance that a play is kept, and whether that is exact.
+    given: Option<(Fraction, bool)>,
 }
 
 impl Odds {
@@ -58,6 +61,7 @@ impl Odds {
             is_rounded: false,
             is_sketch: false,
             stuck: None,
+            given: None,
             dist,
         }
     }
@@ -79,6 +83,11 @@ impl Odds {
     pub(super) fn with_causes(self, is_rounded: bool, stuck: Option<Vec<(String, Value)>>) -> Self {
         let stuck = stuck.filter(|_| !self.dist.never.is_zero());
         Self { is_rounded: is_rounded && self.dist.is_cut, stuck, ..self }
+    }
+
+    pub(super) fn with_condition(self, kept: Option<&Kept>) -> Self {
+        let given = kept.map(|kept| (Fraction::from_ratio(kept.share.clone()), kept.is_exact));
+        Self { given, ..self }
     }
 
     /// Lets go of the outcomes of a number, unless they are as few as those of a question.
@@ -230,6 +239,24 @@ impl Odds {
     /// The chance that the program goes on for ever.
     pub fn never_ends(&self) -> Fraction {
         Fraction::from_ratio(self.dist.never.clone())
+    }
+
+    /// For a program with `given`: the chance that a play is kept. All other chances are among
+    /// those plays.
+    ///
+    /// ```
+    /// let odds = &astragal::Program::parse("let r = d6; given r > 2; r")?.odds()?[0];
+    /// assert_eq!(odds.exact_given().unwrap().to_string(), "2/3");
+    /// assert_eq!(odds.probability(6).to_string(), "1/4");
+    /// # Ok::<(), astragal::Error>(())
+    /// ```
+    pub fn given(&self) -> Option<f64> {
+        self.given.as_ref().map(|(chance, _)| chance.to_f64())
+    }
+
+    /// The same as a fraction, unless it depends on a tail that was cut off, or on rounding.
+    pub fn exact_given(&self) -> Option<&Fraction> {
+        self.given.as_ref().filter(|(_, is_exact)| *is_exact).map(|(chance, _)| chance)
     }
 
     /// If the program may never end: the variables of one state in which it is stuck.

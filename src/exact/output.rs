@@ -5,6 +5,8 @@ use std::sync::Arc;
 use super::dist::Dist;
 use super::eval::Evaluator;
 use super::figures::{Figures, TIE};
+use super::given::{Kept, is_lost_to_rounding, too_rare_to_round};
+use super::plan::slice_endings;
 use super::size::size;
 use super::{Detail, Odds};
 use crate::budget::cost::{gcd_work, words};
@@ -26,6 +28,7 @@ const FINER_TAILS: [f64; 5] = [1e-12, 1e-18, TIE, 1e-30, 1e-48];
 /// Each may cost so many times the first solution, or this share of the budget.
 const FINER_TIMES: f64 = 3.0;
 const FINER_SHARE: f64 = 0.03;
+const LEAST_CUT: f64 = 1e-320;
 /// A loop that is cut off is reckoned to add up so many times as far as it was followed.
 const TAIL_REACH: f64 = 2.0;
 
@@ -36,9 +39,22 @@ pub(super) struct Search<'s, 'a> {
     /// See `Context::exact_work`.
     pub exact_work: Option<f64>,
     pub has_extra_budget: bool,
+    /// For a program with `given`.
+    pub kept: Option<Kept>,
 }
 
 impl Search<'_, '_> {
+    /// Finds the share of the plays that are kept, which all outputs are then relative to.
+    pub fn settle_condition(&mut self) -> Result<()> {
+        let Evaluator { program, meter, .. } = *self.evaluator;
+        let Some(condition) = program.condition else { return Ok(()) };
+        let endings = slice_endings(program, self.evaluator.planner.dummy, meter)?;
+        self.evaluator.set_exact_work(self.exact_work);
+        let find = |search: &mut Self| Kept::find(search.evaluator, &endings, search.tail / 2.0);
+        self.kept = Some(self.exactly_or_rounded(find).map_err(|fault| fault.at(condition))?);
+        Ok(())
+    }
+
     /// `slice` is the program as a block that gives just this output.
     pub fn odds(&mut self, slice: &Expr, output: &Output) -> Result<Odds> {
         let (program, meter) = (self.evaluator.program, self.evaluator.meter);
@@ -55,6 +71,7 @@ impl Search<'_, '_> {
             let figures = self.sure_figures(slice, &dist, allowance)?;
             Odds::of_numbers(dist, figures)
         };
+        odds = odds.with_condition(self.kept.as_ref());
         odds = odds.with_causes(is_rounded, self.evaluator.stuck.clone());
         if std::mem::take(&mut self.evaluator.loops.has_sketched) {
             odds = odds.into_sketch();
@@ -75,17 +92,22 @@ impl Search<'_, '_> {
         let is_long_sum = dice_in_plain_sum(slice).is_some_and(|dice| dice >= MANY_DICE);
         let is_quick = is_summary && is_long_sum && self.tail >= LEAST_TAIL;
         self.evaluator.set_exact_work(self.exact_work.or(is_quick.then_some(CHEAP_WORK)));
-        let is_hasty = is_summary && slice.facts.loops && matches!(slice.kind, Kind::Block(..));
-        match self.within_tail(slice, self.tail, is_hasty) {
+        let has_loops = slice.facts.loops && matches!(slice.kind, Kind::Block(..));
+        let is_hasty = is_summary && has_loops && self.kept.is_none();
+        self.exactly_or_rounded(|search| search.within_tail(slice, search.tail, is_hasty))
+    }
+
+    fn exactly_or_rounded<T>(&mut self, solve: impl Fn(&mut Self) -> Result<T>) -> Result<T> {
+        match solve(self) {
             Err(fault) if fault.is_limit() && self.could_round() => {
                 let meter = self.evaluator.meter;
                 if !std::mem::replace(&mut self.has_extra_budget, true) {
                     meter.grant(meter.share(SHARE_FOR_ROUNDING));
                 }
                 self.evaluator.set_exact_work(Some(CHEAP_WORK));
-                self.within_tail(slice, self.tail, is_hasty)
+                solve(self)
             }
-            dist => dist,
+            result => result,
         }
     }
 
@@ -97,14 +119,21 @@ impl Search<'_, '_> {
 
     /// How many cuts add up is not known beforehand, so this tries again if they are too much.
     fn within_tail(&mut self, slice: &Expr, tail: f64, is_hasty: bool) -> Result<Arc<Dist>> {
-        let mut cut = tail / 4.0;
+        let share = self.kept.as_ref().map_or(1.0, |kept| kept.share.to_f64().value());
+        let mut cut = (tail * share / 4.0).max(LEAST_CUT);
         loop {
             self.evaluator.context.cut = cut;
-            let dist =
+            let mut dist =
                 if is_hasty { self.in_haste(slice)? } else { self.evaluator.output(slice)? };
+            if let Some(kept) = &self.kept {
+                dist = Arc::new(kept.scale(&dist));
+            }
             let unresolved = dist.unresolved().to_f64().value();
             if unresolved <= tail {
                 return Ok(dist);
+            }
+            if self.kept.is_some() && tail >= LEAST_TAIL && is_lost_to_rounding(self.evaluator) {
+                return Err(too_rare_to_round(self.evaluator, unresolved));
             }
             if tail < LEAST_TAIL && self.evaluator.context.losses.get().is_rounded {
                 let fault = Fault::limit(format!(
@@ -116,7 +145,7 @@ impl Search<'_, '_> {
                     .with_ways_out(fault.hint("to allow for rounding", Change::Tail(1e-20))));
             }
             cut *= tail / unresolved / 2.0;
-            if cut < 1e-320 || cut < tail * 1e-60 {
+            if cut < LEAST_CUT || cut < tail * share * 1e-60 {
                 let fault =
                     Fault::limit("too much of this game depends on explosions that are cut off");
                 return Err(fault

@@ -208,6 +208,7 @@ impl Sizes {
                     }
                 }
                 Stmt::Loop(source) => self.repeat(source),
+                Stmt::Discard => {}
             }
         }
     }

@@ -3,7 +3,7 @@
 use crate::hint::Change;
 use crate::lang::source::{Fault, Result};
 
-const STEPS: f64 = 10_000_000.0;
+pub(crate) const DEFAULT_STEPS: f64 = 10_000_000.0;
 const DICE_HELD_PER_STEP: u64 = 4;
 /// So generous that only a play that would seem to hang uses them up.
 const OPERATIONS_PER_STEP: u64 = 1000;
@@ -11,7 +11,7 @@ const OPERATIONS_PER_STEP: u64 = 1000;
 pub(super) const DIE_READ: u64 = 10;
 
 pub(crate) fn step_limit(budget: f64) -> u64 {
-    (STEPS * budget) as u64
+    (DEFAULT_STEPS * budget) as u64
 }
 
 #[cold]
@@ -21,6 +21,14 @@ pub(crate) fn too_many_steps(limit: u64) -> Fault {
     ))
     .hint("if it is meant to be that long", tenfold_budget(limit))
     .hint("to see if it may never end, and where it gets stuck", Change::Solve)
+}
+
+/// So many plays were discarded, and so many kept, before the work ran out.
+pub(crate) fn too_rare(discarded: u64, kept: u64, limit: u64) -> Fault {
+    let plays = discarded + kept;
+    Fault::limit(format!("`given` holds too seldom to sample: in {kept} of {plays} plays"))
+        .hint("for the exact odds, which need no luck", Change::Solve)
+        .hint("to try for longer", tenfold_budget(limit))
 }
 
 #[inline]
@@ -58,6 +66,6 @@ fn out_of_memory(dice: u64) -> Fault {
         .help("use a smaller pool, or throw it in parts with a loop")
 }
 
-fn tenfold_budget(limit: u64) -> Change {
-    Change::Budget((10.0 * limit as f64 / STEPS).ceil().max(1.0))
+pub(crate) fn tenfold_budget(limit: u64) -> Change {
+    Change::Budget((10.0 * limit as f64 / DEFAULT_STEPS).ceil().max(1.0))
 }

@@ -45,6 +45,10 @@ pub(super) enum Statement {
     },
     Loop(Box<Loop>),
     For(Box<For>),
+    Given {
+        keyword: Span,
+        condition: Ast,
+    },
     Expr(Ast),
 }
 

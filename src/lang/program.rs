@@ -109,6 +109,8 @@ pub struct Program {
     pub(crate) sources: Sources,
     pub(crate) span: Span,
     pub(crate) loops: bool,
+    /// Where the first `given` stands.
+    pub(crate) condition: Option<Span>,
 }
 
 impl Program {

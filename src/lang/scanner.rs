@@ -5,11 +5,11 @@
 
 use super::source::{Fault, Result, Source, Span};
 
-const KEYWORDS: [&str; 16] = [
-    "and", "def", "else", "for", "if", "in", "let", "match", "not", "of", "or", "output", "repeat",
-    "until", "var", "while",
+const KEYWORDS: [&str; 17] = [
+    "and", "def", "else", "for", "given", "if", "in", "let", "match", "not", "of", "or", "output",
+    "repeat", "until", "var", "while",
 ];
-const RESERVED: [&str; 4] = ["choose", "forever", "given", "import"];
+const RESERVED: [&str; 3] = ["choose", "forever", "import"];
 
 pub(super) fn is_keyword(word: &str) -> bool {
     KEYWORDS.iter().any(|keyword| keyword.eq_ignore_ascii_case(word))
@@ -196,7 +196,13 @@ impl<'a> Scanner<'a> {
             Some(c) if c.is_ascii_graphic() => (1, format!("`{c}`")),
             Some(c) => (c.len_utf8(), format!("the character U+{:04X}", c as u32)),
         };
-        Fault::syntax(self.ahead(len), format!("expected {wanted}, found {found}"))
+        let fault = Fault::syntax(self.ahead(len), format!("expected {wanted}, found {found}"));
+        if self.peek_word().eq_ignore_ascii_case("given") {
+            return fault.otherwise(
+                "`given` is a statement of its own: `let r = d6; given r > 2; output r`",
+            );
+        }
+        fault
     }
 }
 

@@ -77,6 +77,15 @@ impl<'a> Labels<'a> {
         }
     }
 
+    /// What tells a case from the others.
+    pub fn of_case(&self, case: &Case) -> String {
+        let mut parts: Vec<String> = case.choices.swept().iter().map(Choice::label).collect();
+        if self.has_several_programs() {
+            parts.insert(0, shorten(&case.title(), 60));
+        }
+        parts.join(", ")
+    }
+
     /// What tells an entry from the others.
     pub fn of_entry(&self, entry: &Entry) -> String {
         self.with_choices(entry, &entry.case().choices.swept())

@@ -9,7 +9,7 @@ pub use crate::interpret::trace::{Event, RolledDie};
 pub use play::Play;
 
 use crate::error::{Error, ErrorKind};
-use crate::interpret::limits::step_limit;
+use crate::interpret::limits::{step_limit, too_rare};
 use crate::interpret::player::Player;
 use crate::interpret::trace::Tracer;
 use crate::lang::program::Program;
@@ -51,7 +51,8 @@ impl<'a> Roller<'a> {
     ///
     /// # Errors
     ///
-    /// On overflow, division by zero, an invalid computed die, or too many steps.
+    /// On overflow, division by zero, an invalid computed die, too many steps, or a `given` that
+    /// holds too seldom. The plays that it discards count towards the limit on steps.
     pub fn roll(&mut self) -> Result<Play, Error> {
         self.play(step_limit(self.budget)).map_err(|fault| self.program.sources.explain(&fault))
     }
@@ -60,17 +61,38 @@ impl<'a> Roller<'a> {
         let program = self.program;
         let mut player = Player::new(program, most_steps, &|| true);
         player.rng = self.rng.clone();
-        player.tracer = Some(Tracer::new(program));
-        let ending = player.run(&program.body);
+        let ending = skip_discarded(program, &mut player, most_steps).and_then(|discarded| {
+            player.start_at(0);
+            player.tracer = Some(Tracer::new(program));
+            player.run(&program.body).map(|()| discarded)
+        });
         self.rng = player.rng.clone();
-        ending?;
+        let discarded = ending?;
         let values = program
             .outputs
             .iter()
             .map(|output| program.value(output.is_text, player.values[output.slot]));
         let values = values.collect();
-        Ok(Play::new(values, player.tracer.map(Tracer::finish).unwrap_or_default()))
+        Ok(Play::new(values, player.tracer.map(Tracer::finish).unwrap_or_default(), discarded))
     }
+}
+
+/// Turns the player's dice to the start of a play that is kept, and returns how many were not.
+fn skip_discarded(program: &Program, player: &mut Player<'_>, most_steps: u64) -> Result<u64> {
+    let Some(condition) = program.condition else { return Ok(0) };
+    let (mut discarded, mut effort) = (0, 0);
+    while effort <= most_steps {
+        let start = player.rng.clone();
+        player.start_at(0);
+        player.run(&program.body)?;
+        if !player.is_discarded() {
+            player.rng = start;
+            return Ok(discarded);
+        }
+        discarded += 1;
+        effort += player.effort();
+    }
+    Err(too_rare(discarded, 0, most_steps).at(condition))
 }
 
 impl Program {

@@ -9,11 +9,12 @@ use crate::lang::program::Value;
 pub struct Play {
     values: Vec<Value>,
     record: Record,
+    discarded: u64,
 }
 
 impl Play {
-    pub(super) fn new(values: Vec<Value>, record: Record) -> Self {
-        Self { values, record }
+    pub(super) fn new(values: Vec<Value>, record: Record, discarded: u64) -> Self {
+        Self { values, record, discarded }
     }
 
     /// The value of each of the program's outputs.
@@ -65,6 +66,11 @@ impl Play {
     /// What happened, in order.
     pub fn events(&self) -> &[Event] {
         &self.record.events
+    }
+
+    /// How many plays `given` discarded before this one.
+    pub fn discarded(&self) -> u64 {
+        self.discarded
     }
 
     /// Whether the play was too long to trace whole. About 100,000 dice and turns are kept.

@@ -3,12 +3,9 @@
 //! A batch starts in 16-bit lanes. If any number does not fit, the same batch is played again in
 //! wider ones. Rolls do not depend on the width, so neither do the results.
 
-use super::arithmetic::Number;
-use super::column::Column;
-use super::machine::{Machine, Stop};
+use super::engine::{Engine, PlayByPlay, Results, Round};
+use super::machine::{Machine, Outcome, Stop};
 use super::stored::MAX_STORED_DICE;
-use super::tally::Counter;
-use crate::die::bulk::Stream;
 use crate::die::lane::Cpu;
 use crate::interpret::player::{Player, Watch};
 use crate::lang::program::Program;
@@ -17,97 +14,70 @@ use crate::lang::source::Result;
 /// A column for each variable of a larger program would take too much memory.
 const MAX_COLUMN_VARIABLES: usize = 2000;
 
+#[derive(Clone, Copy)]
+pub(super) struct Batch {
+    pub seed: u64,
+    pub index: u64,
+    pub plays: usize,
+    pub plays_of_run: u64,
+}
+
+impl Batch {
+    pub fn first_round(self) -> Round {
+        Round { seed: self.seed, stream: self.index, plays: self.plays }
+    }
+}
+
+pub(super) struct Played {
+    pub results: Box<dyn Results>,
+    pub discarded: u64,
+}
+
 pub(super) struct Batcher<'a> {
-    program: &'a Program,
+    pub program: &'a Program,
+    pub limit: u64,
     cpu: Cpu,
-    limit: u64,
     watch: Watch<'a>,
-    engine: Engine<'a>,
-}
-
-enum Engine<'a> {
-    Narrow(Machine<'a, i16>),
-    Medium(Machine<'a, i32>),
-    Wide(Machine<'a, i64>),
-    PlayByPlay(Player<'a>),
-}
-
-/// The outputs of one batch.
-pub(super) trait Results {
-    fn count_into(&self, counters: &mut [Counter]);
-    fn to_numbers(&self) -> Vec<Vec<i64>>;
-}
-
-impl<T: Number> Results for (Vec<Column<T>>, usize) {
-    fn count_into(&self, counters: &mut [Counter]) {
-        for (column, counter) in self.0.iter().zip(counters) {
-            match column.uniform() {
-                Some(value) => counter.add_many(value.into(), self.1 as u64),
-                None => counter.add(&column.lanes()[..self.1]),
-            }
-        }
-    }
-
-    fn to_numbers(&self) -> Vec<Vec<i64>> {
-        self.0
-            .iter()
-            .map(|column| (0..self.1).map(|lane| column.get(lane).into()).collect())
-            .collect()
-    }
-}
-
-impl Results for Vec<Vec<i64>> {
-    fn count_into(&self, counters: &mut [Counter]) {
-        self.iter().zip(counters).for_each(|(values, counter)| counter.add(values));
-    }
-
-    fn to_numbers(&self) -> Vec<Vec<i64>> {
-        self.clone()
-    }
+    engine: Box<dyn Engine + 'a>,
+    /// The width of the engine's numbers.
+    bits: u32,
 }
 
 impl<'a> Batcher<'a> {
     pub fn new(program: &'a Program, cpu: Cpu, limit: u64, watch: Watch<'a>) -> Self {
-        let engine = if program.variables.len() > MAX_COLUMN_VARIABLES
-            || has_large_pools(program, limit, watch)
-        {
-            Engine::PlayByPlay(Player::new(program, limit, watch))
+        let suits_columns = program.variables.len() <= MAX_COLUMN_VARIABLES
+            && !has_large_pools(program, limit, watch);
+        let (engine, bits): (Box<dyn Engine>, _) = if suits_columns {
+            (Box::new(Machine::<i16>::new(program, cpu, limit, watch)), i16::BITS)
         } else {
-            Engine::Narrow(Machine::new(program, cpu, limit, watch))
+            let player = Player::new(program, limit, watch);
+            (Box::new(PlayByPlay { program, player, cpu }), i64::BITS)
         };
-        Self { program, cpu, limit, watch, engine }
+        Self { program, cpu, limit, watch, engine, bits }
     }
 
-    pub fn play(&mut self, seed: u64, batch: u64, plays: usize) -> Result<Box<dyn Results>> {
-        fn boxed<T: Number>(columns: Vec<Column<T>>, plays: usize) -> Box<dyn Results> {
-            Box::new((columns, plays))
+    pub fn play(&mut self, batch: Batch) -> Result<Played> {
+        if self.program.condition.is_some() {
+            return self.play_until_kept(batch);
         }
+        let results = self.in_narrowest(|engine| engine.play(batch.first_round()))?;
+        Ok(Played { results, discarded: 0 })
+    }
+
+    /// Does `work` again in wider lanes, until its numbers fit.
+    pub fn in_narrowest<R>(&mut self, work: impl Fn(&mut dyn Engine) -> Outcome<R>) -> Result<R> {
         let Self { program, cpu, limit, watch, .. } = *self;
         loop {
-            let played = match &mut self.engine {
-                Engine::Narrow(machine) => {
-                    machine.play(seed, batch, plays).map(|columns| boxed(columns, plays))
-                }
-                Engine::Medium(machine) => {
-                    machine.play(seed, batch, plays).map(|columns| boxed(columns, plays))
-                }
-                Engine::Wide(machine) => {
-                    machine.play(seed, batch, plays).map(|columns| boxed(columns, plays))
-                }
-                Engine::PlayByPlay(player) => {
-                    let mut stream = Stream::new(cpu, seed);
-                    stream.restart(seed, batch);
-                    return Ok(Box::new(play_by_play(program, player, stream, plays)?));
-                }
-            };
-            self.engine = match (played, &self.engine) {
-                (Ok(results), _) => return Ok(results),
+            (self.engine, self.bits) = match (work(&mut *self.engine), self.bits) {
+                (Ok(result), _) => return Ok(result),
                 (Err(Stop::Fault(fault)), _) => return Err(fault),
-                (Err(Stop::TooNarrow), Engine::Narrow(_)) => {
-                    Engine::Medium(Machine::new(program, cpu, limit, watch))
+                (Err(_), i64::BITS) => return Err(crate::lang::ops::overflow()),
+                (Err(Stop::TooNarrow), i16::BITS) => {
+                    (Box::new(Machine::<i32>::new(program, cpu, limit, watch)) as _, i32::BITS)
                 }
-                (Err(_), Engine::Wide(_)) => return Err(crate::lang::ops::overflow()),
-                (Err(_), _) => Engine::Wide(Machine::new(program, cpu, limit, watch)),
+                (Err(_), _) => {
+                    (Box::new(Machine::<i64>::new(program, cpu, limit, watch)) as _, i64::BITS)
+                }
             };
         }
     }
@@ -131,23 +101,4 @@ fn has_large_pools(program: &Program, limit: u64, watch: Watch<'_>) -> bool {
         }
     }
     player.largest_variable as u64 > MAX_STORED_DICE
-}
-
-fn play_by_play(
-    program: &Program,
-    player: &mut Player<'_>,
-    stream: Stream,
-    plays: usize,
-) -> Result<Vec<Vec<i64>>> {
-    let mut results = vec![Vec::with_capacity(plays); program.outputs.len()];
-    player.rng = stream.single;
-    for _ in 0..plays {
-        player.start_at(0);
-        player.run(&program.body)?;
-        player.look()?;
-        for (values, output) in results.iter_mut().zip(&program.outputs) {
-            values.push(player.values[output.slot]);
-        }
-    }
-    Ok(results)
 }

@@ -7,7 +7,7 @@ use super::stored::Dice;
 use super::transfer::Traffic;
 use crate::die::bulk::BLOCK;
 use crate::interpret::player::Player;
-use crate::lang::ir::{Expr, Facts, Level, Loop, Slot, Stmt};
+use crate::lang::ir::{DISCARDED, Expr, Facts, Level, Loop, Slot, Stmt};
 
 /// So few plays finish a loop sooner one by one.
 const FEW_PLAYS: usize = 12;
@@ -23,7 +23,9 @@ impl<T: Number> Machine<'_, T> {
         value: Option<&Expr>,
         mask: &Column<T>,
     ) -> Outcome<Column<T>> {
+        let mut live = mask.clone();
         for (index, stmt) in stmts.iter().enumerate() {
+            let mask = &live;
             match stmt {
                 Stmt::Set(slot, value) => {
                     let mut new = self.eval(value, mask)?;
@@ -70,9 +72,25 @@ impl<T: Number> Machine<'_, T> {
                         (start, LONG_LOOP),
                     )?;
                 }
+                Stmt::Discard => {
+                    let flags = [&self.variable(DISCARDED), mask];
+                    let flags = self.columns.map(flags, |[old, mask]| old | mask & T::ONE);
+                    self.frame.values[DISCARDED] = Some(flags);
+                }
+            }
+            if self.program.condition.is_some() && stmt.may_discard() {
+                live = self.not_discarded(&live);
+                if !self.columns.any(&live) {
+                    return Ok(live);
+                }
             }
         }
-        value.map_or_else(|| Ok(mask.clone()), |value| self.eval(value, mask))
+        value.map_or_else(|| Ok(live.clone()), |value| self.eval(value, &live))
+    }
+
+    pub(super) fn not_discarded(&self, mask: &Column<T>) -> Column<T> {
+        let flags = self.variable(DISCARDED);
+        self.columns.map([mask, &flags], |[mask, flag]| mask & T::mask(flag == T::ZERO))
     }
 
     /// `patience` is the step count when the loop began, and how many more make it long.
@@ -112,6 +130,9 @@ impl<T: Number> Machine<'_, T> {
             active = self
                 .columns
                 .map([&active, &again], |[active, again]| active & T::mask(again != T::ZERO));
+            if traffic.outputs.first() == Some(&DISCARDED) {
+                active = self.not_discarded(&active);
+            }
         }
     }
 }

@@ -10,7 +10,7 @@ use crate::die::bulk::{BLOCK, Stream};
 use crate::die::lane::Cpu;
 use crate::interpret::limits::too_many_steps;
 use crate::interpret::player::{Player, Watch};
-use crate::lang::ir::{Arm, Expr, Kind};
+use crate::lang::ir::{Arm, DISCARDED, Expr, Kind};
 use crate::lang::ops::{Binary, Unary};
 use crate::lang::program::Program;
 use crate::lang::source::{Fault, Span};
@@ -72,15 +72,24 @@ impl<'a, T: Number> Machine<'a, T> {
         Self { program, columns, frame, stream, player, most_steps: 0, limit, ticks: 0 }
     }
 
-    /// Plays the program `plays` times, and returns a column for each output.
-    pub fn play(&mut self, seed: u64, batch: u64, plays: usize) -> Outcome<Vec<Column<T>>> {
-        self.stream.restart(seed, batch);
+    /// Starts so many new plays with the dice of one stream, and returns their mask.
+    pub fn start(&mut self, seed: u64, stream: u64, plays: usize) -> Column<T> {
+        self.stream.restart(seed, stream);
         self.columns.len = plays.next_multiple_of(BLOCK);
-        let steps = (T::BITS == i64::BITS).then(|| self.columns.splat(T::ZERO));
-        self.frame = Frame::new(self.program.variables.len(), steps);
+        self.frame = Frame::new(self.program.variables.len(), None);
+        self.frame.values[DISCARDED] = Some(self.columns.splat(T::ZERO));
+        self.forget_steps();
+        self.columns.first_lanes(plays)
+    }
+
+    pub fn forget_steps(&mut self) {
+        self.frame.steps = (T::BITS == i64::BITS).then(|| self.columns.splat(T::ZERO));
         self.most_steps = 0;
-        self.run(&self.program.body, None, &self.columns.first_lanes(plays))?;
-        Ok(self.program.outputs.iter().map(|output| self.variable(output.slot)).collect())
+    }
+
+    /// A column for each output.
+    pub fn outputs(&self) -> Vec<Column<T>> {
+        self.program.outputs.iter().map(|output| self.variable(output.slot)).collect()
     }
 
     pub fn variable(&self, slot: usize) -> Column<T> {

@@ -9,6 +9,8 @@ mod column;
 mod control;
 mod dice;
 mod draw;
+mod engine;
+mod given;
 mod machine;
 mod pool;
 mod schedule;
@@ -82,7 +84,8 @@ impl<'a> Simulator<'a> {
         self
     }
 
-    /// Plays `plays` times, and returns a tally for each output.
+    /// Plays `plays` times, and returns a tally for each output. Plays that `given` discards do
+    /// not count.
     ///
     /// # Errors
     ///

@@ -8,7 +8,7 @@ use std::sync::atomic::{AtomicBool, AtomicU64, Ordering::Relaxed};
 use std::sync::{Condvar, Mutex, MutexGuard, PoisonError};
 use std::thread;
 
-use super::batch::Batcher;
+use super::batch::{Batch, Batcher, Played};
 use super::column::lanes;
 use super::tally::{Counter, Totals};
 use super::{Series, Simulator, Tally};
@@ -33,6 +33,7 @@ struct Run<'a, 'r> {
     plays: u64,
     next_batch: AtomicU64,
     finished: AtomicU64,
+    discarded: AtomicU64,
     stopped: AtomicBool,
     /// The batch of `fault`. Later batches are abandoned, and earlier ones may replace it.
     failed_batch: AtomicU64,
@@ -55,6 +56,7 @@ pub(super) fn run(
         plays,
         next_batch: AtomicU64::new(0),
         finished: AtomicU64::new(0),
+        discarded: AtomicU64::new(0),
         stopped: AtomicBool::new(false),
         failed_batch: AtomicU64::new(u64::MAX),
         fault: Mutex::new(None),
@@ -77,7 +79,7 @@ pub(super) fn run(
     });
     let fault = lock(&run.fault).take();
     fault.map_or_else(
-        || Ok(lock(&run.totals).finish(program)),
+        || Ok(lock(&run.totals).finish(program, run.discarded.load(Relaxed))),
         |fault| Err(program.sources.explain(&fault)),
     )
 }
@@ -149,7 +151,9 @@ impl Run<'_, '_> {
             return Err(Fault::cancelled());
         }
         let plays = self.first_play(batch + 1).min(self.plays) - self.first_play(batch);
-        let results = batcher.play(self.options.seed, batch, plays as usize)?;
+        let (seed, plays_of_run) = (self.options.seed, self.plays);
+        let Played { results, discarded } =
+            batcher.play(Batch { seed, index: batch, plays: plays as usize, plays_of_run })?;
         if let Some(series) = &self.series {
             let outputs = results.to_numbers();
             let waiting = |(next, _): &mut (u64, Receiver<'_>)| *next != batch && self.wants(batch);
@@ -165,6 +169,9 @@ impl Run<'_, '_> {
             self.turn.notify_all();
         }
         results.count_into(counters);
+        if discarded > 0 {
+            self.discarded.fetch_add(discarded, Relaxed);
+        }
         if counters.iter().any(Counter::is_large) {
             lock(&self.totals).absorb(counters)?;
         }

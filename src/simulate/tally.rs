@@ -19,12 +19,18 @@ const TABLE_RANGE: u64 = 1 << 17;
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Tally {
     counts: Vec<(Value, u64)>,
+    discarded: u64,
 }
 
 impl Tally {
     /// The number of plays.
     pub fn trials(&self) -> u64 {
         self.counts.iter().map(|(_, count)| count).sum()
+    }
+
+    /// The number of plays that `given` discarded. They are not among the [`trials`](Self::trials).
+    pub fn discarded(&self) -> u64 {
+        self.discarded
     }
 
     /// Each value that came up with its count, in ascending order of value.
@@ -220,13 +226,13 @@ impl Totals {
         Ok(())
     }
 
-    pub fn finish(&mut self, program: &Program) -> Vec<Tally> {
+    pub fn finish(&mut self, program: &Program, discarded: u64) -> Vec<Tally> {
         let tally = |(totals, output): (FxHashMap<i64, u64>, &Output)| {
             let values =
                 totals.into_iter().map(|(raw, count)| (program.value(output.is_text, raw), count));
             let mut counts: Vec<_> = values.collect();
             counts.sort_unstable();
-            Tally { counts }
+            Tally { counts, discarded }
         };
         self.0.drain(..).zip(&program.outputs).map(tally).collect()
     }

@@ -122,7 +122,7 @@ impl<T: Number> Machine<'_, T> {
         inputs.extend(value.iter().flat_map(|value| &value.facts.reads).chain(&outputs));
         self.hand_over(&Traffic { inputs, outputs }, mask, |player| {
             player.run(stmts)?;
-            value.map_or(Ok(0), |value| player.eval(value))
+            value.filter(|_| !player.is_discarded()).map_or(Ok(0), |value| player.eval(value))
         })
     }
 

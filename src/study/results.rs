@@ -53,6 +53,12 @@ impl Results {
         self.entries.iter().any(is_short)
     }
 
+    /// Whether any of the programs has a `given`.
+    #[cfg(feature = "report")]
+    pub(crate) fn has_conditions(&self) -> bool {
+        self.entries.iter().any(|entry| entry.case.program().condition.is_some())
+    }
+
     /// These counts with the exact odds beside them.
     ///
     /// # Panics

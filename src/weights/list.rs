@@ -9,7 +9,7 @@ use crate::budget::meter::Meter;
 pub(crate) type Weights = Vec<(i64, UBig)>;
 pub(crate) type Slice<'a> = &'a [(i64, UBig)];
 
-pub(crate) fn mass(weights: Slice<'_>) -> UBig {
+pub(crate) fn mass<K>(weights: &[(K, UBig)]) -> UBig {
     weights.iter().map(|(_, weight)| weight).sum()
 }
 

@@ -67,6 +67,7 @@ fn limit_of(slot: Slot, steps: &mut [Step], value: &Expr) -> Option<(Binary, i64
                 arms.iter().all(|(condition, _)| only_compares(slot, condition, &mut marks))
             }
             Action::Loop(cycle) => only_compares(slot, &cycle.again, &mut marks),
+            Action::Discard => true,
             Action::Throw(joint) => !joint.reads.contains(&slot),
         };
     });

@@ -135,7 +135,9 @@ impl Group {
         let reads_group = |&index: &usize| {
             stmts[index].facts().reads.iter().any(|slot| self.slots.contains(slot))
         };
-        let first_use = self.others(stmts).find(reads_group).unwrap_or(stmts.len());
+        // A throw that can fail must do so in the plays that are discarded later, too.
+        let is_due = |index: &usize| reads_group(index) || stmts[*index].may_discard();
+        let first_use = self.others(stmts).find(is_due).unwrap_or(stmts.len());
         [first_use, first].into_iter().find(|&at| {
             let is_stable = |&index: &usize| {
                 let between = index.min(at)..index.max(at);

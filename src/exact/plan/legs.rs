@@ -33,5 +33,6 @@ fn rolls(step: &Step) -> bool {
         Action::Set(_, value) | Action::Reward(value, _) => value.facts.rolls,
         Action::If(arms, otherwise) => arms.iter().any(arm_rolls) || otherwise.iter().any(rolls),
         Action::Throw(_) | Action::Loop(_) => true,
+        Action::Discard => false,
     }
 }

@@ -107,6 +107,7 @@ impl Usage {
                 self.read.extend(&cycle.again.facts.reads);
                 cycle.body.iter().for_each(|step| self.add(&step.action));
             }
+            Action::Discard => {}
             Action::Reward(value, _) => self.read.extend(&value.facts.reads),
         }
     }

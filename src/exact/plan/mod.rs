@@ -25,7 +25,7 @@ mod tests;
 
 pub(super) use clock::Clock;
 pub(super) use joint::{Ask, Joint};
-pub(super) use prune::slice_outputs;
+pub(super) use prune::{slice_endings, slice_outputs};
 
 use rustc_hash::FxHashSet;
 
@@ -96,6 +96,7 @@ pub(super) enum Action {
     Throw(Joint),
     If(Vec<(Expr, Vec<Step>)>, Vec<Step>),
     Loop(Cycle),
+    Discard,
     /// Adds a multiple of a value to the sum whose moments are sought.
     Reward(Expr, i64),
 }
@@ -242,6 +243,7 @@ impl<'a> Planner<'a> {
                         .map(|(condition, body)| Ok((condition, self.lower(body, &mut nothing)?)));
                     Action::If(arms.collect::<Result<_>>()?, self.lower(otherwise, &mut nothing)?)
                 }
+                Stmt::Discard => Action::Discard,
                 Stmt::Loop(mut source) => Action::Loop(Cycle {
                     body: self.lower(source.body, &mut source.again)?,
                     again: source.again,

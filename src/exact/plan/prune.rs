@@ -39,6 +39,16 @@ pub(in crate::exact) fn slice_outputs(
     values.into_iter().enumerate().map(slice).collect()
 }
 
+/// The program as a block that gives 0, with only what decides whether a play gets to its end.
+pub(in crate::exact) fn slice_endings(
+    program: &Program,
+    dummy: Slot,
+    meter: &Meter<'_>,
+) -> Result<Expr> {
+    let value = Expr::number(0, program.span);
+    Ok(Expr::block(prune(&program.body, &value, dummy, &|_| false, meter)?, value, program.span))
+}
+
 /// Finds the statements that a value may depend on, without a look at all the others.
 struct Index<'a> {
     stmts: &'a [Stmt],
@@ -143,6 +153,7 @@ impl Pruner<'_> {
                 arms.iter().for_each(|(condition, _)| self.needed.extend(&condition.facts.reads));
                 return Some(Stmt::If(arms, otherwise));
             }
+            Stmt::Discard => Stmt::Discard,
             Stmt::Loop(source) => {
                 self.needed.extend(&source.again.facts.reads);
                 let (body, again) = (self.pass(&source.body, true), source.again.clone());

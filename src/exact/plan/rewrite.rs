@@ -141,6 +141,7 @@ impl Rewriter<'_> {
                 arms.iter().map(|(c, body)| (self.expr(c), self.stmts(body))).collect(),
                 self.stmts(otherwise),
             ),
+            Stmt::Discard => Stmt::Discard,
             Stmt::Loop(source) => Stmt::Loop(Box::new(Loop {
                 body: self.stmts(&source.body),
                 again: self.expr(&source.again),

@@ -86,7 +86,8 @@ impl Planner<'_> {
             .flat_map(Stmt::writes)
             .all(|written| written != slot && !facts.reads.contains(&written));
         let is_shallow = found.iter().all(|level| level.depth + facts.depth + 2 <= MAX_DEPTH);
-        if !(may_move && is_stable && is_shallow) {
+        let passes_given = rest[..end].iter().any(Stmt::may_discard);
+        if !(may_move && is_stable && is_shallow) || passes_given && facts.loops {
             return None;
         }
         let check = match stmt {
@@ -126,7 +127,7 @@ impl Planner<'_> {
             }
             _ => None,
         };
-        let may_be_skipped = found.iter().all(|level| level.conditional);
+        let may_be_skipped = passes_given || found.iter().all(|level| level.conditional);
         Some(check.filter(|_| may_be_skipped).map_or(Left::Nothing, Left::Check))
     }
 }

@@ -51,6 +51,7 @@ fn steps(list: &[Step], layout: &Layout) -> String {
                     cycle.legs.len() + 1
                 )
             }
+            Action::Discard => "discard".into(),
             Action::Reward(value, factor) => format!("reward {factor} * {}", print::expr(value)),
         };
         action + &labelled("forget", &step.forget)

@@ -9,7 +9,7 @@ use rand_xoshiro::Xoshiro256PlusPlus;
 
 use super::limits::{check_held, check_operations, reserve, too_many_steps};
 use super::trace::{Mark, Tracer};
-use crate::lang::ir::{Expr, Kind, Loop, Pool, Stmt};
+use crate::lang::ir::{DISCARDED, Expr, Kind, Loop, Pool, Stmt};
 use crate::lang::program::Program;
 use crate::lang::source::{Fault, Result};
 
@@ -69,6 +69,19 @@ impl<'a> Player<'a> {
     /// Turns to a play that has taken so many steps.
     pub fn start_at(&mut self, steps: u64) {
         (self.steps, self.operations) = (steps, 0);
+        self.values[DISCARDED] = 0;
+    }
+
+    /// Whether a `given` has ended this play.
+    #[inline]
+    pub fn is_discarded(&self) -> bool {
+        self.values[DISCARDED] != 0
+    }
+
+    /// About how many steps this play is worth, with all else that it has done.
+    pub fn effort(&self) -> u64 {
+        const OPERATIONS_PER_STEP: u64 = 10;
+        1 + self.steps + self.operations / OPERATIONS_PER_STEP
     }
 
     /// Binds a pool that is given as faces with their counts.
@@ -118,6 +131,10 @@ impl<'a> Player<'a> {
                     self.run(body)?;
                 }
                 Stmt::Loop(the_loop) => self.repeat(the_loop)?,
+                Stmt::Discard => self.values[DISCARDED] = 1,
+            }
+            if self.is_discarded() {
+                break;
             }
         }
         Ok(())
@@ -146,6 +163,9 @@ impl<'a> Player<'a> {
                 .and_then(|()| self.tick(TICKS_PER_PASS))
                 .map_err(|fault| fault.at(the_loop.site.0))?;
             self.run(&the_loop.body)?;
+            if self.is_discarded() {
+                break;
+            }
             let again = self.eval(&the_loop.again)?;
             if let Some(tracer) = &mut self.tracer {
                 tracer.turn(the_loop, number, &self.values, &self.pools);

@@ -141,12 +141,13 @@ impl<'a> Checker<'a> {
             .help("end it with an expression"));
         };
         let outer = std::mem::replace(&mut self.scope.first_writable, self.variables.len());
+        let gave_value = std::mem::replace(&mut self.scope.gives_value, true);
         let checked = self.scoped(|checker| {
             let mut stmts = Vec::new();
             checker.statements(statements, &mut stmts)?;
             Ok(checker.expr(value)?.after(stmts, block.span))
         });
-        self.scope.first_writable = outer;
+        (self.scope.first_writable, self.scope.gives_value) = (outer, gave_value);
         checked
     }
 

@@ -4,6 +4,7 @@ mod call;
 mod dice;
 mod expr;
 mod filter;
+mod given;
 mod loops;
 mod options;
 mod pools;
@@ -83,6 +84,8 @@ struct Checker<'a> {
     /// The `pool` declarations that start empty: those taken to hold numbers, and texts.
     empty_pools: IndexSet<Span, FxBuildHasher>,
     text_pools: Vec<Span>,
+    /// The first `given`.
+    condition: Option<Span>,
     depth: u16,
     /// Expressions checked so far.
     visited: u64,
@@ -102,6 +105,8 @@ struct Scope<'a> {
     recipes: usize,
     /// Slots below this are outside the block that is being used as a value.
     first_writable: Slot,
+    /// This is within a `def`, or a block that is used as a value.
+    gives_value: bool,
 }
 
 enum Binding {
@@ -122,7 +127,8 @@ impl<'a> Checker<'a> {
             sources,
             recipes: Recipes::new(script, settings, sources)?,
             scope: Scope::default(),
-            variables: Vec::new(),
+            // The first slot is `ir::DISCARDED`.
+            variables: vec![Variable { is_mutable: true, ..Variable::default() }],
             texts: IndexMap::default(),
             outputs: Vec::new(),
             notes: IndexSet::default(),
@@ -131,6 +137,7 @@ impl<'a> Checker<'a> {
             pool_variables: FxHashSet::default(),
             empty_pools: IndexSet::default(),
             text_pools,
+            condition: None,
             depth: 0,
             visited: 0,
         })
@@ -149,6 +156,7 @@ impl<'a> Checker<'a> {
             notes: self.notes.into_iter().collect(),
             sources: self.sources.clone(),
             span,
+            condition: self.condition,
         }
     }
 

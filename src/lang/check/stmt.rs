@@ -14,7 +14,7 @@ impl<'a> Checker<'a> {
         statements: &'a [Statement],
         out: &mut Vec<Stmt>,
     ) -> Result<()> {
-        statements.iter().try_for_each(|statement| match statement {
+        statements.iter().enumerate().try_for_each(|(place, statement)| match statement {
             Statement::Declare(declaration) => self.declaration(declaration, out),
             Statement::Assign { name, op, value } => self.assign(*name, *op, value, out),
             Statement::Def(def) => self.define(def),
@@ -24,6 +24,9 @@ impl<'a> Checker<'a> {
             }
             Statement::For(the_loop) => {
                 self.deeper(the_loop.keyword, |checker| checker.for_each(the_loop, out))
+            }
+            Statement::Given { keyword, condition } => {
+                self.given(*keyword, condition, statements[..place].last(), out)
             }
             Statement::Expr(ast) => self.deeper(ast.span, |checker| checker.action(ast, out)),
         })

@@ -197,13 +197,19 @@ impl<'a> Checker<'a> {
         let mut fault = Fault::name(span, format!("`{name}` cannot change"));
         if let Some(&keyword) = self.scope.keywords.get(name) {
             fault = fault.rewrite("to keep a value that can change", keyword, "var");
-            let holds_dice = matches!(self.scope.bindings.get(name),
-                Some(Binding::Fixed(Checked::Pool(pool))) if pool.size != Size::One);
-            if holds_dice && is_replaced {
+            if self.holds_many_dice(name) && is_replaced {
                 fault = fault.rewrite("to keep dice that can change", keyword, "pool");
             }
         }
         fault.otherwise(format!("only a `var` or a `pool` can: declare it as `var {name} = ...`"))
+    }
+
+    pub(super) fn holds_many_dice(&self, name: &str) -> bool {
+        match self.scope.bindings.get(name) {
+            Some(Binding::Fixed(Checked::Pool(pool))) => pool.size != Size::One,
+            Some(Binding::Pool(_)) => true,
+            _ => false,
+        }
     }
 
     fn refuse_pool_arithmetic(&self, span: Span, op: Binary, value: &Ast) -> Fault {

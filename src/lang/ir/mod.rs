@@ -29,6 +29,9 @@ pub(crate) const MAX_DEPTH: u16 = 640;
 /// Where a variable lives. No two variables share a slot, and there is no recursion.
 pub(crate) type Slot = usize;
 
+/// The slot that says whether a `given` has discarded the play.
+pub(crate) const DISCARDED: Slot = 0;
+
 /// An expression that gives a number or a text. Clones share their nodes.
 #[derive(Clone, Debug)]
 pub(crate) struct Expr(Arc<Node>);
@@ -142,6 +145,8 @@ pub(crate) enum Stmt {
     Bind(Slot, Pool, Site),
     If(Vec<(Expr, Vec<Stmt>)>, Vec<Stmt>),
     Loop(Box<Loop>),
+    /// Sets [`DISCARDED`] and ends the play. It stands in an `If`, and never within an expression.
+    Discard,
 }
 
 /// Runs `body`, and again for as long as `again` holds.

@@ -2,7 +2,7 @@
 
 use smallvec::SmallVec;
 
-use super::{DieRule, Expr, Kind, Loop, Pool, Query, Sides, Slot, Stmt};
+use super::{DISCARDED, DieRule, Expr, Kind, Loop, Pool, Query, Sides, Slot, Stmt};
 
 /// What a piece of code does, gathered when it is built.
 #[derive(Clone, Debug, Default)]
@@ -10,6 +10,7 @@ pub(crate) struct Facts {
     /// The slots that it reads and does not own, ascending.
     pub reads: SmallVec<[Slot; 2]>,
     pub rolls: bool,
+    /// It may not get to its end, because of a loop or a `given`.
     pub loops: bool,
     pub depth: u16,
     /// About how many nodes it has.
@@ -224,6 +225,10 @@ impl Stmt {
         Facts::of(|visit| self.parts(Level::default(), visit))
     }
 
+    pub fn may_discard(&self) -> bool {
+        self.writes().first() == Some(&DISCARDED)
+    }
+
     pub fn writes(&self) -> Vec<Slot> {
         written(|visit| self.parts(Level::default(), visit))
     }
@@ -249,6 +254,10 @@ impl Stmt {
                 bodies.for_each(|stmt| stmt.parts(level.deeper().conditional(), visit));
             }
             Self::Loop(the_loop) => the_loop.parts(level, visit),
+            Self::Discard => {
+                visit(Part::Write(DISCARDED));
+                visit(Part::Loop);
+            }
         }
     }
 }

@@ -12,6 +12,7 @@ fn stmt(stmt: &Stmt) -> String {
         Stmt::Set(slot, value) => format!("${slot} = {}", expr(value)),
         Stmt::Bind(slot, dice, _) => format!("pool ${slot} = {}", pool(dice)),
         Stmt::If(arms, otherwise) => branches(arms, otherwise, |body| stmts(body)),
+        Stmt::Discard => "discard".into(),
         Stmt::Loop(source) => {
             format!("do {{ {} }} while {}", stmts(&source.body), expr(&source.again))
         }

@@ -5,7 +5,7 @@
 //! statement  = ("let" | "var") name "=" expr | "pool" name "=" item | name ("=" | "+=" | "-=") item
 //!            | "def" name ["(" names ")"] ("=" expr | block) | "output" [text ":"] expr
 //!            | "while" expr block | "repeat" block "until" expr | "repeat" expr block
-//!            | "for" name "in" item block | expr
+//!            | "for" name "in" item block | "given" expr | expr
 //! item       = expr [".." expr]
 //! expr       = all { "or" all }               all     = not { "and" not }
 //! not        = "not" not | sum [compare sum]  sum     = product { ("+" | "-") product }
@@ -22,6 +22,7 @@ mod branch;
 mod dice;
 mod expr;
 pub(super) mod faces;
+mod given;
 mod loops;
 mod modifier;
 mod stray;
@@ -174,9 +175,10 @@ impl Parser<'_> {
 
     /// Reads more statements, up to a closing bracket or the end.
     fn statements(&mut self, mut statements: Vec<Statement>) -> Result<Vec<Statement>> {
+        let mut start_of_last = None;
         loop {
             if let Some(last) = statements.last() {
-                self.end_of_statement(last)?;
+                self.end_of_statement(last, start_of_last)?;
             }
             let end_of_last = self.scan.here();
             while self.accept_with(true, |scan| scan.eat(";")) {}
@@ -188,7 +190,10 @@ impl Parser<'_> {
                 {
                     return Err(self.leading_sign(end_of_last, sign));
                 }
-                Some(_) => statements.push(self.statement()?),
+                Some(_) => {
+                    start_of_last = Some(self.scan.here());
+                    statements.push(self.statement()?);
+                }
             }
         }
     }
@@ -205,7 +210,7 @@ impl Parser<'_> {
             .help("to start a new expression with a sign, put it in parentheses")
     }
 
-    fn end_of_statement(&self, statement: &Statement) -> Result<()> {
+    fn end_of_statement(&self, statement: &Statement, start: Option<Span>) -> Result<()> {
         let next = self.upcoming();
         let ends_in_block = match statement {
             Statement::Loop(the_loop) => the_loop.form != LoopForm::Until,
@@ -216,6 +221,9 @@ impl Parser<'_> {
         };
         if ends_in_block || matches!(next.peek(), None | Some('\n' | ';' | '}' | ']')) {
             return Ok(());
+        }
+        if let Some(start) = start.filter(|_| next.peek_word().eq_ignore_ascii_case("given")) {
+            return Err(self.trailing_given(statement, self.scan.since(start)));
         }
         Err(self.stray_text(statement))
     }
@@ -234,6 +242,9 @@ impl Parser<'_> {
         }
         if self.scan.eat_keyword("for") {
             return self.for_loop(keyword);
+        }
+        if self.scan.eat_keyword("given") {
+            return Ok(Statement::Given { keyword, condition: self.expr()? });
         }
         if self.scan.eat_keyword("def") {
             return self.def(keyword);

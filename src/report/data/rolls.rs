@@ -15,9 +15,8 @@ const LONGEST_TEXT: usize = 60;
 
 /// The results of a play, and the steps that led to them.
 pub fn roll(roll: &Roll<'_>) -> Json {
-    let all = Steps::of(roll, MOST_STEPS);
+    let mut all = Steps::of(roll, MOST_STEPS);
     let (mut steps, mut results, mut room) = (Vec::new(), Vec::new(), MOST_DICE);
-    let mut is_cut = all.is_cut;
     for step in &all.shown {
         match step {
             Step::Result { name, value } if results.len() < MOST_RESULTS => {
@@ -34,11 +33,11 @@ pub fn roll(roll: &Roll<'_>) -> Json {
                     json!({"depth": depth, "turn": number, "throws": throws, "state": state}),
                 );
             }
-            _ => is_cut = true,
+            _ => all.is_cut = true,
         }
     }
     let swept: Vec<String> = roll.case.choices.swept().iter().map(Choice::label).collect();
-    json!({"label": swept.join(", "), "results": results, "steps": steps, "isCut": is_cut})
+    json!({"label": swept.join(", "), "results": results, "steps": steps, "remarks": all.remarks(roll)})
 }
 
 /// As many of a throw's dice as there is room for.

@@ -34,11 +34,19 @@ struct EntryJson<'a, O> {
     never_ends: String,
     #[serde(skip_serializing_if = "Option::is_none")]
     stuck_state: Option<BTreeMap<&'a str, Json>>,
+    #[serde(flatten)]
+    given: Option<GivenJson>,
     mean: Option<f64>,
     mean_fraction: Option<String>,
     variance: Option<f64>,
     variance_fraction: Option<String>,
     quartiles: Option<[i64; 3]>,
+}
+
+#[derive(Serialize)]
+struct GivenJson {
+    given: f64,
+    given_fraction: Option<String>,
 }
 
 #[derive(Serialize)]
@@ -115,6 +123,10 @@ fn entry_json<'a>(
         rounded: odds.is_rounded(),
         never_ends: odds.never_ends().to_string(),
         stuck_state: odds.stuck_state().map(|state| state.iter().map(variable).collect()),
+        given: odds.given().map(|given| GivenJson {
+            given,
+            given_fraction: odds.exact_given().map(Fraction::to_string),
+        }),
         mean: odds.mean(),
         mean_fraction: odds.exact_mean().map(Fraction::to_string),
         variance: odds.variance(),
@@ -152,6 +164,8 @@ pub fn csv(out: &mut impl Write, results: &Results, options: &Options) -> io::Re
         header.extend(["value", "probability", "fraction", "unresolved", "never_ends"]);
         header.extend(options.cumulative.map(Cumulative::field));
     }
+    let has_conditions = results.has_conditions();
+    header.extend(has_conditions.then_some("given"));
     let mut rows = CsvRows::new(out);
     rows.row(Identity::of(&results.entries()[0]).header(&header))?;
 
@@ -159,8 +173,10 @@ pub fn csv(out: &mut impl Write, results: &Results, options: &Options) -> io::Re
         let identity = Identity::of(distribution.entry).cells();
         let remainders = [odds.unresolved(), odds.never_ends()];
         let remainders = remainders.map(|fraction| number_cell(chance(&fraction)));
+        let given = has_conditions.then(|| number_cell(odds.given().unwrap_or(1.0)));
         if options.summary {
-            rows.row([&identity[..], &summary_cells(&distribution), &remainders].concat())?;
+            let own = summary_cells(&distribution);
+            rows.row(identity.iter().chain(&own).chain(&remainders).chain(&given))?;
             continue;
         }
         let is_cut = distribution.is_cut();
@@ -168,7 +184,7 @@ pub fn csv(out: &mut impl Write, results: &Results, options: &Options) -> io::Re
             let exact = if is_cut { String::new() } else { fraction.to_string() };
             let own = [value_cell(&value), number_cell(probability(&fraction)), exact];
             let running = running.map(|sum| number_cell(probability(&sum)));
-            rows.row(identity.iter().chain(&own).chain(&remainders).chain(&running))?;
+            rows.row(identity.iter().chain(&own).chain(&remainders).chain(&running).chain(&given))?;
         }
     }
     rows.finish()

@@ -31,6 +31,8 @@ struct RunJson<'a> {
     identity: Identity<'a>,
     trials: u64,
     #[serde(skip_serializing_if = "Option::is_none")]
+    discarded: Option<u64>,
+    #[serde(skip_serializing_if = "Option::is_none")]
     outcomes: Option<Vec<Outcome>>,
     /// The possible values that did not come up, if the exact odds are known.
     #[serde(skip_serializing_if = "Option::is_none")]
@@ -132,6 +134,7 @@ impl<'a> Counted<'a> {
         RunJson {
             identity: Identity::of(self.entry),
             trials: self.tally.trials(),
+            discarded: self.entry.case().program().condition.map(|_| self.tally.discarded()),
             outcomes: if options.summary { None } else { Some(self.outcomes(options)) },
             unseen: if options.summary { None } else { self.unseen(options) },
             mean: self.tally.mean(),
@@ -166,6 +169,8 @@ pub fn csv(
     let mut header = vec!["value", "count", "share", "trials", "seed"];
     header.extend(first.odds().map(|_| "probability"));
     header.extend(options.cumulative.map(Cumulative::field));
+    let has_conditions = results.has_conditions();
+    header.extend(has_conditions.then_some("discarded"));
     let mut rows = CsvRows::new(out);
     rows.row(Identity::of(first).header(&header))?;
 
@@ -183,6 +188,7 @@ pub fn csv(
             cells.extend([trials.to_string(), seed.to_string()]);
             cells.extend(outcome.probability.map(number_cell));
             cells.extend(outcome.at_least.or(outcome.at_most).map(number_cell));
+            cells.extend(has_conditions.then(|| counted.tally.discarded().to_string()));
             rows.row(cells)?;
         }
     }
@@ -195,6 +201,8 @@ fn summary_csv(out: &mut impl Write, results: &Results, seed: u64) -> io::Result
     if first.odds().is_some() {
         header.extend(["expected_mean", "expected_variance", "distance"]);
     }
+    let has_conditions = results.has_conditions();
+    header.extend(has_conditions.then_some("discarded"));
     let mut rows = CsvRows::new(out);
     rows.row(Identity::of(first).header(&header))?;
     for counted in Counted::all(results) {
@@ -205,6 +213,7 @@ fn summary_csv(out: &mut impl Write, results: &Results, seed: u64) -> io::Result
             let distance = counted.entry.distance(counted.run);
             cells.extend([odds.mean(), odds.variance(), distance].map(number_cell));
         }
+        cells.extend(has_conditions.then(|| counted.tally.discarded().to_string()));
         rows.row(cells)?;
     }
     rows.finish()

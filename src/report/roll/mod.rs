@@ -41,6 +41,8 @@ struct ResultJson<'a> {
     value: Json,
     dice: Vec<ThrowJson<'a>>,
     truncated: bool,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    discarded: Option<u64>,
 }
 
 #[derive(Serialize)]
@@ -125,8 +127,10 @@ impl<'a, W: Write> RollWriter<'a, W> {
         } else {
             page.blocks.extend(steps.shown.iter().map(step_text).map(Block::Line));
         }
-        if steps.is_cut {
-            page.text("(The play was too long to show all of its dice and turns.)");
+        if !is_one_line || steps.is_cut {
+            for remark in steps.remarks(roll) {
+                page.text(format!("({remark})"));
+            }
         }
         page
     }
@@ -145,6 +149,7 @@ impl<'a, W: Write> RollWriter<'a, W> {
                 value: Json(play.values()[index].clone()),
                 dice: throws.iter().map(Throw::json).collect(),
                 truncated: play.is_truncated(),
+                discarded: case.program().condition.map(|_| play.discarded()),
             };
             json::write_part(&mut self.out, &result)?;
         }

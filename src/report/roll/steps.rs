@@ -1,6 +1,7 @@
 //! A play as the steps that a reader follows: its throws, its turns and its results.
 
 use crate::lang::program::Value;
+use crate::report::numbers::counted;
 use crate::roll::{Event, RolledDie};
 use crate::study::runner::Roll;
 
@@ -64,6 +65,19 @@ impl<'a> Steps<'a> {
             }
         }
         steps
+    }
+
+    /// What a reader should know about the play besides its steps.
+    pub fn remarks(&self, roll: &Roll<'_>) -> Vec<String> {
+        let mut remarks = Vec::new();
+        if roll.play.discarded() > 0 {
+            let plays = counted(roll.play.discarded(), "play");
+            remarks.push(format!("Discarded before this one: {plays}."));
+        }
+        if self.is_cut {
+            remarks.push("The play was too long to show all of its dice and turns.".to_owned());
+        }
+        remarks
     }
 
     fn add(&mut self, step: Step<'a>) {

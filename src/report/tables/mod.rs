@@ -2,6 +2,7 @@
 
 mod calculator;
 mod compare;
+mod conditions;
 mod grid;
 mod measures;
 mod questions;
@@ -52,6 +53,7 @@ pub fn page(results: &Results, sections: &ByKind<'_>, options: &Options) -> Page
     if has_distances {
         page.text(WHAT_DISTANCE_IS);
     }
+    conditions::add(&mut page, results, &labels);
     remainders::add(&mut page, results, &labels, has_starred_range);
     page
 }

@@ -120,7 +120,7 @@ export interface Play {
   label: string;
   results: { name: string; value: string }[];
   steps: Step[];
-  isCut: boolean;
+  remarks: string[];
 }
 
 export interface Rolled {

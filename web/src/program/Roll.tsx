@@ -40,7 +40,7 @@ export function Plays({ rolled }: { rolled: Rolled }): JSX.Element {
   );
 }
 
-function drawPlay({ label, results, steps, isCut }: Play): JSX.Element {
+function drawPlay({ label, results, steps, remarks }: Play): JSX.Element {
   const isGame = steps.some((step) => step.turn !== undefined);
   return (
     <div class={isGame ? "play game" : "play"}>
@@ -56,7 +56,9 @@ function drawPlay({ label, results, steps, isCut }: Play): JSX.Element {
       <ol class="steps" tabIndex={isGame ? 0 : undefined} aria-label={isGame ? "Turns" : "Throws"}>
         {steps.map(drawStep)}
       </ol>
-      {isCut && <p class="aside">The play was too long to show all of its dice and turns.</p>}
+      {remarks.map((remark) => (
+        <p class="aside">{remark}</p>
+      ))}
     </div>
   );
 }

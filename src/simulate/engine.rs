@@ -1,0 +1,135 @@
+//! What a batch needs of an engine, so that columns and single plays serve alike.
+
+use super::arithmetic::Number;
+use super::column::Column;
+use super::machine::{Machine, Outcome};
+use super::tally::Counter;
+use crate::die::bulk::Stream;
+use crate::die::lane::Cpu;
+use crate::interpret::player::Player;
+use crate::lang::program::Program;
+
+/// For each output, its value in each play.
+pub(super) type Numbers = Vec<Vec<i64>>;
+
+/// Some plays, and the dice for them.
+#[derive(Clone, Copy)]
+pub(super) struct Round {
+    pub seed: u64,
+    pub stream: u64,
+    pub plays: usize,
+}
+
+/// The plays of a round that `given` has left.
+pub(super) struct Kept {
+    /// The place of each among all the plays.
+    pub places: Vec<u16>,
+    pub numbers: Numbers,
+    /// No play took more steps than this.
+    pub most_steps: u64,
+}
+
+pub(super) trait Engine {
+    /// For a program without `given`.
+    fn play(&mut self, round: Round) -> Outcome<Box<dyn Results>>;
+    fn play_and_sift(&mut self, round: Round) -> Outcome<Kept>;
+}
+
+/// The outputs of one batch.
+pub(super) trait Results {
+    fn count_into(&self, counters: &mut [Counter]);
+    fn to_numbers(&self) -> Numbers;
+}
+
+impl<T: Number> Results for (Vec<Column<T>>, usize) {
+    fn count_into(&self, counters: &mut [Counter]) {
+        for (column, counter) in self.0.iter().zip(counters) {
+            match column.uniform() {
+                Some(value) => counter.add_many(value.into(), self.1 as u64),
+                None => counter.add(&column.lanes()[..self.1]),
+            }
+        }
+    }
+
+    fn to_numbers(&self) -> Numbers {
+        self.0
+            .iter()
+            .map(|column| (0..self.1).map(|lane| column.get(lane).into()).collect())
+            .collect()
+    }
+}
+
+impl Results for Numbers {
+    fn count_into(&self, counters: &mut [Counter]) {
+        self.iter().zip(counters).for_each(|(values, counter)| counter.add(values));
+    }
+
+    fn to_numbers(&self) -> Numbers {
+        self.clone()
+    }
+}
+
+impl<T: Number> Engine for Machine<'_, T> {
+    fn play(&mut self, Round { seed, stream, plays }: Round) -> Outcome<Box<dyn Results>> {
+        let all = self.start(seed, stream, plays);
+        self.run(&self.program.body, None, &all)?;
+        Ok(Box::new((self.outputs(), plays)))
+    }
+
+    fn play_and_sift(&mut self, Round { seed, stream, plays }: Round) -> Outcome<Kept> {
+        let all = self.start(seed, stream, plays);
+        self.run(&self.program.body, None, &all)?;
+        self.player.look()?;
+        let places = self.columns.indices(&self.not_discarded(&all));
+        // If no play is left, the outputs may not be set.
+        let columns = if places.is_empty() { Vec::new() } else { self.outputs() };
+        let of_kept = |column: &Column<T>| {
+            places.iter().map(|&place| column.get(place.into()).into()).collect()
+        };
+        let numbers = columns.iter().map(of_kept).collect();
+        Ok(Kept { places, numbers, most_steps: self.most_steps })
+    }
+}
+
+pub(super) struct PlayByPlay<'a> {
+    pub program: &'a Program,
+    pub player: Player<'a>,
+    pub cpu: Cpu,
+}
+
+impl PlayByPlay<'_> {
+    fn start(&mut self, round: Round) {
+        let mut stream = Stream::new(self.cpu, round.seed);
+        stream.restart(round.seed, round.stream);
+        self.player.rng = stream.single;
+    }
+
+    fn record(&self, numbers: &mut Numbers) {
+        for (values, output) in numbers.iter_mut().zip(&self.program.outputs) {
+            values.push(self.player.values[output.slot]);
+        }
+    }
+}
+
+impl Engine for PlayByPlay<'_> {
+    fn play(&mut self, round: Round) -> Outcome<Box<dyn Results>> {
+        Ok(Box::new(self.play_and_sift(round)?.numbers))
+    }
+
+    fn play_and_sift(&mut self, round: Round) -> Outcome<Kept> {
+        self.start(round);
+        let numbers = vec![Vec::new(); self.program.outputs.len()];
+        let mut kept = Kept { places: Vec::new(), numbers, most_steps: 0 };
+        for place in 0..round.plays {
+            self.player.start_at(0);
+            self.player.run(&self.program.body)?;
+            self.player.look()?;
+            kept.most_steps = kept.most_steps.max(self.player.steps);
+            if !self.player.is_discarded() {
+                kept.places.push(place as u16);
+                self.record(&mut kept.numbers);
+            }
+        }
+        Ok(kept)
+    }
+}
