@@ -3,7 +3,7 @@
 use std::cell::Cell;
 use std::collections::BTreeMap;
 
-use super::syntax::{Dice, Num, Pool, Script, Stmt};
+use super::syntax::{Dice, Filter, Num, Options, Pool, Script, Stmt};
 
 /// Paths less likely than this are dropped.
 const NEGLIGIBLE: f64 = 1e-9;
@@ -111,7 +111,18 @@ impl Brute<'_> {
             sure(world.clone().into_iter().chain([(name, value)]).collect())
         };
         match stmt {
-            Stmt::Bind(name, pool) => {
+            Stmt::For(name, options, body) => self.then(self.options(options, world), |options| {
+                options.iter().fold(sure(world.clone()), |worlds, option| {
+                    self.then(worlds, |world| {
+                        let mut inner = world.clone();
+                        inner.insert(*name, option.clone());
+                        self.then(self.block(body, &inner), |after| {
+                            sure(after.clone().into_iter().filter(|(key, _)| key != name).collect())
+                        })
+                    })
+                })
+            }),
+            Stmt::Bind(_, name, pool) => {
                 self.then(self.pool(pool, world), |dice| set(*name, dice.clone()))
             }
             Stmt::Declare(_, name, value) | Stmt::Assign(name, "=", value) => {
@@ -150,6 +161,75 @@ impl Brute<'_> {
                 ended
             }
         }
+    }
+
+    fn options(&self, options: &Options, world: &World) -> Ways<Vec<Vec<i64>>> {
+        let each = |values: &Vec<i64>| sure(values.iter().map(|&value| vec![value]).collect());
+        match options {
+            Options::List(items) => self.then(self.nums(items, world), each),
+            Options::Range(first, last) => self.then(self.range(first, last, world), each),
+            Options::Dice(pool) => self.then(self.pool(pool, world), each),
+            Options::Subsets(pool) => self.then(self.pool(pool, world), |dice| {
+                let chosen = |bits: u32| {
+                    (0..dice.len()).filter(move |at| bits >> at & 1 == 1).map(|at| dice[at])
+                };
+                let mut all: Vec<Vec<i64>> =
+                    (0..1 << dice.len()).map(|bits| chosen(bits).collect()).collect();
+                all.sort_by_key(|subset| (subset.len(), subset.clone()));
+                all.dedup();
+                sure(all)
+            }),
+        }
+    }
+
+    fn range(&self, first: &Num, last: &Num, world: &World) -> Ways<Vec<i64>> {
+        self.then(self.num(first, world), |&first| {
+            self.then(self.num(last, world), |&last| sure((first..=last).collect()))
+        })
+    }
+
+    /// For each die, whether it passes.
+    fn passes(&self, filter: &Filter, dice: &[i64], world: &World) -> Ways<Vec<bool>> {
+        match filter {
+            Filter::Test(op, value) => self.then(self.num(value, world), |&value| {
+                sure(dice.iter().map(|&die| compare(op, die, value)).collect())
+            }),
+            Filter::Not(inner) => self.then(self.passes(inner, dice, world), |each| {
+                sure(each.iter().map(|passes| !passes).collect())
+            }),
+            Filter::Join(op, parts) => self.then(self.passes(&parts[0], dice, world), |first| {
+                self.then(self.passes(&parts[1], dice, world), |second| {
+                    let join = |(a, b): (&bool, &bool)| if *op == "and" { a & b } else { a | b };
+                    sure(first.iter().zip(second).map(join).collect())
+                })
+            }),
+        }
+    }
+
+    fn only(&self, pool: usize, filter: &Filter, world: &World) -> Ways<Vec<i64>> {
+        self.then(self.passes(filter, &world[&pool], world), |passes| {
+            sure(
+                world[&pool]
+                    .iter()
+                    .zip(passes)
+                    .filter(|(_, passes)| **passes)
+                    .map(|(die, _)| *die)
+                    .collect(),
+            )
+        })
+    }
+
+    fn draw(&self, count: usize, bag: &[i64]) -> Ways<Vec<i64>> {
+        if count == 0 || bag.is_empty() {
+            return sure(Vec::new());
+        }
+        let places: Ways<usize> =
+            (0..bag.len()).map(|place| (place, 1.0 / bag.len() as f64)).collect();
+        self.then(places, |&place| {
+            let mut rest = bag.to_vec();
+            let die = rest.remove(place);
+            self.extend(self.draw(count - 1, &rest), sure(vec![die]), true)
+        })
     }
 
     fn nums(&self, nums: &[Num], world: &World) -> Ways<Vec<i64>> {
@@ -239,6 +319,16 @@ impl Brute<'_> {
                     .max()
                     .unwrap_or(0)
             }),
+            Num::CountAll(pool, filter) => {
+                self.then(self.only(*pool, filter, world), |dice| sure(dice.len() as i64))
+            }
+            Num::Nth(k, pool) => self.then(self.num(k, world), |&k| {
+                self.then(self.pool(pool, world), |dice| {
+                    self.or_fail(
+                        usize::try_from(k - 1).ok().and_then(|k| dice.iter().rev().nth(k).copied()),
+                    )
+                })
+            }),
             Num::Sets(pool, size) => {
                 read(pool, &|dice| set_sizes(dice).filter(|own| own == size).count() as i64)
             }
@@ -278,9 +368,15 @@ impl Brute<'_> {
             }),
             Pool::Pick(name, count, pool) => self.then(self.count(count, world), |&count| {
                 self.then(self.pool(pool, world), |dice| match *name {
+                    "draw" => self.draw(count, dice),
                     "lowest" => sure(dice.iter().copied().take(count).collect()),
                     _ => sure(sorted(dice.iter().rev().copied().take(count).collect())),
                 })
+            }),
+            Pool::Range(first, last) => self.range(first, last, world),
+            Pool::Only(pool, filter) => self.only(*pool, filter, world),
+            Pool::Distinct(pool) => self.then(self.pool(pool, world), |dice| {
+                sure(dice.chunk_by(|a, b| a == b).map(|set| set[0]).collect())
             }),
             Pool::Without(pools) => self.then(self.pool(&pools[0], world), |dice| {
                 self.then(self.pool(&pools[1], world), |others| {

@@ -3,14 +3,17 @@
 use rand::prelude::*;
 use rand::rngs::Xoshiro256PlusPlus;
 
-use super::syntax::{Def, Dice, Num, Pool, Script, Stmt};
+use super::syntax::{Def, Dice, Filter, Num, Options, Pool, Script, Stmt};
 
 #[derive(Clone, Default)]
 struct Scope {
     numbers: Vec<usize>,
     pools: Vec<usize>,
     mutable: Vec<usize>,
+    mutable_pools: Vec<usize>,
 }
+
+const COMPARISONS: [&str; 6] = ["==", "!=", "<", "<=", ">", ">="];
 
 struct Generator {
     rng: Xoshiro256PlusPlus,
@@ -24,7 +27,7 @@ pub fn script(seed: u64) -> Script {
     for _ in 0..g.pick(&[0, 0, 1]) {
         let parameters = [g.name(), g.name()];
         let scope =
-            Scope { pools: vec![parameters[0]], numbers: vec![parameters[1]], mutable: Vec::new() };
+            Scope { pools: vec![parameters[0]], numbers: vec![parameters[1]], ..Scope::default() };
         defs.push(Def { parameters, body: g.num(&scope, 2) });
         g.defs += 1;
     }
@@ -53,11 +56,22 @@ impl Generator {
 
     fn stmt(&mut self, scope: &mut Scope, depth: u32) -> Stmt {
         let (name, length) = (self.name(), self.pick(&[1, 1, 2]));
+        if let Some(&variable) = scope.mutable_pools.choose(&mut self.rng)
+            && self.rng.random_bool(if depth == 2 { 0.15 } else { 0.6 })
+        {
+            return Stmt::Bind("", variable, self.changed_pool(variable, scope));
+        }
+        let can_change = !scope.mutable.is_empty() || !scope.mutable_pools.is_empty();
+        if depth > 0 && can_change && self.rng.random_bool(0.25) {
+            return self.for_loop(name, scope, depth);
+        }
         match (self.rng.random_range(0..10), scope.mutable.choose(&mut self.rng).copied()) {
             (0..=1, _) | (6, None) => {
                 let pool = self.pool(scope, 1);
                 scope.pools.push(name);
-                Stmt::Bind(name, pool)
+                let keyword = self.pick(&["let", "pool"]);
+                scope.mutable_pools.extend(Some(name).filter(|_| keyword == "pool"));
+                Stmt::Bind(keyword, name, pool)
             }
             (2, _) => {
                 let value = self.num(scope, 1);
@@ -113,6 +127,56 @@ impl Generator {
         }
     }
 
+    /// Mostly a pool that is made from the variable's own dice, and cannot grow without end.
+    fn changed_pool(&mut self, variable: usize, scope: &Scope) -> Pool {
+        let (own, other) = (Pool::Var(variable), self.pool(scope, 1));
+        let changed = match self.rng.random_range(0..4) {
+            0 => return Pool::Without(Box::new([own, other])),
+            1 => other,
+            _ => Pool::Union(vec![own, other]),
+        };
+        Pool::Pick(self.pick(&["highest", "lowest", "draw"]), Num::Const(2), Box::new(changed))
+    }
+
+    fn for_loop(&mut self, name: usize, scope: &Scope, depth: u32) -> Stmt {
+        let options = match self.rng.random_range(0..4) {
+            0 => Options::List((0..self.pick(&[1, 2, 3])).map(|_| self.num(scope, 0)).collect()),
+            1 => Options::Range(self.count(scope), self.count(scope)),
+            2 => Options::Dice(self.pool(scope, 1)),
+            _ => Options::Subsets(Pool::Pick(
+                "highest",
+                Num::Const(3),
+                Box::new(self.pool(scope, 0)),
+            )),
+        };
+        let mut inner = scope.clone();
+        match options {
+            Options::Subsets(_) => inner.pools.push(name),
+            _ => inner.numbers.push(name),
+        }
+        let mut body = self.stmts(&mut inner, 1, depth - 1);
+        // This makes the order of the options matter.
+        if let Some(&variable) = scope.mutable.choose(&mut self.rng) {
+            let option = match options {
+                Options::Subsets(_) => Num::Read("+", Box::new(Pool::Var(name))),
+                _ => Num::Var(name),
+            };
+            body.push(Stmt::Assign(
+                variable,
+                "=",
+                Num::Binary("-", Box::new([option, Num::Var(variable)])),
+            ));
+        }
+        Stmt::For(name, options, body)
+    }
+
+    fn filter(&mut self, scope: &Scope) -> Filter {
+        let mut test = || Filter::Test(self.pick(&COMPARISONS), self.num(scope, 0));
+        let tests = [test(), test()];
+        let joined = Filter::Join(self.pick(&["and", "or"]), Box::new(tests));
+        if self.rng.random_bool(0.3) { Filter::Not(Box::new(joined)) } else { joined }
+    }
+
     fn one_die(&mut self) -> Num {
         let faces = (1..=self.pick(&[2, 3, 3])).map(|face| (face, 1)).collect();
         Num::Read(
@@ -142,7 +206,6 @@ impl Generator {
     }
 
     fn num(&mut self, scope: &Scope, depth: u32) -> Num {
-        const COMPARISONS: [&str; 6] = ["==", "!=", "<", "<=", ">", ">="];
         let Some(depth) = depth.checked_sub(1) else {
             return match (
                 self.rng.random_range(0..6),
@@ -157,7 +220,7 @@ impl Generator {
                 _ => Num::Const(self.pick(&[-2, 0, 1, 1, 2, 2, 3, 200])),
             };
         };
-        match self.rng.random_range(0..17) {
+        match self.rng.random_range(0..19) {
             0..=2 => Num::Binary(
                 self.pick(&["+", "+", "-", "-", "*", "//", "%", "and", "or"]),
                 self.nums(scope, depth),
@@ -172,7 +235,8 @@ impl Generator {
             7 if self.rng.random() => Num::Match(self.nums(scope, depth)),
             7 => Num::Sum((*self.nums::<3>(scope, depth)).into()),
             8 => {
-                let mut inner = Scope { mutable: Vec::new(), ..scope.clone() };
+                let mut inner =
+                    Scope { mutable: Vec::new(), mutable_pools: Vec::new(), ..scope.clone() };
                 let stmts = self.stmts(&mut inner, 2, 1);
                 Num::Block(stmts, Box::new(self.num(&inner, depth)))
             }
@@ -183,6 +247,13 @@ impl Generator {
             ),
             11 => Num::Sets(Box::new(self.pool(scope, depth)), self.pick(&[1, 2])),
             12 => Num::Beats(Box::new([self.pool(scope, depth), self.pool(scope, depth)])),
+            17 if !scope.pools.is_empty() => {
+                Num::CountAll(self.pick(&scope.pools), Box::new(self.filter(scope)))
+            }
+            18 if self.rng.random() => {
+                let k = if self.rng.random_bool(0.7) { Num::Const(1) } else { self.count(scope) };
+                Num::Nth(Box::new(k), Box::new(self.pool(scope, depth)))
+            }
             13 if self.defs > 0 => {
                 Num::Def(0, Box::new(self.pool(scope, depth)), Box::new(self.num(scope, 0)))
             }
@@ -195,7 +266,7 @@ impl Generator {
 
     fn pool(&mut self, scope: &Scope, depth: u32) -> Pool {
         match (
-            self.rng.random_range(if depth == 0 { 0..5 } else { 0..11 }),
+            self.rng.random_range(if depth == 0 { 0..5 } else { 0..15 }),
             scope.pools.choose(&mut self.rng),
         ) {
             (0..=2, Some(&name)) => Pool::Var(name),
@@ -205,8 +276,11 @@ impl Generator {
             (7, _) => {
                 Pool::Without(Box::new([self.pool(scope, depth - 1), self.pool(scope, depth - 1)]))
             }
+            (8, Some(&name)) => Pool::Only(name, self.filter(scope)),
+            (9, _) => Pool::Distinct(Box::new(self.pool(scope, depth - 1))),
+            (10, _) => Pool::Range(self.count(scope), self.count(scope)),
             _ => Pool::Pick(
-                self.pick(&["highest", "lowest"]),
+                self.pick(&["highest", "lowest", "draw"]),
                 self.count(scope),
                 Box::new(self.pool(scope, depth - 1)),
             ),

@@ -165,7 +165,7 @@ fn the_roller_and_the_simulator_agree_with_the_exact_engine() {
 fn mutated_programs_and_arbitrary_text_never_panic() {
     use rand::prelude::*;
     let pieces: Vec<&str> = "d d6 ! !! != ( ) { } [ ] \" , ; \n .. - + / // % < >= = => _ kh dl t f ro rr x e min 0 1 9 \
-        99999999999 9223372036854775807 1e9 .5 # of if else match let var def output repeat until while × “ ２ é \u{1b} \0"
+        99999999999 9223372036854775807 1e9 .5 # of if else match let var def output repeat until while for in pool given forever × “ ２ é \u{1b} \0"
         .split(' ')
         .chain([" "])
         .collect();

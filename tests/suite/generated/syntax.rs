@@ -16,11 +16,27 @@ pub struct Def {
 
 pub enum Stmt {
     Declare(&'static str, usize, Num),
-    Bind(usize, Pool),
+    /// The start of the statement is `let`, `pool` or nothing.
+    Bind(&'static str, usize, Pool),
     Assign(usize, &'static str, Num),
     If(Num, Vec<Stmt>, Vec<Stmt>),
     Times(Num, Vec<Stmt>),
     Until(Vec<Stmt>, Num),
+    For(usize, Options, Vec<Stmt>),
+}
+
+pub enum Options {
+    List(Vec<Num>),
+    Range(Num, Num),
+    Dice(Pool),
+    Subsets(Pool),
+}
+
+/// A test on each die of a named pool.
+pub enum Filter {
+    Test(&'static str, Num),
+    Join(&'static str, Box<[Filter; 2]>),
+    Not(Box<Filter>),
 }
 
 pub enum Num {
@@ -35,6 +51,8 @@ pub enum Num {
     Block(Vec<Stmt>, Box<Num>),
     Read(&'static str, Box<Pool>),
     Count(Box<Pool>, &'static str, Box<Num>),
+    CountAll(usize, Box<Filter>),
+    Nth(Box<Num>, Box<Pool>),
     Sets(Box<Pool>, i64),
     Beats(Box<[Pool; 2]>),
     Def(usize, Box<Pool>, Box<Num>),
@@ -47,6 +65,9 @@ pub enum Pool {
     Union(Vec<Pool>),
     Pick(&'static str, Num, Box<Pool>),
     Without(Box<[Pool; 2]>),
+    Range(Num, Num),
+    Only(usize, Filter),
+    Distinct(Box<Pool>),
 }
 
 pub struct Dice {
@@ -80,7 +101,10 @@ impl Display for Stmt {
     fn fmt(&self, f: &mut Formatter<'_>) -> fmt::Result {
         match self {
             Self::Declare(keyword, name, value) => write!(f, "{keyword} v{name} = {value}"),
-            Self::Bind(name, pool) => write!(f, "let v{name} = {pool}"),
+            Self::Bind(keyword, name, pool) => write!(f, "{keyword} v{name} = {pool}"),
+            Self::For(name, options, body) => {
+                write!(f, "for v{name} in {options} {{ {} }}", joined(body, "; "))
+            }
             Self::Assign(name, op, value) => write!(f, "v{name} {op} {value}"),
             Self::If(condition, yes, no) => write!(
                 f,
@@ -92,6 +116,29 @@ impl Display for Stmt {
             Self::Until(body, condition) => {
                 write!(f, "repeat {{ {} }} until {condition}", joined(body, "; "))
             }
+        }
+    }
+}
+
+impl Display for Options {
+    fn fmt(&self, f: &mut Formatter<'_>) -> fmt::Result {
+        match self {
+            Self::List(items) => write!(f, "{{{}}}", joined(items, ", ")),
+            Self::Range(first, last) => write!(f, "({first})..({last})"),
+            Self::Dice(pool) => write!(f, "{pool}"),
+            Self::Subsets(pool) => write!(f, "subsets({pool})"),
+        }
+    }
+}
+
+impl Filter {
+    fn text(&self, pool: usize) -> String {
+        match self {
+            Self::Test(op, value) => format!("v{pool} {op} {value}"),
+            Self::Join(op, parts) => {
+                format!("({} {op} {})", parts[0].text(pool), parts[1].text(pool))
+            }
+            Self::Not(inner) => format!("not {}", inner.text(pool)),
         }
     }
 }
@@ -121,6 +168,8 @@ impl Display for Num {
             Self::Block(stmts, value) => write!(f, "({{ {}; ({value}) }})", joined(stmts, "; ")),
             Self::Read(name, pool) => write!(f, "{name}({pool})"),
             Self::Count(pool, op, value) => write!(f, "count({pool} {op} {value})"),
+            Self::CountAll(pool, filter) => write!(f, "count({})", filter.text(*pool)),
+            Self::Nth(k, pool) => write!(f, "nth({k}, {pool})"),
             Self::Sets(pool, size) => write!(f, "sets({pool}, {size})"),
             Self::Beats(pools) => write!(f, "beats({}, {})", pools[0], pools[1]),
             Self::Def(index, pool, value) => write!(f, "f{index}({pool}, {value})"),
@@ -136,6 +185,9 @@ impl Display for Pool {
             Self::Union(pools) => write!(f, "pool({})", joined(pools, ", ")),
             Self::Pick(name, count, pool) => write!(f, "{name}({count}, {pool})"),
             Self::Without(pools) => write!(f, "without({}, {})", pools[0], pools[1]),
+            Self::Range(first, last) => write!(f, "pool(({first})..({last}))"),
+            Self::Only(pool, filter) => write!(f, "only({})", filter.text(*pool)),
+            Self::Distinct(pool) => write!(f, "distinct({pool})"),
             Self::Dice(Dice { count, faces, reroll, explode, clamp, drop }) => {
                 let faces: Vec<String> =
                     faces.iter().map(|(face, weight)| format!("{face}: {weight}")).collect();
