@@ -22,7 +22,7 @@ macro_rules! games {
 
 /// Every bundled game.
 pub fn all() -> &'static [Game] {
-    games!["delta", "craps", "risk", "chutes-and-ladders", "yahtzee", "pig"]
+    games!["delta", "craps", "risk", "chutes-and-ladders", "yahtzee", "pig", "monopoly"]
 }
 
 /// The game with this name.

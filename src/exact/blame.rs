@@ -7,6 +7,8 @@ use super::plan::Layout;
 use super::table::State;
 use super::throws;
 use crate::budget::Fault;
+use crate::interpret::limits::{RUNAWAY, grows_for_ever};
+use crate::markov::Status;
 
 /// With fewer nodes than this, the cost lies inside the passes.
 const MANY_NODES: usize = 1000;
@@ -14,17 +16,25 @@ const SAMPLED_NODES: usize = 100_000;
 const MOST_COLUMNS: usize = 1000;
 
 /// The values that one variable has taken.
-struct Variable {
-    name: String,
+struct Variable<'a> {
+    name: Option<&'a str>,
+    column: usize,
     values: usize,
     low: i64,
     high: i64,
-    start: i64,
-    /// For a pool, `low`, `high` and `start` are numbers of dice.
+    /// For a pool, `low` and `high` are numbers of dice.
     is_pool: bool,
 }
 
-impl Variable {
+impl Variable<'_> {
+    fn label(&self) -> String {
+        match self.name {
+            Some(name) => format!("`{name}`"),
+            None if self.is_pool => "the dice of `for`".to_owned(),
+            None => "the count of `repeat`".to_owned(),
+        }
+    }
+
     fn range(&self) -> String {
         let Self { low, high, values, .. } = self;
         if self.is_pool {
@@ -32,6 +42,10 @@ impl Variable {
         } else {
             format!("from {low} to {high}")
         }
+    }
+
+    fn farthest(&self) -> u64 {
+        self.low.unsigned_abs().max(self.high.unsigned_abs())
     }
 }
 
@@ -43,57 +57,86 @@ pub(super) fn too_many_states(
     start: &State,
 ) -> Fault {
     let nodes = graph.chain.len();
-    if nodes < MANY_NODES {
+    let variables = variables(graph, layout, nodes);
+    let Some(widest) = variables.first().filter(|_| nodes >= MANY_NODES) else { return fault };
+    let start = measure(graph, widest.is_pool, start[widest.column]);
+    let fault = if widest.farthest() > start.unsigned_abs().saturating_mul(2) {
+        let (name, range) = (widest.label(), widest.range());
+        Fault::limit(format!(
+            "this loop has too many states for the budget: {name} grows, {range} so far"
+        ))
+        .help(format!("bound {name}, or end the loop when it passes some limit"))
+    } else {
+        too_large(nodes, &variables)
+    };
+    graph.evaluator.loops.is_hopeless = true;
+    graph.evaluator.meter.with_ways_out(fault)
+}
+
+/// The same for `forever`. A variable grows if the later nodes still widen its range.
+pub(super) fn endless_states(fault: Fault, graph: &Graph<'_, '_>, layout: &Layout) -> Fault {
+    let (nodes, meter) = (graph.chain.len(), graph.evaluator.meter);
+    let (all, earlier) = (variables(graph, layout, nodes), variables(graph, layout, nodes / 2));
+    if nodes < MANY_NODES || all.is_empty() {
         return fault;
     }
+    let has_widened = |now: &&Variable<'_>| {
+        let before = earlier.iter().find(|before| before.column == now.column);
+        before.is_some_and(|before| now.low < before.low || now.high > before.high)
+    };
+    let Some(growing) = all.iter().find(has_widened) else {
+        return meter.with_ways_out(too_large(nodes, &all));
+    };
+    let evidence = format!("it goes {} so far", growing.range());
+    let fault = grows_for_ever(growing.name.unwrap_or_default(), growing.is_pool, &evidence);
+    meter.with_larger_budget(fault)
+}
+
+/// If a pass of `forever` from this node failed on a huge number, names its variable.
+pub(super) fn endless_overflow(
+    fault: Fault,
+    graph: &Graph<'_, '_>,
+    layout: &Layout,
+    node: usize,
+) -> Fault {
+    let largest = variables(graph, layout, node + 1).into_iter().max_by_key(Variable::farthest);
+    match largest.filter(|variable| variable.farthest() > RUNAWAY) {
+        Some(Variable { name: Some(name), .. }) => grows_for_ever(name, false, "it overflows"),
+        _ => fault,
+    }
+}
+
+fn too_large(nodes: usize, variables: &[Variable<'_>]) -> Fault {
+    let range = |it: &Variable<'_>| format!("{} {}", it.label(), it.range());
+    let ranges: Vec<String> = variables.iter().take(3).map(range).collect();
+    Fault::limit(format!(
+        "this loop has too many states for the budget: {nodes} so far, with {}",
+        crate::words::listed(&ranges)
+    ))
+    .help("scale the game down, or keep fewer variables from pass to pass")
+}
+
+/// The variables that vary among the first nodes, those with the most values first.
+fn variables<'a>(graph: &Graph<'_, 'a>, layout: &Layout, nodes: usize) -> Vec<Variable<'a>> {
     let sample = (0..nodes).step_by(nodes / SAMPLED_NODES + 1);
-    let playing = sample.filter(|&node| graph.chain.status(node) != crate::markov::Status::Ended);
+    let playing = sample.filter(|&node| graph.chain.status(node) != Status::Ended);
     let states: Vec<&State> = playing.filter_map(|node| graph.state(node)).collect();
     let mut variables = Vec::new();
     for (column, &slot) in layout.slots().iter().enumerate().take(MOST_COLUMNS) {
         let values: FxHashSet<i64> = states.iter().map(|state| state[column]).collect();
         let is_pool = layout.holds_pool(slot);
-        let measure = |&value: &i64| {
-            if is_pool {
-                throws::size(graph.evaluator.memo.throws.get(value)) as i64
-            } else {
-                value
-            }
-        };
-        let name =
-            match graph.evaluator.program.variables.get(slot).and_then(|it| it.name.as_deref()) {
-                Some(name) => format!("`{name}`"),
-                None if is_pool => "the dice of `for`".to_owned(),
-                None => "the count of `repeat`".to_owned(),
-            };
-        if let (Some(low), Some(high)) =
-            (values.iter().map(measure).min(), values.iter().map(measure).max())
-        {
-            let start = measure(&start[column]);
-            variables.push(Variable { name, values: values.len(), low, high, start, is_pool });
+        let name = graph.evaluator.program.variables.get(slot).and_then(|it| it.name.as_deref());
+        let measures = || values.iter().map(|&value| measure(graph, is_pool, value));
+        if let (Some(low), Some(high)) = (measures().min(), measures().max()) {
+            variables.push(Variable { name, column, values: values.len(), low, high, is_pool });
         }
     }
     variables.retain(|variable| variable.values > 1);
     variables.sort_by_key(|variable| std::cmp::Reverse(variable.values));
-    let Some(widest) = variables.first() else { return fault };
-    let Variable { name, low, high, start, .. } = widest;
-    let grows =
-        low.unsigned_abs().max(high.unsigned_abs()) > start.unsigned_abs().saturating_mul(2);
-    let fault = if grows {
-        Fault::limit(format!(
-            "this loop has too many states for the budget: {name} grows, {} so far",
-            widest.range()
-        ))
-        .help(format!("bound {name}, or end the loop when it passes some limit"))
-    } else {
-        let range = |it: &Variable| format!("{} {}", it.name, it.range());
-        let ranges: Vec<String> = variables.iter().take(3).map(range).collect();
-        Fault::limit(format!(
-            "this loop has too many states for the budget: {nodes} so far, with {}",
-            crate::words::listed(&ranges)
-        ))
-        .help("scale the game down, or keep fewer variables from pass to pass")
-    };
-    graph.evaluator.loops.is_hopeless = true;
-    graph.evaluator.meter.with_ways_out(fault)
+    variables
+}
+
+/// A number itself, or the size of a pool.
+fn measure(graph: &Graph<'_, '_>, is_pool: bool, value: i64) -> i64 {
+    if is_pool { throws::size(graph.evaluator.memo.throws.get(value)) as i64 } else { value }
 }

@@ -13,7 +13,7 @@ use super::plan::{Action, Joint, Layout, Plan, Step};
 use super::table::{Cases, State, Table};
 use crate::budget::Result;
 use crate::budget::cost::{GATHER_WORK, gcd_work, words};
-use crate::lang::ir::{Expr, Slot};
+use crate::lang::ir::{Expr, LoopKind, Slot};
 use crate::weights::list::{mass, merge};
 use crate::weights::totals::{ratio, reduced};
 
@@ -233,6 +233,9 @@ impl Evaluator<'_> {
                 }
                 ends.push(self.run(layout, otherwise, table)?);
                 Table::union(ends, self.meter)
+            }
+            Action::Loop(cycle) if cycle.kind == LoopKind::Forever => {
+                self.long_run(layout, cycle, table).map_err(|fault| fault.at(cycle.span))
             }
             Action::Loop(cycle) => self.solve_loop(layout, cycle, &step.forget, table),
             Action::Discard => {

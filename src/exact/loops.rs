@@ -9,6 +9,7 @@ use super::table::{State, Table};
 use super::{blame, throws};
 use crate::budget::Result;
 use crate::error::ErrorKind;
+use crate::interpret::limits::RUNAWAY;
 use crate::lang::program::Variable;
 use crate::markov::{Depth, Endings, Explorer, walk_lazily};
 use crate::weights::ordered::OrderedMap;
@@ -17,8 +18,6 @@ use crate::weights::ordered::OrderedMap;
 const LARGE_CHAIN: usize = 1 << 18;
 /// From so many nodes on, the size of a chain with a clock is foreseen.
 const FORESEEN_CHAIN: usize = 1 << 14;
-/// Only repeated doubling reaches such a number.
-const RUNAWAY: u64 = 1 << 31;
 /// The share of the budget for following the likely states of a loop that may never get anywhere.
 const SHARE_FOR_WANDERING: f64 = 0.1;
 /// For a summary, a count whose mean has its own method is followed exactly for only this much.

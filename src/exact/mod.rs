@@ -7,6 +7,7 @@
 //! - `pool` answers questions about pools without listing their throws.
 //! - `block` runs statements on a `table` of states, as `plan` has arranged them.
 //! - `loops` turns a loop into a `graph` for `markov`, and `rewards` finds a counter's moments.
+//!   `forever` finds the long run of a loop that never ends.
 //! - `shared` and `family` let the programs of a sweep use each other's work.
 
 mod blame;
@@ -17,6 +18,7 @@ mod dist;
 mod eval;
 mod family;
 mod figures;
+mod forever;
 mod given;
 mod graph;
 mod loops;

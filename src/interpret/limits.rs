@@ -4,6 +4,8 @@ use crate::hint::Change;
 use crate::lang::source::{Fault, Result};
 
 pub(crate) const DEFAULT_STEPS: f64 = 10_000_000.0;
+/// Only repeated doubling reaches such a number.
+pub(crate) const RUNAWAY: u64 = 1 << 31;
 const DICE_HELD_PER_STEP: u64 = 4;
 /// So generous that only a play that would seem to hang uses them up.
 const OPERATIONS_PER_STEP: u64 = 1000;
@@ -29,6 +31,18 @@ pub(crate) fn too_rare(discarded: u64, kept: u64, limit: u64) -> Fault {
     Fault::limit(format!("`given` holds too seldom to sample: in {kept} of {plays} plays"))
         .hint("for the exact odds, which need no luck", Change::Solve)
         .hint("to try for longer", tenfold_budget(limit))
+}
+
+/// `evidence` says how far a variable of `forever` has got.
+pub(crate) fn grows_for_ever(name: &str, is_pool: bool, evidence: &str) -> Fault {
+    let fault = Fault::limit(format!("`{name}` seems to grow without bound: {evidence}"));
+    fault.help(if is_pool {
+        format!("a long run needs a limit on its dice, as in `{name} = highest(10, {name})`")
+    } else {
+        format!(
+            "a long run needs limits, as in `{name} = max(-100, min({name}, 100))`; for a rate, output what one pass adds"
+        )
+    })
 }
 
 #[inline]

@@ -45,6 +45,10 @@ pub(super) enum Statement {
     },
     Loop(Box<Loop>),
     For(Box<For>),
+    Forever {
+        keyword: Span,
+        body: Block,
+    },
     Given {
         keyword: Span,
         condition: Ast,

@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use indexmap::IndexSet;
 
-use super::ir::{Slot, Stmt};
+use super::ir::{Loop, Slot, Stmt};
 use super::source::{Sources, Span};
 
 /// What an output gives: a number or a text.
@@ -111,6 +111,16 @@ pub struct Program {
     pub(crate) loops: bool,
     /// Where the first `given` stands.
     pub(crate) condition: Option<Span>,
+    /// The place of `forever` in the body.
+    pub(crate) forever: Option<usize>,
+}
+
+/// The parts of a program with `forever`.
+#[derive(Clone, Copy)]
+pub(crate) struct Endless<'a> {
+    pub setup: &'a [Stmt],
+    pub passes: &'a Loop,
+    pub outputs: &'a [Stmt],
 }
 
 impl Program {
@@ -123,6 +133,13 @@ impl Program {
     /// roll that the tool it was pasted from reads another way.
     pub fn notes(&self) -> &[String] {
         &self.notes
+    }
+
+    pub(crate) fn endless(&self) -> Option<Endless<'_>> {
+        match self.body.split_at(self.forever?) {
+            (setup, [Stmt::Loop(passes), outputs @ ..]) => Some(Endless { setup, passes, outputs }),
+            _ => None,
+        }
     }
 
     pub(crate) fn value(&self, is_text: bool, raw: i64) -> Value {

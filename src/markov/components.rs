@@ -82,12 +82,7 @@ impl Chain {
         let mut can_end = vec![false; self.len()];
         for members in components.iter().rev() {
             let leads_out = members.iter().map(|&node| node as usize).any(|node| {
-                let edges = self.edges(node);
-                let leaks = || {
-                    edges.iter().map(|edge| self.weight(edge)).sum::<UBig>() < *self.total_at(node)
-                };
-                self.status(node) != Status::Lost
-                    && (edges.iter().any(|edge| can_end[edge.to as usize]) || leaks())
+                self.edges(node).iter().any(|edge| can_end[edge.to as usize]) || self.leaks(node)
             });
             for &node in members {
                 can_end[node as usize] = leads_out;

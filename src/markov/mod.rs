@@ -1,4 +1,4 @@
-//! Absorbing Markov chains. A chain is a graph of numbered nodes, and knows nothing of programs.
+//! Markov chains. A chain is a graph of numbered nodes, and knows nothing of programs.
 //!
 //! Counters stay out of the nodes: an edge says what it adds to them. Each question has an exact
 //! method, and one in fixed point whose chances are lower bounds:
@@ -8,18 +8,22 @@
 //! | Where does a play end? | `absorb`, with `eliminate` for cycles | `drain` |
 //! | And with what counts? | `unroll` | `ascend` for one counter that goes one way, else `walk` |
 //! | Where does it end from each node? | `backward` | |
+//! | Where is an endless play, on average? | `long_run` | `balance` |
 
 mod absorb;
 mod ascend;
 mod ascend_long;
 mod backward;
+mod balance;
 mod components;
 mod drain;
 mod eliminate;
 mod endings;
 mod forecast;
 mod horizon;
+mod long_run;
 mod mass;
+mod reduce;
 mod unroll;
 mod walk;
 
@@ -53,6 +57,7 @@ pub(crate) enum Status {
     Lost,
 }
 
+#[derive(Clone)]
 struct Node {
     status: Status,
     /// A pass may have several legs, which follow each other in turn.
@@ -68,7 +73,7 @@ struct Edge {
 }
 
 /// What an edge does. Most edges of a chain share theirs with many others.
-#[derive(PartialEq, Eq, Hash)]
+#[derive(Clone, PartialEq, Eq, Hash)]
 pub(crate) struct Move {
     pub weight: UBig,
     /// The same for all the edges of a node.
@@ -76,6 +81,7 @@ pub(crate) struct Move {
     pub added: Counts,
 }
 
+#[derive(Clone)]
 pub(crate) struct Chain {
     nodes: Vec<Node>,
     edges: Vec<Edge>,
@@ -136,6 +142,12 @@ impl Chain {
 
     pub fn status(&self, node: usize) -> Status {
         self.nodes[node].status
+    }
+
+    /// Whether some of the plays in a node that goes on follow none of its edges.
+    pub fn leaks(&self, node: usize) -> bool {
+        let followed: UBig = self.edges(node).iter().map(|edge| self.weight(edge)).sum();
+        self.status(node) != Status::Lost && followed < *self.total_at(node)
     }
 
     pub fn legs(&self) -> u8 {

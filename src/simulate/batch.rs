@@ -4,6 +4,7 @@
 //! wider ones. Rolls do not depend on the width, so neither do the results.
 
 use super::engine::{Engine, PlayByPlay, Results, Round};
+use super::forever::Pacing;
 use super::machine::{Machine, Outcome, Stop};
 use super::stored::MAX_STORED_DICE;
 use crate::die::lane::Cpu;
@@ -20,6 +21,8 @@ pub(super) struct Batch {
     pub index: u64,
     pub plays: usize,
     pub plays_of_run: u64,
+    /// For a program with `forever`.
+    pub pacing: Option<Pacing>,
 }
 
 impl Batch {
@@ -57,7 +60,7 @@ impl<'a> Batcher<'a> {
     }
 
     pub fn play(&mut self, batch: Batch) -> Result<Played> {
-        if self.program.condition.is_some() {
+        if self.program.condition.is_some() || batch.pacing.is_some() {
             return self.play_until_kept(batch);
         }
         let results = self.in_narrowest(|engine| engine.play(batch.first_round()))?;

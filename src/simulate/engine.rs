@@ -2,12 +2,13 @@
 
 use super::arithmetic::Number;
 use super::column::Column;
+use super::forever::Pacing;
 use super::machine::{Machine, Outcome};
 use super::tally::Counter;
 use crate::die::bulk::Stream;
 use crate::die::lane::Cpu;
 use crate::interpret::player::Player;
-use crate::lang::program::Program;
+use crate::lang::program::{Endless, Program};
 
 /// For each output, its value in each play.
 pub(super) type Numbers = Vec<Vec<i64>>;
@@ -23,7 +24,7 @@ pub(super) struct Round {
 /// The plays of a round that `given` has left.
 pub(super) struct Kept {
     /// The place of each among all the plays.
-    pub places: Vec<u16>,
+    pub places: Vec<u32>,
     pub numbers: Numbers,
     /// No play took more steps than this.
     pub most_steps: u64,
@@ -33,6 +34,8 @@ pub(super) trait Engine {
     /// For a program without `given`.
     fn play(&mut self, round: Round) -> Outcome<Box<dyn Results>>;
     fn play_and_sift(&mut self, round: Round) -> Outcome<Kept>;
+    /// Each play is a pass of an endless game.
+    fn play_passes(&mut self, round: Round, game: Endless<'_>, pacing: Pacing) -> Outcome<Kept>;
 }
 
 /// The outputs of one batch.
@@ -87,7 +90,12 @@ impl<T: Number> Engine for Machine<'_, T> {
             places.iter().map(|&place| column.get(place.into()).into()).collect()
         };
         let numbers = columns.iter().map(of_kept).collect();
+        let places = places.into_iter().map(u32::from).collect();
         Ok(Kept { places, numbers, most_steps: self.most_steps })
+    }
+
+    fn play_passes(&mut self, round: Round, game: Endless<'_>, pacing: Pacing) -> Outcome<Kept> {
+        self.play_games(round, game, pacing)
     }
 }
 
@@ -98,13 +106,13 @@ pub(super) struct PlayByPlay<'a> {
 }
 
 impl PlayByPlay<'_> {
-    fn start(&mut self, round: Round) {
+    pub fn start(&mut self, round: Round) {
         let mut stream = Stream::new(self.cpu, round.seed);
         stream.restart(round.seed, round.stream);
         self.player.rng = stream.single;
     }
 
-    fn record(&self, numbers: &mut Numbers) {
+    pub fn record(&self, numbers: &mut Numbers) {
         for (values, output) in numbers.iter_mut().zip(&self.program.outputs) {
             values.push(self.player.values[output.slot]);
         }
@@ -126,10 +134,14 @@ impl Engine for PlayByPlay<'_> {
             self.player.look()?;
             kept.most_steps = kept.most_steps.max(self.player.steps);
             if !self.player.is_discarded() {
-                kept.places.push(place as u16);
+                kept.places.push(place as u32);
                 self.record(&mut kept.numbers);
             }
         }
         Ok(kept)
+    }
+
+    fn play_passes(&mut self, round: Round, game: Endless<'_>, pacing: Pacing) -> Outcome<Kept> {
+        self.play_games(round, game, pacing)
     }
 }

@@ -3,6 +3,7 @@
 use super::batch::{Batch, Batcher, Played};
 use super::column::lanes;
 use super::engine::{Numbers, Round};
+use super::forever::GAMES;
 use crate::interpret::limits::{DEFAULT_STEPS, too_rare};
 use crate::lang::source::Result;
 
@@ -25,16 +26,21 @@ impl Batcher<'_> {
         let (mut discarded, mut effort) = (0, 0.0);
         let mut round = batch.first_round();
         loop {
-            let kept = self.in_narrowest(|engine| engine.play_and_sift(round))?;
+            let kept = match self.program.endless().zip(batch.pacing) {
+                Some((game, pacing)) => {
+                    self.in_narrowest(|engine| engine.play_passes(round, game, pacing))?
+                }
+                None => self.in_narrowest(|engine| engine.play_and_sift(round))?,
+            };
             let missing = batch.plays - numbers[0].len();
             for (values, new) in numbers.iter_mut().zip(&kept.numbers) {
                 values.extend(new.iter().take(missing));
             }
             if let Some(&last) = kept.places.get(missing - 1) {
-                discarded += (usize::from(last) + 1 - missing) as u64;
+                discarded += (last as usize + 1 - missing) as u64;
                 return Ok(Played { results: Box::new(numbers), discarded });
             }
-            let lost = (round.plays - kept.places.len()) as u64;
+            let lost = round.plays.saturating_sub(kept.places.len()) as u64;
             discarded += lost;
             effort += lost as f64 * (kept.most_steps / STEPS_OF_SHORT_PLAY).max(1) as f64;
             self.check_worth(batch, numbers[0].len(), discarded, effort)?;
@@ -42,7 +48,8 @@ impl Batcher<'_> {
             // Enough to finish, at the rate so far. That is only a guess, so they at most double.
             let (done, missing) = (numbers[0].len(), batch.plays - numbers[0].len());
             let guess = 1.25 * (discarded + done as u64) as f64 * missing as f64 / done as f64;
-            let plays = (guess as usize).max(missing).min(2 * round.plays).min(lanes(self.program));
+            let most = batch.pacing.map_or(lanes(self.program), |pacing| GAMES * pacing.passes);
+            let plays = (guess as usize).max(missing).min(2 * round.plays).min(most);
             round = Round { stream: round.stream.wrapping_add(STREAMS_PER_ROUND), plays, ..round };
         }
     }

@@ -2,6 +2,8 @@
 //!
 //! `schedule` cuts a run into batches and hands them to threads. `batch` plays one batch on a
 //! `machine`, whose values are `column`s with one lane for each play. `tally` counts the results.
+//! `given` refills a batch whose plays are discarded. `forever` fills one with the passes of endless
+//! games, once `settling` has found how long they must run first.
 
 mod arithmetic;
 mod batch;
@@ -10,10 +12,12 @@ mod control;
 mod dice;
 mod draw;
 mod engine;
+mod forever;
 mod given;
 mod machine;
 mod pool;
 mod schedule;
+mod settling;
 mod stored;
 mod tally;
 #[cfg(test)]
@@ -85,7 +89,7 @@ impl<'a> Simulator<'a> {
     }
 
     /// Plays `plays` times, and returns a tally for each output. Plays that `given` discards do
-    /// not count.
+    /// not count. With `forever`, a play is a pass, and the passes come from many long games.
     ///
     /// # Errors
     ///

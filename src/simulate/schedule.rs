@@ -10,6 +10,8 @@ use std::thread;
 
 use super::batch::{Batch, Batcher, Played};
 use super::column::lanes;
+use super::forever::{GAMES, Pacing};
+use super::settling::Trial;
 use super::tally::{Counter, Totals};
 use super::{Series, Simulator, Tally};
 use crate::die::bulk::BLOCK;
@@ -31,6 +33,7 @@ struct Run<'a, 'r> {
     options: &'a Simulator<'a>,
     program: &'a Program,
     plays: u64,
+    pacing: Option<Pacing>,
     next_batch: AtomicU64,
     finished: AtomicU64,
     discarded: AtomicU64,
@@ -50,10 +53,11 @@ pub(super) fn run(
     plays: u64,
     receiver: Option<Receiver<'_>>,
 ) -> Result<Vec<Tally>, Error> {
-    let run = Run {
+    let mut run = Run {
         options,
         program,
         plays,
+        pacing: None,
         next_batch: AtomicU64::new(0),
         finished: AtomicU64::new(0),
         discarded: AtomicU64::new(0),
@@ -64,6 +68,10 @@ pub(super) fn run(
         series: receiver.map(|receiver| Mutex::new((0, receiver))),
         turn: Condvar::new(),
     };
+    match run.find_pacing() {
+        Ok(pacing) => run.pacing = pacing,
+        Err(fault) => run.fail(0, fault),
+    }
     thread::scope(|scope| {
         for _ in 1..(options.threads as u64).min(plays.div_ceil(BLOCK as u64)) {
             // Results do not depend on the number of threads, so one that cannot start is no loss.
@@ -100,6 +108,13 @@ impl Drop for StopOnPanic<'_, '_, '_> {
 }
 
 impl Run<'_, '_> {
+    fn find_pacing(&self) -> Result<Option<Pacing>> {
+        let (program, limit) = (self.program, step_limit(self.options.budget));
+        let Some(game) = program.endless() else { return Ok(None) };
+        let trial = Trial { program, game, cpu: self.options.cpu, limit, watch: &|| self.report() };
+        Ok(Some(Pacing::for_run(trial.warm_up()?, self.plays, program.outputs.len())))
+    }
+
     fn work(&self) {
         let _guard = StopOnPanic(self);
         let current = AtomicU64::new(0);
@@ -128,6 +143,9 @@ impl Run<'_, '_> {
 
     /// The index of a batch's first play.
     fn first_play(&self, batch: u64) -> u64 {
+        if let Some(pacing) = self.pacing {
+            return batch.saturating_mul((GAMES * pacing.passes) as u64);
+        }
         let full = batch.saturating_sub(SMALL_BATCHES);
         full.saturating_mul(lanes(self.program) as u64)
             .saturating_add((batch - full) * BLOCK as u64)
@@ -151,9 +169,14 @@ impl Run<'_, '_> {
             return Err(Fault::cancelled());
         }
         let plays = self.first_play(batch + 1).min(self.plays) - self.first_play(batch);
-        let (seed, plays_of_run) = (self.options.seed, self.plays);
-        let Played { results, discarded } =
-            batcher.play(Batch { seed, index: batch, plays: plays as usize, plays_of_run })?;
+        let (seed, plays_of_run, pacing) = (self.options.seed, self.plays, self.pacing);
+        let Played { results, discarded } = batcher.play(Batch {
+            seed,
+            index: batch,
+            plays: plays as usize,
+            plays_of_run,
+            pacing,
+        })?;
         if let Some(series) = &self.series {
             let outputs = results.to_numbers();
             let waiting = |(next, _): &mut (u64, Receiver<'_>)| *next != batch && self.wants(batch);

@@ -58,6 +58,9 @@ fn walk_loop(cycle: &mut Cycle, usage: &Usage, live: &mut FxHashSet<Slot>, layou
     walk_back(&mut cycle.body, live, layout);
     cycle.touched = columns(usage.touched(), layout);
     cycle.forget = columns(usage.touched().filter(|slot| !live.contains(slot)), layout);
+    if cycle.kind == LoopKind::Forever {
+        return;
+    }
     let counts = |slot: &Slot| !usage.read.contains(slot) && !usage.set.contains_key(slot);
     cycle.counters = columns(usage.added_to.iter().copied().filter(counts), layout);
     cycle.clock = Clock::of(cycle, usage);
@@ -71,12 +74,14 @@ fn columns(slots: impl Iterator<Item = Slot>, layout: &Layout) -> Vec<usize> {
     columns
 }
 
-/// Makes the counters of counted loops ordinary variables. Returns false if another loop has one.
+/// Makes the counters of counted loops ordinary variables. Returns false if another loop has one,
+/// or never ends.
 pub(super) fn drop_counters(steps: &mut [Step]) -> bool {
     steps.iter_mut().all(|step| match &mut step.action {
         Action::If(arms, otherwise) => {
             arms.iter_mut().map(|(_, body)| body).chain([otherwise]).all(|body| drop_counters(body))
         }
+        Action::Loop(cycle) if cycle.kind == LoopKind::Forever => false,
         Action::Loop(cycle) => {
             (std::mem::take(&mut cycle.counters).is_empty() || cycle.kind == LoopKind::Counted)
                 && drop_counters(&mut cycle.body)

@@ -55,8 +55,8 @@ pub(super) struct Rewards {
 }
 
 impl Plan {
-    /// The loop that is the last step, with the condition for entering it, and what can be
-    /// forgotten after it.
+    /// The loop that is the last step, if it can end, with the condition for entering it, and what
+    /// can be forgotten after it.
     pub fn last_loop(&self) -> Option<(Option<&Expr>, &Cycle, &[usize])> {
         let (condition, step) = match &self.steps.last()?.action {
             Action::If(arms, otherwise) if otherwise.is_empty() => match &arms[..] {
@@ -68,7 +68,7 @@ impl Plan {
             _ => (None, self.steps.last()?),
         };
         let Action::Loop(cycle) = &step.action else { return None };
-        Some((condition, cycle, &step.forget))
+        (cycle.kind != LoopKind::Forever).then_some((condition, cycle, &step.forget))
     }
 
     fn value_follows_count(&self) -> bool {

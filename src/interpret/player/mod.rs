@@ -9,7 +9,7 @@ use rand_xoshiro::Xoshiro256PlusPlus;
 
 use super::limits::{check_held, check_operations, reserve, too_many_steps};
 use super::trace::{Mark, Tracer};
-use crate::lang::ir::{DISCARDED, Expr, Kind, Loop, Pool, Stmt};
+use crate::lang::ir::{DISCARDED, Expr, Kind, Loop, LoopKind, Pool, Stmt};
 use crate::lang::program::Program;
 use crate::lang::source::{Fault, Result};
 
@@ -20,6 +20,9 @@ pub(crate) type Watch<'a> = &'a (dyn Fn() -> bool + Sync);
 const TICKS_PER_LOOK: u64 = 1 << 18;
 /// A loop pass may be any amount of work, so it counts as this many dice.
 const TICKS_PER_PASS: u64 = 1 << 10;
+
+/// One play of an endless game stops after so many passes.
+pub(crate) const FIRST_PASSES: u64 = 10;
 
 pub(crate) struct Player<'a> {
     program: &'a Program,
@@ -159,10 +162,7 @@ impl<'a> Player<'a> {
     pub fn repeat(&mut self, the_loop: &Loop) -> Result<()> {
         self.trace(Tracer::start_loop);
         for number in 1.. {
-            self.step(1)
-                .and_then(|()| self.tick(TICKS_PER_PASS))
-                .map_err(|fault| fault.at(the_loop.site.0))?;
-            self.run(&the_loop.body)?;
+            self.pass(the_loop)?;
             if self.is_discarded() {
                 break;
             }
@@ -170,12 +170,20 @@ impl<'a> Player<'a> {
             if let Some(tracer) = &mut self.tracer {
                 tracer.turn(the_loop, number, &self.values, &self.pools);
             }
-            if again == 0 {
+            if again == 0 || the_loop.kind == LoopKind::Forever && number == FIRST_PASSES {
                 break;
             }
         }
         self.trace(|tracer| tracer.loop_depth -= 1);
         Ok(())
+    }
+
+    #[inline]
+    pub fn pass(&mut self, the_loop: &Loop) -> Result<()> {
+        self.step(1)
+            .and_then(|()| self.tick(TICKS_PER_PASS))
+            .map_err(|fault| fault.at(the_loop.site.0))?;
+        self.run(&the_loop.body)
     }
 
     #[inline]

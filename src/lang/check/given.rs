@@ -1,6 +1,7 @@
 //! `given`, which discards the plays that fail a condition.
 
 use super::Checker;
+use super::forever::in_forever;
 use crate::lang::ast::{Ast, Holder, Statement};
 use crate::lang::ir::{Expr, Stmt};
 use crate::lang::ops::Unary;
@@ -17,6 +18,9 @@ impl<'a> Checker<'a> {
         let span = keyword.to(condition.span);
         if self.scope.gives_value {
             return Err(self.refuse_in_value(span, condition, previous));
+        }
+        if self.forever.is_some() {
+            return Err(in_forever(span));
         }
         let fails = Expr::unary(Unary::Not, self.number(condition)?, condition.span);
         out.push(Stmt::If(vec![(fails, vec![Stmt::Discard])], Vec::new()));

@@ -4,6 +4,7 @@ mod call;
 mod dice;
 mod expr;
 mod filter;
+mod forever;
 mod given;
 mod loops;
 mod options;
@@ -86,6 +87,8 @@ struct Checker<'a> {
     text_pools: Vec<Span>,
     /// The first `given`.
     condition: Option<Span>,
+    /// Where `forever` stands, from its start on.
+    forever: Option<Span>,
     depth: u16,
     /// Expressions checked so far.
     visited: u64,
@@ -138,6 +141,7 @@ impl<'a> Checker<'a> {
             empty_pools: IndexSet::default(),
             text_pools,
             condition: None,
+            forever: None,
             depth: 0,
             visited: 0,
         })
@@ -149,6 +153,9 @@ impl<'a> Checker<'a> {
         Program {
             texts_as_written: written.into_iter().map(|(text, _)| (*text).to_owned()).collect(),
             loops: body.iter().any(|stmt| stmt.facts().loops),
+            forever: body.iter().position(
+                |stmt| matches!(stmt, ir::Stmt::Loop(it) if it.kind == ir::LoopKind::Forever),
+            ),
             body,
             outputs: self.outputs,
             variables: self.variables,
@@ -164,6 +171,7 @@ impl<'a> Checker<'a> {
         let mut body = Vec::new();
         self.scope.recipes = self.recipes.supplied();
         let (statements, last) = script.body.split_value();
+        self.check_place_of_forever(statements)?;
         self.statements(statements, &mut body)?;
         if let Some(value) = last {
             self.output(None, value, &mut body)?;

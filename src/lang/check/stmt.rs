@@ -25,6 +25,9 @@ impl<'a> Checker<'a> {
             Statement::For(the_loop) => {
                 self.deeper(the_loop.keyword, |checker| checker.for_each(the_loop, out))
             }
+            Statement::Forever { keyword, body } => {
+                self.deeper(*keyword, |checker| checker.forever(*keyword, body, out))
+            }
             Statement::Given { keyword, condition } => {
                 self.given(*keyword, condition, statements[..place].last(), out)
             }

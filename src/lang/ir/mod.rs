@@ -165,6 +165,8 @@ pub(crate) enum LoopKind {
     Tested,
     /// `again` is the number of passes that are left, so it is certain to end.
     Counted,
+    /// It never ends, and what follows it describes the end of a pass in the long run.
+    Forever,
 }
 
 impl Expr {

@@ -25,6 +25,11 @@ impl Parser<'_> {
         Ok(Statement::For(Box::new(For { name, options, body: self.block()?, keyword })))
     }
 
+    pub(super) fn forever(&mut self, keyword: Span) -> Result<Statement> {
+        self.require_top_level(keyword, "for a loop that ends, use `while` or `repeat`")?;
+        Ok(Statement::Forever { keyword, body: self.block()? })
+    }
+
     pub(super) fn repeat(&mut self, keyword: Span) -> Result<Statement> {
         if !self.accept_with(true, |scan| scan.sees("{")) {
             return self.headed_loop(LoopForm::Counted, keyword);

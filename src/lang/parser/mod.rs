@@ -5,7 +5,7 @@
 //! statement  = ("let" | "var") name "=" expr | "pool" name "=" item | name ("=" | "+=" | "-=") item
 //!            | "def" name ["(" names ")"] ("=" expr | block) | "output" [text ":"] expr
 //!            | "while" expr block | "repeat" block "until" expr | "repeat" expr block
-//!            | "for" name "in" item block | "given" expr | expr
+//!            | "for" name "in" item block | "forever" block | "given" expr | expr
 //! item       = expr [".." expr]
 //! expr       = all { "or" all }               all     = not { "and" not }
 //! not        = "not" not | sum [compare sum]  sum     = product { ("+" | "-") product }
@@ -214,7 +214,7 @@ impl Parser<'_> {
         let next = self.upcoming();
         let ends_in_block = match statement {
             Statement::Loop(the_loop) => the_loop.form != LoopForm::Until,
-            Statement::For(_) => true,
+            Statement::For(_) | Statement::Forever { .. } => true,
             Statement::Def(def) => matches!(def.body.kind, Syntax::Block(_)),
             Statement::Expr(expr) => !expr.has_value(),
             _ => false,
@@ -242,6 +242,9 @@ impl Parser<'_> {
         }
         if self.scan.eat_keyword("for") {
             return self.for_loop(keyword);
+        }
+        if self.scan.eat_keyword("forever") {
+            return self.forever(keyword);
         }
         if self.scan.eat_keyword("given") {
             return Ok(Statement::Given { keyword, condition: self.expr()? });

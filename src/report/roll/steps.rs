@@ -1,5 +1,6 @@
 //! A play as the steps that a reader follows: its throws, its turns and its results.
 
+use crate::interpret::player::FIRST_PASSES;
 use crate::lang::program::Value;
 use crate::report::numbers::counted;
 use crate::roll::{Event, RolledDie};
@@ -73,6 +74,10 @@ impl<'a> Steps<'a> {
         if roll.play.discarded() > 0 {
             let plays = counted(roll.play.discarded(), "play");
             remarks.push(format!("Discarded before this one: {plays}."));
+        }
+        if roll.case.program().forever.is_some() {
+            remarks
+                .push(format!("The game goes on for ever. This is after {FIRST_PASSES} passes."));
         }
         if self.is_cut {
             remarks.push("The play was too long to show all of its dice and turns.".to_owned());

@@ -18,6 +18,8 @@ use crate::study::results::Results;
 const WHAT_DISTANCE_IS: &str =
     "Distance: the share of the rolls that would have to change to match the odds.";
 
+const WHAT_LONG_RUNS_ARE: &str = "In the long run: these are shares of the passes of `forever`.";
+
 pub fn page(results: &Results, sections: &ByKind<'_>, options: &Options) -> Page {
     let labels = Labels::new(results);
     let mut page = Page::default();
@@ -52,6 +54,9 @@ pub fn page(results: &Results, sections: &ByKind<'_>, options: &Options) -> Page
     }
     if has_distances {
         page.text(WHAT_DISTANCE_IS);
+    }
+    if results.entries().iter().any(|entry| entry.case().program().forever.is_some()) {
+        page.text(WHAT_LONG_RUNS_ARE);
     }
     conditions::add(&mut page, results, &labels);
     remainders::add(&mut page, results, &labels, has_starred_range);
