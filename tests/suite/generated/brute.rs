@@ -8,6 +8,10 @@ use super::syntax::{Dice, Filter, Num, Options, Pool, Script, Stmt};
 /// Paths less likely than this are dropped.
 const NEGLIGIBLE: f64 = 1e-9;
 
+/// No variable has this name.
+const DISCARDED: usize = 0;
+const MOST_ENDLESS_WORLDS: usize = 40;
+
 type Ways<T> = BTreeMap<T, f64>;
 /// Every variable is a sorted list: a pool's dice, or one number.
 type World = BTreeMap<usize, Vec<i64>>;
@@ -16,6 +20,8 @@ pub struct Truth {
     pub chances: Ways<i64>,
     /// The chance of the paths that were dropped, or that never end.
     pub missing: f64,
+    /// The chance that `given` discards a play. The others are chances among all plays.
+    pub discarded: f64,
     pub can_fail: bool,
 }
 
@@ -28,15 +34,35 @@ struct Brute<'a> {
 /// The truth about each output; `None` if finding it is too much work.
 pub fn solve(script: &Script) -> Option<Vec<Truth>> {
     let brute = Brute { script, work: Cell::new(0), can_fail: Cell::new(false) };
-    let worlds = brute.run(&script.body, sure(World::new()));
+    let mut worlds = brute.run(&script.body, sure(World::from([(DISCARDED, vec![0])])));
+    let discarded = worlds.extract_if(.., |world, _| is_discarded(world)).map(|it| it.1).sum();
+    if let Some(pass) = &script.forever {
+        worlds = brute.long_run(pass, worlds)?;
+    }
     let all = brute.then(worlds, |world| brute.nums(&script.outputs, world));
     let truth = |index: usize| Truth {
         chances: brute.then(all.clone(), |values| sure(values[index])),
-        missing: 1.0 - all.values().sum::<f64>(),
+        missing: 1.0 - discarded - all.values().sum::<f64>(),
+        discarded,
         can_fail: brute.can_fail.get(),
     };
     let truths = (0..script.outputs.len()).map(truth).collect();
     (!brute.is_tired()).then_some(truths)
+}
+
+fn is_discarded(world: &World) -> bool {
+    world.get(&DISCARDED).is_some_and(|flag| flag[0] == 1)
+}
+
+/// The square of a matrix of chances. Its rows are made to sum to 1 again, or errors would double.
+fn squared(rows: &[Vec<f64>]) -> Vec<Vec<f64>> {
+    let two_steps = |row: &Vec<f64>| {
+        let entry = |to: usize| row.iter().zip(rows).map(|(p, next)| p * next[to]).sum();
+        let product: Vec<f64> = (0..rows.len()).map(entry).collect();
+        let sum: f64 = product.iter().sum();
+        product.iter().map(|chance| chance / sum).collect()
+    };
+    rows.iter().map(two_steps).collect()
 }
 
 fn sure<T: Ord>(value: T) -> Ways<T> {
@@ -76,6 +102,33 @@ impl Brute<'_> {
         all
     }
 
+    /// A game that rests for half of its passes has the same long run, and no period. So its chances
+    /// after 2^50 passes are the shares. `None` if the worlds are many, or a pass loses any chance.
+    fn long_run(&self, pass: &[Stmt], start: Ways<World>) -> Option<Ways<World>> {
+        let (mut worlds, mut moves): (Vec<World>, _) =
+            (start.keys().cloned().collect(), Vec::new());
+        while moves.len() < worlds.len() {
+            let next = self.block(pass, &worlds[moves.len()]);
+            worlds
+                .extend(next.keys().filter(|it| !worlds.contains(it)).cloned().collect::<Vec<_>>());
+            if worlds.len() > MOST_ENDLESS_WORLDS || next.values().sum::<f64>() < 1.0 - 1e-13 {
+                return None;
+            }
+            moves.push(next);
+        }
+        let row = |(from, next): (&World, &Ways<World>)| {
+            let chance = |to| (next.get(to).unwrap_or(&0.0) + f64::from(to == from)) / 2.0;
+            worlds.iter().map(chance).collect()
+        };
+        let mut rows: Vec<Vec<f64>> = worlds.iter().zip(&moves).map(row).collect();
+        for _ in 0..50 {
+            rows = squared(&rows);
+        }
+        let share = |to: usize| start.values().zip(&rows).map(|(p, row)| p * row[to]).sum::<f64>();
+        let shares = worlds.iter().cloned().zip((0..).map(share));
+        Some(shares.filter(|(_, share)| *share > 1e-14).collect())
+    }
+
     fn or_fail<T: Ord>(&self, value: Option<T>) -> Ways<T> {
         self.can_fail.set(self.can_fail.get() || value.is_none());
         value.into_iter().map(|value| (value, 1.0)).collect()
@@ -111,6 +164,10 @@ impl Brute<'_> {
             sure(world.clone().into_iter().chain([(name, value)]).collect())
         };
         match stmt {
+            _ if is_discarded(world) => sure(world.clone()),
+            Stmt::Given(condition) => self.then(self.num(condition, world), |&holds| {
+                set(DISCARDED, vec![(holds == 0).into()])
+            }),
             Stmt::For(name, options, body) => self.then(self.options(options, world), |options| {
                 options.iter().fold(sure(world.clone()), |worlds, option| {
                     self.then(worlds, |world| {
@@ -148,7 +205,9 @@ impl Brute<'_> {
                 let (mut playing, mut ended) = (sure(world.clone()), Ways::new());
                 for _ in 0..150 {
                     let passed = self.then(std::mem::take(&mut playing), |world| {
-                        self.scoped(body, world, |inner| self.num(condition, inner))
+                        self.scoped(body, world, |inner| {
+                            if is_discarded(inner) { sure(1) } else { self.num(condition, inner) }
+                        })
                     });
                     for ((world, stops), chance) in
                         passed.into_iter().filter(|(_, chance)| *chance > NEGLIGIBLE)

@@ -11,6 +11,7 @@ struct Scope {
     pools: Vec<usize>,
     mutable: Vec<usize>,
     mutable_pools: Vec<usize>,
+    may_discard: bool,
 }
 
 const COMPARISONS: [&str; 6] = ["==", "!=", "<", "<=", ">", ">="];
@@ -22,6 +23,36 @@ struct Generator {
 }
 
 pub fn script(seed: u64) -> Script {
+    starting_in(Scope::default(), seed)
+}
+
+/// A program that is likely to have `given`.
+pub fn with_conditions(seed: u64) -> Script {
+    starting_in(Scope { may_discard: true, ..Scope::default() }, seed)
+}
+
+/// A program with `forever`, whose numbers stay small.
+pub fn endless(seed: u64) -> Script {
+    let mut g = Generator { rng: SeedableRng::seed_from_u64(seed), names: 0, defs: 0 };
+    let (mut scope, mut body) = (Scope::default(), Vec::new());
+    for _ in 0..g.pick(&[1, 2]) {
+        let name = g.name();
+        body.push(Stmt::Declare("var", name, g.num(&scope, 0)));
+        scope.numbers.push(name);
+        scope.mutable.push(name);
+    }
+    let (extra, length) = (g.pick(&[0, 1]), g.pick(&[1, 2, 3]));
+    body.extend(g.stmts(&mut scope, extra, 2));
+    let mut pass = g.stmts(&mut scope.clone(), length, 1);
+    for &name in &scope.mutable {
+        let wrapped = Num::Binary("%", Box::new([Num::Var(name), Num::Const(g.pick(&[3, 4, 5]))]));
+        pass.push(Stmt::Assign(name, "=", wrapped));
+    }
+    let outputs = vec![Num::Var(scope.mutable[0]), g.num(&scope, 1)];
+    Script { defs: Vec::new(), body, forever: Some(pass), outputs }
+}
+
+fn starting_in(mut scope: Scope, seed: u64) -> Script {
     let mut g = Generator { rng: SeedableRng::seed_from_u64(seed), names: 0, defs: 0 };
     let mut defs = Vec::new();
     for _ in 0..g.pick(&[0, 0, 1]) {
@@ -31,13 +62,13 @@ pub fn script(seed: u64) -> Script {
         defs.push(Def { parameters, body: g.num(&scope, 2) });
         g.defs += 1;
     }
-    let (mut scope, length) = (Scope::default(), g.pick(&[0, 1, 2, 3, 4]));
+    let length = g.pick(&[0, 1, 2, 3, 4]) + 2 * usize::from(scope.may_discard);
     let body = g.stmts(&mut scope, length, 2);
     let mut outputs: Vec<Num> = (0..g.pick(&[1, 1, 2])).map(|_| g.num(&scope, 2)).collect();
     if let Some(&counter) = scope.mutable.choose(&mut g.rng) {
         outputs[0] = Num::Sum(vec![Num::Var(counter), g.num(&scope, 0)]);
     }
-    Script { defs, body, outputs }
+    Script { defs, body, forever: None, outputs }
 }
 
 impl Generator {
@@ -56,6 +87,16 @@ impl Generator {
 
     fn stmt(&mut self, scope: &mut Scope, depth: u32) -> Stmt {
         let (name, length) = (self.name(), self.pick(&[1, 1, 2]));
+        if scope.may_discard && self.rng.random_bool(0.25) {
+            let by_luck = Num::Binary("==", Box::new([self.one_die(), Num::Const(1)]));
+            let test = Num::Binary(self.pick(&COMPARISONS), self.nums(scope, 0));
+            let is_lenient = self.rng.random();
+            return Stmt::Given(if is_lenient {
+                Num::Binary("or", Box::new([test, by_luck]))
+            } else {
+                test
+            });
+        }
         if let Some(&variable) = scope.mutable_pools.choose(&mut self.rng)
             && self.rng.random_bool(if depth == 2 { 0.15 } else { 0.6 })
         {
@@ -235,8 +276,12 @@ impl Generator {
             7 if self.rng.random() => Num::Match(self.nums(scope, depth)),
             7 => Num::Sum((*self.nums::<3>(scope, depth)).into()),
             8 => {
-                let mut inner =
-                    Scope { mutable: Vec::new(), mutable_pools: Vec::new(), ..scope.clone() };
+                let mut inner = Scope {
+                    mutable: Vec::new(),
+                    mutable_pools: Vec::new(),
+                    may_discard: false,
+                    ..scope.clone()
+                };
                 let stmts = self.stmts(&mut inner, 2, 1);
                 Num::Block(stmts, Box::new(self.num(&inner, depth)))
             }

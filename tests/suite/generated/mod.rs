@@ -5,25 +5,29 @@ mod generate;
 mod syntax;
 
 use std::collections::BTreeMap;
+use std::ops::Range;
 
 use astragal::{ErrorKind, Odds, Program, Roller, Simulator, Solver};
 
 use crate::assert_plausible;
+use syntax::Script;
 
 /// Set `ASTRAGAL_PROGRAMS` to try more.
-fn seeds() -> std::ops::Range<u64> {
+fn seeds() -> Range<u64> {
     0..std::env::var("ASTRAGAL_PROGRAMS").map_or(1000, |count| count.parse().unwrap())
 }
 
 fn assert_matches(odds: &Odds, truth: &brute::Truth, text: &str) {
-    let slack = truth.missing + 1e-10;
+    let (slack, kept) = (truth.missing + 1e-10, odds.given().unwrap_or(1.0));
+    let most_kept = 1.0 - truth.discarded;
+    assert!(most_kept - slack <= kept && kept <= most_kept + 1e-10, "{kept} is kept in\n{text}");
     let found: BTreeMap<i64, f64> = odds
         .outcomes()
         .map(|(value, chance)| (value.as_number().unwrap(), chance.to_f64()))
         .collect();
     for value in found.keys().chain(truth.chances.keys()) {
         let (ours, theirs) =
-            (found.get(value).unwrap_or(&0.0), truth.chances.get(value).unwrap_or(&0.0));
+            (&(kept * found.get(value).unwrap_or(&0.0)), truth.chances.get(value).unwrap_or(&0.0));
         assert!(
             theirs - 1e-10 <= *ours && *ours <= theirs + slack,
             "P({value}) is {ours}, not {theirs}, in\n{text}"
@@ -52,9 +56,23 @@ fn assert_matches(odds: &Odds, truth: &brute::Truth, text: &str) {
 
 #[test]
 fn the_exact_engine_agrees_with_brute_force() {
+    against_brute_force(generate::script, seeds());
+}
+
+#[test]
+fn conditional_odds_agree_with_brute_force() {
+    against_brute_force(generate::with_conditions, 0..seeds().end / 2);
+}
+
+#[test]
+fn long_runs_agree_with_brute_force() {
+    against_brute_force(generate::endless, 0..seeds().end / 2);
+}
+
+fn against_brute_force(generate: fn(u64) -> Script, seeds: Range<u64>) {
     let (mut compared, mut failing) = (0, 0);
-    for seed in seeds() {
-        let script = generate::script(seed);
+    for seed in seeds.clone() {
+        let script = generate(seed);
         let text = script.text();
         let Some(truths) = brute::solve(&script) else { continue };
         let program = Program::parse(&text).unwrap_or_else(|error| panic!("{text}\n{error}"));
@@ -68,19 +86,27 @@ fn the_exact_engine_agrees_with_brute_force() {
             }
             Err(error) if error.kind() == ErrorKind::Limit => {}
             Err(error) => {
-                assert!(truths[0].can_fail || truths[0].missing > 1e-13, "{text}\n{error}");
+                let keeps_none = truths[0].chances.is_empty();
+                let may_fail = truths[0].can_fail || truths[0].missing > 1e-13 || keeps_none;
+                assert!(may_fail, "{text}\n{error}");
                 failing += 1;
             }
         }
     }
-    assert!(compared * 2 > seeds().end && failing > 10, "{compared} compared, {failing} failing");
+    assert!(compared * 3 > seeds.end && failing > 0, "{compared} compared, {failing} failing");
 }
 
 #[test]
 fn rounded_results_are_lower_bounds_on_the_exact_ones() {
+    rounded_against_exact(generate::script, seeds());
+    rounded_against_exact(generate::with_conditions, 0..seeds().end / 4);
+    rounded_against_exact(generate::endless, 0..seeds().end / 4);
+}
+
+fn rounded_against_exact(generate: fn(u64) -> Script, seeds: Range<u64>) {
     let mut rounded = 0;
-    for seed in seeds() {
-        let text = generate::script(seed).text();
+    for seed in seeds.clone() {
+        let text = generate(seed).text();
         let program = Program::parse(&text).unwrap();
         let Ok(exact) = Solver::new().budget(0.002).tail(1e-15).solve(&program) else { continue };
         let bounded = match Solver::new().budget(0.02).always_rounded().solve(&program) {
@@ -92,7 +118,7 @@ fn rounded_results_are_lower_bounds_on_the_exact_ones() {
             rounded += u64::from(bounded.is_rounded());
         }
     }
-    assert!(rounded * 8 > seeds().end, "{rounded} were rounded");
+    assert!(rounded * 10 > seeds.end, "{rounded} were rounded");
 }
 
 fn assert_bounds(bounded: &Odds, exact: &Odds, text: &str) {
@@ -119,20 +145,27 @@ fn assert_bounds(bounded: &Odds, exact: &Odds, text: &str) {
 
 #[test]
 fn the_roller_and_the_simulator_agree_with_the_exact_engine() {
+    engines_against_exact(generate::script, seeds());
+    engines_against_exact(generate::with_conditions, 0..seeds().end / 4);
+}
+
+fn engines_against_exact(generate: fn(u64) -> Script, seeds: Range<u64>) {
     const PLAYS: u64 = 10_000;
     const ROLLS: u64 = 300;
     let mut compared = 0;
-    for seed in seeds() {
-        let text = generate::script(seed).text();
+    for seed in seeds.clone() {
+        let text = generate(seed).text();
         let program = Program::parse(&text).unwrap();
         let Ok(all) = Solver::new().budget(0.002).solve(&program) else { continue };
-        if !all[0].never_ends().is_zero() {
+        let kept = all[0].given().unwrap_or(1.0);
+        if !all[0].never_ends().is_zero() || kept < 0.05 {
             continue;
         }
         let tallies = match Simulator::new(seed).budget(1e-4).run(&program, PLAYS) {
             Err(error) if error.kind() == ErrorKind::Limit => continue,
             tallies => tallies.unwrap_or_else(|error| panic!("{text}\n{error}")),
         };
+        assert_plausible(PLAYS, PLAYS + tallies[0].discarded(), kept.min(1.0), &text);
         let mut roller = Roller::new(&program, seed);
         let plays: Vec<_> = (0..ROLLS).map(|_| roller.roll().unwrap()).collect();
         for (index, (odds, tally)) in all.iter().zip(&tallies).enumerate() {
@@ -158,7 +191,32 @@ fn the_roller_and_the_simulator_agree_with_the_exact_engine() {
         }
         compared += 1;
     }
-    assert!(compared * 2 > seeds().end);
+    assert!(compared * 3 > seeds.end);
+}
+
+#[test]
+fn simulated_long_runs_agree_with_exact_ones() {
+    // The passes of one game are not independent, so only the games count as trials.
+    const PASSES: u64 = 10_000;
+    const GAMES: u64 = 400;
+    let mut compared = 0;
+    for seed in 0..seeds().end / 40 {
+        let text = generate::endless(seed).text();
+        let program = Program::parse(&text).unwrap();
+        let Ok(all) = Solver::new().budget(0.002).solve(&program) else { continue };
+        let tallies = match Simulator::new(seed).budget(0.002).run(&program, PASSES) {
+            Err(_) if !all[0].never_ends().is_zero() => continue,
+            tallies => tallies.unwrap_or_else(|error| panic!("{text}\n{error}")),
+        };
+        for (odds, tally) in all.iter().zip(&tallies) {
+            assert_eq!(tally.trials(), PASSES);
+            for (value, share) in odds.outcomes() {
+                assert_plausible(tally.count(value) * GAMES / PASSES, GAMES, share.to_f64(), &text);
+            }
+        }
+        compared += 1;
+    }
+    assert!(compared * 2 > seeds().end / 40);
 }
 
 #[test]

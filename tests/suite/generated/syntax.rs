@@ -5,6 +5,7 @@ use std::fmt::{self, Display, Formatter};
 pub struct Script {
     pub defs: Vec<Def>,
     pub body: Vec<Stmt>,
+    pub forever: Option<Vec<Stmt>>,
     pub outputs: Vec<Num>,
 }
 
@@ -23,6 +24,7 @@ pub enum Stmt {
     Times(Num, Vec<Stmt>),
     Until(Vec<Stmt>, Num),
     For(usize, Options, Vec<Stmt>),
+    Given(Num),
 }
 
 pub enum Options {
@@ -91,8 +93,11 @@ impl Script {
         };
         let outputs: String =
             self.outputs.iter().map(|output| format!("\noutput {output}")).collect();
+        let forever =
+            self.forever.as_ref().map(|pass| format!("\nforever {{ {} }}", joined(pass, "; ")));
         self.defs.iter().enumerate().map(def).collect::<String>()
             + &joined(&self.body, "\n")
+            + &forever.unwrap_or_default()
             + &outputs
     }
 }
@@ -105,6 +110,7 @@ impl Display for Stmt {
             Self::For(name, options, body) => {
                 write!(f, "for v{name} in {options} {{ {} }}", joined(body, "; "))
             }
+            Self::Given(condition) => write!(f, "given {condition}"),
             Self::Assign(name, op, value) => write!(f, "v{name} {op} {value}"),
             Self::If(condition, yes, no) => write!(
                 f,
