@@ -40,7 +40,7 @@ pub(crate) fn grows_for_ever(name: &str, is_pool: bool, evidence: &str) -> Fault
         format!("a long run needs a limit on its dice, as in `{name} = highest(10, {name})`")
     } else {
         format!(
-            "a long run needs limits, as in `{name} = max(-100, min({name}, 100))`; for a rate, output what one pass adds"
+            "in the loop, cap it with `{name} = max(-100, min({name}, 100))`, or wrap it round with `{name} = {name} % 40`; for a rate, output what one pass adds"
         )
     })
 }

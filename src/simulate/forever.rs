@@ -16,8 +16,12 @@ use crate::lang::program::Endless;
 pub(super) const GAMES: usize = BLOCK;
 /// The most values that one game gives, which bounds the memory of a batch.
 const MOST_VALUES: usize = 2048;
-/// Each is a multiple of many periods. The second is for games that are too slow for the first.
-const PHASES: [u32; 2] = [840, 12];
+/// A warm-up is longer by a random share of each. That is even over any period that divides one of
+/// them, and nearly so over other short ones.
+const PHASES: [u64; 2] = [840, 600];
+/// The same for games that are too slow for that.
+const FEW_PHASES: [u64; 2] = [12, 10];
+const LEAST_WARM_UP_FOR_PHASES: u64 = 500;
 
 /// How each game is played.
 #[derive(Clone, Copy)]
@@ -34,13 +38,13 @@ impl Pacing {
         Self { warm_up, passes: passes as usize }
     }
 
-    fn phases(self) -> u32 {
-        if self.warm_up >= PHASES[0].into() { PHASES[0] } else { PHASES[1] }
+    fn phases(self) -> [u64; 2] {
+        if self.warm_up >= LEAST_WARM_UP_FOR_PHASES { PHASES } else { FEW_PHASES }
     }
 
     /// The passes that one game adds to its warm-up.
     fn random_phase(self, rng: &mut impl Rng) -> u64 {
-        rng.next_u64() % u64::from(self.phases())
+        self.phases().iter().map(|phases| rng.next_u64() % phases).sum()
     }
 
     fn games(self, round: Round) -> usize {
@@ -87,7 +91,7 @@ impl<T: Number> Machine<'_, T> {
         let rng = &mut self.stream.single;
         let phases =
             self.columns.make(|lanes| lanes.fill_with(|| T::wrap(pacing.random_phase(rng) as i64)));
-        for pass in (0..pacing.phases()).map(|pass| T::wrap(pass.into())) {
+        for pass in (0..pacing.phases().iter().sum()).map(|pass: u64| T::wrap(pass as i64)) {
             let is_early = move |[playing, phase]: [T; 2]| playing & T::mask(pass < phase);
             let early = self.columns.map([playing, &phases], is_early);
             if self.columns.any(&early) {

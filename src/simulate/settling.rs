@@ -16,14 +16,17 @@ use crate::lang::ops::Reading;
 use crate::lang::program::{Endless, Output, Program, Variable};
 use crate::lang::source::{Fault, Result};
 
-/// The warm-up has so many passes for each unit of budget, but only a share of a play's steps.
+/// The first warm-up that is tried has so many passes for each unit of budget.
 const WARM_UP: f64 = 2000.0;
 const MOST_BUDGET: f64 = 100.0;
+/// Each is so many times the one before, up to a multiple of the first and a share of a play's steps.
+const LONGER: u64 = 4;
+const LONGEST: u64 = 64;
 const STEPS_PER_WARM_UP_STEP: u64 = 10;
-/// Games after the warm-up are compared with games that are so many times as long.
-const LATER: u64 = 8;
-/// The standard deviations by which the two must differ.
-const CLEAR_LEAD: f64 = 5.0;
+const TRIAL_BATCHES: u64 = 4;
+/// A drift of so many standard deviations makes the warm-up longer, and at the longest it is an error.
+const LIKELY_DRIFT: f64 = 2.5;
+const CLEAR_DRIFT: f64 = 4.0;
 /// A pool that has gained so many dice is taken to go on gaining.
 const RUNAWAY_DICE: usize = 500;
 const MOST_SETUPS: usize = 1000;
@@ -39,16 +42,36 @@ pub(super) struct Trial<'a> {
 impl Trial<'_> {
     /// The number of passes after which the game is taken to be in its long run.
     pub fn warm_up(&self) -> Result<u64> {
-        let checked = self.play_one_game().and_then(|warm_up| {
-            self.compare_with_longer_games(warm_up)?;
-            Ok(warm_up)
-        });
-        checked.map_err(|fault| fault.at(self.game.passes.site.0))
+        self.find_warm_up().map_err(|fault| fault.at(self.game.passes.site.0))
+    }
+
+    /// Games that are shorter than the warm-up must already be like games that are longer.
+    fn find_warm_up(&self) -> Result<u64> {
+        let first = (WARM_UP * (self.limit as f64 / DEFAULT_STEPS).clamp(1.0, MOST_BUDGET)) as u64;
+        let (longest, watched) = (self.play_one_game(LONGEST * first)?, self.watched());
+        let mut warm_up = first.min(longest);
+        if watched.is_empty() {
+            return Ok(warm_up);
+        }
+        let program = self.showing(&watched);
+        let mut batcher = Batcher::new(&program, self.cpu, self.limit, self.watch);
+        loop {
+            let early = values_after(&mut batcher, warm_up / LONGER)?;
+            let late = values_after(&mut batcher, warm_up * LONGER)?;
+            let is_last = warm_up * LONGER > longest;
+            let most = if is_last { CLEAR_DRIFT } else { LIKELY_DRIFT };
+            match (0..watched.len()).find(|&it| drift(&early[it], &late[it]) > most) {
+                None => return Ok(warm_up),
+                Some(it) if is_last => {
+                    return Err(self.unsettled(watched[it], warm_up, [&early[it], &late[it]]));
+                }
+                Some(_) => warm_up *= LONGER,
+            }
+        }
     }
 
     /// Finds how many passes are affordable, and the variables that soon get out of hand.
-    fn play_one_game(&self) -> Result<u64> {
-        let wanted = (WARM_UP * (self.limit as f64 / DEFAULT_STEPS).clamp(1.0, MOST_BUDGET)) as u64;
+    fn play_one_game(&self, wanted: u64) -> Result<u64> {
         let mut player = Player::new(self.program, self.limit, self.watch);
         for _ in 0..MOST_SETUPS {
             player.start_at(0);
@@ -94,39 +117,13 @@ impl Trial<'_> {
         }
     }
 
-    /// In a game that has settled, a variable is as often larger in the longer game as smaller.
-    fn compare_with_longer_games(&self, warm_up: u64) -> Result<()> {
-        let watched = self.watched();
-        if watched.is_empty() {
-            return Ok(());
-        }
-        let program = self.showing(&watched);
-        let mut batcher = Batcher::new(&program, self.cpu, self.limit, self.watch);
-        let mut play = |index, warm_up| {
-            let pacing = Some(Pacing { warm_up, passes: 1 });
-            let batch = Batch { seed: 0, index, plays: GAMES, plays_of_run: GAMES as u64, pacing };
-            batcher.play(batch).map(|played| played.results.to_numbers())
-        };
-        let (early, late) = (play(0, warm_up)?, play(1, LATER * warm_up)?);
-        for (&slot, (early, late)) in watched.iter().zip(early.iter().zip(&late)) {
-            let orders =
-                early.iter().zip(late).map(|(a, b)| b.unsigned_abs().cmp(&a.unsigned_abs()));
-            let signs: Vec<f64> = orders.map(|order| f64::from(order as i8)).collect();
-            let (lead, differing) = (signs.iter().sum::<f64>(), signs.iter().map(|it| it * it));
-            if lead.abs() > CLEAR_LEAD * differing.sum::<f64>().sqrt() {
-                return Err(self.unsettled(slot, warm_up, [early, late]));
-            }
-        }
-        Ok(())
-    }
-
     fn unsettled(&self, slot: Slot, warm_up: u64, values: [&Vec<i64>; 2]) -> Fault {
         let farthest = |values: &Vec<i64>| {
             values.iter().copied().max_by_key(|value| value.unsigned_abs()).unwrap_or(0)
         };
         let [early, late] = values.map(farthest);
         let fault = if late.unsigned_abs() / 3 > early.unsigned_abs() / 2 {
-            self.grows(slot, &format!("it gets to {late} in about {} passes", LATER * warm_up))
+            self.grows(slot, &format!("it gets to {late} in about {} passes", LONGER * warm_up))
         } else {
             let name = self.program.variables[slot].name.as_deref().unwrap_or_default();
             Fault::limit(format!("`{name}` has not settled after {warm_up} passes"))
@@ -174,6 +171,29 @@ impl Trial<'_> {
         }
         program
     }
+}
+
+/// Each output in each of the trial games, which are the same games every time.
+fn values_after(batcher: &mut Batcher<'_>, warm_up: u64) -> Result<Vec<Vec<i64>>> {
+    let (plays, pacing) = (GAMES, Some(Pacing { warm_up, passes: 1 }));
+    let mut all = vec![Vec::new(); batcher.program.outputs.len()];
+    for index in 0..TRIAL_BATCHES {
+        let batch = Batch { seed: 0, index, plays, plays_of_run: plays as u64, pacing };
+        for (all, values) in all.iter_mut().zip(batcher.play(batch)?.results.to_numbers()) {
+            all.extend(values);
+        }
+    }
+    Ok(all)
+}
+
+/// By how many standard deviations the later values differ, in a paired test on the ranks of their sizes.
+fn drift(early: &[i64], late: &[i64]) -> f64 {
+    let mut sizes: Vec<u64> = early.iter().chain(late).map(|value| value.unsigned_abs()).collect();
+    sizes.sort_unstable();
+    let rank = |value: &i64| sizes.partition_point(|&size| size < value.unsigned_abs()) as f64;
+    let gains = || early.iter().zip(late).map(|(early, late)| rank(late) - rank(early));
+    let spread = gains().map(|gain| gain * gain).sum::<f64>().sqrt();
+    gains().sum::<f64>().abs() / spread.max(1.0)
 }
 
 /// Adds the slots that these statements read in order to write those that are needed.

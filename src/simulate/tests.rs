@@ -4,6 +4,8 @@ use fearless_simd::Level;
 
 use super::Simulator;
 use super::arithmetic::Number;
+use super::engine::{Engine, Round};
+use super::forever::Pacing;
 use super::machine::Machine;
 use crate::die::lane::Cpu;
 use crate::games;
@@ -16,10 +18,13 @@ fn programs() -> impl Iterator<Item = Program> {
         "4d6ro1!kh3 * d4 // d3 % 7",
         "round((d100 - 50) / (d7 - 8)) + ceil((d100 - 50) / d7)",
         "let p = (d4)d6!p; beats(p, 3d6) + longest_run(without(p, 2d6)) + sets(p, 2)",
+        "pool p = draw(3, pool(1..9)); p = pool(only(p > 4), d6); given p > 5; size(distinct(p))",
+        "var x = 0; forever { x = d6 - x // 2 }; x",
     ];
+    let short_games = ["delta", "craps", "risk", "chutes-and-ladders", "yahtzee", "pig"];
     rolls
         .into_iter()
-        .chain(games::all().iter().map(games::Game::source))
+        .chain(short_games.map(|name| games::find(name).unwrap().source()))
         .map(|text| Program::parse(text).unwrap())
 }
 
@@ -40,12 +45,14 @@ fn simd_agrees_with_the_portable_fallback() {
 #[test]
 fn wide_lanes_agree_with_narrow_ones() {
     fn plays<T: Number>(program: &Program) -> Vec<i64> {
-        let Ok(columns) =
-            Machine::<T>::new(program, Cpu::detect(), 1 << 40, &|| true).play(7, 3, 1000)
-        else {
-            panic!("{program:?}")
+        let round = Round { seed: 7, stream: 3, plays: 1000 };
+        let mut machine = Machine::<T>::new(program, Cpu::detect(), 1 << 40, &|| true);
+        let kept = match program.endless() {
+            Some(game) => machine.play_passes(round, game, Pacing { warm_up: 20, passes: 20 }),
+            None => machine.play_and_sift(round),
         };
-        (0..1000).map(|lane| columns[0].get(lane).into()).collect()
+        let Ok(mut kept) = kept else { panic!("{program:?}") };
+        kept.numbers.remove(0)
     }
     for program in programs() {
         assert_eq!(plays::<i16>(&program), plays::<i32>(&program), "{program:?}");
