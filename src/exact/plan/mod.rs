@@ -1,6 +1,6 @@
 //! Arranges a block so that its table of states stays small.
 //!
-//! 1. `prune` drops what the value does not need.
+//! 1. `prune` drops what the value does not need, and `classes` merges faces that it cannot tell apart.
 //! 2. `fuse` turns many additions to a variable into one sum of dice.
 //! 3. `sink` moves a roll that is used once to where it is used.
 //! 4. `joint` replaces a bound pool by the few numbers that are read from it, if need be in `stages`.
@@ -8,6 +8,7 @@
 //! 6. `liveness` says when a variable can be forgotten, and which ones a loop only counts in.
 //! 7. `clock` finds the variable that limits a loop's passes, and `legs` cuts a wide pass in parts.
 
+mod classes;
 mod clock;
 mod floor;
 mod fuse;
@@ -209,7 +210,8 @@ impl<'a> Planner<'a> {
         let Kind::Block(stmts, value) = &block.kind else { unreachable!("only blocks have plans") };
         self.meter.spend(2.0 * cost::PLAN_NODE * f64::from(block.facts.size))?;
         let mut value = value.clone();
-        let stmts = prune::prune(stmts, &value, self.dummy, &|_| true, self.meter)?;
+        let mut stmts = prune::prune(stmts, &value, self.dummy, &|_| true, self.meter)?;
+        classes::merge_faces(&mut stmts, &value, &|slot| self.is_mutable(slot));
         let stmts = self.sink(fuse::fuse(stmts, &self.large), &mut value)?;
         let mut steps = self.lower(stmts, &mut value)?;
         floor::add_floors(&mut steps, &value);

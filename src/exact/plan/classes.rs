@@ -1,0 +1,182 @@
+//! Gives one value to the faces that a game cannot tell apart.
+//!
+//! A pool variable is a state, and ten d10 make 92,378 of them. If its dice are only ever tested
+//! with `>= 8`, they may as well be `d{1: 7, 8: 3}`, which make 11.
+
+use std::collections::{BTreeMap, BTreeSet};
+use std::sync::Arc;
+
+use dashu_int::UBig;
+
+use crate::die::faces::{Faces, Run};
+use crate::lang::filter::Filter;
+use crate::lang::ir::{DieRule, Expr, Kind, Level, Part, Pool, Query, Slot, Stmt};
+use crate::lang::ops::{Compare, Reading, Test};
+use crate::lang::throw::Throw;
+
+pub(super) fn merge_faces(stmts: &mut [Stmt], value: &Expr, is_mutable: &dyn Fn(Slot) -> bool) {
+    let mut classes = Classes { pools: linked_pools(stmts, is_mutable), starts: BTreeSet::new() };
+    if !classes.pools.is_empty() && classes.stmts(stmts).and(classes.expr(value)).is_some() {
+        classes.rewrite(stmts);
+    }
+}
+
+/// The pool variables that change, and the pools that they give dice to or take them from.
+fn linked_pools(stmts: &[Stmt], is_mutable: &dyn Fn(Slot) -> bool) -> BTreeSet<Slot> {
+    let mut links = Vec::new();
+    find_links(stmts, &mut links);
+    let mut pools: BTreeSet<Slot> = links.iter().map(|link| link[0]).collect();
+    pools.retain(|&slot| is_mutable(slot));
+    while let Some(link) = links.iter().position(|it| it.iter().any(|slot| pools.contains(slot))) {
+        pools.extend(links.swap_remove(link));
+    }
+    pools
+}
+
+/// For each pool that is bound, its slot and then those of the pools that it is made from.
+fn find_links(stmts: &[Stmt], links: &mut Vec<Vec<Slot>>) {
+    for stmt in stmts {
+        match stmt {
+            Stmt::Bind(slot, pool, _) => {
+                let mut link = vec![*slot];
+                pool.parts(Level::default(), &mut |part| {
+                    if let Part::PoolVar(source, _) = part {
+                        link.push(source);
+                    }
+                });
+                links.push(link);
+            }
+            Stmt::If(arms, otherwise) => {
+                for body in arms.iter().map(|(_, body)| body).chain([otherwise]) {
+                    find_links(body, links);
+                }
+            }
+            Stmt::Loop(source) => find_links(&source.body, links),
+            _ => {}
+        }
+    }
+}
+
+/// Its walks give `None` at a use of the pools that could tell any two faces apart.
+struct Classes {
+    pools: BTreeSet<Slot>,
+    /// The faces that start a new class.
+    starts: BTreeSet<i64>,
+}
+
+impl Classes {
+    fn stmts(&mut self, stmts: &[Stmt]) -> Option<()> {
+        for stmt in stmts {
+            match stmt {
+                Stmt::Bind(slot, pool, _) if self.pools.contains(slot) => self.pool(pool)?,
+                Stmt::If(arms, otherwise) => {
+                    for (condition, body) in arms {
+                        self.expr(condition).and(self.stmts(body))?;
+                    }
+                    self.stmts(otherwise)?;
+                }
+                Stmt::Loop(source) => self.stmts(&source.body).and(self.expr(&source.again))?,
+                _ => self.parts(|visit| stmt.parts(Level::default(), visit))?,
+            }
+        }
+        Some(())
+    }
+
+    fn expr(&mut self, expr: &Expr) -> Option<()> {
+        if !expr.facts.reads.iter().any(|slot| self.pools.contains(slot)) {
+            return Some(());
+        }
+        if let Kind::Read(query) = &expr.kind {
+            match &**query {
+                Query::Read(Reading::Size, pool) => return self.pool(pool),
+                Query::Read(Reading::Successes(success, None), pool) => {
+                    return self.test(success).and(self.pool(pool));
+                }
+                _ => {}
+            }
+        }
+        self.parts(|visit| expr.kind.parts(visit))
+    }
+
+    fn pool(&mut self, pool: &Pool) -> Option<()> {
+        match pool {
+            Pool::Var(_) => Some(()),
+            Pool::Union(pools) => pools.iter().try_for_each(|pool| self.pool(pool)),
+            Pool::Only(pool, filter) => self.filter(filter).and(self.pool(pool)),
+            Pool::Draw(count, pool, _) => self.expr(count).and(self.pool(pool)),
+            // Classes are ranges, so they keep the order of the dice.
+            Pool::Keep(pool, keep) => {
+                keep.operands().try_for_each(|operand| self.expr(operand)).and(self.pool(pool))
+            }
+            _ => self.parts(|visit| pool.parts(Level::default(), visit)),
+        }
+    }
+
+    fn parts(&mut self, parts: impl FnOnce(&mut dyn FnMut(Part<'_>))) -> Option<()> {
+        let mut is_blind = true;
+        parts(&mut |part| match part {
+            Part::Expr(expr, _) => is_blind &= self.expr(expr).is_some(),
+            Part::PoolVar(slot, _) => is_blind &= !self.pools.contains(&slot),
+            _ => {}
+        });
+        is_blind.then_some(())
+    }
+
+    fn filter(&mut self, filter: &Filter<Expr>) -> Option<()> {
+        match filter {
+            Filter::Test(test) => self.test(test),
+            Filter::All(parts) | Filter::Any(parts) => {
+                parts.iter().try_for_each(|part| self.filter(part))
+            }
+        }
+    }
+
+    fn test(&mut self, test: &Test<Expr>) -> Option<()> {
+        let value = test.value.constant()?;
+        if !matches!(test.compare, Compare::Greater | Compare::AtMost) {
+            self.starts.insert(value);
+        }
+        if !matches!(test.compare, Compare::Less | Compare::AtLeast) {
+            self.starts.insert(value.saturating_add(1));
+        }
+        Some(())
+    }
+
+    fn rewrite(&self, stmts: &mut [Stmt]) {
+        for stmt in stmts {
+            match stmt {
+                Stmt::Bind(slot, pool, _) if self.pools.contains(slot) => self.rewrite_pool(pool),
+                Stmt::If(arms, otherwise) => {
+                    for body in arms.iter_mut().map(|(_, body)| body).chain([otherwise]) {
+                        self.rewrite(body);
+                    }
+                }
+                Stmt::Loop(source) => self.rewrite(&mut source.body),
+                _ => {}
+            }
+        }
+    }
+
+    /// Dice that are left as they are still fall in the right classes.
+    fn rewrite_pool(&self, pool: &mut Pool) {
+        match pool {
+            Pool::Dice(_, DieRule::Fixed(throw), _) if throw.is_plain() => {
+                let faces = Arc::new(self.merged(&throw.faces));
+                *throw = Arc::new(Throw { faces, ..Throw::clone(throw) });
+            }
+            Pool::Union(pools) => pools.iter_mut().for_each(|pool| self.rewrite_pool(pool)),
+            Pool::Only(pool, _) | Pool::Keep(pool, _) => self.rewrite_pool(pool),
+            _ => {}
+        }
+    }
+
+    fn merged(&self, faces: &Faces) -> Faces {
+        let mut weights = BTreeMap::<i64, UBig>::new();
+        for run in Run::isolate(faces.runs(), self.starts.iter().copied()) {
+            let start = self.starts.range(..=run.first).next_back();
+            *weights.entry(start.copied().unwrap_or(faces.lowest())).or_default() += run.mass();
+        }
+        let runs = weights.into_iter().map(|(first, weight)| Run { first, len: 1, weight });
+        Faces::new(runs).expect("the die has the weight that it had")
+    }
+}
