@@ -91,9 +91,7 @@ impl Evaluator<'_> {
         table: &Table,
         depth: Depth,
     ) -> Result<Table> {
-        // Only counters make a play cross the same edges again and again.
-        let has_legs =
-            !pass.counters.is_empty() && pass.layout.holds_chances() && cycle.clock.is_none();
+        let has_legs = pass.layout.holds_chances() && cycle.clock.is_none();
         let legs = if has_legs { &cycle.legs[..] } else { &[] };
         let mut graph = Graph::new(self, Pass { legs, ..pass }, &table.rows, &table.total);
         explore_all(&mut graph, cycle, pass.layout, &table.rows[0].0)?;
