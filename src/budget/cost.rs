@@ -22,6 +22,8 @@ pub(crate) const NEW_EDGE: f64 = 150.0;
 pub(crate) const EXACT_EDGE: f64 = 250.0;
 /// Following an edge with rounded weights, to a node that is found in a map.
 pub(crate) const ROUNDED_EDGE: f64 = 30.0;
+/// Turning to the plays that have the next value of a counter.
+pub(crate) const NEXT_COUNT: f64 = 80.0;
 /// Multiplying two rounded chances, and adding the product to a third.
 pub(crate) const ROUNDED_PRODUCT: f64 = 3.0;
 /// Recording one way in which a loop ends.

@@ -108,14 +108,15 @@ impl Chain {
                     }
                 }
             }
-            meter.spend(cost::ROUNDED_EDGE + followed as f64 * cost::ROUNDED_PRODUCT)?;
+            meter.spend(cost::NEXT_COUNT + followed as f64 * cost::ROUNDED_PRODUCT)?;
             let is_sketch = depth.may_sketch && step > LONG_COUNT && ends_before > 0;
             if is_sketch {
                 record.lump_unless_quartile(ends_before, count - direction, left_before, left);
             } else if step % 1024 == 0 {
-                meter
-                    .fit(record.ends.len() as f64 * cost::ENDING_BYTES)
-                    .map_err(advise_larger_tail)?;
+                meter.fit(record.ends.len() as f64 * cost::ENDING_BYTES).map_err(|fault| {
+                    advise_larger_tail(fault, depth.cut)
+                        .help("a summary of the count itself needs no list of its values")
+                })?;
             }
             count = count.checked_add(direction).ok_or_else(overflow)?;
             if is_sketch && left + record.margin < fixed::ONE / 4 {

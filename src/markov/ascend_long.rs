@@ -56,7 +56,7 @@ impl Chain {
             let held = (ends.len() + levels.len()) as f64;
             meter
                 .fit(held * cost::ENDING_BYTES + bytes(held, length))
-                .map_err(advise_larger_tail)?;
+                .map_err(|fault| advise_larger_tail(fault, cut))?;
             if Fraction::new(left.clone(), whole.clone()).to_f64() <= cut {
                 break;
             }

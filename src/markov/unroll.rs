@@ -233,7 +233,7 @@ impl<'a> Passes<'a> {
                 )?;
             }
         }
-        self.meter.fit(self.end_bytes).map_err(advise_larger_tail)
+        self.meter.fit(self.end_bytes)
     }
 
     fn plays(&self) -> impl Iterator<Item = (Place, UBig)> {
@@ -297,7 +297,7 @@ impl<'a> Passes<'a> {
             return self.followed_by(late);
         }
         while !self.is_done(cut) {
-            self.play()?;
+            self.play().map_err(|fault| advise_larger_tail(fault, cut))?;
         }
         Endings::exact(self.ends.into_iter().collect(), self.meter)
     }

@@ -34,8 +34,12 @@ pub(super) fn negligible(cut: f64) -> Fixed {
     (fixed::from_f64(cut) >> 28).max(1)
 }
 
-pub(super) fn advise_larger_tail(fault: Fault) -> Fault {
-    fault.hint("to follow the counters for fewer passes", Change::Tail(0.001))
+pub(super) fn advise_larger_tail(fault: Fault, cut: f64) -> Fault {
+    const LARGE_TAIL: f64 = 0.001;
+    if !fault.is_limit() || cut >= LARGE_TAIL / 100.0 {
+        return fault;
+    }
+    fault.hint("to follow the counters for fewer passes", Change::Tail(LARGE_TAIL))
 }
 
 pub(super) fn sum_of(counts: &Counts, added: &Counts) -> Result<Counts> {
@@ -220,7 +224,8 @@ impl<'a> Walk<'a> {
         };
         meter.spend(self.ends.len() as f64)?;
         meter.fit(weights(&self.playing) * cost::EDGE_BYTES)?;
-        meter.fit(weights(&self.ends) * cost::ENDING_BYTES).map_err(advise_larger_tail)
+        let fits = meter.fit(weights(&self.ends) * cost::ENDING_BYTES);
+        fits.map_err(|fault| advise_larger_tail(fault, self.cut))
     }
 
     fn endings(self, chain: &Chain, ends_all: bool) -> Endings {

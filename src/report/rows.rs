@@ -114,6 +114,10 @@ impl Rows {
                 Some(Cumulative::AtLeast) => running.get(within.start).copied(),
                 Some(Cumulative::AtMost) => running.get(within.end.checked_sub(1)?).copied(),
                 None if within.is_empty() => None,
+                // A sum of floats could fall just short of a certainty.
+                None if within.len() == distribution.points().len() => {
+                    distribution.running_chances(Cumulative::AtLeast).first().copied()
+                }
                 None => Some(distribution.points()[within].iter().map(|point| point.chance).sum()),
             }
         };

@@ -2,6 +2,7 @@
 
 use crate::exact::odds::Odds;
 use crate::hint::{Change, Hint};
+use crate::interpret::limits::RUNAWAY;
 use crate::report::labels::Labels;
 use crate::report::numbers::{chance, percent, short_fraction};
 use crate::report::page::{Block, Page};
@@ -63,9 +64,11 @@ pub fn add(page: &mut Page, results: &Results, labels: &Labels<'_>, has_starred_
     }
     let remark = format!("{star}A tail of {up_to}{unresolved:.1e} is unresolved");
     let exponent = unresolved.log10().floor() - FURTHER_ZEROS;
+    let ranges = results.entries().iter().filter_map(|entry| entry.odds()?.range());
+    let would_overflow = ranges.flat_map(<[i64; 2]>::from).any(|end| end.unsigned_abs() > RUNAWAY);
     match format!("1e{exponent}").parse() {
         // Counts are not worth a longer tail.
-        Ok(tail) if exponent >= LEAST_EXPONENT && results.runs.is_none() => {
+        Ok(tail) if exponent >= LEAST_EXPONENT && results.runs.is_none() && !would_overflow => {
             page.add(Block::Advice(remark, Hint::new("to shrink it", [Change::Tail(tail)])));
         }
         _ => page.text(remark + "."),
