@@ -7,6 +7,7 @@ use super::plan::Layout;
 use super::table::State;
 use super::throws;
 use crate::budget::Fault;
+use crate::hint::Change;
 use crate::interpret::limits::{RUNAWAY, grows_for_ever};
 use crate::markov::Status;
 
@@ -37,7 +38,9 @@ impl Variable<'_> {
 
     fn range(&self) -> String {
         let Self { low, high, values, .. } = self;
-        if self.is_pool {
+        if self.is_pool && low == high {
+            format!("through {values} pools of {low} dice")
+        } else if self.is_pool {
             format!("through {values} pools of {low} to {high} dice")
         } else {
             format!("from {low} to {high}")
@@ -89,7 +92,7 @@ pub(super) fn endless_states(fault: Fault, graph: &Graph<'_, '_>, layout: &Layou
     };
     let evidence = format!("it goes {} so far", growing.range());
     let fault = grows_for_ever(growing.name.unwrap_or_default(), growing.is_pool, &evidence);
-    meter.with_larger_budget(fault)
+    meter.with_larger_budget(fault.hint("if it seldom strays far, to estimate", Change::Simulate))
 }
 
 /// If a pass of `forever` from this node failed on a huge number, names its variable.
@@ -113,7 +116,11 @@ fn too_large(nodes: usize, variables: &[Variable<'_>]) -> Fault {
         "this loop has too many states for the budget: {nodes} so far, with {}",
         crate::words::listed(&ranges)
     ))
-    .help("scale the game down, or keep fewer variables from pass to pass")
+    .help(if variables.iter().any(|variable| variable.is_pool) {
+        "give dice or cards that play alike the same value, or keep just their count"
+    } else {
+        "scale the game down, or keep fewer variables from pass to pass"
+    })
 }
 
 /// The variables that vary among the first nodes, those with the most values first.

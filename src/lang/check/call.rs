@@ -69,15 +69,16 @@ impl<'a> Checker<'a> {
             return self.use_recipe(index, arguments, span);
         }
         let name = written.to_ascii_lowercase();
-        let checked = self.built_in(&name, name_span, arguments, span);
-        match (name.as_str(), arguments) {
-            ("draw" | "nth", [first, second]) => checked.map_err(|fault| {
-                let swapped =
-                    format!("{written}({}, {})", self.text(second.span), self.text(first.span));
-                fault.rewrite("to put the number first", span, swapped)
-            }),
-            _ => checked,
+        if let ("draw" | "nth", [pool, number]) = (name.as_str(), arguments)
+            && number.literal().is_some()
+        {
+            let swapped =
+                format!("{written}({}, {})", self.text(number.span), self.text(pool.span));
+            return Err(Fault::mismatch(number.span, format!("`{written}` takes the pool last"))
+                .rewrite("to put the number first", span, swapped)
+                .otherwise(format!("write `{written}(k, pool)`")));
         }
+        self.built_in(&name, name_span, arguments, span)
     }
 
     fn built_in(

@@ -126,6 +126,9 @@ impl<'a> Checker<'a> {
     fn of(&mut self, count: &'a Ast, item: &'a Ast) -> Result<Checked> {
         let mut prelude = Vec::new();
         let count = self.operand(count, &mut prelude)?;
+        if let Some(deck) = self.copies_of_range(&count, item)? {
+            return Ok(deck.into());
+        }
         let (item, ty) = self.scalar(item)?;
         let size = Size::one_if(count.constant() == Some(1));
         Ok(CheckedPool { prelude, pool: Pool::Of(count, item), is_text: ty == Type::Text, size }

@@ -33,7 +33,17 @@ impl<'a> Checker<'a> {
             return Err(self.not_a_test(function, other, comparisons.last().copied(), call));
         }
         self.require_one_pool(&comparisons, call)?;
-        let mut pool = self.pool(&comparisons[0].left)?;
+        let Comparison { left, compare, right, .. } = comparisons[0];
+        if left.literal().is_some() {
+            let (pool, number) = (self.text(right.span), self.text(left.span));
+            let turned = format!("{pool} {} {number}", compare.mirrored().symbol());
+            return Err(Fault::mismatch(left.span, "the pool goes on the left of a test")
+                .rewrite("to turn it round", left.span.to(right.span), turned)
+                .otherwise(format!(
+                    "join tests with `and`, as in `{function}(p >= 2 and p <= 4)`"
+                )));
+        }
+        let mut pool = self.pool(left)?;
         let filter = self.filter(argument, &mut pool)?;
         Ok((pool, filter))
     }

@@ -23,6 +23,11 @@ impl<'a> Checker<'a> {
             return Err(in_forever(span));
         }
         let fails = Expr::unary(Unary::Not, self.number(condition)?, condition.span);
+        if fails.facts.rolls && fails.facts.reads.is_empty() && self.scope.nesting == 0 {
+            self.notes.insert(
+                "this `given` rolls dice of its own, which say nothing about the others; name the roll first, as in `let r = 2d6; given r > 6; r`".into(),
+            );
+        }
         out.push(Stmt::If(vec![(fails, vec![Stmt::Discard])], Vec::new()));
         self.condition.get_or_insert(span);
         Ok(())

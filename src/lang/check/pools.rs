@@ -2,11 +2,13 @@
 
 use super::Checker;
 use super::typed::{Checked, CheckedPool, Size, Type};
-use crate::lang::ast::Ast;
+use crate::lang::ast::{Ast, Syntax};
 use crate::lang::ir::{DieRule, Expr, Label, Pool, Query, Stmt};
 use crate::lang::ops::{Binary, Keep, Reading};
 use crate::lang::program::Variable;
 use crate::lang::source::{Fault, Result, Site, Span};
+
+const MOST_COPIES: i64 = 100;
 
 impl<'a> Checker<'a> {
     pub(super) fn keep(
@@ -65,6 +67,32 @@ impl<'a> Checker<'a> {
         Ok(CheckedPool { prelude, ..CheckedPool::new(Pool::Range(first, count), false) })
     }
 
+    /// `4 of (1..13)`, if the item is a range.
+    pub(super) fn copies_of_range(
+        &mut self,
+        count: &Expr,
+        item: &'a Ast,
+    ) -> Result<Option<CheckedPool>> {
+        let inner = item.without_parentheses();
+        if let Syntax::Call(name, arguments) = &inner.kind
+            && let [Ast { kind: Syntax::Range(..), span }] = arguments[..]
+            && self.is_built_in(*name, "pool")
+        {
+            let fault =
+                Fault::ambiguous(item.span, "`of` would repeat just the total of this range");
+            let range = format!("({})", self.text(span));
+            return Err(fault.rewrite("for so many dice of each number", item.span, range));
+        }
+        let Syntax::Range(first, last) = &inner.kind else { return Ok(None) };
+        let Some(copies @ 0..=MOST_COPIES) = count.constant() else {
+            let message =
+                format!("a range takes a fixed number of copies, from 0 to {MOST_COPIES}");
+            return Err(Fault::invalid(count.span, message).help("write it as in `4 of (1..13)`"));
+        };
+        let range = self.range(first, last, inner.span)?;
+        Ok(Some(range.map(|range| Pool::Union(vec![*range; copies as usize]))))
+    }
+
     /// The start of a range, and how many numbers it has. Computed ends may leave it empty.
     pub(super) fn first_and_count(
         &mut self,
@@ -73,6 +101,12 @@ impl<'a> Checker<'a> {
         span: Span,
         prelude: &mut Vec<Stmt>,
     ) -> Result<(Expr, Expr)> {
+        if let Syntax::Of(_, start) = &first.kind {
+            let range = start.span.to(last.span);
+            let fault = Fault::ambiguous(span, "this range starts at the total of an `of`");
+            let bracketed = format!("({})", self.text(range));
+            return Err(fault.rewrite("for so many dice of each number", range, bracketed));
+        }
         if let (Some(low), Some(high)) = (first.literal(), last.literal())
             && low > high
         {
@@ -98,6 +132,12 @@ impl<'a> Checker<'a> {
         let mut prelude = Vec::new();
         let count = self.operand(count, &mut prelude)?;
         let mut bag = self.pool(from)?;
+        let has_too_few = known_size(&bag.pool).zip(count.constant()).is_some_and(|(n, k)| n < k);
+        if has_too_few && matches!(bag.pool, Pool::Dice(..)) {
+            self.notes.insert(
+                "`draw` takes from dice that are thrown, not from a die's faces; for a deck, write `pool(1..20)`".into(),
+            );
+        }
         let facts = bag.pool.facts();
         if facts.rolls || facts.loops {
             bag = self.thrown(bag, from.span);

@@ -302,15 +302,18 @@ impl<'a> Checker<'a> {
                 .otherwise("a computed count goes in parentheses");
         }
         let fault = self.suggest(span, fault);
-        let setting = Change::Set { name: name.to_owned(), value: "3".to_owned() };
-        let fault = fault
-            .help(format!("give it a value with `def {name} = 3`"))
-            .hint("or, to leave the program as it is", setting);
         if self.declared.contains(name) {
             return fault
-                .help("a variable ends with its block, and a `def` sees only its parameters");
+                .help("a variable ends with its block, and a `def` sees only its parameters")
+                .help(format!("declare `var {name}` before the block, or pass it to the `def`"));
         }
+        if matches!(name, "break" | "continue" | "return") {
+            return fault.help("a loop ends only by its test: `repeat { ... } until condition`");
+        }
+        let setting = Change::Set { name: name.to_owned(), value: "3".to_owned() };
         fault
+            .help(format!("give it a value with `def {name} = 3`"))
+            .hint("or, to leave the program as it is", setting)
     }
 
     /// Adds the visible name that the one at `span` is closest to.

@@ -1,7 +1,7 @@
 //! Checked values with their types, and the conversions between them.
 
 use super::{Binding, Checker};
-use crate::lang::ast::{Ast, Syntax};
+use crate::lang::ast::{Ast, Operator, Syntax};
 use crate::lang::ir::{Expr, Pool, Query, Stmt};
 use crate::lang::ops::{Binary, Reading};
 use crate::lang::program::Variable;
@@ -161,7 +161,7 @@ impl<'a> Checker<'a> {
 
     /// A value that may also be a range, which is then one die of each number.
     pub(super) fn item(&mut self, ast: &'a Ast) -> Result<Checked> {
-        match &ast.kind {
+        match &ast.without_parentheses().kind {
             Syntax::Range(first, last) => self.range(first, last, ast.span).map(Checked::from),
             _ => self.expr(ast),
         }
@@ -180,9 +180,33 @@ impl<'a> Checker<'a> {
         {
             fault = fault.rewrite(format!("to keep the dice of `{text}`"), keyword, "pool");
         }
-        Err(fault
-            .rewrite("for a pool of just that value", ast.span, format!("pool({text})"))
+        Err(self
+            .as_pool(ast, fault)
             .help("arithmetic, `if`, `match` and `var` give totals; dice, `let`, `of` and `pool` keep pools"))
+    }
+
+    /// Adds the ways to make a pool of a value that keep what its writer meant.
+    fn as_pool(&self, ast: &Ast, fault: Fault) -> Fault {
+        let adds_dice = |(operator, term): &(Operator, Ast)| {
+            *operator == Operator::Plain(Binary::Add) && term.literal().is_none()
+        };
+        let text = self.text(ast.span);
+        let mut words = text.split(|c: char| !c.is_alphanumeric() && c != '_');
+        let totals_a_pool = text.contains("..") || words.any(|word| self.holds_many_dice(word));
+        match &ast.kind {
+            Syntax::Number(0) => fault.rewrite("for an empty pool", ast.span, "pool()"),
+            Syntax::Chain(first, rest) if rest.iter().all(adds_dice) => {
+                let terms = [&**first].into_iter().chain(rest.iter().map(|(_, term)| term));
+                let terms: Vec<&str> = terms.map(|term| self.text(term.span)).collect();
+                let joined = format!("pool({})", terms.join(", "));
+                fault.rewrite("to put the dice together", ast.span, joined)
+            }
+            Syntax::If(..) | Syntax::Match(..) if totals_a_pool => {
+                fault.help("change a `pool` variable in a branch: `if c { hand = 5d6 }`")
+            }
+            Syntax::Chain(..) | Syntax::Block(_) if totals_a_pool => fault,
+            _ => fault.rewrite("for a pool of just that value", ast.span, format!("pool({text})")),
+        }
     }
 
     pub(super) fn number_pool(&mut self, ast: &'a Ast) -> Result<CheckedPool> {

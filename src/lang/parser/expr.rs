@@ -176,7 +176,7 @@ impl Parser<'_> {
     pub(super) fn parenthesized(&mut self) -> Result<Ast> {
         let open = self.scan.advance(1);
         let inner = self.nested(true, |parser| {
-            let inner = parser.expr()?;
+            let inner = parser.item()?;
             if parser.upcoming().peek().is_none() {
                 return Err(Fault::syntax(open, "this `(` is never closed")
                     .rewrite("to close it at the end", parser.scan.here(), ")")
