@@ -54,6 +54,21 @@ fn craps() {
     assert!(result.unresolved().is_zero());
 }
 
+/// Project Euler's problem 84 gives the three likeliest squares, with d6 and with d4.
+#[test]
+fn monopoly() {
+    let square = &game("monopoly", &[])[0];
+    for (at, share) in [(10, 0.0624), (24, 0.0318), (0, 0.0309)] {
+        assert!((square.probability(at).to_f64() - share).abs() < 0.0001, "square {at}");
+    }
+    assert!(square.probability(30).is_zero());
+
+    let square = &game("monopoly", &[("die", "d4")])[0];
+    let mut squares: Vec<i64> = (0..40).collect();
+    squares.sort_by_key(|&at| std::cmp::Reverse(square.probability(at)));
+    assert_eq!(squares[..3], [10, 15, 24]);
+}
+
 /// Osborne, "Markov Chains for the RISK Board Game Revisited", 2003.
 #[test]
 fn risk() {

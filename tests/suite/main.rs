@@ -19,6 +19,7 @@ mod logs;
 mod odds;
 #[cfg(feature = "cli")]
 mod reports;
+mod rules;
 mod simulate;
 mod study;
 #[cfg(feature = "cli")]
