@@ -15,6 +15,9 @@ const DUEL: &str = "var a = 200; var b = 200; var rounds = 0
 const STREAK: &str = "var run = 0; var best = 0
     repeat 1000 { if d2 == 1 { run += 1; best = max(best, run) } else { run = 0 } }
     best";
+const COLLECTOR: &str = "pool seen = pool(); var rolls = 0
+    while size(seen) < 11 { seen = distinct(pool(seen, 2d6 + 0)); rolls += 1 }
+    rolls";
 
 /// Seconds for the summary at the best of two runs.
 fn measure(text: &str, settings: &[(&str, &str)]) -> f64 {
@@ -53,6 +56,7 @@ fn main() {
         ("a race to 10,000", "var sum = 0; var n = 0; while sum < 10000 { sum += d6; n += 1 }; n"),
         ("a wait of a million", "var n = 0; repeat { n += 1 } until d1000000 == 1; n"),
         ("the longest streak", STREAK),
+        ("every total of 2d6", COLLECTOR),
         ("ties for highest", "let p = 20d10; count(p == highest(1, p))"),
         ("a rolled threshold", "let p = 30d10; let t = d10; count(p >= t) + highest(1, p)"),
         ("a falling count", "var t = 0; while d20 > 1 { t -= 1 }; t"),

@@ -9,6 +9,13 @@ use rand::distr::weighted::WeightedIndex;
 use rand::prelude::*;
 use rand_distr::weighted::WeightedAliasIndex;
 
+const KEEP_AND_REROLL: &str = "pool hand = 5d6
+    repeat 2 {
+        let kept = only(hand >= 5)
+        hand = pool(kept, (5 - size(kept))d6)
+    }
+    hand";
+
 /// Nanoseconds for each play at the best of three runs, and the mean result.
 fn measure(run: impl Fn(u64) -> f64) -> (f64, f64) {
     let timed = |plays: u64| {
@@ -86,5 +93,19 @@ fn main() {
             rolls += 1;
         }
         rolls
+    });
+    compare("keep and reroll", KEEP_AND_REROLL, |rng| {
+        let mut hand = [(); 5].map(|()| d6.sample(rng));
+        for _ in 0..2 {
+            for die in hand.iter_mut().filter(|die| **die < 5) {
+                *die = d6.sample(rng);
+            }
+        }
+        hand.iter().sum()
+    });
+    let deck: [u32; 52] = black_box(std::array::from_fn(|card| card as u32 % 13 + 1));
+    compare("five cards", "draw(5, pool(1..13, 1..13, 1..13, 1..13))", |rng| {
+        let mut deck = deck;
+        deck.partial_shuffle(rng, 5).0.iter().sum()
     });
 }
