@@ -31,6 +31,18 @@ pub(crate) const ENDING: f64 = 300.0;
 /// One branch of a walk over the faces of a pool, apart from its weights.
 pub(crate) const BRANCH: f64 = 100.0;
 
+/// One operation of a game's code, and finding the position that a move leads to.
+pub(crate) const OPERATION: f64 = 2.0;
+pub(crate) const MOVE: f64 = 50.0;
+/// Working out a step of a game that is not remembered yet, apart from its dice.
+pub(crate) const NEW_STEP: f64 = 300.0;
+/// One look at a move of a game in floats, and one in a search through a cycle.
+pub(crate) const SWEPT_MOVE: f64 = 3.0;
+pub(crate) const CYCLE_MOVE: f64 = 6.0;
+
+/// The memory of a position of a game while it is solved, apart from its variables, and of a move.
+pub(crate) const POSITION_BYTES: f64 = 70.0;
+pub(crate) const MOVE_BYTES: f64 = 16.0;
 /// The memory of a node of a chain, apart from its state, and of an edge.
 pub(crate) const NODE_BYTES: f64 = 100.0;
 pub(crate) const EDGE_BYTES: f64 = 32.0;

@@ -102,6 +102,10 @@ impl<'a> Meter<'a> {
         self.spent.get()
     }
 
+    pub fn budget(&self) -> f64 {
+        self.budget
+    }
+
     pub fn refusals(&self) -> u64 {
         self.refusals.get()
     }

@@ -9,6 +9,8 @@
 //! | And with what counts? | `unroll` | `ascend` for one counter that goes one way, else `walk` |
 //! | Where does it end from each node? | `backward` | |
 //! | Where is an endless play, on average? | `long_run` | `balance` |
+//!
+//! `decide` is for graphs in which players choose.
 
 mod absorb;
 mod ascend;
@@ -16,6 +18,7 @@ mod ascend_long;
 mod backward;
 mod balance;
 mod components;
+pub(crate) mod decide;
 mod drain;
 mod eliminate;
 mod endings;

@@ -1,0 +1,114 @@
+//! Finds picks by which the first player makes sure of leaving a cycle.
+
+use std::collections::VecDeque;
+
+use super::Mover;
+use super::cycle::{Cycle, OUT, TRAP};
+use super::number::Number;
+use crate::budget::meter::Meter;
+use crate::budget::{Result, cost};
+
+/// For each place, the moves that lead to it, each with the place that it is made at.
+pub(super) struct Arrivals {
+    starts: Vec<u32>,
+    moves: Vec<(u32, u32)>,
+}
+
+impl Arrivals {
+    pub fn of<N: Number>(cycle: &Cycle<N>) -> Self {
+        let mut starts = vec![0; cycle.movers.len() + 1];
+        for with in cycle.moves.iter().filter(|with| with.to < TRAP) {
+            starts[with.to as usize] += 1;
+        }
+        for place in cycle.places() {
+            starts[place + 1] += starts[place];
+        }
+        // Each start counts down from its end, as its moves are filled in.
+        let mut moves = vec![(0, 0); starts[cycle.movers.len()] as usize];
+        for place in cycle.places().rev() {
+            for index in cycle.moves_at(place).rev().filter(|&it| cycle.moves[it].to < TRAP) {
+                let start = &mut starts[cycle.moves[index].to as usize];
+                *start -= 1;
+                moves[*start as usize] = (place as u32, index as u32);
+            }
+        }
+        Self { starts, moves }
+    }
+
+    fn at(&self, place: usize) -> &[(u32, u32)] {
+        &self.moves[self.starts[place] as usize..self.starts[place + 1] as usize]
+    }
+}
+
+impl<N: Number> Cycle<N> {
+    /// Makes traps of the places from which the game cannot be made to end, and leaves picks that end
+    /// it from all the others.
+    pub(super) fn close_traps(&mut self, arrivals: &Arrivals, meter: &Meter<'_>) -> Result<()> {
+        let falls_in = |&place: &usize| {
+            self.movers[place] != Mover::First
+                && self.moves[self.moves_at(place)].iter().any(|with| with.to == TRAP)
+        };
+        let mut traps: Vec<usize> = self.places().filter(falls_in).collect();
+        loop {
+            while let Some(trap) = traps.pop() {
+                if std::mem::replace(&mut self.movers[trap], Mover::Nobody) == Mover::Nobody {
+                    continue;
+                }
+                for &(from, index) in arrivals.at(trap) {
+                    self.moves[index as usize].to = TRAP;
+                    if self.movers[from as usize] != Mover::First {
+                        traps.push(from as usize);
+                    }
+                }
+            }
+            meter.spend(self.moves.len() as f64 * cost::CYCLE_MOVE)?;
+            traps = self.pick_ways_out(arrivals, |_, _, _| true);
+            if traps.is_empty() {
+                return Ok(());
+            }
+        }
+    }
+
+    /// Changes as few of the first player's picks as it can, to moves that `is_allowed` at their
+    /// place, so that play has a chance to leave whatever the second does. Returns where it has none.
+    pub(super) fn pick_ways_out(
+        &mut self,
+        arrivals: &Arrivals,
+        is_allowed: impl Fn(&Self, usize, usize) -> bool,
+    ) -> Vec<usize> {
+        // For each place, how many more of its moves must be known to lead out.
+        let needed = |place| match self.movers[place] {
+            Mover::Nobody => 0,
+            Mover::Second => self.moves_at(place).len() as u32,
+            _ => 1,
+        };
+        let mut needs: Vec<u32> = self.places().map(needed).collect();
+        let (mut found, mut spares) = (Vec::new(), VecDeque::new());
+        for place in self.places() {
+            let exits = self.moves_at(place).filter(|&index| self.moves[index].to == OUT);
+            found.extend(exits.map(|index| (place as u32, index as u32)));
+        }
+        loop {
+            while let Some((place, index)) = found.pop() {
+                let at = place as usize;
+                if needs[at] == 0 {
+                    continue;
+                }
+                if self.movers[at] == Mover::First && self.picks[at] != index {
+                    spares.push_back((place, index));
+                    continue;
+                }
+                needs[at] -= 1;
+                if needs[at] == 0 {
+                    found.extend_from_slice(arrivals.at(at));
+                }
+            }
+            let Some((place, index)) = spares.pop_front() else { break };
+            if needs[place as usize] > 0 && is_allowed(self, place as usize, index as usize) {
+                self.picks[place as usize] = index;
+                found.push((place, index));
+            }
+        }
+        self.places().filter(|&place| needs[place] > 0).collect()
+    }
+}
