@@ -42,6 +42,13 @@ pub enum Change {
     },
     /// Show a table's rows unfolded.
     AllRows,
+    /// Show only the positions of a game in which a variable has this value.
+    At {
+        /// The variable.
+        name: String,
+        /// Its value, as [`Strategy::advice`](crate::strategy::Strategy::advice) takes it.
+        value: String,
+    },
     /// Test a log against this die, or with `None` against one that the user names.
     Die(Option<String>),
     /// Read only this column of a log, or with `None` one that the user picks.
@@ -94,6 +101,7 @@ impl fmt::Display for Change {
             Self::Solve => write!(f, "ask for its odds"),
             Self::Set { name, value } => write!(f, "set `{name}` to {value}"),
             Self::AllRows => write!(f, "unfold the table"),
+            Self::At { name, value } => write!(f, "look where `{name}` is {value}"),
             Self::Die(Some(die)) => write!(f, "test it as `{die}`"),
             Self::Die(None) => write!(f, "name the die"),
             Self::Column(Some(name)) => write!(f, "read only column `{name}`"),

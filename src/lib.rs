@@ -69,6 +69,7 @@ mod markov;
 pub mod report;
 mod roll;
 mod simulate;
+pub mod strategy;
 pub mod study;
 mod weights;
 mod words;

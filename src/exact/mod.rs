@@ -8,6 +8,7 @@
 //! - `block` runs statements on a `table` of states, as `plan` has arranged them.
 //! - `loops` turns a loop into a `graph` for `markov`, and `rewards` finds a counter's moments.
 //!   `forever` finds the long run of a loop that never ends.
+//! - `oracle` gives the outcomes of single rolls to the search for a strategy.
 //! - `shared` and `family` let the programs of a sweep use each other's work.
 
 mod blame;
@@ -24,6 +25,7 @@ mod graph;
 mod loops;
 mod moments;
 pub(crate) mod odds;
+mod oracle;
 mod output;
 mod plan;
 mod pool;
@@ -41,6 +43,8 @@ use std::fmt;
 use std::ops::ControlFlow;
 
 pub use odds::Odds;
+pub(crate) use oracle::{Oracle, Outcomes};
+pub(crate) use plan::{Rewriter, prune, slope};
 
 use crate::budget::meter::Meter;
 use crate::budget::{Fault, Result};
@@ -167,6 +171,7 @@ impl<'a> Solver<'a> {
             let fault = Fault::new(ErrorKind::Invalid, format!("the tail cannot be {}", self.tail));
             return Err(fault.help("choose a chance from 1e-300 to below 1, such as 1e-12"));
         }
+        let program = program.without_choices(self.budget, 1, &|share| self.goes_on(share))?;
         self.with_evaluator(program, |evaluator| {
             let slices = plan::slice_outputs(program, evaluator.planner.dummy, evaluator.meter)?;
             let Self { tail, detail, exact_work, .. } = *self;
@@ -181,13 +186,16 @@ impl<'a> Solver<'a> {
         })
     }
 
+    fn goes_on(&self, share: f64) -> bool {
+        self.progress.as_ref().is_none_or(|report| report(share).is_continue())
+    }
+
     fn with_evaluator<T>(
         &self,
         program: &Program,
         task: impl FnOnce(&mut Evaluator<'_>) -> T,
     ) -> T {
-        let report =
-            |share| self.progress.as_ref().is_none_or(|report| report(share).is_continue());
+        let report = |share| self.goes_on(share);
         let watch = || report(0.0);
         let meter = Meter::new(self.budget, &report);
         task(&mut Evaluator::new(program, &meter, &self.shared, self.budget, &watch))
@@ -201,6 +209,7 @@ impl<'a> Solver<'a> {
             let has_loops = programs.len() >= LEAST_FAMILY
                 && (1e-300..1.0).contains(&self.tail)
                 && program.condition.is_none()
+                && program.goal.is_none()
                 && program.body.iter().any(|stmt| stmt.facts().loops);
             let meter = Meter::new(self.budget, &|_| true);
             let slices = has_loops

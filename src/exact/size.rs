@@ -153,6 +153,7 @@ impl Sizes {
             }
             Pool::Keep(pool, Keep::Highest(kept) | Keep::Lowest(kept))
             | Pool::Draw(kept, pool, _) => self.pool(pool).at_most(self.expr(kept)),
+            Pool::Chosen(chosen) => Dice::alike(chosen.most_dice as f64, chosen.largest as f64),
             Pool::Keep(pool, _)
             | Pool::Without(pool, _)
             | Pool::Only(pool, _)
@@ -208,7 +209,7 @@ impl Sizes {
                     }
                 }
                 Stmt::Loop(source) => self.repeat(source),
-                Stmt::Discard => {}
+                Stmt::Discard | Stmt::Choose(_) => {}
             }
         }
     }

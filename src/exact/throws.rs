@@ -40,3 +40,7 @@ pub(super) fn size(throw: &[(i64, u64)]) -> u64 {
 pub(super) fn each_die(throw: &[(i64, u64)]) -> impl Iterator<Item = i64> {
     throw.iter().flat_map(|&(face, count)| std::iter::repeat_n(face, count as usize))
 }
+
+pub(super) fn counted(sorted: &[i64]) -> Counted {
+    sorted.chunk_by(|a, b| a == b).map(|set| (set[0], set.len() as u64)).collect()
+}

@@ -2,9 +2,9 @@
 
 use rustc_hash::FxHashMap;
 
-use crate::lang::ir::{Loop, Slot};
+use crate::lang::ir::{Loop, Pick, Slot};
 use crate::lang::ops::Reading;
-use crate::lang::program::{Program, Value, Variable};
+use crate::lang::program::{Program, Value};
 use crate::lang::source::Span;
 
 /// Dice, variables and events beyond this many are played but not recorded.
@@ -37,6 +37,16 @@ pub enum Event {
         depth: usize,
         /// The variables that the loop changes, as they are now.
         variables: Vec<(String, Value)>,
+    },
+    /// A player took an option.
+    #[non_exhaustive]
+    Choice {
+        /// The name that `choose` gives it.
+        name: String,
+        /// The option.
+        option: Value,
+        /// 1 or 2.
+        player: u8,
     },
     /// An output got its value.
     #[non_exhaustive]
@@ -211,6 +221,13 @@ impl<'a> Tracer<'a> {
         }
     }
 
+    pub fn choice(&mut self, slot: Slot, pick: &Pick) {
+        if self.has_room(1 + pick.option.len()) {
+            let (name, option) = self.program.named_value(slot, &pick.option);
+            self.events.push(Event::Choice { name, option, player: pick.player });
+        }
+    }
+
     pub fn start_loop(&mut self) {
         if self.has_room(1) {
             self.events.push(Event::LoopStart { depth: self.loop_depth });
@@ -228,15 +245,10 @@ impl<'a> Tracer<'a> {
             return;
         }
         let named = |slot: Slot| {
-            let Variable { name, is_text, is_pool, .. } = &program.variables[slot];
-            let value = if *is_pool {
-                program.pool_value(*is_text, pools[slot].iter().copied())
-            } else {
-                program.value(*is_text, values[slot])
-            };
-            Some((name.as_deref()?.to_owned(), value))
+            let is_pool = program.variables[slot].is_pool;
+            program.named_value(slot, if is_pool { &pools[slot] } else { &values[slot..=slot] })
         };
-        let variables = changed.into_iter().filter_map(named).collect();
+        let variables = changed.into_iter().map(named).collect();
         self.events.push(Event::Turn { number, depth: self.loop_depth - 1, variables });
     }
 }

@@ -40,6 +40,7 @@ pub(super) enum Statement {
     },
     Def(Arc<Def>),
     Output {
+        keyword: Span,
         name: Option<Span>,
         value: Ast,
     },
@@ -53,7 +54,26 @@ pub(super) enum Statement {
         keyword: Span,
         condition: Ast,
     },
+    Choose(Box<Choose>),
+    /// An output that is to be made large, or small.
+    Goal {
+        keyword: Span,
+        is_maximized: bool,
+        name: Option<Span>,
+        value: Ast,
+    },
     Expr(Ast),
+}
+
+#[derive(Debug)]
+pub(super) struct Choose {
+    pub keyword: Span,
+    pub name: Span,
+    pub options: Ast,
+    pub test: Option<Ast>,
+    pub player: Option<Ast>,
+    pub body: Option<Block>,
+    pub otherwise: Option<Block>,
 }
 
 #[derive(Debug)]

@@ -23,5 +23,6 @@ pub(crate) mod source;
 pub(crate) mod template;
 pub(crate) mod throw;
 
+pub(crate) use check::no_such_player;
 pub use program::{Output, Program, Value};
 pub use template::Template;

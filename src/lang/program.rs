@@ -1,7 +1,7 @@
 //! A checked [`Program`], its outputs, and the values that they give.
 
 use std::fmt;
-use std::sync::Arc;
+use std::sync::{Arc, OnceLock};
 
 use indexmap::IndexSet;
 
@@ -113,6 +113,18 @@ pub struct Program {
     pub(crate) condition: Option<Span>,
     /// The place of `forever` in the body.
     pub(crate) forever: Option<usize>,
+    pub(crate) goal: Option<Goal>,
+    pub(crate) has_choices: bool,
+    /// The same game with every choice made by the best strategy, once that is found.
+    pub(crate) at_best_play: OnceLock<Arc<Program>>,
+}
+
+#[derive(Clone, Copy)]
+pub(crate) struct Goal {
+    /// Its place among the outputs.
+    pub output: usize,
+    pub is_maximized: bool,
+    pub span: Span,
 }
 
 /// The parts of a program with `forever`.
@@ -135,6 +147,11 @@ impl Program {
         &self.notes
     }
 
+    /// The output that `maximize` or `minimize` names, if there is one.
+    pub fn goal(&self) -> Option<&Output> {
+        self.goal.map(|goal| &self.outputs[goal.output])
+    }
+
     pub(crate) fn endless(&self) -> Option<Endless<'_>> {
         match self.body.split_at(self.forever?) {
             (setup, [Stmt::Loop(passes), outputs @ ..]) => Some(Endless { setup, passes, outputs }),
@@ -144,6 +161,17 @@ impl Program {
 
     pub(crate) fn value(&self, is_text: bool, raw: i64) -> Value {
         if is_text { Value::Text(self.texts[raw as usize].clone()) } else { Value::Number(raw) }
+    }
+
+    /// A variable with its dice, or with its number as one die.
+    pub(crate) fn named_value(&self, slot: Slot, dice: &[i64]) -> (String, Value) {
+        let Variable { name, is_text, is_pool, .. } = &self.variables[slot];
+        let value = if *is_pool {
+            self.pool_value(*is_text, dice.iter().copied())
+        } else {
+            self.value(*is_text, dice[0])
+        };
+        (name.as_deref().unwrap_or_default().to_owned(), value)
     }
 
     pub(crate) fn pool_value(&self, is_text: bool, dice: impl Iterator<Item = i64>) -> Value {

@@ -5,11 +5,11 @@
 
 use super::source::{Fault, Result, Source, Span};
 
-const KEYWORDS: [&str; 18] = [
-    "and", "def", "else", "for", "forever", "given", "if", "in", "let", "match", "not", "of", "or",
-    "output", "repeat", "until", "var", "while",
+const KEYWORDS: [&str; 19] = [
+    "and", "choose", "def", "else", "for", "forever", "given", "if", "in", "let", "match", "not",
+    "of", "or", "output", "repeat", "until", "var", "while",
 ];
-const RESERVED: [&str; 2] = ["choose", "import"];
+const RESERVED: [&str; 1] = ["import"];
 
 pub(super) fn is_keyword(word: &str) -> bool {
     KEYWORDS.iter().any(|keyword| keyword.eq_ignore_ascii_case(word))

@@ -279,6 +279,12 @@ impl Sources {
         (!is_setting, span.start)
     }
 
+    /// The line that a span starts on, from 1.
+    pub fn line(&self, span: Span) -> usize {
+        let source = self.source_of(span);
+        source.text()[..source.range(span).start].matches('\n').count() + 1
+    }
+
     /// The text of a span on one line, without its comments.
     pub fn one_line(&self, span: Span) -> String {
         let text = self.text(span);
@@ -323,7 +329,7 @@ impl Sources {
             origin: origin.as_deref().map(printable),
             setting,
             range: is_editable.then(|| source.typed_range(source.range(span))),
-            line: text[..start].matches('\n').count() + 1,
+            line: self.line(span),
             column: text[line_start..start].chars().count() + 1,
             marked: before.len()..before.len() + marked.len(),
             text: format!("{before}{marked}{}{}", printable(&text[end..to]), cut(to < line_end)),

@@ -9,7 +9,7 @@ pub use crate::interpret::trace::{Event, RolledDie};
 pub use play::Play;
 
 use crate::error::{Error, ErrorKind};
-use crate::interpret::limits::{step_limit, too_rare};
+use crate::interpret::limits::{DEFAULT_STEPS, step_limit, too_rare};
 use crate::interpret::player::Player;
 use crate::interpret::trace::Tracer;
 use crate::lang::program::Program;
@@ -58,7 +58,8 @@ impl<'a> Roller<'a> {
     }
 
     fn play(&mut self, most_steps: u64) -> Result<Play> {
-        let program = self.program;
+        let budget = most_steps as f64 / DEFAULT_STEPS;
+        let program = self.program.without_choices(budget, 1, &|_| true)?;
         let mut player = Player::new(program, most_steps, &|| true);
         player.rng = self.rng.clone();
         let ending = skip_discarded(program, &mut player, most_steps).and_then(|discarded| {

@@ -13,7 +13,7 @@ pub struct Play {
 }
 
 impl Play {
-    pub(super) fn new(values: Vec<Value>, record: Record, discarded: u64) -> Self {
+    pub(crate) fn new(values: Vec<Value>, record: Record, discarded: u64) -> Self {
         Self { values, record, discarded }
     }
 

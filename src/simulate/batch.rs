@@ -49,6 +49,7 @@ pub(super) struct Batcher<'a> {
 impl<'a> Batcher<'a> {
     pub fn new(program: &'a Program, cpu: Cpu, limit: u64, watch: Watch<'a>) -> Self {
         let suits_columns = program.variables.len() <= MAX_COLUMN_VARIABLES
+            && program.goal.is_none()
             && !has_large_pools(program, limit, watch);
         let (engine, bits): (Box<dyn Engine>, _) = if suits_columns {
             (Box::new(Machine::<i16>::new(program, cpu, limit, watch)), i16::BITS)

@@ -72,6 +72,7 @@ impl<T: Number> Machine<'_, T> {
                         (start, LONG_LOOP),
                     )?;
                 }
+                Stmt::Choose(_) => unreachable!("the strategy has made the choices"),
                 Stmt::Discard => {
                     let flags = [&self.variable(DISCARDED), mask];
                     let flags = self.columns.map(flags, |[old, mask]| old | mask & T::ONE);

@@ -45,7 +45,7 @@ impl<T: Number> Machine<'_, T> {
             Pool::Dice(count, DieRule::Fixed(throw), _) if settles_quickly(throw) => {
                 self.count_width(count, mask)
             }
-            Pool::Dice(..) | Pool::NextSubset(..) => Ok(None),
+            Pool::Dice(..) | Pool::NextSubset(..) | Pool::Chosen(_) => Ok(None),
             Pool::Only(pool, _) => self.width(pool, mask),
             Pool::Of(count, _) | Pool::Range(_, count) => self.count_width(count, mask),
             Pool::Var(slot) => {

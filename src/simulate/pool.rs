@@ -137,7 +137,9 @@ impl<T: Number> Machine<'_, T> {
             Pool::Dice(count, DieRule::Fixed(throw), label) => {
                 self.dice(count, throw, mask, take).map_err(|stop| stop.at(label.site.0))
             }
-            Pool::Dice(..) | Pool::NextSubset(..) => unreachable!("these are thrown play by play"),
+            Pool::Dice(..) | Pool::NextSubset(..) | Pool::Chosen(_) => {
+                unreachable!("these are thrown play by play")
+            }
             Pool::Of(count, item) => self.items(count, item, mask, take),
             Pool::Union(pools) => pools.iter().try_for_each(|pool| self.each_die(pool, mask, take)),
             Pool::Range(first, count) => self.range(first, count, mask, take),

@@ -22,6 +22,7 @@ pub(crate) mod results;
 pub(crate) mod runner;
 mod session;
 pub(crate) mod setting;
+pub(crate) mod strategies;
 
 pub use case::{Case, Study};
 pub use count::parse_count;
@@ -29,3 +30,4 @@ pub use results::{Entry, Results};
 pub use runner::{Progress, Roll, Runner};
 pub use session::Session;
 pub use setting::Setting;
+pub use strategies::Strategies;

@@ -1,18 +1,23 @@
 //! Runs every case of a study on one of the three engines.
 
+use std::borrow::Cow;
 use std::fmt;
 use std::ops::ControlFlow;
+use std::sync::Arc;
 use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
 use std::thread;
 
 use super::case::{Case, Study};
 use super::queue::Queue;
 use super::results::{Entry, Results, Runs};
+use super::strategies::{Strategies, Worth};
 use crate::error::{Error, ErrorKind};
 use crate::exact::odds::Odds;
 use crate::exact::{Detail, Solver};
+use crate::lang::program::Program;
 use crate::roll::{Play, Roller};
 use crate::simulate::{Series, Simulator, Tally};
+use crate::strategy::Strategist;
 
 const STACK_BYTES: usize = 8 << 20;
 
@@ -122,6 +127,7 @@ impl<'a> Runner<'a> {
     ///
     /// As for [`Solver::solve`], from the first case that fails.
     pub fn odds(&self, study: &Study) -> Result<Results, Error> {
+        self.prepare(study)?;
         let mut entries = Vec::new();
         for (case, solved) in study.cases.iter().zip(self.solve_cases(study)) {
             let solved = solved.map_err(|error| case.choices.blame(error))?;
@@ -131,6 +137,47 @@ impl<'a> Runner<'a> {
             }
         }
         Ok(Results { entries, runs: None })
+    }
+
+    /// Finds and keeps the best play of a study's one case, if that has choices. The engines would do
+    /// so themselves, but without this runner's threads and progress.
+    ///
+    /// # Errors
+    ///
+    /// As for [`Strategist::solve`].
+    pub fn prepare(&self, study: &Study) -> Result<(), Error> {
+        let [case] = &study.cases[..] else { return Ok(()) };
+        let goes_on = |share| (self.watcher)(Progress::Budget(share)).is_continue();
+        let prepared = case.program().without_choices(self.budget, self.threads, &goes_on);
+        prepared.map(drop).map_err(|fault| case.program().sources.explain(&fault))
+    }
+
+    /// The best play of every case, one after the other.
+    ///
+    /// # Errors
+    ///
+    /// As for [`Strategist::solve`], from the first case that fails.
+    pub fn strategies(&self, study: &Study) -> Result<Strategies, Error> {
+        let total = study.cases.len() as u64;
+        let mut strategies = Strategies { worths: Vec::new(), only: None };
+        for (done, case) in (0..).zip(&study.cases) {
+            let report = |share| {
+                (self.watcher)(if total == 1 {
+                    Progress::Budget(share)
+                } else {
+                    Progress::Cases { done, total }
+                })
+            };
+            let strategist = Strategist::new().budget(self.budget).threads(self.threads);
+            let strategy = strategist.on_progress(report).solve(case.program());
+            let strategy = strategy.map_err(|error| case.choices.blame(error))?;
+            strategies.worths.push(Worth::new(case, &strategy));
+            if total == 1 {
+                case.program().at_best_play.get_or_init(|| Arc::new(strategy.program()));
+                strategies.only = Some(strategy);
+            }
+        }
+        Ok(strategies)
     }
 
     /// The odds of the cases in order, at least as far as the first that fails.
@@ -154,7 +201,7 @@ impl<'a> Runner<'a> {
                 let index = next.fetch_add(1, Relaxed);
                 let Some(program) = programs.get(index) else { break };
                 let turn = queue.turn(index);
-                let odds = together[index].clone().map_or_else(|| solver.solve(program), Ok);
+                let odds = together[index].clone().map_or_else(|| solver.solve(&own(program)), Ok);
                 if !turn.hand_in(odds) {
                     // The earlier cases are all under way, and the later ones no longer matter.
                     next.store(total, Relaxed);
@@ -191,9 +238,7 @@ impl<'a> Runner<'a> {
         if counts.is_empty() {
             return Err(Error::plain(ErrorKind::Invalid, "no number of plays was given"));
         }
-        self.play(study, counts, seed, |simulator, case, plays| {
-            simulator.run(case.program(), plays)
-        })
+        self.play(study, counts, seed, |simulator, program, plays| simulator.run(program, plays))
     }
 
     /// Like [`stats`](Self::stats) with one count, and also hands every play to `receive`, case by
@@ -209,8 +254,8 @@ impl<'a> Runner<'a> {
         seed: u64,
         mut receive: impl FnMut(&Series<'_>) -> ControlFlow<()> + Send,
     ) -> Result<Results, Error> {
-        self.play(study, &[plays], seed, |simulator, case, plays| {
-            simulator.run_series(case.program(), plays, &mut receive)
+        self.play(study, &[plays], seed, |simulator, program, plays| {
+            simulator.run_series(program, plays, &mut receive)
         })
     }
 
@@ -219,20 +264,21 @@ impl<'a> Runner<'a> {
         study: &Study,
         counts: &[u64],
         seed: u64,
-        mut run: impl FnMut(&Simulator<'_>, &Case, u64) -> Result<Vec<Tally>, Error>,
+        mut run: impl FnMut(&Simulator<'_>, &Program, u64) -> Result<Vec<Tally>, Error>,
     ) -> Result<Results, Error> {
+        self.prepare(study)?;
         let per_case = counts.iter().copied().fold(0, u64::saturating_add);
         let total = per_case.saturating_mul(study.cases.len() as u64);
         let mut before: u64 = 0;
         let mut entries = Vec::new();
         for case in &study.cases {
-            let mut outputs = Entry::all_of(case);
+            let (mut outputs, program) = (Entry::all_of(case), own(case.program()));
             for &plays in counts {
                 let report = move |done| {
                     (self.watcher)(Progress::Plays { done: before.saturating_add(done), total })
                 };
                 let simulator = Simulator::new(seed).threads(self.threads).budget(self.budget);
-                let tallies = run(&simulator.on_progress(report), case, plays)
+                let tallies = run(&simulator.on_progress(report), &program, plays)
                     .map_err(|error| case.choices.blame(error))?;
                 for (entry, tally) in outputs.iter_mut().zip(tallies) {
                     entry.tallies.push(tally);
@@ -262,6 +308,11 @@ impl<'a> Runner<'a> {
             })
         })
     }
+}
+
+/// A program keeps its best play, and those of a whole sweep would not fit the memory. So a copy finds it.
+fn own(program: &Program) -> Cow<'_, Program> {
+    if program.has_choices { Cow::Owned(program.clone()) } else { Cow::Borrowed(program) }
 }
 
 impl Default for Runner<'_> {

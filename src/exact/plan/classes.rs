@@ -36,24 +36,16 @@ fn linked_pools(stmts: &[Stmt], is_mutable: &dyn Fn(Slot) -> bool) -> BTreeSet<S
 /// For each pool that is bound, its slot and then those of the pools that it is made from.
 fn find_links(stmts: &[Stmt], links: &mut Vec<Vec<Slot>>) {
     for stmt in stmts {
-        match stmt {
-            Stmt::Bind(slot, pool, _) => {
-                let mut link = vec![*slot];
-                pool.parts(Level::default(), &mut |part| {
-                    if let Part::PoolVar(source, _) = part {
-                        link.push(source);
-                    }
-                });
-                links.push(link);
-            }
-            Stmt::If(arms, otherwise) => {
-                for body in arms.iter().map(|(_, body)| body).chain([otherwise]) {
-                    find_links(body, links);
+        if let Stmt::Bind(slot, pool, _) = stmt {
+            let mut link = vec![*slot];
+            pool.parts(Level::default(), &mut |part| {
+                if let Part::PoolVar(source, _) = part {
+                    link.push(source);
                 }
-            }
-            Stmt::Loop(source) => find_links(&source.body, links),
-            _ => {}
+            });
+            links.push(link);
         }
+        stmt.bodies().into_iter().for_each(|body| find_links(body, links));
     }
 }
 
@@ -146,13 +138,7 @@ impl Classes {
         for stmt in stmts {
             match stmt {
                 Stmt::Bind(slot, pool, _) if self.pools.contains(slot) => self.rewrite_pool(pool),
-                Stmt::If(arms, otherwise) => {
-                    for body in arms.iter_mut().map(|(_, body)| body).chain([otherwise]) {
-                        self.rewrite(body);
-                    }
-                }
-                Stmt::Loop(source) => self.rewrite(&mut source.body),
-                _ => {}
+                _ => stmt.bodies_mut().into_iter().for_each(|body| self.rewrite(body)),
             }
         }
     }

@@ -9,7 +9,7 @@ use crate::lang::ops::{Binary, Unary};
 use crate::weights::ordered::OrderedMap;
 
 /// The number c, if `expr` is c times `slot` plus something that does not depend on it.
-pub(super) fn slope(expr: &Expr, slot: Slot) -> Option<i64> {
+pub(crate) fn slope(expr: &Expr, slot: Slot) -> Option<i64> {
     if !expr.reads(slot) {
         return Some(0);
     }

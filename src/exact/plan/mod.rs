@@ -26,7 +26,10 @@ mod tests;
 
 pub(super) use clock::Clock;
 pub(super) use joint::{Ask, Joint};
+pub(crate) use linear::slope;
+pub(crate) use prune::prune;
 pub(super) use prune::{slice_endings, slice_outputs};
+pub(crate) use rewrite::Rewriter;
 
 use rustc_hash::FxHashSet;
 
@@ -187,7 +190,7 @@ impl<'a> Planner<'a> {
         self.slots
     }
 
-    fn new_slot(&mut self) -> Slot {
+    pub fn new_slot(&mut self) -> Slot {
         self.slots += 1;
         self.slots - 1
     }
@@ -246,6 +249,7 @@ impl<'a> Planner<'a> {
                     Action::If(arms.collect::<Result<_>>()?, self.lower(otherwise, &mut nothing)?)
                 }
                 Stmt::Discard => Action::Discard,
+                Stmt::Choose(_) => unreachable!("the strategy has made the choices"),
                 Stmt::Loop(mut source) => Action::Loop(Cycle {
                     body: self.lower(source.body, &mut source.again)?,
                     again: source.again,

@@ -91,7 +91,7 @@ impl<'a> Index<'a> {
 }
 
 /// The statements that `value` needs. `is_checked` says which unneeded writes may hide an error.
-pub(super) fn prune(
+pub(crate) fn prune(
     stmts: &[Stmt],
     value: &Expr,
     dummy: Slot,
@@ -153,7 +153,7 @@ impl Pruner<'_> {
                 arms.iter().for_each(|(condition, _)| self.needed.extend(&condition.facts.reads));
                 return Some(Stmt::If(arms, otherwise));
             }
-            Stmt::Discard => Stmt::Discard,
+            Stmt::Discard | Stmt::Choose(_) => stmt.clone(),
             Stmt::Loop(source) => {
                 self.needed.extend(&source.again.facts.reads);
                 let (body, again) = (self.pass(&source.body, true), source.again.clone());

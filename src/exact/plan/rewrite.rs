@@ -3,7 +3,8 @@
 use std::convert::Infallible;
 
 use crate::lang::ir::{
-    Arm, DieRule, Expr, Kind, Level, Loop, Part, Pool, Query, Sides, Slot, Stmt,
+    Arm, Choice, Chosen, DieRule, Expr, Kind, Level, Loop, Options, Part, Pool, Query, Sides, Slot,
+    Stmt,
 };
 
 /// Where each use of `slot` stands in some statements and the value after them.
@@ -37,7 +38,7 @@ pub(super) fn zeroed(expr: &Expr, slot: Slot) -> Expr {
 }
 
 /// Copies code from the top down, offering each part that reads one of `slots` for replacement.
-pub(super) struct Rewriter<'a> {
+pub(crate) struct Rewriter<'a> {
     pub slots: &'a [Slot],
     pub on_expr: &'a mut dyn FnMut(&Expr) -> Option<Expr>,
     /// Is offered the pool variables among the slots.
@@ -127,6 +128,10 @@ impl Rewriter<'_> {
             Pool::Draw(count, pool, label) => {
                 Pool::Draw(self.expr(count), Box::new(self.pool(pool)), *label)
             }
+            Pool::Chosen(chosen) => {
+                let known = chosen.known.iter().map(|pool| self.pool(pool)).collect();
+                Pool::Chosen(Box::new(Chosen { known, policy: chosen.policy.clone(), ..**chosen }))
+            }
             Pool::NextSubset(whole, current) => {
                 Pool::NextSubset(Box::new(self.pool(whole)), Box::new(self.pool(current)))
             }
@@ -142,6 +147,7 @@ impl Rewriter<'_> {
                 self.stmts(otherwise),
             ),
             Stmt::Discard => Stmt::Discard,
+            Stmt::Choose(choice) => Stmt::Choose(Box::new(self.choice(choice))),
             Stmt::Loop(source) => Stmt::Loop(Box::new(Loop {
                 body: self.stmts(&source.body),
                 again: self.expr(&source.again),
@@ -149,6 +155,16 @@ impl Rewriter<'_> {
             })),
         };
         stmts.iter().map(copy).collect()
+    }
+
+    fn choice(&mut self, choice: &Choice) -> Choice {
+        let options = match &choice.options {
+            Options::List(items) => Options::List(items.iter().map(|it| self.expr(it)).collect()),
+            Options::Dice(pool) => Options::Dice(self.pool(pool)),
+            Options::Subsets(pool) => Options::Subsets(self.pool(pool)),
+        };
+        let (test, player) = (self.expr(&choice.test), self.expr(&choice.player));
+        Choice { prelude: self.stmts(&choice.prelude), options, test, player, ..*choice }
     }
 
     /// Rewrites statements and the value after them in place.

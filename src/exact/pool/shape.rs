@@ -113,10 +113,16 @@ impl Evaluator<'_> {
                 self.meter.spend(size * OVERHEAD)?;
                 let [mut whole, mut current] =
                     [whole, current].map(|it| Vec::from_iter(throws::each_die(&it)));
-                let next = ops::next_subset(&mut whole, &mut current);
-                Shape::Known(
-                    next.chunk_by(|a, b| a == b).map(|set| (set[0], set.len() as u64)).collect(),
-                )
+                Shape::Known(throws::counted(&ops::next_subset(&mut whole, &mut current)))
+            }
+            Pool::Chosen(chosen) => {
+                let mut known = Vec::new();
+                for pool in &chosen.known {
+                    known.push(Vec::from_iter(throws::each_die(&self.known(pool)?)));
+                }
+                let known: Vec<&[i64]> = known.iter().map(Vec::as_slice).collect();
+                let pick = chosen.policy.0.pick(chosen, &known)?;
+                Shape::Known(throws::counted(pick.as_ref().map_or(&[], |it| chosen.dice(it))))
             }
             Pool::Union(pools) => Shape::Union(
                 pools.iter().map(|pool| self.shape(pool, is_bound)).collect::<Result<_>>()?,

@@ -135,6 +135,7 @@ impl<'a> Player<'a> {
                 }
                 Stmt::Loop(the_loop) => self.repeat(the_loop)?,
                 Stmt::Discard => self.values[DISCARDED] = 1,
+                Stmt::Choose(_) => unreachable!("the strategy has made the choices"),
             }
             if self.is_discarded() {
                 break;

@@ -1,10 +1,12 @@
 //! Throws pools onto the player's stack, and reads them.
 
+use smallvec::{SmallVec, smallvec};
+
 use super::Player;
 use crate::die::sampler::below;
 use crate::interpret::limits::{DIE_READ, check_held, check_operations, reserve};
 use crate::interpret::trace::RolledDie;
-use crate::lang::ir::{Expr, Label, Pool, Query};
+use crate::lang::ir::{Chosen, Expr, Label, Pool, Query};
 use crate::lang::ops::{self, Binary, Keep};
 use crate::lang::source::{Result, Span};
 use crate::lang::throw::{Explosion, Throw};
@@ -98,6 +100,7 @@ impl Player<'_> {
             Pool::Draw(count, pool, label) => {
                 self.draw(count, pool, *label).map_err(|fault| fault.at(label.site.0))?
             }
+            Pool::Chosen(chosen) => self.chosen(chosen)?,
             Pool::NextSubset(whole, current) => {
                 let start = self.stack.len();
                 self.throw(whole, None)?;
@@ -106,6 +109,32 @@ impl Player<'_> {
                 let (whole, current) = self.stack[start..].split_at_mut(middle - start);
                 let next = ops::next_subset(whole, current);
                 self.stack.splice(start.., next);
+            }
+        }
+        Ok(())
+    }
+
+    fn chosen(&mut self, chosen: &Chosen) -> Result<()> {
+        let mut bounds: SmallVec<[usize; 8]> = smallvec![self.stack.len()];
+        for pool in &chosen.known {
+            let start = self.stack.len();
+            match pool {
+                Pool::Of(_, number) => self.eval(number).and_then(|number| self.push(number))?,
+                _ => self.throw(pool, None)?,
+            }
+            self.stack[start..].sort_unstable();
+            bounds.push(self.stack.len());
+        }
+        let pick = {
+            let known: SmallVec<[&[i64]; 8]> =
+                bounds.windows(2).map(|ends| &self.stack[ends[0]..ends[1]]).collect();
+            chosen.policy.0.pick(chosen, &known)?
+        };
+        self.stack.truncate(bounds[0]);
+        if let Some(pick) = pick {
+            self.stack.extend_from_slice(chosen.dice(&pick));
+            if !chosen.only_tests {
+                self.trace(|tracer| tracer.choice(chosen.slot, &pick));
             }
         }
         Ok(())

@@ -1,6 +1,7 @@
 //! The checker: resolves names, checks types, expands `def`s, and lowers the syntax to [`ir`].
 
 mod call;
+mod choose;
 mod dice;
 mod expr;
 mod filter;
@@ -15,14 +16,17 @@ mod stmt;
 mod typed;
 mod variables;
 
+use std::sync::OnceLock;
+
 use indexmap::{IndexMap, IndexSet};
 use rustc_hash::{FxBuildHasher, FxHashMap, FxHashSet};
 
 use super::ast::{Script, Statement};
 use super::ir::{self, MAX_DEPTH, Slot};
-use super::program::{Output, Program, Variable};
+use super::program::{Goal, Output, Program, Variable};
 use super::source::{Fault, Result, Sources, Span};
 use crate::error::ErrorKind;
+pub(crate) use choose::no_such_player;
 use recipe::Recipes;
 use typed::{Checked, Type};
 use variables::PoolVariable;
@@ -89,6 +93,8 @@ struct Checker<'a> {
     condition: Option<Span>,
     /// Where `forever` stands, from its start on.
     forever: Option<Span>,
+    first_choice: Option<Span>,
+    goal: Option<Goal>,
     depth: u16,
     /// Expressions checked so far.
     visited: u64,
@@ -142,6 +148,8 @@ impl<'a> Checker<'a> {
             text_pools,
             condition: None,
             forever: None,
+            first_choice: None,
+            goal: None,
             depth: 0,
             visited: 0,
         })
@@ -164,6 +172,9 @@ impl<'a> Checker<'a> {
             sources: self.sources.clone(),
             span,
             condition: self.condition,
+            goal: self.goal,
+            has_choices: self.first_choice.is_some(),
+            at_best_play: OnceLock::new(),
         }
     }
 
@@ -177,6 +188,13 @@ impl<'a> Checker<'a> {
             self.output(None, value, &mut body)?;
         }
         self.finish_recipes()?;
+        let last_output = statements.iter().rev().find_map(|statement| match statement {
+            Statement::Output { keyword, name, value } => {
+                Some(keyword.to(name.unwrap_or(value.span).before()))
+            }
+            _ => None,
+        });
+        self.check_choices(last.map(|value| value.span.before()).or(last_output))?;
         if self.outputs.is_empty() {
             let named = statements.iter().rev().find_map(|statement| match statement {
                 Statement::Declare(declaration) => Some(self.text(declaration.name)),

@@ -18,7 +18,13 @@ impl<'a> Checker<'a> {
             Statement::Declare(declaration) => self.declaration(declaration, out),
             Statement::Assign { name, op, value } => self.assign(*name, *op, value, out),
             Statement::Def(def) => self.define(def),
-            Statement::Output { name, value } => self.output(*name, value, out),
+            Statement::Output { name, value, .. } => self.output(*name, value, out),
+            Statement::Goal { keyword, is_maximized, name, value } => {
+                self.goal(*keyword, *is_maximized, *name, value, out)
+            }
+            Statement::Choose(choose) => {
+                self.deeper(choose.keyword, |checker| checker.choose(choose, out))
+            }
             Statement::Loop(the_loop) => {
                 self.deeper(the_loop.keyword, |checker| checker.repeat(the_loop, out))
             }

@@ -49,7 +49,7 @@ impl<'a> Checker<'a> {
         Ok(())
     }
 
-    fn named(&self, name: Span, is_text: bool) -> Variable {
+    pub(super) fn named(&self, name: Span, is_text: bool) -> Variable {
         Variable { name: Some(self.text(name).into()), is_text, ..Variable::default() }
     }
 

@@ -4,6 +4,7 @@
 //! its index in the program's list, all loops have one form, and a pool is never used as a number.
 //! The operands of a pool or a reading roll no dice: the checker rolls them into slots first.
 
+mod choice;
 mod parts;
 #[cfg(test)]
 pub(crate) mod print;
@@ -14,6 +15,7 @@ use std::sync::Arc;
 
 use rustc_hash::FxBuildHasher;
 
+pub(crate) use choice::{Choice, Chosen, Options, Pick, Policy, SharedPolicy};
 pub(crate) use parts::{Facts, Level, Part, written};
 
 use super::filter::Filter;
@@ -102,6 +104,7 @@ pub(crate) enum Pool {
     Draw(Expr, Box<Pool>, Label),
     /// See [`next_subset`](super::ops::next_subset). Neither pool rolls dice.
     NextSubset(Box<Pool>, Box<Pool>),
+    Chosen(Box<Chosen>),
 }
 
 /// What a trace shows of a dice term.
@@ -147,6 +150,8 @@ pub(crate) enum Stmt {
     Loop(Box<Loop>),
     /// Sets [`DISCARDED`] and ends the play. It stands in an `If`, and never within an expression.
     Discard,
+    /// Only `strategy` meets one. The engines get a program with [`Chosen`] in its place.
+    Choose(Box<Choice>),
 }
 
 /// Runs `body`, and again for as long as `again` holds.

@@ -2,7 +2,9 @@
 
 use smallvec::SmallVec;
 
-use super::{DISCARDED, DieRule, Expr, Kind, Loop, Pool, Query, Sides, Slot, Stmt};
+use super::{
+    Choice, DISCARDED, DieRule, Expr, Kind, Loop, Options, Pool, Query, Sides, Slot, Stmt,
+};
 
 /// What a piece of code does, gathered when it is built.
 #[derive(Clone, Debug, Default)]
@@ -212,6 +214,9 @@ impl Pool {
                 whole.parts(level.listed(), visit);
                 current.parts(level.listed(), visit);
             }
+            Self::Chosen(chosen) => {
+                chosen.known.iter().for_each(|pool| pool.parts(level.listed(), visit))
+            }
         }
     }
 
@@ -223,6 +228,23 @@ impl Pool {
 impl Stmt {
     pub fn facts(&self) -> Facts {
         Facts::of(|visit| self.parts(Level::default(), visit))
+    }
+
+    /// The lists of statements that it holds, apart from those in its expressions.
+    pub fn bodies(&self) -> Vec<&[Stmt]> {
+        match self {
+            Self::If(arms, last) => arms.iter().map(|arm| &arm.1[..]).chain([&last[..]]).collect(),
+            Self::Loop(source) => vec![&source.body],
+            _ => Vec::new(),
+        }
+    }
+
+    pub fn bodies_mut(&mut self) -> Vec<&mut Vec<Stmt>> {
+        match self {
+            Self::If(arms, last) => arms.iter_mut().map(|arm| &mut arm.1).chain([last]).collect(),
+            Self::Loop(source) => vec![&mut source.body],
+            _ => Vec::new(),
+        }
     }
 
     pub fn may_discard(&self) -> bool {
@@ -258,6 +280,22 @@ impl Stmt {
                 visit(Part::Write(DISCARDED));
                 visit(Part::Loop);
             }
+            Self::Choose(choice) => choice.parts(level, visit),
+        }
+    }
+}
+
+impl Choice {
+    fn parts<'a>(&'a self, level: Level, visit: Visit<'_, 'a>) {
+        self.prelude.iter().for_each(|stmt| stmt.parts(level, visit));
+        match &self.options {
+            Options::List(items) => items.iter().for_each(|item| visit(Part::Expr(item, level))),
+            Options::Dice(pool) | Options::Subsets(pool) => pool.parts(level.listed(), visit),
+        }
+        visit(Part::Expr(&self.test, level.repeated()));
+        visit(Part::Expr(&self.player, level));
+        for &slot in [&self.slot].into_iter().chain(&self.has_option) {
+            visit(Part::Write(slot));
         }
     }
 }

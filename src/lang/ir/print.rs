@@ -13,6 +13,7 @@ fn stmt(stmt: &Stmt) -> String {
         Stmt::Bind(slot, dice, _) => format!("pool ${slot} = {}", pool(dice)),
         Stmt::If(arms, otherwise) => branches(arms, otherwise, |body| stmts(body)),
         Stmt::Discard => "discard".into(),
+        Stmt::Choose(choice) => format!("choose ${}", choice.slot),
         Stmt::Loop(source) => {
             format!("do {{ {} }} while {}", stmts(&source.body), expr(&source.again))
         }
@@ -89,6 +90,7 @@ pub(crate) fn pool(dice: &Pool) -> String {
         }
         Pool::Distinct(dice) => format!("Distinct({})", pool(dice)),
         Pool::Draw(count, dice, _) => format!("Draw({}, {})", expr(count), pool(dice)),
+        Pool::Chosen(chosen) => format!("Chosen({})", list(chosen.known.iter().map(pool))),
         Pool::NextSubset(whole, current) => format!("Next({}, {})", pool(whole), pool(current)),
     }
 }

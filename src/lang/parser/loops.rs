@@ -1,7 +1,7 @@
 //! Loops.
 
 use super::Parser;
-use crate::lang::ast::{For, Loop, LoopForm, Statement};
+use crate::lang::ast::{Ast, For, Loop, LoopForm, Statement};
 use crate::lang::source::{Result, Span};
 
 impl Parser<'_> {
@@ -11,6 +11,11 @@ impl Parser<'_> {
     }
 
     pub(super) fn for_loop(&mut self, keyword: Span) -> Result<Statement> {
+        let (name, options) = self.name_and_options("for x in 1..6 { ... }")?;
+        Ok(Statement::For(Box::new(For { name, options, body: self.block()?, keyword })))
+    }
+
+    pub(super) fn name_and_options(&mut self, example: &str) -> Result<(Span, Ast)> {
         let name = self.name()?;
         self.declared.insert(self.scan.text(name));
         if !self.accept_keyword("in") {
@@ -19,10 +24,9 @@ impl Parser<'_> {
             return Err(next
                 .expected("`in`")
                 .rewrite("to go through the options", wrong_word, "in")
-                .otherwise("write `for x in 1..6 { ... }`"));
+                .otherwise(format!("write `{example}`")));
         }
-        let options = self.item()?;
-        Ok(Statement::For(Box::new(For { name, options, body: self.block()?, keyword })))
+        Ok((name, self.item()?))
     }
 
     pub(super) fn forever(&mut self, keyword: Span) -> Result<Statement> {

@@ -6,6 +6,8 @@
 //!            | "def" name ["(" names ")"] ("=" expr | block) | "output" [text ":"] expr
 //!            | "while" expr block | "repeat" block "until" expr | "repeat" expr block
 //!            | "for" name "in" item block | "forever" block | "given" expr | expr
+//!            | "choose" name "in" item ["where" expr] ["as" expr] [block ["else" block]]
+//!            | ("maximize" | "minimize") [text ":"] expr
 //! item       = expr [".." expr]
 //! expr       = all { "or" all }               all     = not { "and" not }
 //! not        = "not" not | sum [compare sum]  sum     = product { ("+" | "-") product }
@@ -19,6 +21,7 @@
 //! ```
 
 mod branch;
+mod choose;
 mod dice;
 mod expr;
 pub(super) mod faces;
@@ -53,6 +56,7 @@ pub(super) fn parse(source: &Source) -> Result<Script> {
         depth: 0,
         in_brackets: false,
         footprint: Footprint::default(),
+        has_choices: false,
         last_term: None,
         declared: FxHashSet::default(),
         defs: Vec::new(),
@@ -84,6 +88,7 @@ struct Parser<'a> {
     /// Whether a line end counts as a space here.
     in_brackets: bool,
     footprint: Footprint,
+    has_choices: bool,
     /// The latest dice term or group. Only advice uses it, and the fields below.
     last_term: Option<Span>,
     /// The names of the variables and `def`s so far.
@@ -215,6 +220,7 @@ impl Parser<'_> {
         let ends_in_block = match statement {
             Statement::Loop(the_loop) => the_loop.form != LoopForm::Until,
             Statement::For(_) | Statement::Forever { .. } => true,
+            Statement::Choose(choose) => choose.body.is_some(),
             Statement::Def(def) => matches!(def.body.kind, Syntax::Block(_)),
             Statement::Expr(expr) => !expr.has_value(),
             _ => false,
@@ -253,7 +259,11 @@ impl Parser<'_> {
             return self.def(keyword);
         }
         if self.scan.eat_keyword("output") {
-            return self.output(keyword);
+            let (name, value) = self.named_value(keyword)?;
+            return Ok(Statement::Output { keyword, name, value });
+        }
+        if self.scan.eat_keyword("choose") {
+            return self.choose(keyword);
         }
         if self.scan.eat_keyword("while") {
             return self.headed_loop(LoopForm::While, keyword);
@@ -272,6 +282,9 @@ impl Parser<'_> {
                 self.scan = after;
                 return Ok(Statement::Assign { name, op, value: self.item()? });
             }
+        }
+        if let Some(goal) = self.goal(keyword)? {
+            return Ok(goal);
         }
         Ok(Statement::Expr(self.expr()?))
     }
@@ -340,7 +353,8 @@ impl Parser<'_> {
         Ok(Statement::Def(def))
     }
 
-    fn output(&mut self, keyword: Span) -> Result<Statement> {
+    /// What follows `output`, or the word of a goal.
+    fn named_value(&mut self, keyword: Span) -> Result<(Option<Span>, Ast)> {
         self.require_top_level(
             keyword,
             "keep the value in a `var`, and output that after the block",
@@ -366,7 +380,7 @@ impl Parser<'_> {
             let named = format!("\"{name}\": {}", self.scan.text(value.span));
             return Err(fault.rewrite("to name the output", after.since(value.span), named));
         }
-        Ok(Statement::Output { name, value })
+        Ok((name, value))
     }
 
     fn block(&mut self) -> Result<Block> {

@@ -47,6 +47,7 @@ fn change(change: &Change) -> Json {
         Change::Simulate => json!({"kind": "simulate"}),
         Change::Solve => json!({"kind": "solve"}),
         Change::Set { name, value } => json!({"kind": "set", "name": name, "value": value}),
+        Change::At { name, value } => json!({"kind": "at", "name": name, "value": value}),
         Change::AllRows => json!({"kind": "allRows"}),
         Change::Die(die) => json!({"kind": "die", "value": die}),
         Change::Column(name) => json!({"kind": "column", "value": name}),

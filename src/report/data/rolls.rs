@@ -2,7 +2,7 @@
 
 use serde_json::{Value as Json, json};
 
-use crate::report::roll::steps::{Step, Steps, Throw, marks};
+use crate::report::roll::steps::{Act, Step, Steps, Throw, marks};
 use crate::report::text::{self, shorten};
 use crate::roll::RolledDie;
 use crate::study::case::Choice;
@@ -23,11 +23,11 @@ pub fn roll(roll: &Roll<'_>) -> Json {
                 let value = shorten(&text::value(value), LONGEST_TEXT);
                 results.push(json!({"name": shorten(name, LONGEST_TEXT), "value": value}));
             }
-            Step::Throw { depth, throw: only } if room > 0 => {
-                steps.push(json!({"depth": depth, "throws": [throw(only, &mut room)]}));
+            Step::Act { depth, act: only } if room > 0 => {
+                steps.push(json!({"depth": depth, "throws": [act(only, &mut room)]}));
             }
-            Step::Turn { depth, number, throws, variables } if room > 0 => {
-                let throws: Vec<Json> = throws.iter().map(|each| throw(each, &mut room)).collect();
+            Step::Turn { depth, number, acts, variables } if room > 0 => {
+                let throws: Vec<Json> = acts.iter().map(|each| act(each, &mut room)).collect();
                 let state = shorten(&text::state(variables), 4 * LONGEST_TEXT);
                 steps.push(
                     json!({"depth": depth, "turn": number, "throws": throws, "state": state}),
@@ -38,6 +38,16 @@ pub fn roll(roll: &Roll<'_>) -> Json {
     }
     let swept: Vec<String> = roll.case.choices.swept().iter().map(Choice::label).collect();
     json!({"label": swept.join(", "), "results": results, "steps": steps, "remarks": all.remarks(roll)})
+}
+
+/// A choice is a throw without dice.
+pub(super) fn act(act: &Act<'_>, room: &mut usize) -> Json {
+    match act {
+        Act::Throw(thrown) => throw(thrown, room),
+        Act::Choice { .. } => {
+            json!({"term": shorten(&act.text(), LONGEST_TEXT), "dice": [], "more": 0, "isChoice": true})
+        }
+    }
 }
 
 /// As many of a throw's dice as there is room for.

@@ -16,7 +16,7 @@ use super::page::{Block, Page};
 use super::text::{self, shorten};
 use crate::roll::{Event, Play, RolledDie};
 use crate::study::runner::Roll;
-use steps::{Step, Steps, Throw, marks};
+use steps::{Act, Step, Steps, Throw, marks};
 
 /// The most dice of one throw, and lines of one play, that are written for a reader.
 const MOST_DICE: usize = 200;
@@ -40,6 +40,8 @@ struct ResultJson<'a> {
     play: u64,
     value: Json,
     dice: Vec<ThrowJson<'a>>,
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    choices: Vec<ChoiceJson<'a>>,
     truncated: bool,
     #[serde(skip_serializing_if = "Option::is_none")]
     discarded: Option<u64>,
@@ -49,6 +51,13 @@ struct ResultJson<'a> {
 struct ThrowJson<'a> {
     term: &'a str,
     dice: Vec<DieJson<'a>>,
+}
+
+#[derive(Serialize)]
+struct ChoiceJson<'a> {
+    name: &'a str,
+    option: Json,
+    player: u8,
 }
 
 #[derive(Serialize)]
@@ -120,9 +129,9 @@ impl<'a, W: Write> RollWriter<'a, W> {
         }
         let steps = Steps::of(roll, MOST_LINES);
         if is_one_line {
-            let throws = throws_by_output(play).concat();
-            let shown = &throws[..throws.len().min(MOST_LINES)];
-            let line = format!("{}  = {}", throws_text(shown), text::value(&play.values()[0]));
+            let acts = acts_by_output(play).concat();
+            let shown = &acts[..acts.len().min(MOST_LINES)];
+            let line = format!("{}  = {}", acts_text(shown), text::value(&play.values()[0]));
             page.add(Block::Line(line.trim_start().to_owned()));
         } else {
             page.blocks.extend(steps.shown.iter().map(step_text).map(Block::Line));
@@ -137,17 +146,27 @@ impl<'a, W: Write> RollWriter<'a, W> {
 
     fn json(&mut self, roll: &Roll<'_>) -> io::Result<()> {
         let Roll { case, number, play } = roll;
-        for (index, throws) in throws_by_output(play).iter().enumerate() {
+        for (index, acts) in acts_by_output(play).iter().enumerate() {
             if self.is_first && index == 0 {
                 write!(self.out, r#"{{"format":{FORMAT},"seed":"{}","results":["#, self.seed)?;
             } else {
                 write!(self.out, ",")?;
             }
+            let (mut dice, mut choices) = (Vec::new(), Vec::new());
+            for act in acts {
+                match *act {
+                    Act::Throw(throw) => dice.push(throw.json()),
+                    Act::Choice { name, option, player } => {
+                        choices.push(ChoiceJson { name, option: Json(option.clone()), player })
+                    }
+                }
+            }
             let result = ResultJson {
                 identity: Identity::new(case, &case.program().outputs()[index]),
                 play: *number,
                 value: Json(play.values()[index].clone()),
-                dice: throws.iter().map(Throw::json).collect(),
+                dice,
+                choices,
                 truncated: play.is_truncated(),
                 discarded: case.program().condition.map(|_| play.discarded()),
             };
@@ -161,14 +180,14 @@ impl<'a, W: Write> RollWriter<'a, W> {
         // Finishing flushes, which `out` should not have to do after every play.
         let mut text = Vec::new();
         let mut rows = CsvRows::new(&mut text);
-        for (index, throws) in throws_by_output(play).iter().enumerate() {
+        for (index, acts) in acts_by_output(play).iter().enumerate() {
             let identity = Identity::new(case, &case.program().outputs()[index]);
             if self.is_first && index == 0 {
                 rows.row(identity.header(&["play", "value", "dice", "seed"]))?;
             }
             let mut cells = identity.cells();
             cells.extend([number.to_string(), value_cell(&play.values()[index])]);
-            cells.extend([text_cell(&throws_text(throws)), self.seed.to_string()]);
+            cells.extend([text_cell(&acts_text(acts)), self.seed.to_string()]);
             rows.row(cells)?;
         }
         rows.finish()?;
@@ -178,14 +197,25 @@ impl<'a, W: Write> RollWriter<'a, W> {
 
 fn step_text(step: &Step<'_>) -> String {
     match step {
-        Step::Throw { depth, throw } => "  ".repeat(depth + 1) + &throw.text(),
-        Step::Turn { depth, number, throws, variables } => {
-            let mut parts =
-                vec![format!("turn {number}"), throws_text(throws), text::state(variables)];
+        Step::Act { depth, act } => "  ".repeat(depth + 1) + &act.text(),
+        Step::Turn { depth, number, acts, variables } => {
+            let mut parts = vec![format!("turn {number}"), acts_text(acts), text::state(variables)];
             parts.retain(|part| !part.is_empty());
             "  ".repeat(depth + 1) + &parts.join("   ")
         }
         Step::Result { name, value } => format!("{} = {}", shorten(name, 60), text::value(value)),
+    }
+}
+
+impl Act<'_> {
+    pub fn text(&self) -> String {
+        match *self {
+            Self::Throw(throw) => throw.text(),
+            Self::Choice { name, option, player: 1 } => format!("{name}: {}", text::value(option)),
+            Self::Choice { name, option, player } => {
+                format!("player {player}'s {name}: {}", text::value(option))
+            }
+        }
     }
 }
 
@@ -209,21 +239,20 @@ impl<'a> Throw<'a> {
     }
 }
 
-/// For each output, the throws since the one before.
-fn throws_by_output(play: &Play) -> Vec<Vec<Throw<'_>>> {
-    let (mut all, mut throws) = (Vec::new(), Vec::new());
+/// For each output, the throws and choices since the one before.
+fn acts_by_output(play: &Play) -> Vec<Vec<Act<'_>>> {
+    let (mut all, mut acts) = (Vec::new(), Vec::new());
     for event in play.events() {
         match event {
-            Event::Throw { term, dice } => throws.push(Throw { term, dice }),
-            Event::Output { .. } => all.push(std::mem::take(&mut throws)),
-            _ => {}
+            Event::Output { .. } => all.push(std::mem::take(&mut acts)),
+            _ => acts.extend(Act::of(event)),
         }
     }
     all
 }
 
-fn throws_text(throws: &[Throw<'_>]) -> String {
-    throws.iter().map(Throw::text).collect::<Vec<_>>().join("  ")
+pub fn acts_text(acts: &[Act<'_>]) -> String {
+    acts.iter().map(Act::text).collect::<Vec<_>>().join("  ")
 }
 
 fn die_text(die: &RolledDie) -> String {

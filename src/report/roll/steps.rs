@@ -1,4 +1,4 @@
-//! A play as the steps that a reader follows: its throws, its turns and its results.
+//! A play as the steps that a reader follows: its throws and choices, its turns and its results.
 
 use crate::interpret::player::FIRST_PASSES;
 use crate::lang::program::Value;
@@ -12,17 +12,35 @@ pub struct Throw<'a> {
     pub dice: &'a [RolledDie],
 }
 
+#[derive(Clone, Copy)]
+pub enum Act<'a> {
+    Throw(Throw<'a>),
+    Choice { name: &'a str, option: &'a Value, player: u8 },
+}
+
+impl<'a> Act<'a> {
+    pub fn of(event: &'a Event) -> Option<Self> {
+        match event {
+            Event::Throw { term, dice } => Some(Self::Throw(Throw { term, dice })),
+            Event::Choice { name, option, player } => {
+                Some(Self::Choice { name, option, player: *player })
+            }
+            _ => None,
+        }
+    }
+}
+
 /// `depth` is how many loops are around a step.
 pub enum Step<'a> {
-    /// A throw outside any turn.
-    Throw {
+    /// One outside any turn.
+    Act {
         depth: usize,
-        throw: Throw<'a>,
+        act: Act<'a>,
     },
     Turn {
         depth: usize,
         number: u64,
-        throws: Vec<Throw<'a>>,
+        acts: Vec<Act<'a>>,
         variables: &'a [(String, Value)],
     },
     Result {
@@ -39,26 +57,28 @@ pub struct Steps<'a> {
 }
 
 impl<'a> Steps<'a> {
-    /// No more than `most` steps besides the results, and no more throws than that in a turn.
+    /// No more than `most` steps besides the results, and no more acts than that in a turn.
     pub fn of(roll: &'a Roll<'_>, most: usize) -> Self {
         let mut steps = Self { shown: Vec::new(), is_cut: roll.play.is_truncated(), most };
-        let mut throws = Vec::new();
+        let mut acts = Vec::new();
         for event in roll.play.events() {
             match event {
-                Event::Throw { .. } if throws.len() == most => steps.is_cut = true,
-                Event::Throw { term, dice } => throws.push(Throw { term, dice }),
+                Event::Throw { .. } | Event::Choice { .. } if acts.len() == most => {
+                    steps.is_cut = true
+                }
+                Event::Throw { .. } | Event::Choice { .. } => acts.extend(Act::of(event)),
                 Event::Turn { number, depth, variables } => {
-                    let throws = std::mem::take(&mut throws);
-                    steps.add(Step::Turn { depth: *depth, number: *number, throws, variables });
+                    let acts = std::mem::take(&mut acts);
+                    steps.add(Step::Turn { depth: *depth, number: *number, acts, variables });
                 }
                 Event::LoopStart { depth } => {
-                    for throw in throws.drain(..) {
-                        steps.add(Step::Throw { depth: *depth, throw });
+                    for act in acts.drain(..) {
+                        steps.add(Step::Act { depth: *depth, act });
                     }
                 }
                 Event::Output { index } => {
-                    for throw in throws.drain(..) {
-                        steps.add(Step::Throw { depth: 0, throw });
+                    for act in acts.drain(..) {
+                        steps.add(Step::Act { depth: 0, act });
                     }
                     let name = roll.case.program().outputs()[*index].name();
                     steps.shown.push(Step::Result { name, value: &roll.play.values()[*index] });

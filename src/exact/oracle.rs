@@ -1,0 +1,94 @@
+//! The outcomes of one roll at a time, for a caller that keeps the variables itself.
+
+use dashu_int::UBig;
+use dashu_ratio::RBig;
+use rustc_hash::FxHashMap;
+
+use super::eval::Evaluator;
+use super::plan::Joint;
+use super::shared::SharedCache;
+use super::throws;
+use crate::budget::cost::{OVERHEAD, bytes};
+use crate::budget::meter::Meter;
+use crate::budget::{Fault, Result};
+use crate::error::ErrorKind;
+use crate::lang::ir::{Expr, Pool, Slot};
+use crate::lang::program::Program;
+use crate::lang::source::Span;
+
+/// So little of an explosion that not even a value at the limit of 64 bits could make it matter.
+const CUT: f64 = 1e-36;
+
+/// The weights fall short of the total if an explosion is cut off.
+pub(crate) struct Outcomes<T> {
+    pub values: Vec<T>,
+    pub weights: Vec<UBig>,
+    pub total: UBig,
+}
+
+pub(crate) struct Oracle<'a> {
+    evaluator: Evaluator<'a>,
+    joints: FxHashMap<Pool, Joint>,
+}
+
+impl<'a> Oracle<'a> {
+    pub fn with<T>(
+        program: &Program,
+        meter: &Meter<'_>,
+        task: impl FnOnce(&mut Oracle<'_>) -> T,
+    ) -> T {
+        let shared = SharedCache::default();
+        let mut evaluator = Evaluator::new(program, meter, &shared, meter.budget(), &|| true);
+        evaluator.context.cut = CUT;
+        task(&mut Oracle { evaluator, joints: FxHashMap::default() })
+    }
+
+    pub fn set_number(&mut self, slot: Slot, value: i64) {
+        self.evaluator.player.values[slot] = value;
+    }
+
+    pub fn set_pool(&mut self, slot: Slot, sorted: &[i64]) -> Result<()> {
+        let Evaluator { memo, player, meter, .. } = &mut self.evaluator;
+        player.values[slot] = memo.throws.number(throws::counted(sorted), meter)?;
+        memo.pool_slots.insert(slot);
+        Ok(())
+    }
+
+    pub fn number(&mut self, expr: &Expr) -> Result<Outcomes<i64>> {
+        let dist = self.evaluator.dist(expr)?;
+        require_end(&dist.never, expr.span)?;
+        let (values, weights) = dist.weights.iter().cloned().unzip();
+        Ok(Outcomes { values, weights, total: dist.total.clone() })
+    }
+
+    /// Each outcome is sorted, and so is their list.
+    pub fn pool(&mut self, pool: &Pool, span: Span) -> Result<Outcomes<Vec<i64>>> {
+        let evaluator = &mut self.evaluator;
+        if !self.joints.contains_key(pool) {
+            let id = evaluator.planner.new_slot();
+            evaluator.player.make_room(evaluator.planner.slots());
+            self.joints.insert(pool.clone(), Joint::whole_throw(id, id, pool.clone(), span));
+        }
+        let table = evaluator.joint(&self.joints[pool])?;
+        require_end(&table.never, span)?;
+        let throw = |number: i64| evaluator.memo.throws.get(number);
+        let dice: f64 = table.rows.iter().map(|row| throws::size(throw(row.0[0])) as f64).sum();
+        evaluator.meter.fit(bytes(dice, 1.0))?;
+        evaluator.meter.spend(dice + OVERHEAD * table.rows.len() as f64)?;
+        let mut rows: Vec<(Vec<i64>, UBig)> = Vec::new();
+        for (state, weight) in &table.rows {
+            rows.push((throws::each_die(throw(state[0])).collect(), weight.clone()));
+        }
+        rows.sort_unstable();
+        let (values, weights) = rows.into_iter().unzip();
+        Ok(Outcomes { values, weights, total: table.total.clone() })
+    }
+}
+
+fn require_end(never: &RBig, span: Span) -> Result<()> {
+    if never.is_zero() {
+        return Ok(());
+    }
+    let fault = Fault::new(ErrorKind::Invalid, "this roll may never end, so the game has no value");
+    Err(fault.at(span).help("give its loop a way out from every state"))
+}

@@ -1,0 +1,249 @@
+//! The positions of each choice, in order.
+
+use std::fmt;
+use std::sync::Arc;
+
+use indexmap::IndexSet;
+use rustc_hash::FxBuildHasher;
+
+use super::code::Choosing;
+use super::columns::Column;
+use super::filter::Filter;
+use super::passes::Tops;
+use super::position::Position;
+use super::solved::Solved;
+use super::whole::Part;
+use crate::budget::{Fault, Result};
+use crate::error::ErrorKind;
+use crate::lang::program::Value;
+use crate::markov::decide::Mover;
+use crate::words::listed;
+
+/// Of a game that is solved pass by pass, so many passes are listed.
+const MOST_PASSES: usize = 40;
+
+/// What to do at one `choose`, from [`Strategy::advice`](super::Strategy::advice).
+pub struct Advice<'a> {
+    solved: &'a Solved,
+    choice: &'a Choosing,
+    parts: Vec<Arc<Part>>,
+    /// Each position as the place of its part, and its node there.
+    spots: Vec<(u32, u32)>,
+    pub(crate) name: String,
+    pub(crate) columns: Vec<Column>,
+    /// For each column, its values in order, and which of them it has in each position.
+    pub(crate) values: Vec<Ranked>,
+    /// Only the positions with some values were asked for.
+    pub(crate) is_filtered: bool,
+    is_partial: bool,
+}
+
+pub(crate) struct Ranked {
+    pub values: Vec<Value>,
+    pub ranks: Vec<u32>,
+}
+
+impl Ranked {
+    fn of(raws: impl Iterator<Item = i64>, shown: impl Fn(i64) -> Value) -> Self {
+        let mut distinct = IndexSet::<i64, FxBuildHasher>::default();
+        let places: Vec<u32> = raws.map(|raw| distinct.insert_full(raw).0 as u32).collect();
+        let mut values: Vec<(Value, usize)> = distinct.into_iter().map(shown).zip(0..).collect();
+        values.sort_unstable();
+        let mut rank_of = vec![0; values.len()];
+        for (rank, (_, place)) in values.iter().enumerate() {
+            rank_of[*place] = rank as u32;
+        }
+        let ranks = places.into_iter().map(|place| rank_of[place as usize]).collect();
+        Self { values: values.into_iter().map(|(value, _)| value).collect(), ranks }
+    }
+}
+
+impl Advice<'_> {
+    /// The name that the choice gives its option.
+    pub fn name(&self) -> &str {
+        &self.name
+    }
+
+    /// The line of the program that it stands on, from 1.
+    pub fn line(&self) -> usize {
+        let code = &self.solved.code;
+        code.program.sources.line(code.sites[self.choice.site as usize].span)
+    }
+
+    /// Its positions, in order of their variables. Those that only a mistake leads to are among them.
+    pub fn positions(&self) -> impl ExactSizeIterator<Item = Position> {
+        (0..self.spots.len()).map(|index| self.position(index))
+    }
+
+    /// Whether there are more positions than these. Of a very large game only some passes are listed,
+    /// and of one without a last position only those that a play could get to in practice.
+    pub fn is_partial(&self) -> bool {
+        self.is_partial
+    }
+
+    fn spot(&self, index: usize) -> (&Part, u32) {
+        let (part, node) = self.spots[index];
+        (&self.parts[part as usize], node)
+    }
+
+    pub(crate) fn len(&self) -> usize {
+        self.spots.len()
+    }
+
+    pub(crate) fn position(&self, index: usize) -> Position {
+        let (part, node) = self.spot(index);
+        self.solved.position(self.choice, &self.columns, part, node)
+    }
+
+    #[cfg(feature = "report")]
+    pub(crate) fn is_number(&self, column: usize) -> bool {
+        !self.columns[column].is_pool && !self.columns[column].is_text
+    }
+
+    /// The variables that have one value in all its positions.
+    #[cfg(feature = "report")]
+    pub(crate) fn fixed(&self) -> impl Iterator<Item = (String, Value)> {
+        let columns = self.columns.iter().zip(&self.values).filter(|it| it.1.values.len() == 1);
+        columns.map(|(column, ranked)| (column.name.clone(), ranked.values[0].clone()))
+    }
+
+    /// Whether there is more than one legal option in a position.
+    #[cfg(feature = "report")]
+    pub(crate) fn is_open(&self, index: usize) -> bool {
+        let (part, node) = self.spot(index);
+        part.positions.options(node).len() > 1
+    }
+
+    /// The option that is taken in each position.
+    #[cfg(feature = "report")]
+    pub(crate) fn best(&self) -> Ranked {
+        let (code, column) = (&self.solved.code, self.solved.code.column(self.choice.slot));
+        let taken = (0..self.len()).map(|index| {
+            let (part, node) = self.spot(index);
+            part.positions.options(node)[part.solution.picks[node as usize] as usize]
+        });
+        Ranked::of(taken, |raw| code.shown(&column, raw, &self.solved.pools))
+    }
+}
+
+impl fmt::Debug for Advice<'_> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("Advice").field("name", &self.name).finish_non_exhaustive()
+    }
+}
+
+impl Solved {
+    pub(super) fn advice(&self, at: &[(&str, &str)]) -> Result<Vec<Advice<'_>>> {
+        let code = &self.code;
+        let columns = code.choices.iter().flat_map(|choice| code.columns(choice.site));
+        let names: IndexSet<String, FxBuildHasher> = columns.map(|column| column.name).collect();
+        if let Some((name, _)) = at.iter().find(|(name, _)| !names.contains(*name)) {
+            return Err(no_such_variable(name, &names));
+        }
+        let mut parts = vec![Arc::clone(&self.first)];
+        let mut is_partial = self.first.positions.explored < self.first.positions.len();
+        if let Some(tops) = &self.tops {
+            is_partial = self.add_passes(tops, at, &mut parts)?;
+        }
+        let mut all = Vec::new();
+        for choice in &code.choices {
+            let columns = code.columns(choice.site);
+            let filter = Filter::new(at, &columns, code, &self.pools)?;
+            if filter.len() == at.len() {
+                all.push(self.listing(choice, columns, &filter, parts.clone(), is_partial));
+            }
+        }
+        all.retain(|advice| advice.len() > 0);
+        if all.is_empty() && !at.is_empty() {
+            let values: Vec<_> =
+                at.iter().map(|(name, value)| format!("{name} = {value}")).collect();
+            let message = format!("no choice is made with {}", listed(&values));
+            let fault = Fault::new(ErrorKind::Invalid, message);
+            return Err(fault.help("name fewer variables, to see the values that the others have"));
+        }
+        Ok(all)
+    }
+
+    /// Adds the passes that start with these values, or else the first. Returns whether there are more.
+    fn add_passes(
+        &self,
+        tops: &Tops,
+        at: &[(&str, &str)],
+        parts: &mut Vec<Arc<Part>>,
+    ) -> Result<bool> {
+        let columns = self.code.columns(tops.gates.top);
+        let filter = Filter::new(at, &columns, &self.code, &self.pools)?;
+        let mut keys: Vec<&[i64]> = self.first.tops(tops.gates).collect();
+        if filter.len() > 0 {
+            keys = (0..tops.table.len()).map(|row| tops.table.key(row)).collect();
+            keys.retain(|key| filter.passes(key));
+            keys.sort_by_cached_key(|key| {
+                let held = columns.iter().zip(*key);
+                held.map(|(column, &raw)| self.code.shown(column, raw, &self.pools))
+                    .collect::<Vec<_>>()
+            });
+        }
+        for key in keys.iter().take(MOST_PASSES) {
+            parts.push(self.pass_from(tops, tops.gates.top, key)?);
+        }
+        Ok(filter.len() == 0 || keys.len() > MOST_PASSES)
+    }
+
+    fn listing<'a>(
+        &'a self,
+        choice: &'a Choosing,
+        columns: Vec<Column>,
+        filter: &Filter,
+        parts: Vec<Arc<Part>>,
+        is_partial: bool,
+    ) -> Advice<'a> {
+        let mut spots = Vec::new();
+        for (place, part) in (0..).zip(&parts) {
+            let is_listed = |&node: &u32| {
+                matches!(
+                    part.positions.graph.nodes[node as usize].mover,
+                    Mover::First | Mover::Second
+                ) && filter.passes(part.positions.key(node))
+                    && part.is_sure(node)
+                    && !part.solution.worths[node as usize].is_trap()
+            };
+            spots
+                .extend(part.positions.at(choice.site).filter(is_listed).map(|node| (place, node)));
+        }
+        let ranked = |(place, column): (usize, &Column)| {
+            let raws =
+                spots.iter().map(|&(part, node)| parts[part as usize].positions.key(node)[place]);
+            Ranked::of(raws, |raw| self.code.shown(column, raw, &self.pools))
+        };
+        let mut values: Vec<Ranked> = columns.iter().enumerate().map(ranked).collect();
+        let ranks = |index: usize| values.iter().map(move |column| column.ranks[index]);
+        let mut order: Vec<usize> = (0..spots.len()).collect();
+        order.sort_unstable_by(|&a, &b| ranks(a).cmp(ranks(b)));
+        order.dedup_by(|a, b| ranks(*a).eq(ranks(*b)));
+        for column in &mut values {
+            column.ranks = order.iter().map(|&index| column.ranks[index]).collect();
+        }
+        let spots = order.iter().map(|&index| spots[index]).collect();
+        let name = self.code.column(choice.slot).name;
+        Advice {
+            solved: self,
+            choice,
+            parts,
+            spots,
+            name,
+            columns,
+            values,
+            is_filtered: filter.len() > 0,
+            is_partial,
+        }
+    }
+}
+
+fn no_such_variable(name: &str, names: &IndexSet<String, FxBuildHasher>) -> Fault {
+    let fault = Fault::new(ErrorKind::Name, format!("no choice depends on `{name}`"));
+    let names: Vec<String> = names.iter().map(|name| format!("`{name}`")).collect();
+    if names.is_empty() {
+        return fault.help("this game's choices depend on no variable");
+    }
+    fault.help(format!("a position is made of {}", listed(&names)))
+}

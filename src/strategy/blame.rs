@@ -1,0 +1,119 @@
+//! Says why a game has no best play, and where.
+
+use rustc_hash::FxHashSet;
+
+use super::code::{Choosing, Code};
+use super::pools::Pools;
+use super::positions::Positions;
+use crate::budget::Fault;
+use crate::budget::meter::Meter;
+use crate::error::ErrorKind;
+use crate::markov::decide::{Failure, Mover, Solution};
+use crate::words::listed;
+
+/// With fewer positions than this, the cost lies in single steps.
+const MANY_POSITIONS: usize = 1000;
+const SAMPLED_POSITIONS: usize = 100_000;
+const MOST_VARIABLES: usize = 4;
+
+/// ` with hp = 3, turn = 2`
+fn with_variables(code: &Code, pools: &Pools, site: u32, key: &[i64]) -> String {
+    let columns = code.columns(site);
+    let named = columns.iter().zip(key).filter(|(column, _)| !column.is_hidden);
+    let each = named.map(|(it, &raw)| format!("{} = {}", it.name, code.shown(it, raw, pools)));
+    match each.collect::<Vec<_>>().join(", ") {
+        none if none.is_empty() => none,
+        variables => format!(" with {variables}"),
+    }
+}
+
+pub(super) fn no_option(code: &Code, pools: &Pools, choice: &Choosing, key: &[i64]) -> Fault {
+    let state = with_variables(code, pools, choice.site, key);
+    Fault::new(ErrorKind::Invalid, format!("no option is legal{state}"))
+        .help("say what happens then: `choose x in options where test { ... } else { ... }`")
+}
+
+/// The positions of a graph, and what is needed to show them.
+pub(super) struct Scene<'a> {
+    pub code: &'a Code,
+    pub pools: &'a Pools,
+    pub positions: &'a Positions,
+}
+
+impl Scene<'_> {
+    fn fault_at(&self, node: u32, message: &str) -> Fault {
+        let site = self.positions.site(node);
+        let state = with_variables(self.code, self.pools, site, self.positions.key(node));
+        Fault::invalid(self.code.sites[site as usize].span, format!("{message}{state}"))
+    }
+
+    pub fn failure(&self, failure: Failure) -> Fault {
+        let node = match failure {
+            Failure::Fault(fault) => return fault,
+            Failure::Unbounded(node) => node,
+        };
+        self.fault_at(node, "the goal has no bound: player 1 gains by going round again and again")
+            .help("limit the passes, or give each a cost or a risk")
+    }
+
+    /// For a game that cannot be made to end from `start`.
+    pub fn trap(&self, solution: &Solution, start: u32) -> Fault {
+        let graph = &self.positions.graph;
+        let is_trap = |node: &u32| solution.worths[*node as usize].is_trap();
+        let (mut path, mut seen) = (Vec::new(), FxHashSet::default());
+        let mut next = Some(start);
+        while let Some(node) = next.filter(|&node| seen.insert(node)) {
+            path.push(node);
+            next = graph.edges(node).map(|(to, _)| to).find(is_trap);
+        }
+        let round = &path[path.iter().position(|&it| Some(it) == next).unwrap_or(path.len() - 1)..];
+        let stalling = round.iter().find(|&&it| graph.nodes[it as usize].mover == Mover::Second);
+        let (node, cause) = match stalling {
+            Some(node) => (*node, "player 2 can go round for ever"),
+            None => (round[0], "it can get stuck here"),
+        };
+        self.fault_at(node, &format!("the game cannot be made to end: {cause}"))
+            .help("give it a way out, such as a limit on the turns")
+    }
+
+    /// If many positions broke the budget, names the variables that have the most values in them.
+    pub fn too_large(&self, fault: Fault, meter: &Meter<'_>) -> Fault {
+        if !fault.is_limit() || meter.refusals() == 0 {
+            return fault;
+        }
+        let sites = 0..self.code.sites.len() as u32;
+        let site = sites.max_by_key(|&site| self.positions.at(site).len()).unwrap_or_default();
+        let nodes = self.positions.at(site);
+        if nodes.len() < MANY_POSITIONS {
+            let at = fault.span().unwrap_or(self.code.program.span);
+            return meter.with_larger_budget(
+                Fault::limit("a step of this game has too many outcomes or options for the budget")
+                    .at(at)
+                    .help("use fewer dice, or keep just a count of them"),
+            );
+        }
+        let sample = nodes.clone().step_by(nodes.len() / SAMPLED_POSITIONS + 1);
+        let mut ranges = Vec::new();
+        for (place, column) in self.code.columns(site).iter().enumerate() {
+            let values: FxHashSet<i64> =
+                sample.clone().map(|it| self.positions.key(it)[place]).collect();
+            let (name, low, high) = (&column.name, values.iter().min(), values.iter().max());
+            let range = match low.zip(high) {
+                Some((low, high)) if !column.is_pool && !column.is_text => {
+                    format!("from {low} to {high}")
+                }
+                _ => format!("in {} ways", values.len()),
+            };
+            ranges.push((values.len(), format!("`{name}` {range}")));
+        }
+        ranges.sort_by_key(|(values, _)| std::cmp::Reverse(*values));
+        let varying = ranges.iter().filter(|(values, _)| *values > 1).take(MOST_VARIABLES);
+        let ranges = listed(&varying.map(|(_, range)| range).collect::<Vec<_>>());
+        let found = self.positions.len();
+        let message = format!(
+            "this game has too many positions for the budget: {found} so far, with {ranges}"
+        );
+        let fault = Fault::limit(message).at(self.code.sites[site as usize].span);
+        meter.with_larger_budget(fault.help("cap what can grow, or scale the game down"))
+    }
+}

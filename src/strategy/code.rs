@@ -1,0 +1,145 @@
+//! A game as a flat list of operations on numbered registers, which can stop and go on anywhere.
+//!
+//! The first registers are the program's slots. A pool is its number among the [`Pools`](super::pools).
+
+use rustc_hash::FxHashMap;
+
+use crate::lang::ir::{Expr, Pool, Slot};
+use crate::lang::ops::{Binary, Compare, Unary};
+use crate::lang::program::Program;
+use crate::lang::source::Span;
+
+pub(super) type Register = u32;
+/// The place of an operation.
+pub(super) type Address = u32;
+
+#[derive(Clone, Copy)]
+pub(super) enum Op {
+    Copy {
+        to: Register,
+        from: Register,
+    },
+    Unary {
+        op: Unary,
+        to: Register,
+        from: Register,
+    },
+    Binary {
+        op: Binary,
+        to: Register,
+        left: Register,
+        right: Register,
+    },
+    Jump(Address),
+    /// Jumps if the comparison holds.
+    Branch {
+        compare: Compare,
+        left: Register,
+        right: Register,
+        target: Address,
+    },
+    /// Answers a question about pools that rolls no dice.
+    Ask {
+        to: Register,
+        question: u32,
+    },
+    /// Adds the product to what the first player makes large.
+    Gain {
+        from: Register,
+        factor: Register,
+    },
+    /// The play is at a position of this site.
+    Stop(u32),
+    /// The same, if the game is solved pass by pass.
+    Gate(u32),
+    Roll {
+        to: Register,
+        question: u32,
+    },
+    /// Goes on with each option.
+    Choose(u32),
+    /// The option is not legal.
+    Reject,
+    End,
+}
+
+pub(super) enum Subject {
+    Number(Expr),
+    Pool(Slot, Pool),
+}
+
+pub(super) struct Question {
+    pub subject: Subject,
+    pub reads: Vec<Register>,
+    pub span: Span,
+}
+
+pub(super) enum Options {
+    List(Vec<Register>),
+    Dice(Register),
+    Subsets(Register),
+}
+
+pub(super) struct Choosing {
+    pub site: u32,
+    pub options: Options,
+    pub player: Register,
+    pub slot: Slot,
+    /// Where to go on if no option is legal.
+    pub otherwise: Option<Address>,
+}
+
+/// A place in the code where positions are remembered.
+pub(super) struct Site {
+    pub start: Address,
+    /// The registers that the rest of the game depends on, which make the position.
+    pub key: Vec<Register>,
+    pub span: Span,
+}
+
+/// The sites that divide the game's main loop.
+#[derive(Clone, Copy)]
+pub(super) struct Gates {
+    pub top: u32,
+    /// Up to here, a pass uses no variable from outside the loop.
+    pub middle: u32,
+}
+
+pub(super) const START: u32 = 0;
+
+pub(super) struct Code {
+    pub program: Program,
+    pub ops: Vec<Op>,
+    /// For each operation, the text that its errors point to.
+    pub spans: Vec<Span>,
+    /// Zero, except for the constants.
+    pub registers: Vec<i64>,
+    pub questions: Vec<Question>,
+    pub choices: Vec<Choosing>,
+    pub sites: Vec<Site>,
+    pub gates: Option<Gates>,
+    /// The pools that are kept as the one number that is read from them.
+    pub readings: FxHashMap<Slot, Expr>,
+    /// The slots that count down the passes of a loop.
+    pub countdowns: Vec<Slot>,
+    /// The variables that add up some of the goal along the way, and are in no position.
+    pub totals: Vec<Slot>,
+}
+
+impl Code {
+    pub fn holds_pool(&self, register: Register) -> bool {
+        let slot = register as Slot;
+        self.program.variables.get(slot).is_some_and(|variable| variable.is_pool)
+            && !self.readings.contains_key(&slot)
+    }
+
+    /// 1 if the goal is to be large, and otherwise -1.
+    pub fn sign(&self) -> i8 {
+        if self.program.goal.is_some_and(|goal| goal.is_maximized) { 1 } else { -1 }
+    }
+
+    pub fn choice_of(&self, slot: Slot) -> &Choosing {
+        // Choices are compiled in the order in which their slots were made.
+        &self.choices[self.choices.partition_point(|choice| choice.slot < slot)]
+    }
+}

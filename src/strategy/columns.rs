@@ -1,0 +1,62 @@
+//! The variables of a position as a person sees them.
+
+use super::code::Code;
+use super::pools::Pools;
+use crate::lang::ir::{Kind, Query, Slot};
+use crate::lang::ops::Reading;
+use crate::lang::program::Value;
+
+#[derive(Clone, Debug)]
+pub(crate) struct Column {
+    pub name: String,
+    /// The program gave it no name.
+    pub is_hidden: bool,
+    pub is_text: bool,
+    pub is_pool: bool,
+}
+
+impl Code {
+    /// One for each register of a site's key, with different names.
+    pub(super) fn columns(&self, site: u32) -> Vec<Column> {
+        let mut columns: Vec<Column> = Vec::new();
+        for &register in &self.sites[site as usize].key {
+            let mut column = self.column(register as Slot);
+            let stem = column.name.clone();
+            for number in 2.. {
+                if columns.iter().all(|other| other.name != column.name) {
+                    break;
+                }
+                column.name = format!("{stem}_{number}");
+            }
+            columns.push(column);
+        }
+        columns
+    }
+
+    pub(super) fn column(&self, slot: Slot) -> Column {
+        let variable = self.program.variables.get(slot).cloned().unwrap_or_default();
+        let is_pool = self.holds_pool(slot as u32);
+        let unnamed = if self.countdowns.contains(&slot) { "passes_left" } else { "unnamed" };
+        let mut column = Column {
+            name: variable.name.as_deref().unwrap_or(unnamed).to_owned(),
+            is_hidden: variable.name.is_none(),
+            is_text: variable.is_text,
+            is_pool,
+        };
+        if let Some(reading) = self.readings.get(&slot)
+            && let Kind::Read(query) = &reading.kind
+            && !matches!(**query, Query::Read(Reading::Sum, _))
+        {
+            (column.name, column.is_text) = (self.program.sources.one_line(reading.span), false);
+        }
+        column
+    }
+
+    pub(super) fn shown(&self, column: &Column, raw: i64, pools: &Pools) -> Value {
+        if column.is_pool {
+            self.program.pool_value(column.is_text, pools.dice(raw).iter().copied())
+        } else {
+            self.program.value(column.is_text, raw)
+        }
+    }
+}

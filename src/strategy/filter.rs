@@ -1,0 +1,77 @@
+//! Picks positions by the values of their variables.
+
+use super::code::Code;
+use super::columns::Column;
+use super::pools::Pools;
+use crate::budget::{Fault, Result};
+use crate::error::ErrorKind;
+
+/// A range in a pool may stand for so many dice.
+const MOST_DICE: u64 = 10_000;
+
+/// The ranges that some places of a key must be in.
+pub(super) struct Filter(Vec<(usize, i64, i64)>);
+
+impl Filter {
+    /// Values for variables that are not among the columns are left out.
+    pub fn new(
+        at: &[(&str, &str)],
+        columns: &[Column],
+        code: &Code,
+        pools: &Pools,
+    ) -> Result<Self> {
+        let mut ranges = Vec::new();
+        for &(name, text) in at {
+            let Some(place) = columns.iter().position(|column| column.name == name) else {
+                continue;
+            };
+            let (low, high) = wanted(&columns[place], text.trim(), code, pools)?;
+            ranges.push((place, low, high));
+        }
+        Ok(Self(ranges))
+    }
+
+    pub fn len(&self) -> usize {
+        self.0.len()
+    }
+
+    pub fn passes(&self, key: &[i64]) -> bool {
+        self.0.iter().all(|&(place, low, high)| (low..=high).contains(&key[place]))
+    }
+}
+
+fn wanted(column: &Column, text: &str, code: &Code, pools: &Pools) -> Result<(i64, i64)> {
+    let (kind, example) = match (column.is_pool, column.is_text) {
+        (false, false) => ("a number or a range", "`7` or `5..9`"),
+        (false, true) => ("one of the program's texts", "`hold`"),
+        (true, _) => ("a pool", "`[1, 3, 3]`, `1..9` or `[]`"),
+    };
+    let refusal = || {
+        Fault::new(ErrorKind::Invalid, format!("`{}` is {kind}, not `{text}`", column.name))
+            .help(format!("write it as in {example}"))
+    };
+    if !column.is_pool {
+        return item(column, text, code).ok_or_else(refusal);
+    }
+    let mut dice = Vec::new();
+    let list = text.trim_start_matches("pool").trim_matches(['[', ']', '(', ')', '{', '}']);
+    let is_separator = |c: char| c == ',' || c == ' ' && !column.is_text;
+    for word in list.split(is_separator).map(str::trim).filter(|word| !word.is_empty()) {
+        let range = item(column, word, code).filter(|(low, high)| low.abs_diff(*high) < MOST_DICE);
+        let (low, high) = range.ok_or_else(refusal)?;
+        dice.extend(low..=high);
+    }
+    dice.sort_unstable();
+    // No pool has a negative number.
+    let number = pools.find(&dice).unwrap_or(-1);
+    Ok((number, number))
+}
+
+fn item(column: &Column, text: &str, code: &Code) -> Option<(i64, i64)> {
+    if column.is_text {
+        let place = code.program.texts.iter().position(|known| known == text.trim_matches('"'))?;
+        return Some((place as i64, place as i64));
+    }
+    let (low, high) = text.split_once("..").unwrap_or((text, text));
+    low.trim().parse().ok().zip(high.trim().parse().ok())
+}

@@ -1,0 +1,199 @@
+//! A solved game, which tells the engines what to choose.
+
+use std::collections::VecDeque;
+use std::sync::{Arc, Mutex, PoisonError};
+
+use dashu_ratio::RBig;
+use smallvec::{SmallVec, smallvec};
+
+use super::code::{Choosing, Code};
+use super::compile::compile;
+use super::machine::Machine;
+use super::passes::{self, Tops};
+use super::pools::Pools;
+use super::steps::Memory;
+use super::whole::{self, Part};
+use crate::budget::meter::Meter;
+use crate::budget::{Fault, Result};
+use crate::error::ErrorKind;
+use crate::hint::Change;
+use crate::lang::ir::{self, Chosen, Expr, Pick, Policy, Pool, Query, SharedPolicy, Slot, Stmt};
+use crate::lang::ops::Reading;
+use crate::lang::program::{Goal, Program};
+use crate::markov::decide::Mover;
+
+/// How many passes are kept after they were solved again.
+const RECENT_PASSES: usize = 16;
+
+pub(super) struct Solved {
+    pub code: Code,
+    pub pools: Pools,
+    /// The whole game or, if it has tops, what comes before them.
+    pub first: Arc<Part>,
+    pub tops: Option<Tops>,
+    pub exact: Option<RBig>,
+    pub budget: f64,
+    recent: Mutex<(Memory, VecDeque<Arc<Part>>)>,
+}
+
+impl Solved {
+    pub fn new(program: &Program, goal: Goal, threads: usize, meter: &Meter<'_>) -> Result<Self> {
+        let (code, pools) = (compile(program, goal, meter)?, Pools::default());
+        let (first, tops, exact) =
+            Machine::with(&code, &pools, &mut Memory::new(&code), meter, |machine| {
+                Ok::<_, Fault>(match passes::solve(machine, threads)? {
+                    Some((first, tops)) => (first, Some(tops), None),
+                    None => whole::solve(machine).map(|(first, exact)| (first, None, exact))?,
+                })
+            })?;
+        let recent = Mutex::new((Memory::new(&code), VecDeque::new()));
+        Ok(Self {
+            code,
+            pools,
+            first: Arc::new(first),
+            tops,
+            exact,
+            budget: meter.budget(),
+            recent,
+        })
+    }
+
+    /// Solves again what follows a position, up to the tops.
+    pub fn pass_from(&self, tops: &Tops, site: u32, key: &[i64]) -> Result<Arc<Part>> {
+        let mut recent = self.recent.lock().unwrap_or_else(PoisonError::into_inner);
+        let (memory, parts) = &mut *recent;
+        let has_it =
+            |part: &&Arc<Part>| site != tops.gates.top && part.positions.find(site, key).is_some();
+        if let Some(part) = parts.iter().find(has_it) {
+            return Ok(Arc::clone(part));
+        }
+        let meter = Meter::new(self.budget, &|_| true);
+        let part = Machine::with(&self.code, &self.pools, memory, &meter, |machine| {
+            let mut part = Part::new(machine);
+            machine.gate = Some(tops.gates.top);
+            machine.load(&self.code.sites[site as usize].key, key);
+            part.positions.explore_from(site, machine)?;
+            if part.tops(tops.gates).any(|top| tops.worth(top).is_none()) {
+                return Err(not_solved());
+            }
+            tops.solve(&mut part, machine).map(|()| Arc::new(part))
+        })?;
+        parts.truncate(RECENT_PASSES);
+        parts.push_front(Arc::clone(&part));
+        Ok(part)
+    }
+
+    /// Calls `look` with the node of the position that a choice is made in.
+    pub fn with_position<T>(
+        &self,
+        choice: &Choosing,
+        known: &[&[i64]],
+        look: impl FnOnce(&Part, u32) -> T,
+    ) -> Result<T> {
+        let registers = &self.code.sites[choice.site as usize].key;
+        let raw = |(&register, dice): (&u32, &&[i64])| match self.code.holds_pool(register) {
+            true => self.pools.find(dice),
+            false => dice.first().copied(),
+        };
+        let key: Option<SmallVec<[i64; 8]>> = registers.iter().zip(known).map(raw).collect();
+        let key = key.ok_or_else(not_solved)?;
+        let pass;
+        let part = match &self.tops {
+            Some(tops) => {
+                pass = self.pass_from(tops, choice.site, &key)?;
+                &pass
+            }
+            None => &self.first,
+        };
+        let node = part.positions.find(choice.site, &key).filter(|&node| part.is_sure(node));
+        Ok(look(part, node.ok_or_else(not_solved)?))
+    }
+
+    /// The option of an edge of a node. `None` if no option is legal there.
+    pub fn option(&self, choice: &Choosing, part: &Part, node: u32, edge: u32) -> Option<Pick> {
+        let raw = *part.positions.options(node).get(edge as usize)?;
+        let option = match self.code.holds_pool(choice.slot as u32) {
+            true => self.pools.dice(raw)[..].into(),
+            false => smallvec![raw],
+        };
+        let is_second = part.positions.graph.nodes[node as usize].mover == Mover::Second;
+        Some(Pick { option, player: if is_second { 2 } else { 1 } })
+    }
+
+    /// The game with its choices left to a policy.
+    pub fn played_by(&self, policy: Arc<dyn Policy>) -> Program {
+        let mut program = self.code.program.clone();
+        self.replace_choices(&mut program.body, &SharedPolicy(policy));
+        Program { has_choices: false, ..program }
+    }
+
+    fn replace_choices(&self, stmts: &mut Vec<Stmt>, policy: &SharedPolicy) {
+        for mut stmt in std::mem::take(stmts) {
+            if let Stmt::Choose(choice) = &stmt {
+                stmts.extend(self.asking(choice, policy));
+            } else {
+                stmt.bodies_mut().into_iter().for_each(|body| self.replace_choices(body, policy));
+                stmts.push(stmt);
+            }
+        }
+    }
+
+    fn asking(&self, choice: &ir::Choice, policy: &SharedPolicy) -> Vec<Stmt> {
+        let (slot, span) = (choice.slot, choice.site.0);
+        let choosing = self.code.choice_of(slot);
+        let as_pool = |&register: &u32| {
+            let slot = register as Slot;
+            if self.code.holds_pool(register) {
+                return Pool::Var(slot);
+            }
+            let number = self.code.readings.get(&slot).cloned().unwrap_or(Expr::var(slot, span));
+            Pool::Of(Expr::number(1, span), number)
+        };
+        let known: Vec<Pool> =
+            self.code.sites[choosing.site as usize].key.iter().map(as_pool).collect();
+        let (most_dice, largest) = self.largest_option(choosing);
+        let chosen = |only_tests| {
+            let (known, policy) = (known.clone(), policy.clone());
+            Pool::Chosen(Box::new(Chosen { slot, known, only_tests, most_dice, largest, policy }))
+        };
+        let read = |reading, pool| Expr::read(Query::Read(reading, pool), span);
+        let mut stmts = Vec::from_iter(
+            choice.has_option.map(|flag| Stmt::Set(flag, read(Reading::Size, chosen(true)))),
+        );
+        stmts.push(match self.code.holds_pool(slot as u32) {
+            true => Stmt::Bind(slot, chosen(false), choice.site),
+            false => Stmt::Set(slot, read(Reading::Sum, chosen(false))),
+        });
+        stmts
+    }
+
+    /// The most dice in an option, and the size of the largest die.
+    fn largest_option(&self, choice: &Choosing) -> (u64, u64) {
+        if self.tops.is_some() {
+            return (u64::MAX, u64::MAX);
+        }
+        let (mut most_dice, mut largest) = (1, 1);
+        for node in self.first.positions.at(choice.site) {
+            let best =
+                self.option(choice, &self.first, node, self.first.solution.picks[node as usize]);
+            let dice = best.map(|pick| pick.option).unwrap_or_default();
+            most_dice = most_dice.max(dice.len() as u64);
+            largest = dice.iter().map(|die| die.unsigned_abs()).fold(largest, u64::max);
+        }
+        (most_dice, largest)
+    }
+}
+
+impl Policy for Solved {
+    fn pick(&self, chosen: &Chosen, known: &[&[i64]]) -> Result<Option<Pick>> {
+        let choice = self.code.choice_of(chosen.slot);
+        self.with_position(choice, known, |part, node| {
+            self.option(choice, part, node, part.solution.picks[node as usize])
+        })
+    }
+}
+
+fn not_solved() -> Fault {
+    Fault::new(ErrorKind::Invalid, "best play is not known in a position as unlikely as this")
+        .hint("to leave out such plays", Change::Tail(1e-12))
+}

@@ -1,0 +1,43 @@
+//! The best play of each case of a study.
+
+use std::sync::Arc;
+
+use super::case::Case;
+use crate::fraction::Fraction;
+use crate::strategy::Strategy;
+
+/// What [`Runner::strategies`](super::Runner::strategies) found.
+#[derive(Clone, Debug)]
+pub struct Strategies {
+    pub(crate) worths: Vec<Worth>,
+    pub(super) only: Option<Strategy>,
+}
+
+/// The value of one case.
+#[derive(Clone, Debug)]
+#[cfg_attr(not(feature = "report"), expect(dead_code))]
+pub(crate) struct Worth {
+    pub case: Arc<Case>,
+    pub value: f64,
+    pub exact: Option<Fraction>,
+    pub error: f64,
+}
+
+impl Worth {
+    pub(super) fn new(case: &Arc<Case>, strategy: &Strategy) -> Self {
+        let (value, exact) = (strategy.value(), strategy.exact_value().cloned());
+        Self { case: Arc::clone(case), value, exact, error: strategy.error() }
+    }
+}
+
+impl Strategies {
+    /// Each case, with the mean of its goal under best play.
+    pub fn values(&self) -> impl ExactSizeIterator<Item = (&Case, f64)> {
+        self.worths.iter().map(|worth| (&*worth.case, worth.value))
+    }
+
+    /// The strategy of a study with one case. Of several, only the values are kept.
+    pub fn strategy(&self) -> Option<&Strategy> {
+        self.only.as_ref()
+    }
+}
