@@ -22,7 +22,19 @@ macro_rules! games {
 
 /// Every bundled game.
 pub fn all() -> &'static [Game] {
-    games!["delta", "craps", "risk", "chutes-and-ladders", "yahtzee", "pig", "monopoly"]
+    games![
+        "delta",
+        "craps",
+        "risk",
+        "chutes-and-ladders",
+        "yahtzee",
+        "pig",
+        "monopoly",
+        "pig-for-two",
+        "shut-the-box",
+        "threes",
+        "yahtzee-solitaire"
+    ]
 }
 
 /// The game with this name.

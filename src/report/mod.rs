@@ -20,8 +20,8 @@
 //! ```
 
 // `distribution` reads the results, exact or counted, in one way. From there `tables` lays out a
-// `page`, `chart` a figure, and `export` writes JSON and CSV. Rolls, checks and games have a file
-// each, and share the page, the figure and the writers.
+// `page`, `chart` a figure, and `export` writes JSON and CSV. Rolls, strategies, checks and games have
+// their own files, and share the page, the figure and the writers.
 mod chart;
 #[cfg(feature = "logs")]
 mod check;
@@ -38,6 +38,7 @@ mod options;
 mod page;
 mod roll;
 mod rows;
+mod strategy;
 mod tables;
 mod text;
 
@@ -50,6 +51,7 @@ pub use games::{write_game, write_games};
 pub use ignored::{Ignored, OptionName, ignored};
 pub use options::{Cumulative, Format, Options, Sort};
 pub use roll::RollWriter;
+pub use strategy::{RoundWriter, chart_strategy, write_strategy};
 pub use text::visible;
 
 use crate::error::Error;

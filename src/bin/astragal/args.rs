@@ -10,7 +10,7 @@ const TEMPLATE: &str = "{about}\n\n{before-help}{usage-heading} {usage}\n\n{all-
 const PROGRAMS: &str =
     "A PROGRAM is a roll such as '4d6kh3', a bundled game, a .dice file, or - for standard input.";
 
-/// Dice, fair or loaded: what did I roll, what are the odds, and is this die fair?
+/// Dice, fair or loaded: what did I roll, what are the odds, what should I do, and is this die fair?
 #[derive(Parser)]
 #[command(version, help_template = TEMPLATE, after_help = PROGRAMS, before_help = "\
 Examples:
@@ -19,6 +19,7 @@ Examples:
   astragal stats                             The Dice Roll Stats Calculator
   astragal odds delta                        Solve the Delta game
   astragal roll 'dw{1, 2, 0.5, 1, 1.5, 2}'   Roll a loaded die
+  astragal strategy threes                   What should I do?
   astragal check rolls.csv                   Is this die fair?")]
 pub struct Cli {
     #[command(subcommand)]
@@ -53,6 +54,20 @@ Examples:
   astragal odds '(n)d10t8' --set n=1..8
   astragal odds risk --set attackers=1..10 --set defenders=1..10")]
     Odds(Odds),
+    /// What should I do? Work out the best play of a game with choices
+    #[command(help_template = TEMPLATE, after_help = PROGRAMS, before_help = "\
+Examples:
+  astragal strategy threes
+  astragal strategy shut-the-box --at up=1..9 --at total=8
+  astragal strategy pig-for-two --at theirs=30 --plot pig.svg
+  astragal strategy threes --set dice=1..6")]
+    Strategy(Strategy),
+    /// Play a game with choices yourself, and have each move graded
+    #[command(help_template = TEMPLATE, before_help = "\
+Examples:
+  astragal play pig-for-two     Against a perfect opponent
+  astragal play shut-the-box")]
+    Play(Play),
     /// Is this die fair? Test a log of real rolls
     #[command(help_template = TEMPLATE, before_help = "\
 Examples:
@@ -195,6 +210,43 @@ pub struct View {
     /// How many threads to use [default: one for each core]
     #[arg(long, value_name = "N", value_parser = clap::value_parser!(u16).range(1..=1024))]
     pub threads: Option<u16>,
+}
+
+#[derive(Args)]
+pub struct Strategy {
+    /// The game, which has a goal
+    pub program: String,
+    /// Only the positions with this value, and what each option costs there: turn=12, hand=1,3,3
+    #[arg(long, value_name = "NAME=VALUE")]
+    pub at: Vec<String>,
+    /// Give only the value of best play
+    #[arg(long)]
+    pub summary: bool,
+    /// Show every row
+    #[arg(long)]
+    pub all: bool,
+    /// The decimals of values, from 0 to 10
+    #[arg(long, value_name = "N", value_parser = clap::value_parser!(u8).range(0..=10))]
+    pub digits: Option<u8>,
+    /// Draw a map of the best option over two variables
+    #[arg(long, value_name = "FILE.svg", value_parser = svg_path)]
+    pub plot: Option<PathBuf>,
+    /// How many threads to use [default: one for each core]
+    #[arg(long, value_name = "N", value_parser = clap::value_parser!(u16).range(1..=1024))]
+    pub threads: Option<u16>,
+    #[command(flatten)]
+    pub shared: Shared,
+}
+
+#[derive(Args)]
+pub struct Play {
+    /// The game: a bundled one, a .dice file, or its text
+    pub program: String,
+    /// How many threads to solve it on [default: one for each core]
+    #[arg(long, value_name = "N", value_parser = clap::value_parser!(u16).range(1..=1024))]
+    pub threads: Option<u16>,
+    #[command(flatten)]
+    pub shared: Shared,
 }
 
 #[derive(Args)]

@@ -11,7 +11,11 @@ pub fn word(hint: &Hint) -> String {
                 return hint.to_string();
             };
             // A setting may have to take the place of one that was given.
-            let verb = if let [Change::Set { .. }] = changes { "use" } else { "add" };
+            let verb = if let [Change::Set { .. }] | [Change::At { .. }, ..] = changes {
+                "use"
+            } else {
+                "add"
+            };
             format!("{verb} `{}`", flags.join(" "))
         }
     };
@@ -24,6 +28,7 @@ fn flag(change: &Change) -> Option<String> {
         Change::Budget(scale) => format!("--budget {scale}"),
         Change::Tail(tail) => format!("--tail {tail:e}"),
         Change::Set { name, value } => format!("--set {}", quoted(&format!("{name}={value}"))),
+        Change::At { name, value } => format!("--at {}", quoted(&format!("{name}={value}"))),
         Change::AllRows => "--all".to_owned(),
         Change::Die(die) => format!("--die {}", or(die, "DIE")),
         Change::Column(name) => format!("--column {}", or(name, "NAME")),

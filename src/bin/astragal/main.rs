@@ -1,6 +1,7 @@
 //! The `astragal` command. Each subcommand has a file; the others hold arguments, files and the
 //! terminal.
 
+mod answers;
 mod args;
 mod check;
 mod failure;
@@ -12,11 +13,13 @@ mod manual;
 mod new_file;
 mod odds;
 mod options;
+mod play;
 mod programs;
 mod progress;
 mod roll;
 mod signals;
 mod stats;
+mod strategy;
 mod terminal;
 
 use std::process::ExitCode;
@@ -29,6 +32,8 @@ fn main() -> ExitCode {
         Command::Roll(args) => roll::run(&args),
         Command::Stats(args) => stats::run(&args),
         Command::Odds(args) => odds::run(&args),
+        Command::Strategy(args) => strategy::run(&args),
+        Command::Play(args) => play::run(&args),
         Command::Check(args) => check::run(&args),
         Command::Games(args) => games::run(&args),
         Command::Completions { shell } => manual::completions(shell),

@@ -8,7 +8,7 @@ use astragal::study::{Runner, Session, Study};
 use crate::args::Roll;
 use crate::failure::Outcome;
 use crate::lines::{Line, Lines};
-use crate::{options, programs, terminal};
+use crate::{options, programs, progress, terminal};
 
 const HELP: &str = "\
 Type a roll such as 4d6kh3 or d20 + 5, or a bundled game such as delta.
@@ -23,6 +23,7 @@ pub fn run(args: &Roll) -> Outcome {
 }
 
 fn play(args: &Roll, study: &Study, seed: u64) -> Outcome {
+    progress::runner(args.shared.budget, None).prepare(study)?;
     let options = options::for_format(args.shared.format);
     terminal::print(|out| {
         let mut writer = RollWriter::new(out, args.times, seed, &options);

@@ -1,6 +1,6 @@
 //! `astragal stats`: the Dice Roll Stats Calculator.
 
-use std::io::{self, BufRead, BufWriter, IsTerminal, Read, Write};
+use std::io::{self, BufWriter, Write};
 use std::ops::ControlFlow;
 use std::path::Path;
 
@@ -11,7 +11,7 @@ use astragal::{ErrorKind, Series};
 use crate::args::{Format, Stats};
 use crate::failure::{Failure, Outcome};
 use crate::new_file::{self, NewFile};
-use crate::{options, programs, progress, terminal};
+use crate::{answers, options, programs, progress, terminal};
 
 const GREETING: &str = "Welcome to the Dice Roll Stats Calculator!";
 const PROMPT: &str = "How many times to roll the dice? (zero to exit) ";
@@ -25,6 +25,7 @@ pub fn run(args: &Stats) -> Outcome {
     }
     let study = programs::load(&args.programs, &args.shared.set)?;
     check_files(args, &study)?;
+    progress::runner(args.shared.budget, args.view.threads).prepare(&study)?;
     let expected = expected(args, &study)?;
     // Each series is fresh. Its report shows a seed that gives it again.
     let seed =
@@ -88,29 +89,13 @@ fn has_series_on_stdout(args: &Stats) -> bool {
 
 /// Asks until the answer is a count. `None` for zero, or at the end of input.
 fn ask(say: &dyn Fn(&str) -> Outcome) -> Outcome<Option<u64>> {
-    const LONGEST_ANSWER: u64 = 1024;
-    let unreadable = |error| Failure::other(format!("cannot read the answer: {error}"));
-    loop {
-        say(PROMPT)?;
-        let (mut answer, mut input) = (Vec::new(), io::stdin().lock());
-        let length = input
-            .by_ref()
-            .take(LONGEST_ANSWER)
-            .read_until(b'\n', &mut answer)
-            .map_err(unreadable)?;
-        if length as u64 == LONGEST_ANSWER && !answer.ends_with(b"\n") {
-            input.skip_until(b'\n').map_err(unreadable)?;
-        }
-        // A terminal has echoed the line end; a pipe has not.
-        if length == 0 || !input.is_terminal() {
-            say("\n")?;
-        }
-        match parse_count(String::from_utf8_lossy(&answer).trim_start_matches('\u{feff}')) {
-            _ if length == 0 => return Ok(None),
+    while let Some(answer) = answers::ask(PROMPT, say)? {
+        match parse_count(&answer) {
             Ok(count) => return Ok((count > 0).then_some(count)),
             Err(error) => writeln!(io::stderr(), "Sorry, {}.", error.message())?,
         }
     }
+    Ok(None)
 }
 
 /// The exact odds, if they were asked for or there are runs to measure against them.

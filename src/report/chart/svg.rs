@@ -166,8 +166,15 @@ fn colour(figure: &Figure, index: usize) -> RGBColor {
         Mark::Levels if has_several_runs => INK,
         Mark::Levels => PALETTE[3],
         Mark::Bars if has_levels && !has_several_runs => PALETTE[4],
-        _ if figure.series.len() <= PALETTE.len() => PALETTE[index],
-        _ => along_ramp(index as f64 / (figure.series.len() - 1) as f64),
+        _ => nth_colour(index, figure.series.len()),
+    }
+}
+
+pub fn nth_colour(index: usize, count: usize) -> RGBColor {
+    if count <= PALETTE.len() {
+        PALETTE[index]
+    } else {
+        along_ramp(index as f64 / (count - 1) as f64)
     }
 }
 

@@ -7,11 +7,13 @@ mod blocks;
 mod errors;
 mod figures;
 mod rolls;
+mod strategy;
 
 use serde_json::{Value as Json, json};
 
 pub use errors::error;
 pub use rolls::roll;
+pub use strategy::{round, strategy};
 
 use super::check::{self, words};
 use super::ignored::{Ignored, ignored};

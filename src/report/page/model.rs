@@ -20,7 +20,6 @@ pub enum Block {
     /// A sentence without its full stop, and what to do about it.
     Advice(String, Hint),
     /// Advice that stands by itself.
-    #[cfg_attr(not(feature = "logs"), expect(dead_code))]
     Hint(Hint),
     /// A line that must not be wrapped, such as one to paste.
     Line(String),

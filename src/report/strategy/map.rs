@@ -1,0 +1,134 @@
+//! The best option of a choice over two of its variables.
+
+use std::collections::{BTreeMap, BTreeSet};
+
+use serde::Serialize;
+
+use super::rules::Rules;
+use crate::report::numbers::round_step;
+use crate::report::text::{self, shorten};
+use crate::strategy::Advice;
+
+const MOST_MAPS: usize = 4;
+/// An axis with more values than this shows only some, evenly spaced.
+const MOST_CELLS: usize = 400;
+const MOST_TICKS: usize = 11;
+const LONGEST_LABEL: usize = 24;
+
+#[derive(Serialize)]
+pub struct Map {
+    pub title: String,
+    pub caption: String,
+    pub x: Axis,
+    pub y: Axis,
+    pub options: Vec<String>,
+    pub strips: Vec<Strip>,
+}
+
+#[derive(Serialize)]
+pub struct Axis {
+    pub name: String,
+    pub cells: usize,
+    /// Some cells, each with its label.
+    pub ticks: Vec<(usize, String)>,
+}
+
+/// Cells of one column that have the same option.
+#[derive(Serialize)]
+pub struct Strip {
+    pub x: usize,
+    pub y: usize,
+    pub height: usize,
+    pub option: usize,
+}
+
+pub fn maps(advice: &[Advice<'_>]) -> Vec<Map> {
+    advice.iter().filter_map(map).take(MOST_MAPS).collect()
+}
+
+fn map(advice: &Advice<'_>) -> Option<Map> {
+    let Rules { mut columns, best, open: mut rows, .. } = Rules::of(advice);
+    let rank = |column: usize, row: usize| advice.values[column].ranks[row];
+    let varies =
+        |column: &usize| rows.iter().any(|&row| rank(*column, row) != rank(*column, rows[0]));
+    if columns.is_empty() {
+        columns.push((0..advice.columns.len()).rev().find(varies)?);
+    }
+    let (mut x, mut y) = (columns.pop(), columns.pop());
+    if y.is_some() {
+        std::mem::swap(&mut x, &mut y);
+    }
+    // Any further variable is held at the value that leaves the most to show.
+    let mut held = Vec::new();
+    for column in columns {
+        let mut counts = vec![0; advice.values[column].values.len()];
+        rows.iter().for_each(|&row| counts[rank(column, row) as usize] += 1);
+        let commonest = (0..counts.len()).rev().max_by_key(|&rank| counts[rank])?;
+        rows.retain(|&row| rank(column, row) as usize == commonest);
+        held.push((
+            advice.columns[column].name.clone(),
+            advice.values[column].values[commonest].clone(),
+        ));
+    }
+
+    let ((x_axis, x_cell), (y_axis, y_cell)) = (axis(advice, x, &rows), axis(advice, y, &rows));
+    let options = Vec::from_iter(rows.iter().map(|&row| best.ranks[row]).collect::<BTreeSet<_>>());
+    let mut cells = BTreeMap::new();
+    for &row in &rows {
+        cells
+            .entry((x_cell(row), y_cell(row)))
+            .or_insert(options.partition_point(|&it| it < best.ranks[row]));
+    }
+    let mut strips: Vec<Strip> = Vec::new();
+    for ((x, y), option) in cells {
+        match strips.last_mut() {
+            Some(last) if (last.x, last.y + last.height, last.option) == (x, y, option) => {
+                last.height += 1
+            }
+            _ => strips.push(Strip { x, y, height: 1, option }),
+        }
+    }
+    held.splice(0..0, advice.fixed());
+    let label = |&rank: &u32| shorten(&text::value(&best.values[rank as usize]), LONGEST_LABEL);
+    Some(Map {
+        title: shorten(&format!("The best {} (line {})", advice.name(), advice.line()), 60),
+        caption: if held.is_empty() {
+            String::new()
+        } else {
+            shorten(&format!("with {}", text::state(&held)), 100)
+        },
+        x: x_axis,
+        y: y_axis,
+        options: options.iter().map(label).collect(),
+        strips,
+    })
+}
+
+/// The axis of a column, and the cell of each position on it. Without a column it has one cell.
+fn axis<'a>(
+    advice: &'a Advice<'_>,
+    column: Option<usize>,
+    rows: &[usize],
+) -> (Axis, impl Fn(usize) -> usize + use<'a>) {
+    let ranked = column.map(|column| &advice.values[column]);
+    let rank = move |row: usize| ranked.map_or(0, |ranked| ranked.ranks[row]);
+    let used = Vec::from_iter(rows.iter().map(|&row| rank(row)).collect::<BTreeSet<_>>());
+    let step = used.len().div_ceil(MOST_CELLS).max(1);
+    let (name, cells) =
+        (column.map_or("", |it| &advice.columns[it].name), used.len().div_ceil(step));
+    let mut axis = Axis { name: shorten(name, 2 * LONGEST_LABEL), cells, ticks: Vec::new() };
+    if let Some(ranked) = ranked {
+        let most =
+            if column.is_some_and(|it| advice.is_number(it)) { MOST_TICKS } else { MOST_TICKS / 2 };
+        let value = |cell: usize| &ranked.values[used[cell * step] as usize];
+        let gap = round_step(cells as f64 / most as f64).max(1.0) as usize;
+        let round = |cell: &usize| value(*cell).as_number().is_some_and(|it| it % gap as i64 == 0);
+        let mut ticks: Vec<usize> = (0..cells).filter(round).collect();
+        if !(2..=most + 1).contains(&ticks.len()) {
+            ticks = (0..cells).step_by(gap).collect();
+        }
+        let tick = |cell| (cell, shorten(&text::value(value(cell)), LONGEST_LABEL));
+        axis.ticks = ticks.into_iter().map(tick).collect();
+    }
+    (axis, move |row| used.partition_point(|&other| other < rank(row)) / step)
+}

@@ -1,0 +1,67 @@
+//! Reports on best play: its value, what to do, a map of that, and a game against it.
+
+mod export;
+pub(super) mod map;
+mod map_svg;
+pub(super) mod round;
+mod rules;
+pub(super) mod tables;
+
+use std::io::{self, Write};
+
+pub use round::RoundWriter;
+
+use super::numbers::{percent, rounded, rounded_percent};
+use super::options::{Format, Options};
+use crate::error::{Error, ErrorKind};
+use crate::lang::program::Output;
+use crate::strategy::Advice;
+use crate::study::Strategies;
+
+/// Writes the value of best play, and then the advice. If that is for [some
+/// values](crate::strategy::Strategy::advice) only, each option is listed with what it loses.
+/// Tables and JSON cut a long list, unless [`Options::all_rows`] is set.
+///
+/// # Errors
+///
+/// If `out` fails.
+pub fn write_strategy(
+    out: &mut impl Write,
+    strategies: &Strategies,
+    advice: &[Advice<'_>],
+    options: &Options,
+) -> io::Result<()> {
+    match options.format {
+        Format::Json => export::json(out, strategies, advice, options),
+        Format::Csv => export::csv(out, strategies, advice, options),
+        Format::Table | Format::Markdown => {
+            tables::page(strategies, advice, options).write(out, options)
+        }
+    }
+}
+
+/// An SVG map of the best option over two variables, for each choice that has any.
+///
+/// # Errors
+///
+/// If no choice depends on a variable, or the chart cannot be drawn.
+pub fn chart_strategy(advice: &[Advice<'_>]) -> Result<String, Error> {
+    let maps = map::maps(advice);
+    if maps.is_empty() {
+        let message = "there is nothing to map: no choice here is made in more than one position";
+        return Err(Error::plain(ErrorKind::Invalid, message).with_help("fix fewer variables"));
+    }
+    map_svg::draw(&maps)
+}
+
+/// The mean of a goal, or a difference of two. For a question it is a chance.
+pub(super) fn amount(goal: &Output, value: f64, options: &Options) -> String {
+    let decimals = options.decimals_or(4);
+    let is_tiny = |least: f64| value != 0.0 && value.abs() < least && options.digits.is_none();
+    match goal.is_yes_no() {
+        true if is_tiny(1e-6) => percent(value),
+        true => rounded_percent(value, decimals) + "%",
+        false if is_tiny(1e-4) => format!("{value:.1e}"),
+        false => rounded(value, decimals),
+    }
+}

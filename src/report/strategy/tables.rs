@@ -1,0 +1,177 @@
+//! Lays out the page of a strategy.
+
+use super::amount;
+use super::rules::{Rules, Run};
+use crate::hint::{Change, Hint};
+use crate::lang::program::{Output, Value};
+use crate::report::labels;
+use crate::report::numbers::counted;
+use crate::report::options::Options;
+use crate::report::page::{Block, Page, Table};
+use crate::report::text;
+use crate::strategy::{Advice, Strategy};
+use crate::study::Strategies;
+use crate::study::case::Choice;
+use crate::study::strategies::Worth;
+
+const MOST_ROWS: usize = 40;
+const LONGEST_FRACTION: usize = 30;
+
+pub fn page(strategies: &Strategies, advice: &[Advice<'_>], options: &Options) -> Page {
+    let (mut page, first) = (Page::default(), &strategies.worths[0]);
+    let title = format!("Best play of {}", labels::heading(&first.case));
+    page.add(Block::Title(options.title.clone().unwrap_or(title)));
+    let Some(strategy) = strategies.strategy() else {
+        page.table(values(&strategies.worths, options));
+        return page;
+    };
+    page.text(headline(first, options));
+    for choice in advice {
+        page.add(Block::Gap);
+        page.add(Block::Heading(format!("{} (line {})", choice.name(), choice.line())));
+        let is_short = choice.len() <= MOST_ROWS / 2;
+        // Where there is just one position, no flag could pick it.
+        let is_in_full = choice.is_filtered && (is_short || options.all_rows) || choice.len() == 1;
+        if is_in_full {
+            add_options(&mut page, strategy, choice, options);
+        } else {
+            add_rules(&mut page, choice, options);
+            page.blocks.extend(one_position(choice).map(Block::Hint));
+        }
+    }
+    if advice.iter().any(Advice::is_partial) {
+        page.text("The game has more positions than were looked through for these tables.");
+    }
+    page
+}
+
+fn goal(worth: &Worth) -> &Output {
+    let program = worth.case.program();
+    program.goal().unwrap_or(&program.outputs()[0])
+}
+
+pub fn is_maximized(worth: &Worth) -> bool {
+    worth.case.program().goal.is_some_and(|goal| goal.is_maximized)
+}
+
+fn fraction(worth: &Worth) -> Option<String> {
+    let text = worth.exact.as_ref()?.to_string();
+    (text.contains('/') && text.len() <= LONGEST_FRACTION).then_some(text)
+}
+
+fn headline(worth: &Worth, options: &Options) -> String {
+    let goal = goal(worth);
+    let measure = match (is_maximized(worth), goal.is_yes_no()) {
+        (true, true) => "highest chance",
+        (false, true) => "lowest chance",
+        (true, false) => "highest mean",
+        (false, false) => "lowest mean",
+    };
+    let precision = match (fraction(worth), &worth.exact) {
+        (Some(fraction), _) => format!(" ({fraction})"),
+        (None, Some(_)) => String::new(),
+        (None, None) => format!(", solved to within {:.0e}", worth.error * 1.5),
+    };
+    let value = amount(goal, worth.value, options);
+    format!("{}: the {measure} is {value}{precision}.", goal.name())
+}
+
+fn values(worths: &[Worth], options: &Options) -> Table {
+    let mut table = Table::new(["", goal(&worths[0]).name(), "fraction"]);
+    for worth in worths {
+        let swept: Vec<String> = worth.case.choices.swept().iter().map(Choice::label).collect();
+        let label = if swept.is_empty() { worth.case.title() } else { swept.join(", ") };
+        let value = amount(goal(worth), worth.value, options);
+        table.row([label, value, fraction(worth).unwrap_or_default()]);
+    }
+    table.without_empty_columns()
+}
+
+fn add_rules(page: &mut Page, advice: &Advice<'_>, options: &Options) {
+    let Rules { columns, best, open, rules } = Rules::of(advice);
+    let option = |rank: u32| text::value(&best.values[rank as usize]);
+    match &rules[..] {
+        [] => return page.text("There is never more than one legal option."),
+        [only] => return page.text(format!("Whenever there is a choice: {}.", option(only.best))),
+        _ => {}
+    }
+    let names = columns.iter().map(|&column| advice.columns[column].name.as_str());
+    let mut table = Table::new(names.chain([advice.name()])).left_aligned(columns.len() + 1);
+    // The least and the greatest rank of each column, where there is a choice.
+    let ends = |&column: &usize| {
+        let ranks = open.iter().map(|&row| advice.values[column].ranks[row]);
+        (ranks.clone().min().unwrap_or(0), ranks.max().unwrap_or(0))
+    };
+    let ends: Vec<(u32, u32)> = columns.iter().map(ends).collect();
+    let shown = if options.all_rows { rules.len() } else { rules.len().min(MOST_ROWS) };
+    for rule in &rules[..shown] {
+        let cell = |(place, &column): (usize, &usize)| {
+            let run = rule.runs.get(place).copied().unwrap_or_default();
+            run_text(run, ends[place], &advice.values[column].values, advice.is_partial())
+        };
+        table.row(columns.iter().enumerate().map(cell).chain([option(rule.best)]));
+    }
+    page.table(table);
+    if shown < rules.len() {
+        let more = counted((rules.len() - shown) as u64, "more row");
+        page.add(Block::Advice(format!("And {more}"), Hint::new("to see all", [Change::AllRows])));
+    }
+}
+
+fn run_text(run: Run, ends: (u32, u32), values: &[Value], goes_on: bool) -> String {
+    let (low, high) = (run.low.unwrap_or(ends.0), run.high.unwrap_or(ends.1));
+    let value = |rank: u32| text::value(&values[rank as usize]);
+    match run {
+        Run { low: None, high: None } => "any".to_owned(),
+        _ if low == high => value(low),
+        Run { high: None, .. } if goes_on => format!("{} or more", value(low)),
+        _ => format!("{} to {}", value(low), value(high)),
+    }
+}
+
+/// How to ask about a position from the middle of the list.
+fn one_position(advice: &Advice<'_>) -> Option<Hint> {
+    let open: Vec<usize> = (0..advice.len()).filter(|&index| advice.is_open(index)).collect();
+    let state = advice.position(*open.get(open.len() / 2)?).state;
+    let at = |(name, value): (String, Value)| Change::At { name, value: value.to_string() };
+    let changes: Vec<Change> = state.into_iter().map(at).collect();
+    (!changes.is_empty()).then(|| Hint::new("for what each option costs in one position", changes))
+}
+
+fn add_options(page: &mut Page, strategy: &Strategy, advice: &Advice<'_>, options: &Options) {
+    let goal = strategy.goal();
+    let value = if strategy.has_running_total() { "still to come" } else { "value" };
+    for position in advice.positions() {
+        let player = if position.player == 2 { " (player 2 chooses)" } else { "" };
+        if !position.state.is_empty() {
+            page.text(format!("With {}{player}:", text::state(&position.state)));
+        }
+        let mut table = Table::new([advice.name(), value, "loss"]).left_aligned(1);
+        let mut order: Vec<usize> = (0..position.options.len()).collect();
+        let loss = |place: usize| position.options[place].loss.unwrap_or(f64::INFINITY);
+        order.sort_by(|&a, &b| {
+            loss(a).total_cmp(&loss(b)).then((a != position.best).cmp(&(b != position.best)))
+        });
+        let shown = if options.all_rows { order.len() } else { order.len().min(MOST_ROWS) };
+        for &place in &order[..shown] {
+            let offer = &position.options[place];
+            let loss = match offer.loss {
+                _ if place == position.best => "best".to_owned(),
+                Some(0.0) => "none".to_owned(),
+                Some(loss) => amount(goal, loss, options),
+                None => String::new(),
+            };
+            let value =
+                offer.value.map_or("may never end".to_owned(), |it| amount(goal, it, options));
+            table.row([text::value(&offer.option), value, loss]);
+        }
+        page.table(table);
+        if shown < order.len() {
+            let more = counted((order.len() - shown) as u64, "worse option");
+            page.add(Block::Advice(
+                format!("And {more}"),
+                Hint::new("to see all", [Change::AllRows]),
+            ));
+        }
+    }
+}
