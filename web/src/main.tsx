@@ -15,6 +15,7 @@ import "./style/controls.css";
 import "./style/editor.css";
 import "./style/results.css";
 import "./style/dice.css";
+import "./style/strategy.css";
 
 function App(): JSX.Element {
   const [isReferenceOpen, setReferenceOpen] = useState(false);

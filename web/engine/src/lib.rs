@@ -4,6 +4,7 @@ mod check;
 mod failure;
 mod programs;
 mod request;
+mod strategy;
 
 use astragal::Die;
 use astragal::report::data;
@@ -49,6 +50,12 @@ impl Engine {
                 self.load(source)?.simulate(&run, &view, export)
             }
             Request::Roll { source, seed, export } => self.load(source)?.roll(&seed, export),
+            Request::Strategy { source, at, view, export } => {
+                strategy::show(self.load(source)?.strategies()?, &at, &view, export)
+            }
+            Request::Play { source, seed, moves } => {
+                strategy::play(self.load(source)?.strategies()?, programs::seed(&seed)?, &moves)
+            }
             Request::Die { weights, z } => die(&weights, z),
             Request::Faces { die } => check::faces(&die),
             Request::Check { check, export } => check::run(&check, log, export),

@@ -3,7 +3,7 @@
 use std::ops::ControlFlow;
 
 use astragal::report::{self, RollWriter, data};
-use astragal::study::{Progress, Results, Runner, Setting, Study, parse_count};
+use astragal::study::{Progress, Results, Runner, Setting, Strategies, Study, parse_count};
 use astragal::{Error, Template};
 use serde_json::{Value as Json, json};
 use wasm_bindgen::prelude::wasm_bindgen;
@@ -35,6 +35,7 @@ pub struct Loaded {
     has_tried_odds: bool,
     /// The last counts and seed, with their results.
     played: Option<(Vec<u64>, u64, Results)>,
+    strategies: Option<Strategies>,
 }
 
 /// The names that can be set, each with its value in the program if it has one.
@@ -53,7 +54,14 @@ pub fn outline(source: &Source) -> Outcome<Json> {
 impl Loaded {
     pub fn new(source: Source) -> Outcome<Self> {
         let study = study(&source).map_err(|error| blame(&source, &error))?;
-        Ok(Self { source, study, odds: None, has_tried_odds: false, played: None })
+        Ok(Self {
+            source,
+            study,
+            odds: None,
+            has_tried_odds: false,
+            played: None,
+            strategies: None,
+        })
     }
 
     pub fn odds(&mut self, view: &View, export: Option<Export>) -> Outcome<Json> {
@@ -110,6 +118,7 @@ impl Loaded {
 
     pub fn roll(&self, seed: &str, export: Option<Export>) -> Outcome<Json> {
         let seed = self::seed(seed)?;
+        self.runner().prepare(&self.study).map_err(|error| blame(&self.source, &error))?;
         let most = if export.is_some() { usize::MAX } else { MOST_ROLLS };
         let rolls: Result<Vec<_>, _> =
             self.runner().rolls(&self.study, 1, seed).take(most).collect();
@@ -129,6 +138,14 @@ impl Loaded {
             }
             writer.finish()
         })
+    }
+
+    pub fn strategies(&mut self) -> Outcome<&Strategies> {
+        let strategies = match self.strategies.take() {
+            Some(strategies) => strategies,
+            None => self.runner().strategies(&self.study).map_err(|it| blame(&self.source, &it))?,
+        };
+        Ok(self.strategies.insert(strategies))
     }
 
     fn show(&self, results: &Results, view: &View, export: Option<Export>) -> Outcome<Json> {
@@ -187,7 +204,7 @@ fn count(text: &str) -> Outcome<u64> {
     }
 }
 
-fn seed(text: &str) -> Outcome<u64> {
+pub fn seed(text: &str) -> Outcome<u64> {
     let refusal = format!("a seed is a whole number from 0 to {}", u64::MAX);
     text.trim().parse().map_err(|_| Failure::in_field("seed", &refusal))
 }

@@ -26,6 +26,19 @@ pub enum Request {
         seed: String,
         export: Option<Export>,
     },
+    Strategy {
+        source: Source,
+        /// The values that a position must have.
+        at: Vec<(String, String)>,
+        view: View,
+        export: Option<Export>,
+    },
+    /// A game against best play, as far as these moves go.
+    Play {
+        source: Source,
+        seed: String,
+        moves: Vec<usize>,
+    },
     /// A loaded die, and the face that `z` falls on.
     Die {
         weights: Vec<f64>,

@@ -16,8 +16,12 @@ export function colour(figure: Figure, index: number): string {
   const { series } = figure;
   const mark = series[index]?.mark;
   if (mark === "levels" || mark === "intervals") return `var(--${mark})`;
-  if (series.length <= PALETTE_SIZE) return `var(--series-${index + 1})`;
-  return `oklch(var(--ramp-lightness) 0.15 ${290 - (265 * index) / (series.length - 1)})`;
+  return nthColour(index, series.length);
+}
+
+export function nthColour(index: number, count: number): string {
+  if (count <= PALETTE_SIZE) return `var(--series-${index + 1})`;
+  return `oklch(var(--ramp-lightness) 0.15 ${290 - (265 * index) / (count - 1)})`;
 }
 
 /** `hidden` holds the places of the series to leave out. */

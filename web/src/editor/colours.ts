@@ -4,7 +4,7 @@ import { HighlightStyle, StreamLanguage, syntaxHighlighting } from "@codemirror/
 import type { Extension } from "@codemirror/state";
 import { tags } from "@lezer/highlight";
 
-export const KEYWORDS = "and def else for forever given if in let match not of or output repeat until var while".split(
+export const KEYWORDS = "and choose def else for forever given if in let match maximize minimize not of or output repeat until var where while".split(
   " ",
 );
 

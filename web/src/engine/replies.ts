@@ -10,7 +10,7 @@ export interface Range {
 export type Change = { words: string } & (
   | { kind: "budget" | "tail"; value: number }
   | { kind: "simulate" | "solve" | "allRows" | "skipInvalid" | "pooled" }
-  | { kind: "set"; name: string; value: string }
+  | { kind: "set" | "at"; name: string; value: string }
   /** Without a value, the user must supply one. */
   | { kind: "die" | "column" | "by" | "sheet"; value: string | null }
   | { kind: "layout"; value: Layout }
@@ -107,6 +107,8 @@ export interface Throw {
   term: string;
   dice: Die[];
   more: number;
+  /** It is a player's choice, and `term` tells it. */
+  isChoice?: boolean;
 }
 
 export interface Step {
@@ -128,6 +130,53 @@ export interface Rolled {
   playsInAll: number;
   notes: string[];
 }
+
+export interface MapAxis {
+  name: string;
+  cells: number;
+  ticks: [cell: number, label: string][];
+}
+
+/** The best option over two variables. A strip is some cells of one column. */
+export interface OptionMap {
+  title: string;
+  caption: string;
+  x: MapAxis;
+  y: MapAxis;
+  options: string[];
+  strips: { x: number; y: number; height: number; option: number }[];
+}
+
+export interface BestPlay {
+  blocks: Block[];
+  maps: OptionMap[];
+  variables: [name: string, example: string][];
+  notes: string[];
+}
+
+/** A value, with its dice if it is a short pool. */
+export interface Shown {
+  text: string;
+  dice?: string[];
+}
+
+export interface Round {
+  briefing: string;
+  grade: { text: string; isBest: boolean } | null;
+  /** What has happened since the last move. */
+  steps: Step[];
+  /** `null` once the game is over. */
+  question: {
+    choice: string;
+    state: [name: string, value: Shown][];
+    options: Shown[];
+    optionsInAll: number;
+  } | null;
+  results: [name: string, value: Shown][];
+  summary: string;
+}
+
+export type ProgramReply = Results | Rolled | BestPlay | Round;
 
 /** A name that can be set, with its value in the program. */
 export interface Default {

@@ -48,7 +48,9 @@ export interface Check {
 export type ProgramRequest =
   | { job: "odds"; source: Source; view: View }
   | { job: "simulate"; source: Source; run: Run; view: View }
-  | { job: "roll"; source: Source; seed: string };
+  | { job: "roll"; source: Source; seed: string }
+  | { job: "strategy"; source: Source; at: Setting[]; view: View }
+  | { job: "play"; source: Source; seed: string; moves: number[] };
 
 export type CheckRequest = { job: "check"; check: Check };
 

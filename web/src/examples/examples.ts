@@ -1,6 +1,7 @@
 // The examples, taken from the cookbook and the bundled games.
 
 import cookbook from "../../../docs/cookbook.md?raw";
+import type { Setting } from "../engine/requests";
 import { DEFAULTS, type State } from "../state/link";
 import { commands } from "./manual";
 
@@ -14,6 +15,9 @@ const GAMES = import.meta.glob<string>("../../../games/*.dice", {
   import: "default",
   eager: true,
 });
+
+/** Settings for the games that would take minutes. */
+const QUICK: Record<string, Setting[]> = { "Solitaire Yahtzee": [["boxes", "pool(7..13)"]] };
 
 export const DELTA = forThePage(GAMES["../../../games/delta.dice"] ?? "");
 
@@ -42,10 +46,9 @@ export const GROUPS: { heading: string; examples: Example[] }[] = [
   { heading: "Cookbook", examples: recipes() },
   {
     heading: "Games",
-    examples: Object.values(GAMES)
-      .map(game)
-      .filter(({ state }) => state.program !== DELTA),
+    examples: games().filter(({ state }) => !state.view && state.program !== DELTA),
   },
+  { heading: "Games to play", examples: games().filter(({ state }) => state.view) },
 ];
 
 /** The first command under each heading of the cookbook. */
@@ -59,11 +62,13 @@ function recipes(): Example[] {
 }
 
 /** A game's first line is its name, a colon, and its question. */
-function game(source: string): Example {
-  return {
-    title: source.slice("# ".length, source.indexOf(":")),
-    state: { program: forThePage(source) },
-  };
+function games(): Example[] {
+  return Object.values(GAMES).map((source) => {
+    const title = source.slice("# ".length, source.indexOf(":"));
+    const state: Partial<State> = { program: forThePage(source), settings: QUICK[title] ?? [] };
+    if (/^ *choose /m.test(source)) state.view = "strategy";
+    return { title, state };
+  });
 }
 
 /** Without the comments on flags, since the page has controls instead. */

@@ -1,4 +1,4 @@
-// The name, the five views, and what is always at hand.
+// The name, the views, and what is always at hand.
 
 import type { JSX } from "preact";
 import { toLink, type ViewName, VIEWS } from "../state/link";
@@ -10,6 +10,8 @@ const NAMES: Record<ViewName, string> = {
   odds: "Odds",
   roll: "Roll",
   simulate: "Simulate",
+  strategy: "Best play",
+  play: "Play",
   die: "Load a die",
   check: "Check a die",
 };

@@ -1,15 +1,17 @@
-// The editor beside the odds, a roll or a simulation of its program.
+// The editor beside the odds, a roll, a simulation or the best play of its program.
 
 import type { JSX } from "preact";
 import { Editor, focusEditor } from "../editor/Editor";
 import { Settings } from "../editor/Settings";
-import type { Problem, Results, Rewrite, Rolled } from "../engine/replies";
+import type { BestPlay, Problem, Results, Rewrite, Rolled, Round } from "../engine/replies";
 import { capitalized } from "../parts/controls";
 import { Downloads } from "../parts/Downloads";
 import { Output } from "../parts/Output";
 import { ProblemBox } from "../parts/ProblemBox";
 import { DEFAULTS } from "../state/link";
 import { change, edit, state, workNumber } from "../state/state";
+import { Advice, PositionBar } from "../strategy/Advice";
+import { Game } from "../strategy/Game";
 import { followHint, requestOf, sourceOf } from "./request";
 import { Report } from "./Report";
 import { History, Plays } from "./Roll";
@@ -48,10 +50,13 @@ export function ProgramView(): JSX.Element {
         {view === "odds" && <OddsBar />}
         {view === "roll" && <RollForm faulty={field} />}
         {view === "simulate" && <SimulateBar faulty={field} />}
+        {view === "strategy" && <PositionBar variables={variablesOf(job)} />}
         <Output job={job} isGrowing={job.isGrowing} failure={failure(job.problem, isEmpty)}>
           {!isEmpty && job.last?.request.job === view && <Answer last={job.last} />}
         </Output>
-        <Downloads request={requestOf(current, null)} isReady={job.phase === "done"} />
+        {view !== "play" && (
+          <Downloads request={requestOf(current, null)} isReady={job.phase === "done"} />
+        )}
         {view === "roll" && (
           <History rolled={job.phase === "done" ? (job.last?.value as Rolled) : undefined} />
         )}
@@ -68,7 +73,15 @@ function failure(problem: Problem | undefined, isEmpty: boolean): string {
 
 function Answer({ last }: { last: NonNullable<ProgramJob["last"]> }): JSX.Element {
   if (last.request.job === "roll") return <Plays rolled={last.value as Rolled} />;
+  if (last.request.job === "strategy") return <Advice best={last.value as BestPlay} />;
+  if (last.request.job === "play") {
+    return <Game round={last.value as Round} moves={last.request.moves} />;
+  }
   return <Report results={last.value as Results} />;
+}
+
+function variablesOf({ last }: ProgramJob): BestPlay["variables"] {
+  return last?.request.job === "strategy" ? (last.value as BestPlay).variables : [];
 }
 
 /** The limits that a hint or a link has changed, with the way back. */

@@ -63,7 +63,7 @@ function drawPlay({ label, results, steps, remarks }: Play): JSX.Element {
   );
 }
 
-function drawStep({ depth, turn, throws, state }: Step): JSX.Element {
+export function drawStep({ depth, turn, throws, state }: Step): JSX.Element {
   return (
     <li style={{ marginLeft: `${Math.min(depth, 4)}rem` }}>
       {turn !== undefined && <span class="turn">Turn {turn}</span>}
@@ -73,7 +73,8 @@ function drawStep({ depth, turn, throws, state }: Step): JSX.Element {
   );
 }
 
-function drawThrow({ term, dice, more }: Throw): JSX.Element {
+function drawThrow({ term, dice, more, isChoice }: Throw): JSX.Element {
+  if (isChoice) return <b class="chosen">{term}</b>;
   const sides = /^\d*d(\d+)/i.exec(term)?.[1];
   return (
     <span class="throw">

@@ -4,6 +4,7 @@ import type { Change } from "../engine/replies";
 import type { ProgramRequest, Source } from "../engine/requests";
 import type { State } from "../state/link";
 import { change, setSetting } from "../state/state";
+import { movesIn } from "../strategy/moves";
 
 export function sourceOf({ program, settings, budget, tail }: State): Source {
   return { program, settings, budget, tail };
@@ -14,6 +15,13 @@ export function requestOf(state: State, preview: number | null): ProgramRequest 
   const source = sourceOf(state);
   if (state.view === "roll") {
     return { job: "roll", source, seed };
+  }
+  if (state.view === "play") {
+    return { job: "play", source, seed, moves: movesIn(state) };
+  }
+  if (state.view === "strategy") {
+    const view = { show, summary: false, allRows, sort: null };
+    return { job: "strategy", source, at: state.at, view };
   }
   if (state.view === "simulate") {
     const run = { rolls, seed, compare, expected: !state.countsOnly, preview };

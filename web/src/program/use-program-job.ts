@@ -2,7 +2,7 @@
 
 import { useEffect, useState } from "preact/hooks";
 import { mainEngine } from "../engine/engine";
-import type { Results, Rolled } from "../engine/replies";
+import type { ProgramReply, Results } from "../engine/replies";
 import type { ProgramRequest } from "../engine/requests";
 import { type Job, useJob } from "../engine/use-job";
 import type { State } from "../state/link";
@@ -10,7 +10,7 @@ import { requestOf } from "./request";
 
 const MILLISECONDS_PER_PREVIEW = 130;
 
-export interface ProgramJob extends Job<ProgramRequest, Results | Rolled> {
+export interface ProgramJob extends Job<ProgramRequest, ProgramReply> {
   /** The last answer is a preview of the one that is wanted. */
   isGrowing: boolean;
 }
@@ -31,7 +31,7 @@ export function useProgramJob(state: State): ProgramJob {
   const previews = kept?.run === run ? kept : { run, step: firstStep };
   const { step } = previews;
 
-  const job = useJob<ProgramRequest, Results | Rolled>(mainEngine, requestOf(state, step));
+  const job = useJob<ProgramRequest, ProgramReply>(mainEngine, requestOf(state, step));
   const whole = JSON.stringify(requestOf(state, null));
   const isStopped = previews.stoppedAt === whole;
   const isGrowing = job.phase !== "failed" && wholeOfPreview(job.last) === whole;

@@ -4,7 +4,7 @@
 
 import type { Setting, Show } from "../engine/requests";
 
-export const VIEWS = ["odds", "roll", "simulate", "die", "check"] as const;
+export const VIEWS = ["odds", "roll", "simulate", "strategy", "play", "die", "check"] as const;
 export type ViewName = (typeof VIEWS)[number];
 const SHOWS: readonly Show[] = ["exactly", "at-least", "at-most"];
 export const MOST_SIDES = 100;
@@ -13,6 +13,8 @@ export interface State {
   view: ViewName;
   program: string;
   settings: Setting[];
+  /** In the best play, the values that a position must have. */
+  at: Setting[];
   show: Show;
   summary: boolean;
   allRows: boolean;
@@ -38,6 +40,7 @@ export const DEFAULTS: State = {
   view: "odds",
   program: "",
   settings: [],
+  at: [],
   show: "exactly",
   summary: false,
   allRows: false,
@@ -73,6 +76,9 @@ export function toLink(state: State): string {
   for (const [name, value] of state.settings) {
     fields.append("set", `${name}=${value}`);
   }
+  for (const [name, value] of state.at) {
+    fields.append("at", `${name}=${value}`);
+  }
   for (const name of VALUES) {
     if (String(state[name]) !== String(DEFAULTS[name])) fields.set(name, String(state[name]));
   }
@@ -106,7 +112,9 @@ export function fromLink(link: string): State {
     ...DEFAULTS,
     view: oneOf(VIEWS, text("view")),
     program: program.replace(/\r\n?/g, "\n"),
-    settings: fields.getAll("set").map(setting),
+    settings: fields.getAll("set").map((text) => named(text, text.indexOf("="))),
+    // A name may be a reading such as `count(p >= 5)`.
+    at: fields.getAll("at").map((text) => named(text, text.lastIndexOf("="))),
     show: oneOf(SHOWS, text("show")),
     budget: numberWithin(1e-9, 1e6, text("budget")),
     tail: numberWithin(1e-300, 1, text("tail")),
@@ -146,8 +154,7 @@ function numberWithin(least: number, most: number, text: string): number {
   return number;
 }
 
-function setting(text: string): Setting {
-  const sign = text.indexOf("=");
+function named(text: string, sign: number): Setting {
   if (sign < 1) throw invalid(text);
   return [text.slice(0, sign), text.slice(sign + 1)];
 }

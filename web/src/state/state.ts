@@ -89,7 +89,7 @@ export function randomSeed(): string {
 
 /** Whatever rolls dice has its seed in the address, so that a link shows the same dice. */
 function withSeed(next: State): State {
-  const needsSeed = next.seed === "" && (next.view === "roll" || next.view === "simulate");
+  const needsSeed = next.seed === "" && ["roll", "simulate", "play"].includes(next.view);
   return needsSeed ? { ...next, seed: randomSeed() } : next;
 }
 
