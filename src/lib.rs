@@ -1,4 +1,4 @@
-//! Dice, fair or loaded: what did I roll, what are the odds, and is this die fair?
+//! Dice, fair or loaded: what did I roll, what are the odds, what should I do, and is this die fair?
 //!
 //! # One die
 //!
@@ -35,6 +35,8 @@
 //! assert_eq!(score.odds()?[0].probability(18).to_string(), "7/432");
 //! # Ok::<(), astragal::Error>(())
 //! ```
+//!
+//! For a game with choices, [`Program::strategy`] finds the best play; see [`strategy`].
 //!
 //! A [`Template`] is a program with settings, and a [`study`] runs several with sweeps. [`games`]
 //! has some ready-made, and [`fairness`] tests real dice against any program. The [`guide`] has

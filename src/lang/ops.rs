@@ -43,6 +43,13 @@ impl Compare {
         }
     }
 
+    /// The values whose answer against `value` differs from that of the one below.
+    pub fn changes_at(self, value: i64) -> impl Iterator<Item = i64> {
+        let at = (!matches!(self, Self::Greater | Self::AtMost)).then_some(value);
+        let above = value.checked_add(1).filter(|_| !matches!(self, Self::Less | Self::AtLeast));
+        at.into_iter().chain(above)
+    }
+
     /// The same comparison, with its sides swapped.
     pub fn mirrored(self) -> Self {
         match self {

@@ -16,7 +16,6 @@ use super::whole::Part;
 use crate::budget::{Fault, Result};
 use crate::error::ErrorKind;
 use crate::lang::program::Value;
-use crate::markov::decide::Mover;
 use crate::words::listed;
 
 /// Of a game that is solved pass by pass, so many passes are listed.
@@ -92,7 +91,11 @@ impl Advice<'_> {
 
     pub(crate) fn position(&self, index: usize) -> Position {
         let (part, node) = self.spot(index);
-        self.solved.position(self.choice, &self.columns, part, node)
+        let held = |(column, ranked): (&Column, &Ranked)| {
+            (column.name.clone(), ranked.values[ranked.ranks[index] as usize].clone())
+        };
+        let state = self.columns.iter().zip(&self.values).map(held).collect();
+        self.solved.position(self.choice, state, part, node)
     }
 
     #[cfg(feature = "report")]
@@ -147,7 +150,7 @@ impl Solved {
         }
         let mut all = Vec::new();
         for choice in &code.choices {
-            let columns = code.columns(choice.site);
+            let columns = self.columns(choice.site);
             let filter = Filter::new(at, &columns, code, &self.pools)?;
             if filter.len() == at.len() {
                 all.push(self.listing(choice, columns, &filter, parts.clone(), is_partial));
@@ -200,10 +203,8 @@ impl Solved {
         let mut spots = Vec::new();
         for (place, part) in (0..).zip(&parts) {
             let is_listed = |&node: &u32| {
-                matches!(
-                    part.positions.graph.nodes[node as usize].mover,
-                    Mover::First | Mover::Second
-                ) && filter.passes(part.positions.key(node))
+                part.positions.graph.nodes[node as usize].mover.is_player()
+                    && filter.passes(part.positions.key(node))
                     && part.is_sure(node)
                     && !part.solution.worths[node as usize].is_trap()
             };
@@ -213,7 +214,7 @@ impl Solved {
         let ranked = |(place, column): (usize, &Column)| {
             let raws =
                 spots.iter().map(|&(part, node)| parts[part as usize].positions.key(node)[place]);
-            Ranked::of(raws, |raw| self.code.shown(column, raw, &self.pools))
+            Ranked::of(raws, |raw| self.code.shown(column, filter.nearest(place, raw), &self.pools))
         };
         let mut values: Vec<Ranked> = columns.iter().enumerate().map(ranked).collect();
         let ranks = |index: usize| values.iter().map(move |column| column.ranks[index]);

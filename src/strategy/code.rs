@@ -4,6 +4,7 @@
 
 use rustc_hash::FxHashMap;
 
+use super::classes::Classes;
 use crate::lang::ir::{Expr, Pool, Slot};
 use crate::lang::ops::{Binary, Compare, Unary};
 use crate::lang::program::Program;
@@ -94,6 +95,8 @@ pub(super) struct Site {
     pub start: Address,
     /// The registers that the rest of the game depends on, which make the position.
     pub key: Vec<Register>,
+    /// The places in the key whose values are only compared with constants from here on.
+    pub classes: Vec<(usize, Classes)>,
     pub span: Span,
 }
 

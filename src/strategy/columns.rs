@@ -1,5 +1,6 @@
 //! The variables of a position as a person sees them.
 
+use super::classes::Classes;
 use super::code::Code;
 use super::pools::Pools;
 use crate::lang::ir::{Kind, Query, Slot};
@@ -13,6 +14,8 @@ pub(crate) struct Column {
     pub is_hidden: bool,
     pub is_text: bool,
     pub is_pool: bool,
+    /// If its values were merged, each stands for its class.
+    pub classes: Option<Classes>,
 }
 
 impl Code {
@@ -42,6 +45,7 @@ impl Code {
             is_hidden: variable.name.is_none(),
             is_text: variable.is_text,
             is_pool,
+            classes: None,
         };
         if let Some(reading) = self.readings.get(&slot)
             && let Kind::Read(query) = &reading.kind

@@ -104,7 +104,7 @@ impl Compiler {
     fn site(&mut self, op: fn(u32) -> Op, span: Span) -> u32 {
         let site = self.code.sites.len() as u32;
         let start = self.emit(op(site), span) + 1;
-        self.code.sites.push(Site { start, key: Vec::new(), span });
+        self.code.sites.push(Site { start, key: Vec::new(), classes: Vec::new(), span });
         site
     }
 

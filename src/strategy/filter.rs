@@ -1,5 +1,6 @@
 //! Picks positions by the values of their variables.
 
+use super::classes::Classes;
 use super::code::Code;
 use super::columns::Column;
 use super::pools::Pools;
@@ -10,7 +11,14 @@ use crate::error::ErrorKind;
 const MOST_DICE: u64 = 10_000;
 
 /// The ranges that some places of a key must be in.
-pub(super) struct Filter(Vec<(usize, i64, i64)>);
+pub(super) struct Filter(Vec<Range>);
+
+struct Range {
+    place: usize,
+    low: i64,
+    high: i64,
+    classes: Option<Classes>,
+}
 
 impl Filter {
     /// Values for variables that are not among the columns are left out.
@@ -26,7 +34,7 @@ impl Filter {
                 continue;
             };
             let (low, high) = wanted(&columns[place], text.trim(), code, pools)?;
-            ranges.push((place, low, high));
+            ranges.push(Range { place, low, high, classes: columns[place].classes.clone() });
         }
         Ok(Self(ranges))
     }
@@ -36,7 +44,16 @@ impl Filter {
     }
 
     pub fn passes(&self, key: &[i64]) -> bool {
-        self.0.iter().all(|&(place, low, high)| (low..=high).contains(&key[place]))
+        self.0.iter().all(|range| {
+            let merged = |value| range.classes.as_ref().map_or(value, |it| it.merged(value));
+            (merged(range.low)..=merged(range.high)).contains(&key[range.place])
+        })
+    }
+
+    /// A value of a key that passes. One that stands for a class becomes one that was asked for.
+    pub fn nearest(&self, place: usize, value: i64) -> i64 {
+        let range = self.0.iter().find(|range| range.place == place);
+        range.map_or(value, |range| value.max(range.low).min(range.high))
     }
 }
 

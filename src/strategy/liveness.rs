@@ -1,8 +1,12 @@
 //! Finds the registers that make a position: those that may still be read before they are set.
 
+use rustc_hash::FxHashSet;
+
+use super::classes::Classes;
 use super::code::{Address, Code, Op, Options, Register};
 use crate::budget::meter::Meter;
 use crate::budget::{Result, cost};
+use crate::lang::ops::Binary;
 
 /// Fills in the key of each site.
 pub(super) fn find_keys(code: &mut Code, unchanging: &[Register], meter: &Meter<'_>) -> Result<()> {
@@ -13,20 +17,40 @@ pub(super) fn find_keys(code: &mut Code, unchanging: &[Register], meter: &Meter<
         successors(code, address).into_iter().for_each(|it| sources[it as usize].push(address));
     }
     unchanging.iter().for_each(|&register| readers[register as usize].clear());
+    let unchanging: FxHashSet<Register> = unchanging.iter().copied().collect();
 
     // For each operation, the last register that was found to be needed before it.
     let mut marks = vec![Register::MAX; code.ops.len()];
-    for (register, mut needing) in (0..).zip(readers) {
-        while let Some(address) = needing.pop() {
-            if std::mem::replace(&mut marks[address as usize], register) == register {
-                continue;
+    for (register, readers) in (0..).zip(readers) {
+        let (mut classes, mut needing, mut comparing) =
+            (Classes::default(), Vec::new(), Vec::new());
+        for address in readers {
+            match code.ops[address as usize] {
+                Op::Branch { compare, right, .. }
+                | Op::Binary { op: Binary::Compare(compare), right, .. }
+                    if unchanging.contains(&right) && !code.column(register as usize).is_text =>
+                {
+                    classes.split(compare, code.registers[right as usize]);
+                    comparing.push(address);
+                }
+                _ => needing.push(address),
             }
-            meter.spend(cost::CYCLE_MOVE)?;
-            if let Op::Stop(site) | Op::Gate(site) = code.ops[address as usize] {
-                code.sites[site as usize].key.push(register);
+        }
+        // The sites that only the second walk gets to have no other use for it.
+        for (mut needing, classes) in [(needing, None), (comparing, Some(classes))] {
+            while let Some(address) = needing.pop() {
+                if std::mem::replace(&mut marks[address as usize], register) == register {
+                    continue;
+                }
+                meter.spend(cost::CYCLE_MOVE)?;
+                if let Op::Stop(site) | Op::Gate(site) = code.ops[address as usize] {
+                    let site = &mut code.sites[site as usize];
+                    site.classes.extend(classes.clone().map(|classes| (site.key.len(), classes)));
+                    site.key.push(register);
+                }
+                let sources = sources[address as usize].iter().copied();
+                needing.extend(sources.filter(|&source| written(code, source) != Some(register)));
             }
-            let sources = sources[address as usize].iter().copied();
-            needing.extend(sources.filter(|&source| written(code, source) != Some(register)));
         }
     }
     Ok(())

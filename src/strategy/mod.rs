@@ -25,6 +25,7 @@
 // finds the `positions`. They are solved as a `whole`, or if the `forecast` is large, in `passes`.
 pub(crate) mod advice;
 mod blame;
+pub(crate) mod classes;
 mod code;
 pub(crate) mod columns;
 mod compile;

@@ -1,7 +1,6 @@
 //! A position with what each option is worth, as the public interface gives it.
 
 use super::code::Choosing;
-use super::columns::Column;
 use super::solved::Solved;
 use super::whole::Part;
 use crate::lang::program::Value;
@@ -38,19 +37,14 @@ pub struct Offer {
 }
 
 impl Solved {
-    /// `columns` are those of the choice's site.
     pub(super) fn position(
         &self,
         choice: &Choosing,
-        columns: &[Column],
+        state: Vec<(String, Value)>,
         part: &Part,
         node: u32,
     ) -> Position {
         let (code, Part { positions, solution }) = (&self.code, part);
-        let shown = |column, raw| code.shown(column, raw, &self.pools);
-        let held = columns.iter().zip(positions.key(node));
-        let state = held.map(|(column, &raw)| (column.name.clone(), shown(column, raw))).collect();
-
         let edges = positions.graph.edges(node);
         let worths: Vec<_> =
             edges.map(|(to, gain)| solution.worths[to as usize].after(gain)).collect();
@@ -60,7 +54,7 @@ impl Solved {
             let gap = (worth.value - worths[best].value).abs();
             let noise = worth.error + worths[best].error + f64::EPSILON * worth.value.abs();
             options.push(Offer {
-                option: shown(&chosen, raw),
+                option: code.shown(&chosen, raw, &self.pools),
                 value: (!worth.is_trap()).then_some(f64::from(code.sign()) * worth.value + 0.0),
                 loss: gap.is_finite().then_some(if gap <= noise { 0.0 } else { gap }),
             });

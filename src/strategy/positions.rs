@@ -7,7 +7,7 @@ use rustc_hash::FxBuildHasher;
 use smallvec::SmallVec;
 
 use super::blame;
-use super::code::{Address, Choosing, Code, Op, Options, Register};
+use super::code::{Address, Choosing, Code, Op, Options, Register, Site};
 use super::machine::{Halt, Machine};
 use super::steps::CERTAIN;
 use super::table::Table;
@@ -33,15 +33,37 @@ pub(super) struct Positions {
     /// The nodes that are this far from the start end there.
     layer_end: u32,
     pub depth: u32,
+    /// Values that cannot be told apart are merged. That shrinks a large game, and blurs its rows.
+    pub merges_values: bool,
     bytes: f64,
 }
 
 impl Positions {
     pub fn new(code: &Code) -> Self {
-        let tables = code.sites.iter().map(|site| Table::new(site.key.len())).collect();
-        let (graph, origins, lists, explored, layer_end, depth, bytes) = Default::default();
-        let mut positions =
-            Self { graph, tables, origins, lists, explored, layer_end, depth, bytes };
+        let is_changing = |register: &Register| {
+            code.program
+                .variables
+                .get(*register as usize)
+                .is_some_and(|it| it.is_mutable && !it.is_pool)
+        };
+        // The variable that is declared last is mostly that of the innermost loop.
+        let table = |Site { key, .. }: &Site| {
+            Table::with_restless(key.len(), key.iter().rposition(is_changing).unwrap_or(key.len()))
+        };
+        let tables = code.sites.iter().map(table).collect();
+        let (graph, origins, lists, explored, layer_end, depth, merges_values, bytes) =
+            Default::default();
+        let mut positions = Self {
+            graph,
+            tables,
+            origins,
+            lists,
+            explored,
+            layer_end,
+            depth,
+            merges_values,
+            bytes,
+        };
         positions.clear();
         positions
     }
@@ -93,8 +115,14 @@ impl Positions {
 
     /// The node of the position that the machine's registers hold at a site.
     #[inline]
-    pub fn node(&mut self, site: u32, machine: &Machine<'_, '_>) -> u32 {
-        let registers = &machine.steps.code.sites[site as usize].key;
+    pub fn node(&mut self, site: u32, machine: &mut Machine<'_, '_>) -> u32 {
+        let Site { key: registers, classes, .. } = &machine.steps.code.sites[site as usize];
+        if self.merges_values {
+            for (place, classes) in classes {
+                let value = &mut machine.registers[registers[*place] as usize];
+                *value = classes.merged(*value);
+            }
+        }
         let key = registers.iter().map(|&register| machine.registers[register as usize]);
         let (node, table) = (self.len(), &mut self.tables[site as usize]);
         if let Some(known) = table.find(key.clone()) {
@@ -120,6 +148,19 @@ impl Positions {
         Ok(self.explored == self.len())
     }
 
+    /// Explores all the rest, deepest first. The nodes of a cycle then lie together, which makes
+    /// solving it much faster.
+    pub fn explore_all(&mut self, machine: &mut Machine<'_, '_>) -> Result<()> {
+        let mut waiting: Vec<u32> = (self.explored..self.len()).collect();
+        while let Some(node) = waiting.pop() {
+            let known = self.len();
+            self.connect(node, machine)?;
+            waiting.extend(known..self.len());
+        }
+        self.explored = self.len();
+        Ok(())
+    }
+
     /// Explores all that follows the position in the machine's registers, which may be at the gate.
     pub fn explore_from(&mut self, site: u32, machine: &mut Machine<'_, '_>) -> Result<()> {
         let node = self.node(site, machine);
@@ -131,7 +172,7 @@ impl Positions {
     fn connect(&mut self, node: u32, machine: &mut Machine<'_, '_>) -> Result<()> {
         let (code, first) = (machine.steps.code, self.graph.targets.len() as u32);
         let site = &code.sites[self.site(node) as usize];
-        let key = Key::from_slice(self.key(node));
+        let key: Key = self.key(node).iter().copied().collect();
         let from = (&site.key[..], &key[..]);
         machine.load(from.0, from.1);
         let (mover, label) = match machine.run(site.start)? {
@@ -216,7 +257,12 @@ impl Positions {
         self.follow(otherwise, machine).map(|_| (Mover::Chance, CERTAIN))
     }
 
+    /// Most games have just a list or two, which are found without a hash.
     fn label(&mut self, options: &[i64]) -> u32 {
+        let is_same = |list: &Arc<[i64]>| list.iter().eq(options);
+        if let Some(early) = self.lists.iter().take(2).position(is_same) {
+            return early as u32;
+        }
         let label = self.lists.get_index_of(options).unwrap_or_else(|| {
             self.bytes += cost::POSITION_BYTES + size_of_val(options) as f64;
             self.lists.insert_full(options.into()).0
@@ -231,7 +277,7 @@ impl Positions {
     }
 
     #[inline]
-    fn add_edge(&mut self, halt: Halt, machine: &Machine<'_, '_>) -> bool {
+    fn add_edge(&mut self, halt: Halt, machine: &mut Machine<'_, '_>) -> bool {
         let target = match halt {
             Halt::At(site) => self.node(site, machine),
             Halt::End => END,

@@ -8,6 +8,7 @@ use std::sync::{Arc, Mutex, PoisonError};
 use rand::SeedableRng;
 use rand_xoshiro::Xoshiro256PlusPlus;
 
+use super::columns::Column;
 use super::position::Position;
 use super::solved::Solved;
 use crate::budget::{Fault, Result};
@@ -74,9 +75,17 @@ impl Policy for Person {
             return Ok(best);
         }
         let (solved, choice) = (&self.solved, self.solved.code.choice_of(chosen.slot));
+        let held = |(column, dice): (Column, &&[i64])| {
+            let (program, is_text) = (&solved.code.program, column.is_text);
+            match column.is_pool {
+                true => (column.name, program.pool_value(is_text, dice.iter().copied())),
+                false => (column.name, program.value(is_text, dice[0])),
+            }
+        };
+        let state = solved.code.columns(choice.site).into_iter().zip(known).map(held).collect();
         let mut record = self.record.lock().unwrap_or_else(PoisonError::into_inner);
         solved.with_position(choice, known, |part, node| {
-            let position = solved.position(choice, &solved.code.columns(choice.site), part, node);
+            let position = solved.position(choice, state, part, node);
             let (options, mut taken) = (position.options.len(), position.best);
             let is_yours = position.player == 1 && options > 1;
             if is_yours {

@@ -6,7 +6,9 @@ use std::sync::{Arc, Mutex, PoisonError};
 use dashu_ratio::RBig;
 use smallvec::{SmallVec, smallvec};
 
+use super::classes::Classes;
 use super::code::{Choosing, Code};
+use super::columns::Column;
 use super::compile::compile;
 use super::machine::Machine;
 use super::passes::{self, Tops};
@@ -83,6 +85,24 @@ impl Solved {
         Ok(part)
     }
 
+    /// The places in a site's key whose values were merged.
+    pub fn classes(&self, site: u32) -> &[(usize, Classes)] {
+        if self.first.positions.merges_values {
+            &self.code.sites[site as usize].classes
+        } else {
+            &[]
+        }
+    }
+
+    /// The columns of a site, with the classes of those whose values were merged.
+    pub fn columns(&self, site: u32) -> Vec<Column> {
+        let mut columns = self.code.columns(site);
+        for (place, classes) in self.classes(site) {
+            columns[*place].classes = Some(classes.clone());
+        }
+        columns
+    }
+
     /// Calls `look` with the node of the position that a choice is made in.
     pub fn with_position<T>(
         &self,
@@ -96,7 +116,10 @@ impl Solved {
             false => dice.first().copied(),
         };
         let key: Option<SmallVec<[i64; 8]>> = registers.iter().zip(known).map(raw).collect();
-        let key = key.ok_or_else(not_solved)?;
+        let mut key = key.ok_or_else(not_solved)?;
+        for (place, classes) in self.classes(choice.site) {
+            key[*place] = classes.merged(key[*place]);
+        }
         let pass;
         let part = match &self.tops {
             Some(tops) => {

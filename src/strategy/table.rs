@@ -5,24 +5,45 @@ use std::hash::Hasher;
 use hashbrown::HashTable;
 use rustc_hash::FxHasher;
 
+/// Keys that differ only in so many low bits of one number are neighbours in memory.
+const NEAR_BITS: u32 = 3;
+
 pub(super) struct Table {
     /// The numbers in a key.
     width: usize,
+    /// The place of the number that changes most from one lookup to the next.
+    restless: usize,
     /// Each key, followed by its value.
     cells: Vec<i64>,
-    rows: HashTable<u32>,
+    /// Each row with its key's hash, so that growing need not read the keys.
+    rows: HashTable<(u32, u32)>,
 }
 
+/// The table goes by the low bits of a hash, and tells neighbours apart by the high ones.
 #[inline]
-fn hash(key: impl Iterator<Item = i64>) -> u64 {
-    let mut hasher = FxHasher::default();
-    key.for_each(|number| hasher.write_i64(number));
-    hasher.finish()
+fn widened(hash: u32) -> u64 {
+    u64::from(hash) | u64::from(hash.wrapping_mul(0x9e37_79b9)) << 32
 }
 
 impl Table {
     pub fn new(width: usize) -> Self {
-        Self { width, cells: Vec::new(), rows: HashTable::new() }
+        Self::with_restless(width, width)
+    }
+
+    pub fn with_restless(width: usize, restless: usize) -> Self {
+        Self { width, restless, cells: Vec::new(), rows: HashTable::new() }
+    }
+
+    #[inline]
+    fn hash(&self, key: impl Iterator<Item = i64>) -> u32 {
+        let (mut hasher, mut offset) = (FxHasher::default(), 0);
+        for (place, mut number) in key.enumerate() {
+            if place == self.restless {
+                (offset, number) = (number as u32 % (1 << NEAR_BITS), number >> NEAR_BITS);
+            }
+            hasher.write_i64(number);
+        }
+        hasher.finish() as u32 ^ offset
     }
 
     pub fn len(&self) -> u32 {
@@ -31,17 +52,18 @@ impl Table {
 
     #[inline]
     pub fn find(&self, key: impl Iterator<Item = i64> + Clone) -> Option<i64> {
-        let is_same = |row: &u32| key.clone().zip(self.key(*row)).all(|(a, b)| a == *b);
-        self.rows.find(hash(key.clone()), is_same).map(|&row| self.value(row))
+        let hash = self.hash(key.clone());
+        let is_same = |&(row, _): &(u32, u32)| key.clone().zip(self.key(row)).all(|(a, b)| a == *b);
+        self.rows.find(widened(hash), is_same).map(|&(row, _)| self.value(row))
     }
 
     /// Adds a key that it does not have, and returns its row.
+    #[inline]
     pub fn insert(&mut self, key: impl Iterator<Item = i64> + Clone, value: i64) -> u32 {
-        let (row, width) = (self.len(), self.width);
-        self.cells.extend(key.clone());
+        let (row, hash) = (self.len(), self.hash(key.clone()));
+        self.cells.extend(key);
         self.cells.push(value);
-        let key_of = |row: u32| self.cells[row as usize * (width + 1)..][..width].iter().copied();
-        self.rows.insert_unique(hash(key), row, |&row| hash(key_of(row)));
+        self.rows.insert_unique(widened(hash), (row, hash), |&(_, hash)| widened(hash));
         row
     }
 

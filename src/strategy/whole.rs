@@ -7,14 +7,15 @@ use super::code::START;
 use super::machine::Machine;
 use super::positions::{END, Positions};
 use crate::budget::{Result, cost};
-use crate::error::ErrorKind;
 use crate::markov::decide::{Failure, LARGEST_VALUE, Order, Solution, Spread, Worth};
 
 /// The first node that is found.
 pub(super) const ROOT: u32 = 1;
-/// A graph may have no last node. At this size, and at each multiple, its far end is tried as a horizon.
-const FIRST_HORIZON: u32 = 1 << 16;
-const NEXT_HORIZON: u32 = 8;
+/// A graph with fewer nodes than this is small. A larger one may have no last node, so its far end is
+/// tried as a horizon: at this size and, if the whole does not fit the budget, at the later ones.
+const SMALL: u32 = 1 << 14;
+const LATER_HORIZONS: [u32; 2] = [1 << 17, 1 << 20];
+const SHARE_FOR_HORIZONS: f64 = 0.1;
 /// A play is likely enough to get to a horizon that is nearer than this.
 const LEAST_DEPTH: u32 = 100;
 /// The most that a horizon may add to the error, as a share of the value or of 1.
@@ -40,30 +41,39 @@ impl Part {
 pub(super) fn solve(machine: &mut Machine<'_, '_>) -> Result<(Part, Option<RBig>)> {
     let mut part = Part::new(machine);
     machine.gate = None;
-    part.positions.node(START, machine);
     let solved = explore_and_solve(&mut part, machine);
     let steps = &machine.steps;
     let scene = Scene { code: steps.code, pools: steps.pools, positions: &part.positions };
-    let exact = solved.map_err(|failure| scene.too_large(scene.failure(failure), steps.meter))?;
+    let exact = match solved.map_err(|failure| scene.failure(failure)) {
+        Err(fault) if fault.is_limit() => {
+            let fault = scene.too_large(fault, steps.meter);
+            return up_to_later_horizon(&mut part, machine).map(|()| (part, None)).ok_or(fault);
+        }
+        exact => exact?,
+    };
     if part.solution.worths[ROOT as usize].is_trap() {
         return Err(scene.trap(&part.solution, ROOT));
     }
     Ok((part, exact))
 }
 
+fn restart(positions: &mut Positions, merges_values: bool, machine: &mut Machine<'_, '_>) {
+    positions.clear();
+    positions.merges_values = merges_values;
+    positions.node(START, machine);
+}
+
 fn explore_and_solve(
     part: &mut Part,
     machine: &mut Machine<'_, '_>,
 ) -> Result<Option<RBig>, Failure> {
-    let mut horizon = FIRST_HORIZON;
-    while !part.positions.explore(machine, horizon)? {
-        if part.positions.depth >= LEAST_DEPTH {
-            solve_floats(part, machine)?;
-            if part.is_sure(ROOT) {
-                return Ok(None);
-            }
+    restart(&mut part.positions, false, machine);
+    if !part.positions.explore(machine, SMALL)? {
+        if is_solved_up_to_horizon(part, machine)? {
+            return Ok(None);
         }
-        horizon = horizon.saturating_mul(NEXT_HORIZON);
+        restart(&mut part.positions, true, machine);
+        part.positions.explore_all(machine)?;
     }
     let order = solve_floats(part, machine)?;
     let (meter, spreads) = (machine.steps.meter, &machine.steps.memory.spreads);
@@ -72,9 +82,29 @@ fn explore_and_solve(
     }
     let exact = || part.solution.make_exact(&part.positions.graph, spreads, &order, ROOT, meter);
     match meter.within(meter.share(SHARE_FOR_FRACTIONS), exact) {
-        Err(Failure::Fault(fault)) if fault.kind() == ErrorKind::Limit => Ok(None),
+        Err(Failure::Fault(fault)) if fault.is_limit() => Ok(None),
         exact => exact.map(Some),
     }
+}
+
+fn is_solved_up_to_horizon(part: &mut Part, machine: &Machine<'_, '_>) -> Result<bool, Failure> {
+    if part.positions.depth < LEAST_DEPTH {
+        return Ok(false);
+    }
+    solve_floats(part, machine).map(|_| part.is_sure(ROOT))
+}
+
+fn up_to_later_horizon(part: &mut Part, machine: &mut Machine<'_, '_>) -> Option<()> {
+    machine.steps.meter.grant(machine.steps.meter.share(SHARE_FOR_HORIZONS));
+    *part = Part::new(machine);
+    restart(&mut part.positions, true, machine);
+    for horizon in LATER_HORIZONS {
+        part.positions.explore(machine, horizon).ok()?;
+        if is_solved_up_to_horizon(part, machine).ok()? {
+            return (!part.solution.worths[ROOT as usize].is_trap()).then_some(());
+        }
+    }
+    None
 }
 
 /// A node that is not explored may be worth anything.

@@ -11,7 +11,7 @@ use dashu_int::UBig;
 use crate::die::faces::{Faces, Run};
 use crate::lang::filter::Filter;
 use crate::lang::ir::{DieRule, Expr, Kind, Level, Part, Pool, Query, Slot, Stmt};
-use crate::lang::ops::{Compare, Reading, Test};
+use crate::lang::ops::{Reading, Test};
 use crate::lang::throw::Throw;
 
 pub(super) fn merge_faces(stmts: &mut [Stmt], value: &Expr, is_mutable: &dyn Fn(Slot) -> bool) {
@@ -124,13 +124,7 @@ impl Classes {
     }
 
     fn test(&mut self, test: &Test<Expr>) -> Option<()> {
-        let value = test.value.constant()?;
-        if !matches!(test.compare, Compare::Greater | Compare::AtMost) {
-            self.starts.insert(value);
-        }
-        if !matches!(test.compare, Compare::Less | Compare::AtLeast) {
-            self.starts.insert(value.saturating_add(1));
-        }
+        self.starts.extend(test.compare.changes_at(test.value.constant()?));
         Some(())
     }
 

@@ -78,7 +78,7 @@ impl<N: Number> Cycle<N> {
     }
 
     /// The moves that are made with the present picks.
-    #[inline]
+    #[inline(always)]
     pub fn made_at(&self, place: usize) -> &[Move<N>] {
         match self.movers[place] {
             Mover::Nobody => &[],
@@ -97,8 +97,11 @@ impl<N: Number> Cycle<N> {
     }
 
     /// What the moves that are made at a place are worth.
-    #[inline]
+    #[inline(always)]
     pub fn expected(&self, place: usize) -> N {
+        if self.movers[place].is_player() {
+            return self.worth(&self.moves[self.picks[place] as usize]);
+        }
         let mut sum = N::default();
         for with in self.made_at(place) {
             sum.add_product(&with.chance, &self.worth(with));
@@ -117,7 +120,11 @@ impl<N: Number> Cycle<N> {
             return 0.0;
         }
         let gains = self.moves.iter().map(|with| with.gain.approximate());
-        let (low, high) = gains.fold((0.0, 0.0), |(low, high), it| (it.min(low), it.max(high)));
+        let (mut low, mut high) = (0.0, 0.0);
+        for gain in gains {
+            (low, high) =
+                (if gain < low { gain } else { low }, if gain > high { gain } else { high });
+        }
         f64::min(-low, high)
     }
 }

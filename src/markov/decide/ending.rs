@@ -95,7 +95,7 @@ impl<N: Number> Cycle<N> {
                     continue;
                 }
                 if self.movers[at] == Mover::First && self.picks[at] != index {
-                    spares.push_back((place, index));
+                    spares.push_back(at);
                     continue;
                 }
                 needs[at] -= 1;
@@ -103,10 +103,16 @@ impl<N: Number> Cycle<N> {
                     found.extend_from_slice(arrivals.at(at));
                 }
             }
-            let Some((place, index)) = spares.pop_front() else { break };
-            if needs[place as usize] > 0 && is_allowed(self, place as usize, index as usize) {
-                self.picks[place as usize] = index;
-                found.push((place, index));
+            let Some(place) = spares.pop_front() else { break };
+            let leads_out = |&index: &usize| match self.moves[index].to {
+                TRAP => false,
+                to => (to == OUT || needs[to as usize] == 0) && is_allowed(self, place, index),
+            };
+            if needs[place] > 0
+                && let Some(index) = self.moves_at(place).find(leads_out)
+            {
+                self.picks[place] = index as u32;
+                found.push((place as u32, index as u32));
             }
         }
         self.places().filter(|&place| needs[place] > 0).collect()

@@ -6,7 +6,7 @@ use std::ops::Range;
 
 use super::Failure;
 use super::Mover;
-use super::cycle::{Cycle, OUT};
+use super::cycle::{Cycle, OUT, TRAP};
 use super::number::Number;
 use crate::budget::meter::Meter;
 use crate::budget::{Fault, Result, cost};
@@ -34,16 +34,41 @@ pub(super) struct Elimination<N> {
     /// The places that have a share: those with a row, and the others.
     earlier: BinaryHeap<Reverse<u32>>,
     later: Vec<u32>,
+    /// The places that a move leads back to, and those that the picks then lead to. Only these
+    /// need a row.
+    returns: Vec<bool>,
+    needed: Vec<bool>,
     operations: usize,
 }
 
 impl<N: Number> Elimination<N> {
-    pub fn new(places: usize) -> Self {
-        let (rows, terms, earlier, later) = Default::default();
-        Self { rows, terms, shares: vec![None; places], earlier, later, operations: 0 }
+    pub fn new(cycle: &Cycle<N>) -> Self {
+        let (shares, mut returns) =
+            (vec![None; cycle.movers.len()], vec![false; cycle.movers.len()]);
+        for place in cycle.places() {
+            for with in cycle.moves[cycle.moves_at(place)].iter().filter(|it| it.to < TRAP) {
+                returns[with.to as usize] |= with.to as usize >= place;
+            }
+        }
+        let (rows, terms, earlier, later, needed) = Default::default();
+        Self { rows, terms, shares, earlier, later, returns, needed, operations: 0 }
     }
 
-    #[inline]
+    fn start(&mut self, cycle: &Cycle<N>) {
+        self.rows.clear();
+        self.terms.clear();
+        self.operations = 0;
+        self.needed.clone_from(&self.returns);
+        for place in cycle.places().rev() {
+            if self.needed[place] {
+                for with in cycle.made_at(place).iter().filter(|with| with.to != OUT) {
+                    self.needed[with.to as usize] = true;
+                }
+            }
+        }
+    }
+
+    #[inline(always)]
     fn add_term(&mut self, place: u32, share: N) {
         match &mut self.shares[place as usize] {
             Some(sum) => *sum = sum.plus(&share),
@@ -59,7 +84,7 @@ impl<N: Number> Elimination<N> {
     }
 
     /// Adds a share of an earlier place's row to the next.
-    #[inline]
+    #[inline(always)]
     fn substitute(&mut self, row: &mut Row<N>, place: u32, share: &N) {
         let known = &self.rows[place as usize];
         row.constant.add_product(share, &known.constant);
@@ -110,7 +135,8 @@ impl<N: Number> Elimination<N> {
 }
 
 impl<N: Number> Cycle<N> {
-    /// Unless it is dense, it finds out if play can go round for ever.
+    /// Finds the values that moves lead back to, from which one sweep gives all the others. Unless
+    /// it is dense, it finds out if play can go round for ever.
     pub(super) fn evaluate(
         &mut self,
         room: &mut Elimination<N>,
@@ -119,22 +145,26 @@ impl<N: Number> Cycle<N> {
         if self.is_dense {
             return Ok(self.sweep_until_settled(meter)?);
         }
-        room.rows.clear();
-        room.terms.clear();
-        let mut operations_left = OPERATIONS_PER_MOVE * self.moves.len() + FREE_OPERATIONS;
+        room.start(self);
+        let most_operations = OPERATIONS_PER_MOVE * self.moves.len() + FREE_OPERATIONS;
+        let mut counted = 0;
         for place in self.places() {
-            if !room.add_row(self, place) {
+            if !room.needed[place] {
+                room.rows.push(Row::default());
+            } else if !room.add_row(self, place) {
                 return Err(Failure::Unbounded(place as u32));
             }
-            let (operations, row) = (std::mem::take(&mut room.operations), &room.rows[place]);
-            meter.spend(operations as f64 * row.constant.work().max(row.leaves.work()))?;
-            operations_left = operations_left.saturating_sub(operations);
-            if operations_left == 0 {
+            if N::IS_EXACT || place + 1 == self.movers.len() {
+                let (operations, row) = (room.operations - counted, &room.rows[place]);
+                meter.spend(operations as f64 * row.constant.work().max(row.leaves.work()))?;
+                counted = room.operations;
+            }
+            if room.operations > most_operations {
                 self.is_dense = true;
                 return Ok(self.sweep_until_settled(meter)?);
             }
         }
-        for (place, row) in room.rows.iter_mut().enumerate().rev() {
+        for (place, row) in room.rows.iter_mut().enumerate().rev().filter(|it| room.needed[it.0]) {
             let mut value = std::mem::take(&mut row.constant);
             for (other, share) in &room.terms[row.terms.clone()] {
                 value.add_product(share, &self.values[*other as usize]);

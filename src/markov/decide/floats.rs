@@ -3,7 +3,6 @@
 use super::cycle::{Cycle, OUT, TRAP};
 use super::ending::Arrivals;
 use super::evaluate::Elimination;
-use super::improve::is_player;
 use super::order::{Order, Part};
 use super::{Failure, Graph, LARGEST_VALUE, Mover, Spread};
 use crate::budget::meter::Meter;
@@ -116,7 +115,8 @@ impl Solution {
             // Tied options that can go round for ever are taken to be exactly tied.
             Err(Failure::Unbounded(_)) => {
                 cycle.picks = picks;
-                cycle.evaluate(&mut Elimination::new(members.len()), meter)?;
+                cycle.evaluate(&mut Elimination::new(&cycle), meter)?;
+                cycle.places().for_each(|place| cycle.values[place] = cycle.expected(place));
             }
             result => result?,
         }
@@ -154,7 +154,7 @@ impl Solution {
                 let lead = sign * (cycle.worth(&cycle.moves[index]) - value);
                 let with = &mut cycle.moves[index];
                 with.gain = misfit + if with.to == OUT { outer_error(edge) } else { 0.0 };
-                if is_player(mover) {
+                if mover.is_player() {
                     with.gain += lead.max(0.0);
                     let is_far = -lead > NEAR * value.abs().max(1.0) + doubt;
                     if is_far && index != cycle.picks[place] as usize {
@@ -162,7 +162,7 @@ impl Solution {
                     }
                 }
             }
-            if is_player(mover) {
+            if mover.is_player() {
                 cycle.movers[place] = Mover::First;
             }
         }

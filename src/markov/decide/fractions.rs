@@ -11,6 +11,9 @@ use super::{Failure, Graph, Mover, Spread};
 use crate::budget::cost::{bytes, gcd_work, words};
 use crate::budget::meter::{Meter, Pace};
 
+/// The least that a move of a cycle takes.
+const OPERATIONS_IN_CYCLE: f64 = 6.0;
+
 impl Solution {
     /// The exact value of `start`, in a graph whose nodes without edges are worth 0. The floats and
     /// picks are then set to agree with it.
@@ -22,7 +25,9 @@ impl Solution {
         start: u32,
         meter: &Meter<'_>,
     ) -> Result<RBig, Failure> {
-        meter.afford(graph.targets.len() as f64 * gcd_work(1.0, 1.0))?;
+        let in_cycles = order.nodes_in_cycles() as f64 / graph.nodes.len() as f64;
+        let operations = graph.targets.len() as f64 * (1.0 + in_cycles * OPERATIONS_IN_CYCLE);
+        meter.afford(operations * gcd_work(1.0, 1.0))?;
         let (mut values, mut picks) = (vec![RBig::ZERO; graph.nodes.len()], self.picks.clone());
         let (mut pace, mut held) = (Pace::new(meter, graph.targets.len() as f64), 0.0);
         let mut finish = |node: u32, value: &RBig| {

@@ -9,8 +9,8 @@ use super::ending::Arrivals;
 use super::evaluate::Elimination;
 use super::number::Number;
 use super::{Failure, Mover};
+use crate::budget::Result;
 use crate::budget::meter::Meter;
-use crate::budget::{Result, cost};
 
 /// A float is better than another if it is so by this share, and they are tied within that one.
 const GAIN: f64 = 1e-13;
@@ -29,7 +29,7 @@ impl<N: Number> Cycle<N> {
                 && !worth.exceeds(value, TIE, floor)
                 && !value.exceeds(&worth, TIE, floor)
         };
-        for place in self.places().filter(|&place| is_player(self.movers[place])) {
+        for place in self.places().filter(|&place| self.movers[place].is_player()) {
             let earlier = self.moves_at(place).start..self.picks[place] as usize;
             if let Some(first) = earlier.into_iter().find(|&index| is_tied(self, place, index)) {
                 self.picks[place] = first as u32;
@@ -44,7 +44,7 @@ impl<N: Number> Cycle<N> {
         arrivals: &Arrivals,
         meter: &Meter<'_>,
     ) -> Result<(), Failure> {
-        let (mut room, floor) = (Elimination::new(self.movers.len()), self.floor());
+        let (mut room, floor) = (Elimination::new(self), self.floor());
         let has_second = self.movers.contains(&Mover::Second);
         loop {
             self.evaluate(&mut room, meter)?;
@@ -75,7 +75,7 @@ impl<N: Number> Cycle<N> {
                     }
                 }
             }
-            work += self.moves_at(place).len() as f64 * value.work().max(cost::SWEPT_MOVE);
+            work += self.moves_at(place).len() as f64 * value.work();
             if N::IS_EXACT {
                 meter.spend(std::mem::take(&mut work))?;
             }
@@ -83,10 +83,6 @@ impl<N: Number> Cycle<N> {
         }
         meter.spend(work).map(|()| has_changed)
     }
-}
-
-pub(super) fn is_player(mover: Mover) -> bool {
-    matches!(mover, Mover::First | Mover::Second)
 }
 
 fn require_none_stuck(stuck: &[usize]) -> Result<(), Failure> {

@@ -38,6 +38,12 @@ pub(crate) enum Mover {
     Second,
 }
 
+impl Mover {
+    pub fn is_player(self) -> bool {
+        matches!(self, Self::First | Self::Second)
+    }
+}
+
 #[derive(Clone)]
 pub(crate) struct Node {
     pub mover: Mover,

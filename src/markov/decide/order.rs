@@ -71,6 +71,10 @@ impl Order {
         self.nodes.extend_from_slice(members);
     }
 
+    pub(super) fn nodes_in_cycles(&self) -> usize {
+        self.cycles.iter().map(Range::len).sum()
+    }
+
     pub(super) fn parts(&self) -> Vec<Part<'_>> {
         let (mut parts, mut done) = (Vec::new(), 0);
         for cycle in &self.cycles {

@@ -5,6 +5,7 @@ use std::io::{self, Write};
 use unicode_width::UnicodeWidthStr;
 
 use super::model::{Block, Table, hint_text, measures_text};
+use crate::hint::Change;
 use crate::report::options::Options;
 use crate::report::text::{shorten, visible};
 
@@ -31,6 +32,10 @@ pub fn write(out: &mut impl Write, block: &Block, options: &Options) -> io::Resu
             // The advice keeps to one line if it can, so that a flag is not broken.
             writeln!(out, "{}", wrap(&format!("{text};"), width))?;
             writeln!(out, "{}", wrap(&format!("{advice}."), width))
+        }
+        Block::Hint(hint) if matches!(hint.changes(), [Change::At { .. }, ..]) => {
+            // Its flags are to be pasted, so they keep to one line.
+            writeln!(out, "{}", visible(&hint_text(hint, options)).replacen(", ", ",\n", 1))
         }
         Block::Hint(hint) => writeln!(out, "{}", wrap(&hint_text(hint, options), width)),
         Block::Measures(measures) => writeln!(out, "{}", wrap(&measures_text(measures), width)),

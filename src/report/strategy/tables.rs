@@ -26,6 +26,7 @@ pub fn page(strategies: &Strategies, advice: &[Advice<'_>], options: &Options) -
         return page;
     };
     page.text(headline(first, options));
+    let mut is_partial = false;
     for choice in advice {
         page.add(Block::Gap);
         page.add(Block::Heading(format!("{} (line {})", choice.name(), choice.line())));
@@ -36,10 +37,11 @@ pub fn page(strategies: &Strategies, advice: &[Advice<'_>], options: &Options) -
             add_options(&mut page, strategy, choice, options);
         } else {
             add_rules(&mut page, choice, options);
+            is_partial |= choice.is_partial();
             page.blocks.extend(one_position(choice).map(Block::Hint));
         }
     }
-    if advice.iter().any(Advice::is_partial) {
+    if is_partial {
         page.text("The game has more positions than were looked through for these tables.");
     }
     page
@@ -107,7 +109,7 @@ fn add_rules(page: &mut Page, advice: &Advice<'_>, options: &Options) {
     for rule in &rules[..shown] {
         let cell = |(place, &column): (usize, &usize)| {
             let run = rule.runs.get(place).copied().unwrap_or_default();
-            run_text(run, ends[place], &advice.values[column].values, advice.is_partial())
+            run_text(run, ends[place], advice, column)
         };
         table.row(columns.iter().enumerate().map(cell).chain([option(rule.best)]));
     }
@@ -118,20 +120,29 @@ fn add_rules(page: &mut Page, advice: &Advice<'_>, options: &Options) {
     }
 }
 
-fn run_text(run: Run, ends: (u32, u32), values: &[Value], goes_on: bool) -> String {
-    let (low, high) = (run.low.unwrap_or(ends.0), run.high.unwrap_or(ends.1));
-    let value = |rank: u32| text::value(&values[rank as usize]);
-    match run {
-        Run { low: None, high: None } => "any".to_owned(),
-        _ if low == high => value(low),
-        Run { high: None, .. } if goes_on => format!("{} or more", value(low)),
-        _ => format!("{} to {}", value(low), value(high)),
+fn run_text(run: Run, ends: (u32, u32), advice: &Advice<'_>, column: usize) -> String {
+    let value = |rank: u32| advice.values[column].values[rank as usize].clone();
+    let (mut low, mut high) =
+        (Some(value(run.low.unwrap_or(ends.0))), Some(value(run.high.unwrap_or(ends.1))));
+    if let Some(classes) = &advice.columns[column].classes {
+        low = low.and_then(|low| classes.ends(low.as_number()?).0).map(Value::Number);
+        high = high.and_then(|high| classes.ends(high.as_number()?).1).map(Value::Number);
+    } else if run.high.is_none() && advice.is_partial() && low != high {
+        high = None;
+    }
+    match (low.as_ref().map(text::value), high.as_ref().map(text::value)) {
+        _ if run == Run::default() => "any".to_owned(),
+        (Some(low), Some(high)) if low == high => low,
+        (Some(low), Some(high)) => format!("{low} to {high}"),
+        (Some(low), None) => format!("{low} or more"),
+        (None, high) => format!("{} or less", high.unwrap_or_default()),
     }
 }
 
-/// How to ask about a position from the middle of the list.
+/// How to ask about one position.
 fn one_position(advice: &Advice<'_>) -> Option<Hint> {
-    let open: Vec<usize> = (0..advice.len()).filter(|&index| advice.is_open(index)).collect();
+    let open: Vec<usize> =
+        (0..advice.len()).filter(|&index| advice.is_open(index)).take(MOST_ROWS).collect();
     let state = advice.position(*open.get(open.len() / 2)?).state;
     let at = |(name, value): (String, Value)| Change::At { name, value: value.to_string() };
     let changes: Vec<Change> = state.into_iter().map(at).collect();
