@@ -21,6 +21,7 @@ mod odds;
 mod reports;
 mod rules;
 mod simulate;
+mod strategy;
 mod study;
 #[cfg(feature = "cli")]
 mod views;

@@ -135,6 +135,39 @@ fn games() {
 }
 
 #[test]
+fn strategies() {
+    in_every_format(
+        "strategy",
+        &[
+            "strategy threes --set dice=2",
+            "strategy threes --set dice=1..3",
+            "strategy shut-the-box --at up=1..9 --at total=4",
+            "roll threes --set dice=3 --seed 1",
+        ],
+    );
+    as_tables(
+        "strategy_rules",
+        &[
+            "strategy pig-for-two --set goal=15",
+            "strategy pig-for-two --set goal=15 --at turn=99",
+            "strategy threes --at score=1",
+            "strategy threes --at throw=x",
+            "strategy 'let p = 4d6; choose x in {0, 1}; maximize x * (count(p >= 5) - 1)'",
+        ],
+    );
+}
+
+#[test]
+fn a_game_at_the_prompt() {
+    let answers = "1\n\nfly\n9\nHOLD\nmaybe\ny\n2\n";
+    insta::assert_snapshot!(transcript(
+        &folder(),
+        "play pig-for-two --set goal=10 --seed 2",
+        answers
+    ));
+}
+
+#[test]
 fn prompts() {
     let folder = folder();
     let calculator = transcript(&folder, "stats --seed 42", "10\nten\n3\n0\n");

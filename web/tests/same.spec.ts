@@ -1,6 +1,7 @@
 // The page and the command line give the same JSON. `cargo build` must have been run.
 
 import { expect, type Page, test } from "@playwright/test";
+import type { Setting } from "../src/engine/requests";
 import { type Command, commands } from "../src/examples/manual";
 import { astragal, projectFiles, readProjectFile } from "./command-line";
 import { download, open, settled } from "./page";
@@ -61,6 +62,12 @@ for (const path of ["README.md", ...projectFiles("docs", ".md").map((name) => `d
   });
 }
 
+/** The command line of these tests is not built for speed. */
+const SMALLER = new Map<string, Setting[]>([
+  ["pig-for-two", [["goal", "25"]]],
+  ["yahtzee-solitaire", [["boxes", "pool(13)"]]],
+]);
+
 for (const [game, program] of GAMES) {
   test(`${game}, solved, rolled and simulated`, async ({ page }) => {
     const flags = new Map([
@@ -68,7 +75,7 @@ for (const [game, program] of GAMES) {
       ["-n", "20000"],
     ]);
     for (const name of VIEWS.keys()) {
-      await expectSame(page, { section: "", name, program, settings: [], flags });
+      await expectSame(page, { section: "", name, program, settings: SMALLER.get(game) ?? [], flags });
     }
   });
 }

@@ -1,6 +1,7 @@
 // Every view of the page, with something on show.
 
 import type { Page } from "@playwright/test";
+import { readProjectFile } from "./command-line";
 import { button, open, settled } from "./page";
 
 const LOADED_ROLLS = "6 6 1 2 6 3 4 6 5 6 2 6 1 3 6 4 5 6 ".repeat(12);
@@ -48,6 +49,21 @@ export const VIEWS: Record<string, (page: Page) => Promise<void>> = {
       ["rolls", "100"],
     ]);
     await settled(page);
+  },
+  async strategy(page) {
+    await page.goto("");
+    await button(page, "Pig for two").click();
+    await page.getByLabel("goal", { exact: true }).fill("50");
+    await settled(page);
+  },
+  async play(page) {
+    await open(page, readProjectFile("games/yahtzee-solitaire.dice"), [
+      ["view", "play"],
+      ["set", "boxes=pool(9..12)"],
+      ["seed", "3"],
+    ]);
+    await page.locator(".options button").nth(2).click();
+    await page.locator(".grade").waitFor();
   },
   async die(page) {
     await open(page, "", [["view", "die"]]);

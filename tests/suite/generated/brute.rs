@@ -1,7 +1,11 @@
 //! Follows every way that a program can go, with no cleverness and nothing from the library.
 
+mod search;
+
 use std::cell::Cell;
 use std::collections::BTreeMap;
+
+pub use search::best_value;
 
 use super::syntax::{Dice, Filter, Num, Options, Pool, Script, Stmt};
 
@@ -55,7 +59,7 @@ fn is_discarded(world: &World) -> bool {
 }
 
 /// The square of a matrix of chances. Its rows are made to sum to 1 again, or errors would double.
-fn squared(rows: &[Vec<f64>]) -> Vec<Vec<f64>> {
+pub fn squared(rows: &[Vec<f64>]) -> Vec<Vec<f64>> {
     let two_steps = |row: &Vec<f64>| {
         let entry = |to: usize| row.iter().zip(rows).map(|(p, next)| p * next[to]).sum();
         let product: Vec<f64> = (0..rows.len()).map(entry).collect();

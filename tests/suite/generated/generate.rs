@@ -3,7 +3,7 @@
 use rand::prelude::*;
 use rand::rngs::Xoshiro256PlusPlus;
 
-use super::syntax::{Def, Dice, Filter, Num, Options, Pool, Script, Stmt};
+use super::syntax::{Def, Dice, Filter, Game, Num, Options, Pool, Script, Stmt, Turn};
 
 #[derive(Clone, Default)]
 struct Scope {
@@ -50,6 +50,30 @@ pub fn endless(seed: u64) -> Script {
     }
     let outputs = vec![Num::Var(scope.mutable[0]), g.num(&scope, 1)];
     Script { defs: Vec::new(), body, forever: Some(pass), outputs }
+}
+
+/// A game of a few choices, with rolls before, between and after them.
+pub fn game(seed: u64) -> Game {
+    let mut g = Generator { rng: SeedableRng::seed_from_u64(seed), names: 0, defs: 0 };
+    let (total, held, hand) = (g.name(), g.name(), g.name());
+    let mut scope = Scope { numbers: vec![held], mutable: vec![held], ..Scope::default() };
+    let mut body = vec![
+        Stmt::Declare("var", total, Num::Const(1)),
+        Stmt::Declare("var", held, g.one_die()),
+        Stmt::Bind("pool", hand, Pool::Pick("highest", Num::Const(2), Box::new(g.pool(&scope, 0)))),
+    ];
+    scope.pools.push(hand);
+    scope.mutable_pools.push(hand);
+    let extra = g.pick(&[0, 1]);
+    body.extend(g.stmts(&mut scope, extra, 1));
+    let mut inner = scope.clone();
+    let turns = (0..g.pick(&[1, 1, 2])).map(|_| g.turn(&mut inner, total, held, hand)).collect();
+    let mut goal = Num::Sum(vec![Num::Var(total), g.num(&scope, 1)]);
+    if g.rng.random_bool(0.3) {
+        goal = Num::Binary(">", Box::new([goal, Num::Const(2)]));
+    }
+    let script = Script { defs: Vec::new(), body, forever: None, outputs: vec![goal] };
+    Game { script, rounds: g.pick(&[1, 2]), turns, is_maximized: g.rng.random() }
 }
 
 fn starting_in(mut scope: Scope, seed: u64) -> Script {
@@ -209,6 +233,40 @@ impl Generator {
             ));
         }
         Stmt::For(name, options, body)
+    }
+
+    fn turn(&mut self, scope: &mut Scope, total: usize, held: usize, hand: usize) -> Turn {
+        let (name, mut inner) = (self.name(), scope.clone());
+        let known = Num::Var(self.pick(&scope.numbers));
+        let modulo = |value, by| Num::Binary("%", Box::new([value, Num::Const(by)]));
+        let options = match self.rng.random_range(0..4) {
+            0 => Options::List(vec![Num::Const(2), Num::Var(held), Num::Const(0)]),
+            1 => Options::Range(Num::Const(0), modulo(Num::Var(held), 4)),
+            2 => Options::Dice(Pool::Var(hand)),
+            _ => Options::Subsets(Pool::Var(hand)),
+        };
+        let is_pool = matches!(options, Options::Subsets(_));
+        if is_pool { &mut inner.pools } else { &mut inner.numbers }.push(name);
+        let option =
+            || if is_pool { Num::Read("+", Box::new(Pool::Var(name))) } else { Num::Var(name) };
+        let test = match self.rng.random() {
+            true => Num::Const(1),
+            false => Num::Binary(self.pick(&COMPARISONS), Box::new([option(), known])),
+        };
+        let player = match self.rng.random_range(0..4) {
+            0 => Num::Const(2),
+            1 => Num::Sum(vec![Num::Const(1), modulo(Num::Var(held), 2)]),
+            _ => Num::Const(1),
+        };
+        // A guess at a later roll pays only if that roll is seen too soon.
+        let guess = Num::Binary("==", Box::new([option(), self.one_die()]));
+        let mut body = self.stmts(&mut inner, 1, 1);
+        body.push(Stmt::Assign(total, "+=", Num::Sum(vec![guess, self.num(&inner, 0)])));
+        if self.rng.random() {
+            body.push(Stmt::Assign(held, "=", modulo(Num::Sum(vec![option(), Num::Var(held)]), 5)));
+        }
+        let length = self.pick(&[0, 1]);
+        Turn { name, options, test, player, body, after: self.stmts(scope, length, 0) }
     }
 
     fn filter(&mut self, scope: &Scope) -> Filter {

@@ -1,6 +1,7 @@
 //! Random small programs, on which every engine must agree with brute force.
 
 mod brute;
+mod choices;
 mod generate;
 mod syntax;
 

@@ -27,6 +27,24 @@ pub enum Stmt {
     Given(Num),
 }
 
+/// Choices in turn, for some rounds. The script's first output is the goal.
+pub struct Game {
+    pub script: Script,
+    pub rounds: usize,
+    pub turns: Vec<Turn>,
+    pub is_maximized: bool,
+}
+
+/// `body` follows a legal option, and `after` follows in any case.
+pub struct Turn {
+    pub name: usize,
+    pub options: Options,
+    pub test: Num,
+    pub player: Num,
+    pub body: Vec<Stmt>,
+    pub after: Vec<Stmt>,
+}
+
 pub enum Options {
     List(Vec<Num>),
     Range(Num, Num),
@@ -99,6 +117,21 @@ impl Script {
             + &joined(&self.body, "\n")
             + &forever.unwrap_or_default()
             + &outputs
+    }
+}
+
+impl Game {
+    pub fn text(&self) -> String {
+        let turn = |Turn { name, options, test, player, body, after }: &Turn| {
+            let (body, after) = (joined(body, "; "), joined(after, "; "));
+            format!(
+                "choose v{name} in {options} where {test} as {player} {{ {body} }} else {{}}\n{after}\n"
+            )
+        };
+        let (setup, turns) = (joined(&self.script.body, "\n"), self.turns.iter().map(turn));
+        let (rounds, goal) = (self.rounds, &self.script.outputs[0]);
+        let sense = if self.is_maximized { "maximize" } else { "minimize" };
+        format!("{setup}\nrepeat {rounds} {{\n{}}}\n{sense} ({goal})", turns.collect::<String>())
     }
 }
 
