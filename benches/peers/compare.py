@@ -1,4 +1,4 @@
-"""Times `astragal odds`, as a whole process, against a peer's computation alone.
+"""Times `astragal`, as a whole process, against a peer's computation alone.
 
 Start it with `benches/peers/run [PART OF A NAME]`.
 """
@@ -34,15 +34,29 @@ DUEL_MODEL = """
 a : [0..100] init 100; b : [0..100] init 100; turn : [0..1] init 0;
 [] turn=0 & a>0 & b>0 -> 1/2:(b'=b-1)&(turn'=1) + 1/2:(turn'=1);
 [] turn=1 & a>0 & b>0 -> 11/20:(a'=a-1)&(turn'=0) + 9/20:(turn'=0);"""
+PIG_ALONE = """
+var score = 0; var turns = 0
+while score < 500 {
+  turns += 1
+  var turn = 0
+  repeat {
+    let roll = d6
+    turn = if roll == 1 { 0 } else { turn + roll }
+    choose move in {"hold", "roll"} where move == "hold" or roll > 1 and score + turn < 500
+  } until move == "hold"
+  score += turn
+}
+minimize turns"""
 LADDERS = {1: 38, 4: 14, 9: 31, 21: 42, 28: 84, 36: 44, 51: 67, 71: 91, 80: 100}
 CHUTES = {16: 6, 47: 26, 49: 11, 56: 53, 62: 19, 64: 60, 87: 24, 93: 73, 95: 75, 98: 78}
 
 
-def astragal(*arguments: str) -> Timing:
-    command = ["target/release/astragal", "odds", *arguments, "--format", "json"]
+def astragal(name: str, *arguments: str) -> Timing:
+    command = ["target/release/astragal", name, *arguments, "--format", "json"]
     start = time.perf_counter()
-    report = subprocess.check_output(command)
-    return time.perf_counter() - start, json.loads(report)["results"][0]["mean"]
+    output = subprocess.check_output(command)
+    seconds, report = time.perf_counter() - start, json.loads(output)
+    return seconds, report["value"] if name == "strategy" else report["results"][0]["mean"]
 
 
 def xdy(roll: str) -> Timing:
@@ -109,6 +123,26 @@ def storm(commands: str) -> Timing:
     return time.process_time() - start, float(result.get_value(model.initial_states[0]))
 
 
+def storm_pig() -> Timing:
+    """The least mean number of turns, by a method that bounds its error."""
+    throw = " + ".join(["1/6:(t'=0)", *(f"1/6:(t'=t+{face})" for face in range(2, 7))])
+    commands = f"""s : [0..505] init 0; t : [0..505] init 0;
+        [begin] t=0 & s<500 -> {throw};
+        [] t>0 & s+t<500 -> {throw};
+        [] t>0 -> (s'=min(s+t,500))&(t'=0);
+        [] t=0 & s=500 -> true;"""
+    with tempfile.TemporaryDirectory() as folder:
+        path = Path(folder) / "pig.nm"
+        path.write_text(f"mdp module pig {commands} endmodule rewards [begin] true : 1; endrewards")
+        start = time.process_time()
+        program = stormpy.parse_prism_program(str(path))
+    question, sound = stormpy.parse_properties("Rmin=? [F s=500]", program), stormpy.Environment()
+    sound.solver().force_soundness = True
+    model = stormpy.build_model(program, question)
+    result = stormpy.model_checking(model, question[0], only_initial_states=True, environment=sound)
+    return time.process_time() - start, float(result.get_value(model.initial_states[0]))
+
+
 def best(run: Callable[[], Timing]) -> Timing:
     """The best of three runs, each in a new process so that no cache is warm."""
     timings: list[Timing] = []
@@ -130,13 +164,15 @@ def main() -> None:
         ("Risk", ["risk", *armies], "Storm", partial(storm, risk_model(300))),
         ("duel", [DUEL], "Storm", partial(storm, DUEL_MODEL)),
         ("Chutes", ["chutes-and-ladders"], "Icepool", partial(with_icepool, chutes_and_ladders)),
+        ("Pig alone", [PIG_ALONE], "Storm", storm_pig),
     ]
     for name, arguments, peer, run in workloads:
         if all(word in name for word in sys.argv[1:]):
             # Icepool's answer for Chutes and Ladders is the whole distribution, so print ours.
             summary = [] if name == "Chutes" else ["--summary"]
             theirs, their_mean = best(run)
-            ours, mean = best(partial(astragal, *arguments, *summary))
+            command = "strategy" if name == "Pig alone" else "odds"
+            ours, mean = best(partial(astragal, command, *arguments, *summary))
             if not math.isclose(mean, their_mean, rel_tol=1e-5):
                 sys.exit(f"{name}: the means are {mean} and {their_mean}")
             print(f"{name:15} {peer:8} {theirs:7.3f} s   ours {ours:6.3f} s {theirs / ours:5.0f}x")
