@@ -75,7 +75,13 @@ for (const [game, program] of GAMES) {
       ["-n", "20000"],
     ]);
     for (const name of VIEWS.keys()) {
-      await expectSame(page, { section: "", name, program, settings: SMALLER.get(game) ?? [], flags });
+      await expectSame(page, {
+        section: "",
+        name,
+        program,
+        settings: SMALLER.get(game) ?? [],
+        flags,
+      });
     }
   });
 }

@@ -2,9 +2,12 @@ import { expect, test } from "@playwright/test";
 import { astragal, readProjectFile } from "./command-line";
 import { button, download, expectRow, open, results, settled } from "./page";
 
-const REROLL = 'var r = d6\nchoose move in {"keep", "reroll"}\nif move == "reroll" { r = d6 }\nmaximize r';
+const REROLL =
+  'var r = d6\nchoose move in {"keep", "reroll"}\nif move == "reroll" { r = d6 }\nmaximize r';
 
-test("the best play has a value, a map and a table, and a position stays in the link", async ({ page }) => {
+test("the best play has a value, a map and a table, and a position stays in the link", async ({
+  page,
+}) => {
   await open(page, REROLL, [["view", "strategy"]]);
   await expect(results(page)).toContainText("4.2500 (17/4)");
   await expect(page.getByRole("img", { name: "Map of the best option by r" })).toBeVisible();
@@ -18,7 +21,10 @@ test("the best play has a value, a map and a table, and a position stays in the 
 });
 
 test("a position that no game has leaves the table", async ({ page }) => {
-  await open(page, REROLL, [["view", "strategy"], ["at", "r=9"]]);
+  await open(page, REROLL, [
+    ["view", "strategy"],
+    ["at", "r=9"],
+  ]);
   await expect(results(page)).toContainText("No choice is made with r = 9");
   await expectRow(page, "4 to 6", "keep");
 });

@@ -4,9 +4,10 @@ import { HighlightStyle, StreamLanguage, syntaxHighlighting } from "@codemirror/
 import type { Extension } from "@codemirror/state";
 import { tags } from "@lezer/highlight";
 
-export const KEYWORDS = "and choose def else for forever given if in let match maximize minimize not of or output repeat until var where while".split(
-  " ",
-);
+export const KEYWORDS =
+  "and choose def else for forever given if in let match maximize minimize not of or output repeat until var where while".split(
+    " ",
+  );
 
 const DICE = /^\d*d(?:[\d%F](?:[\da-z!]|[<>]?=(?=\d))*|w?(?=[{(]))/i;
 const WORD = /^[\p{L}_][\p{L}\d_]*/u;

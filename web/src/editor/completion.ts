@@ -31,7 +31,9 @@ function complete(context: CompletionContext): CompletionResult | null {
   const looksLikeName = word !== null && /^[a-z_]{2,}$/i.test(word.text);
   if (!word || !(looksLikeName || context.explicit)) return null;
 
-  const declared = context.state.doc.toString().matchAll(/\b(?:choose|def|for|let|pool|var) +(\w+)/g);
+  const declared = context.state.doc
+    .toString()
+    .matchAll(/\b(?:choose|def|for|let|pool|var) +(\w+)/g);
   const names = [...new Set([...declared].map((match) => match[1] ?? ""))];
   const all = [...names.map((label) => ({ label })), ...BUILT_IN];
   // Enter must start a new line after a word that is whole.
