@@ -76,7 +76,8 @@ impl<'a> Batcher<'a> {
                 (Ok(result), _) => return Ok(result),
                 (Err(Stop::Fault(fault)), _) => return Err(fault),
                 (Err(_), i64::BITS) => return Err(crate::lang::ops::overflow()),
-                (Err(Stop::TooNarrow), i16::BITS) => {
+                // The page does without the middle width, to be a smaller download.
+                (Err(Stop::TooNarrow), i16::BITS) if !cfg!(target_family = "wasm") => {
                     (Box::new(Machine::<i32>::new(program, cpu, limit, watch)) as _, i32::BITS)
                 }
                 (Err(_), _) => {
