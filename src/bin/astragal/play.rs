@@ -55,7 +55,7 @@ fn play(strategy: &Strategy, seed: u64, options: &Options) -> Outcome<bool> {
 
 fn ask_move(position: &Position) -> Outcome<Option<usize>> {
     let count = position.options.len();
-    let prompt = format!("Your {} (1 to {count}, or quit)? ", visible(&position.choice));
+    let prompt = format!("Choose {} (1 to {count}, or quit)? ", visible(&position.choice));
     while let Some(answer) = answers::ask(&prompt, &say)? {
         let by_number = answer.parse().ok().filter(|number| (1..=count).contains(number));
         let by_name = position.options.iter().position(|offer| is_named(&offer.option, &answer));

@@ -44,7 +44,8 @@ impl Rules {
             let mut other = columns.clone();
             other[place..].rotate_left(1);
             let merged = rules.merged(advice, &other);
-            if merged.len() < rules.rules.len() {
+            // The program's own order reads best, unless another is much shorter.
+            if 2 * merged.len() <= rules.rules.len() {
                 (rules.columns, rules.rules) = (other, merged);
             }
         }

@@ -75,7 +75,7 @@ export function drawStep({ depth, turn, throws, state }: Step): JSX.Element {
 
 function drawThrow({ term, dice, more, isChoice }: Throw): JSX.Element {
   if (isChoice) return <b class="chosen">{term}</b>;
-  const sides = /^\d*d(\d+)/i.exec(term)?.[1];
+  const sides = /^(?:\d*|\(.*\))d(\d+)/i.exec(term)?.[1];
   return (
     <span class="throw">
       <code>{term}</code>

@@ -30,8 +30,10 @@ export function Game({ round, moves }: Props): JSX.Element {
         <Values values={question ? question.state : results} />
       </div>
       {question && (
-        <div class="options" role="group" aria-label={`Your ${question.choice}`}>
-          <h2>Your {question.choice}</h2>
+        <div class="options" role="group" aria-label={`Options for ${question.choice}`}>
+          <h2>
+            Choose <code>{question.choice}</code>
+          </h2>
           {question.options.map((option, place) => (
             <button
               key={place}
