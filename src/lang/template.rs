@@ -98,7 +98,9 @@ impl Template {
     pub fn has_output(&self) -> bool {
         let body = &self.script.body;
         body.has_value()
-            || body.statements.iter().any(|statement| matches!(statement, Statement::Output { .. }))
+            || body.statements.iter().any(|statement| {
+                matches!(statement, Statement::Output { .. } | Statement::Goal { .. })
+            })
     }
 
     pub(super) fn defs(&self) -> impl Iterator<Item = &Arc<Def>> {
