@@ -8,6 +8,7 @@ use super::positions::Positions;
 use crate::budget::Fault;
 use crate::budget::meter::Meter;
 use crate::error::ErrorKind;
+use crate::lang::ops::overflow;
 use crate::markov::decide::{Failure, Mover, Solution};
 use crate::words::listed;
 
@@ -15,6 +16,8 @@ use crate::words::listed;
 const MANY_POSITIONS: usize = 1000;
 const SAMPLED_POSITIONS: usize = 100_000;
 const MOST_VARIABLES: usize = 4;
+const CAP: &str = "even bad options are followed, so cap what can grow, as in \
+    `choose move in {\"hold\", \"roll\"} where move == \"hold\" or turn < 1000`";
 
 /// ` with hp = 3, turn = 2`
 fn with_variables(code: &Code, pools: &Pools, site: u32, key: &[i64]) -> String {
@@ -49,11 +52,21 @@ impl Scene<'_> {
 
     pub fn failure(&self, failure: Failure) -> Fault {
         let node = match failure {
+            Failure::Fault(fault) if fault.message() == overflow().message() => {
+                let at = fault.span().unwrap_or(self.code.program.span);
+                return Fault::new(fault.kind(), fault.message()).at(at).help(CAP);
+            }
             Failure::Fault(fault) => return fault,
             Failure::Unbounded(node) => node,
         };
         self.fault_at(node, "the goal has no bound: player 1 gains by going round again and again")
             .help("limit the passes, or give each a cost or a risk")
+    }
+
+    pub fn waits_for_tail(&self) -> Fault {
+        let message = "the goal seems to have no bound: it pays to wait for ever rarer rolls";
+        let goal = self.code.program.goal.map_or(self.code.program.span, |goal| goal.span);
+        Fault::invalid(goal, message).help("limit the passes, or give each a cost or a risk")
     }
 
     /// For a game that cannot be made to end from `start`.
@@ -114,6 +127,6 @@ impl Scene<'_> {
             "this game has too many positions for the budget: {found} so far, with {ranges}"
         );
         let fault = Fault::limit(message).at(self.code.sites[site as usize].span);
-        meter.with_larger_budget(fault.help("cap what can grow, or scale the game down"))
+        meter.with_larger_budget(fault.help(CAP).help("or scale the game down"))
     }
 }

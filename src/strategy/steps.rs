@@ -38,6 +38,11 @@ pub(super) struct Memory {
 }
 
 impl Memory {
+    /// Whether a roll has outcomes that are too rare to be followed.
+    pub fn has_cut_roll(&self) -> bool {
+        !self.spreads.iter().all(Spread::is_whole)
+    }
+
     pub fn new(code: &Code) -> Self {
         let answers = code.questions.iter().map(|it| Table::new(it.reads.len())).collect();
         let (rolls, weights, spreads, options) = Default::default();

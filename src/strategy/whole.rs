@@ -7,7 +7,7 @@ use super::code::START;
 use super::machine::Machine;
 use super::positions::{END, Positions};
 use crate::budget::{Result, cost};
-use crate::markov::decide::{Failure, LARGEST_VALUE, Order, Solution, Spread, Worth};
+use crate::markov::decide::{Failure, LARGEST_VALUE, Order, Solution, Worth};
 
 /// The first node that is found.
 pub(super) const ROOT: u32 = 1;
@@ -20,6 +20,8 @@ const SHARE_FOR_HORIZONS: f64 = 0.1;
 const LEAST_DEPTH: u32 = 100;
 /// The most that a horizon may add to the error, as a share of the value or of 1.
 const HORIZON_ERROR: f64 = 1e-11;
+/// The most that the rolls which are not followed may add to it.
+const TAIL_ERROR: f64 = 1e-9;
 const SHARE_FOR_FRACTIONS: f64 = 0.05;
 
 /// Some positions of a game, with their values.
@@ -54,6 +56,10 @@ pub(super) fn solve(machine: &mut Machine<'_, '_>) -> Result<(Part, Option<RBig>
     if part.solution.worths[ROOT as usize].is_trap() {
         return Err(scene.trap(&part.solution, ROOT));
     }
+    let Worth { value, error } = part.solution.worths[ROOT as usize];
+    if steps.memory.has_cut_roll() && error > TAIL_ERROR * value.abs().max(1.0) {
+        return Err(scene.waits_for_tail());
+    }
     Ok((part, exact))
 }
 
@@ -77,7 +83,7 @@ fn explore_and_solve(
     }
     let order = solve_floats(part, machine)?;
     let (meter, spreads) = (machine.steps.meter, &machine.steps.memory.spreads);
-    if !spreads.iter().all(Spread::is_whole) {
+    if machine.steps.memory.has_cut_roll() {
         return Ok(None);
     }
     let exact = || part.solution.make_exact(&part.positions.graph, spreads, &order, ROOT, meter);

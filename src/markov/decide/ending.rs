@@ -1,7 +1,5 @@
 //! Finds picks by which the first player makes sure of leaving a cycle.
 
-use std::collections::VecDeque;
-
 use super::Mover;
 use super::cycle::{Cycle, OUT, TRAP};
 use super::number::Number;
@@ -69,8 +67,11 @@ impl<N: Number> Cycle<N> {
         }
     }
 
-    /// Changes as few of the first player's picks as it can, to moves that `is_allowed` at their
-    /// place, so that play has a chance to leave whatever the second does. Returns where it has none.
+    /// Where the first player's picks stall, changes them to moves that `is_allowed` at their place, so
+    /// that play has a chance to leave whatever the second does. Returns where it has none.
+    ///
+    /// Every such place that is next to a way out takes it. One alone would end the game too, but
+    /// might take for ever to come up.
     pub(super) fn pick_ways_out(
         &mut self,
         arrivals: &Arrivals,
@@ -83,7 +84,7 @@ impl<N: Number> Cycle<N> {
             _ => 1,
         };
         let mut needs: Vec<u32> = self.places().map(needed).collect();
-        let (mut found, mut spares) = (Vec::new(), VecDeque::new());
+        let (mut found, mut spares) = (Vec::new(), Vec::new());
         for place in self.places() {
             let exits = self.moves_at(place).filter(|&index| self.moves[index].to == OUT);
             found.extend(exits.map(|index| (place as u32, index as u32)));
@@ -95,7 +96,7 @@ impl<N: Number> Cycle<N> {
                     continue;
                 }
                 if self.movers[at] == Mover::First && self.picks[at] != index {
-                    spares.push_back(at);
+                    spares.push(at);
                     continue;
                 }
                 needs[at] -= 1;
@@ -103,16 +104,18 @@ impl<N: Number> Cycle<N> {
                     found.extend_from_slice(arrivals.at(at));
                 }
             }
-            let Some(place) = spares.pop_front() else { break };
-            let leads_out = |&index: &usize| match self.moves[index].to {
-                TRAP => false,
-                to => (to == OUT || needs[to as usize] == 0) && is_allowed(self, place, index),
-            };
-            if needs[place] > 0
-                && let Some(index) = self.moves_at(place).find(leads_out)
-            {
-                self.picks[place] = index as u32;
-                found.push((place as u32, index as u32));
+            if spares.is_empty() {
+                break;
+            }
+            for place in spares.drain(..).filter(|&place| needs[place] > 0) {
+                let leads_out = |&index: &usize| match self.moves[index].to {
+                    TRAP => false,
+                    to => (to == OUT || needs[to as usize] == 0) && is_allowed(self, place, index),
+                };
+                if let Some(index) = self.moves_at(place).find(leads_out) {
+                    self.picks[place] = index as u32;
+                    found.push((place as u32, index as u32));
+                }
             }
         }
         self.places().filter(|&place| needs[place] > 0).collect()
