@@ -5,7 +5,7 @@ use super::typed::{Checked, CheckedPool, Type};
 use super::{Binding, Checker};
 use crate::error::ErrorKind;
 use crate::lang::ast::{Ast, Choose};
-use crate::lang::ir::{self, Choice, Expr, Facts, Level, Pool, Stmt};
+use crate::lang::ir::{self, Choice, Expr, Facts, Kind, Level, Pool, Stmt};
 use crate::lang::program::{Goal, Variable};
 use crate::lang::source::{Fault, Result, Site, Span};
 
@@ -45,6 +45,9 @@ impl<'a> Checker<'a> {
         }
         let (is_text, is_pool) = (ty == Type::Text, matches!(options, ir::Options::Subsets(_)));
         let slot = self.new_slot(Variable { is_pool, ..self.named(source.name, is_text) });
+        if is_text && let Some(texts) = written(&options) {
+            self.text_options.insert(slot, texts);
+        }
         let option = if is_pool {
             CheckedPool::new(Pool::Var(slot), is_text).into()
         } else {
@@ -54,6 +57,18 @@ impl<'a> Checker<'a> {
         self.scope.keywords.remove(self.text(source.name));
         let test = self.unrolled(source.test.as_ref(), "the test", span)?;
         Ok(Choice { prelude, options, slot, test, player, has_option: None, site: Site(span) })
+    }
+
+    /// Notes it if the option of a choice is compared with a text that it cannot be.
+    pub(super) fn note_impossible_option(&mut self, left: &Expr, right: &Expr) {
+        let (Kind::Var(slot), Some(text)) = (&left.kind, right.constant()) else { return };
+        if self.text_options.get(slot).is_some_and(|texts| !texts.contains(&text)) {
+            let name = self.variables[*slot].name.as_deref().unwrap_or_default();
+            let text = self.texts.get_index(text as usize).map_or("", |(text, _)| text);
+            self.notes.insert(format!(
+                "`{name}` is compared with \"{text}\", which is none of its options"
+            ));
+        }
     }
 
     fn choice_options(
@@ -146,6 +161,11 @@ impl<'a> Checker<'a> {
         }
         Err(fault.otherwise("end it with `maximize score` or `minimize turns`"))
     }
+}
+
+fn written(options: &ir::Options) -> Option<Vec<i64>> {
+    let ir::Options::List(items) = options else { return None };
+    items.iter().map(Expr::constant).collect()
 }
 
 fn rolls_dice(span: Span, what: &str) -> Fault {

@@ -91,6 +91,7 @@ impl<'a> Checker<'a> {
         let (left, ty) = self.scalar(&comparison.left)?;
         let right = self.comparand(comparison, ty == Type::Text)?;
         self.refuse_touching_comparison(comparison)?;
+        self.note_impossible_option(&left, &right);
         Ok(Checked::Scalar(
             Expr::binary(left, Binary::Compare(comparison.compare), right, span),
             Type::YesNo,

@@ -94,6 +94,8 @@ struct Checker<'a> {
     /// Where `forever` stands, from its start on.
     forever: Option<Span>,
     first_choice: Option<Span>,
+    /// For each choice among written texts, the slot of its option, and those texts.
+    text_options: FxHashMap<Slot, Vec<i64>>,
     goal: Option<Goal>,
     depth: u16,
     /// Expressions checked so far.
@@ -149,6 +151,7 @@ impl<'a> Checker<'a> {
             condition: None,
             forever: None,
             first_choice: None,
+            text_options: FxHashMap::default(),
             goal: None,
             depth: 0,
             visited: 0,

@@ -53,7 +53,7 @@ impl<'a> Checker<'a> {
     fn list(&mut self, items: &'a [Ast], out: &mut Vec<Stmt>) -> Result<Options> {
         let (mut values, mut common) = (Vec::new(), None::<Type>);
         for item in items {
-            let (value, ty) = self.scalar(item)?;
+            let (value, ty) = self.scalar(item).map_err(|fault| self.unquoted_item(item, fault))?;
             common = common.unwrap_or(ty).join(ty);
             if common.is_none() {
                 let fault = Fault::mismatch(item.span, "a list cannot mix numbers and texts");
@@ -62,5 +62,15 @@ impl<'a> Checker<'a> {
             values.push(self.copy(value, out));
         }
         Ok(Options::List(values, common.unwrap_or(Type::Number)))
+    }
+
+    /// An unknown name in a list is more likely a text than a number that is missing.
+    fn unquoted_item(&self, item: &Ast, fault: Fault) -> Fault {
+        let name = self.text(item.span);
+        if fault.name_to_set() != Some(name) {
+            return fault;
+        }
+        let fault = Fault::name(item.span, fault.message());
+        self.suggest(item.span, fault).help(format!("a text goes in double quotes: `\"{name}\"`"))
     }
 }
