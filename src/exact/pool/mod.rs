@@ -231,14 +231,17 @@ fn leaf_scores(
     })
 }
 
-/// For each leaf of a pool: how many dice it has, and what each adds if only those that pass count.
+/// How many dice there are, and what each adds.
+type Scores = (u64, Arc<Dist>);
+
+/// Those of each leaf of a pool, if only the dice that pass count.
 /// `None` unless the dice are independent and their number is known.
 fn passing_scores(
     context: &Context<'_>,
     reading: &Reading<i64>,
     shape: &Shape,
     filter: &Filter<i64>,
-) -> Result<Option<Vec<(u64, Arc<Dist>)>>> {
+) -> Result<Option<Vec<Scores>>> {
     let score = |face| Ok(if filter.passes(face) { reading.score(face, context.texts) } else { 0 });
     let mut scores = Vec::new();
     for leaf in shape.leaves() {
