@@ -33,6 +33,7 @@ pub struct Advice<'a> {
     /// For each column, its values in order, and which of them it has in each position.
     pub(crate) values: Vec<Ranked>,
     /// Only the positions with some values were asked for.
+    #[cfg_attr(not(feature = "report"), expect(dead_code))]
     pub(crate) is_filtered: bool,
     is_partial: bool,
 }
@@ -78,6 +79,12 @@ impl Advice<'_> {
     /// and of one without a last position only those that a play could get to in practice.
     pub fn is_partial(&self) -> bool {
         self.is_partial
+    }
+
+    /// Whether the largest values that are listed may not be the last.
+    #[cfg(feature = "report")]
+    pub(crate) fn is_open_ended(&self) -> bool {
+        self.is_partial || self.solved.has_cut_roll
     }
 
     fn spot(&self, index: usize) -> (&Part, u32) {
@@ -140,6 +147,10 @@ impl Solved {
         let code = &self.code;
         let columns = code.choices.iter().flat_map(|choice| code.columns(choice.site));
         let names: IndexSet<String, FxBuildHasher> = columns.map(|column| column.name).collect();
+        // A game in play shows its running totals, so a position that is copied from it has them.
+        let is_total = |name: &str| code.totals.iter().any(|&slot| code.column(slot).name == name);
+        let is_wanted = |(name, _): &(&str, &str)| names.contains(*name) || !is_total(name);
+        let at = &Vec::from_iter(at.iter().copied().filter(is_wanted));
         if let Some((name, _)) = at.iter().find(|(name, _)| !names.contains(*name)) {
             return Err(no_such_variable(name, &names));
         }

@@ -35,19 +35,22 @@ pub(super) struct Solved {
     pub tops: Option<Tops>,
     pub exact: Option<RBig>,
     pub budget: f64,
+    /// The rarest outcomes of some roll are not followed.
+    #[cfg_attr(not(feature = "report"), expect(dead_code))]
+    pub has_cut_roll: bool,
     recent: Mutex<(Memory, VecDeque<Arc<Part>>)>,
 }
 
 impl Solved {
     pub fn new(program: &Program, goal: Goal, threads: usize, meter: &Meter<'_>) -> Result<Self> {
         let (code, pools) = (compile(program, goal, meter)?, Pools::default());
-        let (first, tops, exact) =
-            Machine::with(&code, &pools, &mut Memory::new(&code), meter, |machine| {
-                Ok::<_, Fault>(match passes::solve(machine, threads)? {
-                    Some((first, tops)) => (first, Some(tops), None),
-                    None => whole::solve(machine).map(|(first, exact)| (first, None, exact))?,
-                })
-            })?;
+        let mut memory = Memory::new(&code);
+        let (first, tops, exact) = Machine::with(&code, &pools, &mut memory, meter, |machine| {
+            Ok::<_, Fault>(match passes::solve(machine, threads)? {
+                Some((first, tops)) => (first, Some(tops), None),
+                None => whole::solve(machine).map(|(first, exact)| (first, None, exact))?,
+            })
+        })?;
         let recent = Mutex::new((Memory::new(&code), VecDeque::new()));
         Ok(Self {
             code,
@@ -56,6 +59,7 @@ impl Solved {
             tops,
             exact,
             budget: meter.budget(),
+            has_cut_roll: memory.has_cut_roll(),
             recent,
         })
     }

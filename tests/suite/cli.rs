@@ -258,3 +258,15 @@ fn help_opens_with_examples_and_the_manuals_print() {
     assert!(run(&["man"], "").out.contains("ASTRAGAL CHECK"));
     assert!(run(&["completions", "bash"], "").out.contains("--skip-invalid"));
 }
+
+#[test]
+fn play_grades_each_move_and_asks_again_after_a_bad_answer() {
+    let game = "choose part in subsets(pool(1, 4, 6)) where size(part) == 2; maximize part";
+    let ran = run(&["play", game], "7\n4,1\ny\n[4, 6]\nn\n");
+    assert_eq!((ran.status, ran.err.lines().count()), (Some(0), 1), "{}", ran.err);
+    assert!(
+        ran.out.contains("You chose [1, 4]. A better move was [4, 6]. The mistake cost 5.0000.")
+    );
+    assert!(ran.out.contains("You chose [4, 6]. That is the best move."));
+    assert_eq!(run(&["play", game], "").status, Some(0));
+}

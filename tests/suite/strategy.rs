@@ -190,13 +190,36 @@ fn the_first_of_equal_options_is_taken_unless_it_stalls() {
 }
 
 #[test]
+fn a_free_reroll_stops_as_soon_as_it_is_good_enough() {
+    for die in ["d20", "d6!"] {
+        let strategy = solved(&format!(
+            r#"var r = 0; repeat {{ r = {die}; choose m in {{"again", "keep"}} }} until m == "keep"
+            maximize r >= 10"#
+        ));
+        assert!((strategy.value() - 1.0).abs() < 1e-12 && strategy.error() < 1e-9);
+        let moves = ["9", "10", "11", "20"].map(|r| best(&strategy, &[("r", r)]));
+        assert_eq!(moves, ["again", "keep", "keep", "keep"]);
+    }
+}
+
+#[test]
+fn a_misspelt_option_gets_a_note() {
+    let notes = |text| {
+        let game = format!(r#"choose x in {{"hold", "roll"}}; maximize x == "{text}""#);
+        Program::parse(&game).unwrap().notes().len()
+    };
+    assert_eq!((notes("Roll"), notes("roll")), (1, 0));
+}
+
+#[test]
 fn a_running_total_is_in_no_position() {
     let strategy =
         solved("var t = 10; repeat 2 { let r = 2d6; choose x in {r, 7}; t += x }; minimize t");
     let position = position(&strategy, &[("r", "5"), ("passes_left", "1")]);
     let worths: Vec<_> = position.options.iter().map(|offer| (offer.value, offer.loss)).collect();
     assert_eq!(worths, [(Some(5.0), Some(0.0)), (Some(7.0), Some(2.0))]);
-    assert!(strategy.has_running_total() && strategy.advice(&[("t", "10")]).is_err());
+    assert!(strategy.has_running_total() && strategy.advice(&[("u", "10")]).is_err());
+    assert_eq!(best(&strategy, &[("r", "9"), ("passes_left", "1"), ("t", "15")]), "7");
 }
 
 #[test]
@@ -262,6 +285,9 @@ fn games_without_a_best_play_say_why() {
         "repeat { choose stop in {0, 1} as 2 } until stop; maximize d6",
         "var at = 0; while at != 5 { choose step in {2, 4}; at = (at + step) % 6 }; maximize at",
         "choose x in 1..2; while x == 2 {}; maximize x",
+        "choose x in {hold, roll}; maximize x == hold",
+        "var r = 0; repeat { r = d6!; choose on in {1, 0} } until not on; maximize r",
+        "var pot = 1; repeat { choose on in {1, 0}; if on { pot *= 2 * (d3 == 1) } } until not on or not pot; maximize pot",
         "choose part in subsets(pool(1..40)); maximize part",
     ];
     insta::assert_snapshot!(games.map(explain).concat());

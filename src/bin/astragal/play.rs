@@ -55,7 +55,7 @@ fn play(strategy: &Strategy, seed: u64, options: &Options) -> Outcome<bool> {
 
 fn ask_move(position: &Position) -> Outcome<Option<usize>> {
     let count = position.options.len();
-    let prompt = format!("Choose {} (1 to {count}, or quit)? ", visible(&position.choice));
+    let prompt = format!("Choose {} (option 1 to {count}, or quit)? ", visible(&position.choice));
     while let Some(answer) = answers::ask(&prompt, &say)? {
         let by_number = answer.parse().ok().filter(|number| (1..=count).contains(number));
         let by_name = position.options.iter().position(|offer| is_named(&offer.option, &answer));
@@ -73,13 +73,18 @@ fn ask_move(position: &Position) -> Outcome<Option<usize>> {
     Ok(None)
 }
 
-/// Case, spaces and commas do not count. A pool needs its brackets, or it could be taken for a number.
+/// Case, spaces, commas, brackets and the order of a pool's dice do not count. A lone number is never a pool.
 fn is_named(option: &Value, answer: &str) -> bool {
     let words = |text: &str| {
-        let words = text.split([' ', ',', '"']).filter(|word| !word.is_empty());
-        words.collect::<Vec<_>>().join(" ").to_lowercase()
+        let words = text.split([' ', ',', '"', '[', ']']).filter(|word| !word.is_empty());
+        let mut words: Vec<String> = words.map(str::to_lowercase).collect();
+        if matches!(option, Value::Pool(_)) {
+            words.sort();
+        }
+        words
     };
-    !answer.is_empty() && words(&option.to_string()) == words(answer)
+    let is_number_for_pool = matches!(option, Value::Pool(_)) && answer.parse::<i64>().is_ok();
+    !answer.is_empty() && !is_number_for_pool && words(&option.to_string()) == words(answer)
 }
 
 fn wants_another() -> Outcome<bool> {

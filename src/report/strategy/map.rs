@@ -54,6 +54,10 @@ fn map(advice: &Advice<'_>) -> Option<Map> {
     if columns.is_empty() {
         columns.push((0..advice.columns.len()).rev().find(varies)?);
     }
+    if columns.len() > 2 {
+        // The axes go to the variables with the most values, give or take a factor of two.
+        columns.sort_by_key(|&column| advice.values[column].values.len().ilog2());
+    }
     let (mut x, mut y) = (columns.pop(), columns.pop());
     if y.is_some() {
         std::mem::swap(&mut x, &mut y);

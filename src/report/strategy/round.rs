@@ -43,7 +43,11 @@ impl<'a> RoundWriter<'a> {
         let (mut page, events) = (Page::default(), round.play.events());
         let goal = self.strategy.goal();
         page.text(match round.decisions.iter().rfind(|decision| decision.is_yours) {
-            Some(decision) => grade(goal, decision, self.options),
+            Some(decision) => {
+                // Options that are numbers differ from the numbers that they are picked by.
+                let taken = text::value(&decision.position.options[decision.taken].option);
+                format!("You chose {taken}. {}", grade(goal, decision, self.options))
+            }
             None => briefing(self.strategy, self.options),
         });
         page.add(Block::Gap);

@@ -127,7 +127,7 @@ fn run_text(run: Run, ends: (u32, u32), advice: &Advice<'_>, column: usize) -> S
     if let Some(classes) = &advice.columns[column].classes {
         low = low.and_then(|low| classes.ends(low.as_number()?).0).map(Value::Number);
         high = high.and_then(|high| classes.ends(high.as_number()?).1).map(Value::Number);
-    } else if run.high.is_none() && advice.is_partial() && low != high {
+    } else if run.high.is_none() && advice.is_open_ended() && low != high {
         high = None;
     }
     match (low.as_ref().map(text::value), high.as_ref().map(text::value)) {
