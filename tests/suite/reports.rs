@@ -150,7 +150,7 @@ fn strategies() {
         &[
             "strategy pig-for-two --set goal=15",
             "strategy pig-for-two --set goal=15 --at turn=99",
-            "strategy threes --at score=1",
+            "strategy threes --at points=1",
             "strategy threes --at throw=x",
             "strategy 'let p = 4d6; choose x in {0, 1}; maximize x * (count(p >= 5) - 1)'",
         ],

@@ -63,7 +63,7 @@ fn steps(list: &[Step], layout: &Layout) -> String {
 fn each_pass_does_its_job() {
     for (pass, text) in [
         ("prune", "let a = d6; let b = d8; output a + a; output b"),
-        ("classes", "pool p = 9d10; repeat 2 { p = pool(only(p > 7), d10) }; count(p == 10)"),
+        ("classes", "pool p = 9d10; repeat 2 { p = pool(only(p > 7), d10) }; count(p > 7)"),
         ("fuse", "var t = 0; t += d6; t -= d4; repeat 9 { t += d8 }; t"),
         ("sink", "let a = 10d6 + 0; let b = 10d6 + 0; a + b"),
         ("joint", "let p = 30d20; count(p == 20) - count(p == 1)"),
