@@ -3,6 +3,8 @@
 use std::fmt;
 use std::ops::Range;
 
+use crate::lang::Dialect;
+
 /// Advice to try again with other options.
 ///
 /// It prints in words that suit any front end:
@@ -40,6 +42,8 @@ pub enum Change {
         /// Its value, list or range.
         value: String,
     },
+    /// Read the program in this dialect.
+    Dialect(Dialect),
     /// Show a table's rows unfolded.
     AllRows,
     /// Show only the positions of a game in which a variable has this value.
@@ -100,6 +104,8 @@ impl fmt::Display for Change {
             Self::Simulate => write!(f, "simulate it"),
             Self::Solve => write!(f, "ask for its odds"),
             Self::Set { name, value } => write!(f, "set `{name}` to {value}"),
+            Self::Dialect(Dialect::AnyDice) => write!(f, "read it as one"),
+            Self::Dialect(Dialect::Astragal) => write!(f, "read it in Astragal's language"),
             Self::AllRows => write!(f, "unfold the table"),
             Self::At { name, value } => write!(f, "look where `{name}` is {value}"),
             Self::Die(Some(die)) => write!(f, "test it as `{die}`"),

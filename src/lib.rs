@@ -49,6 +49,7 @@
 //! starts threads only when told to. The feature `logs` adds the reader of roll logs, and `report`
 //! adds the module of that name: tables, JSON, CSV, Markdown and charts.
 
+mod anydice;
 mod budget;
 #[cfg(feature = "logs")]
 mod decode;
@@ -83,6 +84,6 @@ pub use error::{Error, ErrorKind};
 pub use exact::{Detail, Odds, Solver};
 pub use fraction::Fraction;
 pub use hint::{Change, Hint, Rewrite};
-pub use lang::{Output, Program, Template, Value};
+pub use lang::{Dialect, Output, Program, Template, Value};
 pub use roll::{Event, Play, RolledDie, Roller};
 pub use simulate::{Series, Simulator, Tally};

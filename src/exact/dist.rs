@@ -20,7 +20,7 @@ use crate::weights::{fixed, totals};
 
 /// The chance of each value. What is missing from `total` either never ends or is unresolved.
 #[derive(Clone, Debug)]
-pub(super) struct Dist {
+pub(crate) struct Dist {
     pub weights: Weights,
     pub total: UBig,
     pub never: RBig,
@@ -29,7 +29,7 @@ pub(super) struct Dist {
     /// The true moments of a cut distribution, where they are known.
     true_moments: Option<Moments>,
     /// Where the unresolved part lies. If it has two ends, plays do reach them.
-    pub tail: Span,
+    pub(super) tail: Span,
 }
 
 /// The chance that at least one of two independent things never ends.
@@ -49,6 +49,11 @@ impl Dist {
         }
     }
 
+    /// One with no outcomes at all, and nothing unresolved.
+    pub fn empty() -> Self {
+        Self { weights: Vec::new(), ..Self::point(0) }
+    }
+
     pub fn new(mut weights: Weights, mut total: UBig, never: RBig) -> Self {
         totals::reduce(&mut weights, &mut total);
         let missing = &total - mass(&weights);
@@ -58,7 +63,7 @@ impl Dist {
     }
 
     /// Attaches the true moments, which `find` is asked for only if they are needed.
-    pub fn with_moments(mut self, find: impl FnOnce() -> Option<Moments>) -> Self {
+    pub(super) fn with_moments(mut self, find: impl FnOnce() -> Option<Moments>) -> Self {
         if self.is_cut {
             self.true_moments = find();
         }
@@ -66,7 +71,7 @@ impl Dist {
     }
 
     /// Says where the unresolved part lies. If that is one value, it is resolved.
-    pub fn with_tail(mut self, tail: Span) -> Self {
+    pub(super) fn with_tail(mut self, tail: Span) -> Self {
         if let Some((value, _)) =
             tail.ends().filter(|(low, high)| low == high && self.is_cut && self.never.is_zero())
         {
@@ -78,7 +83,7 @@ impl Dist {
     }
 
     /// Where all the values lie, resolved or not.
-    pub fn span(&self) -> Span {
+    pub(super) fn span(&self) -> Span {
         let resolved = self.weights.first().zip(self.weights.last());
         match resolved.map(|(low, high)| Span::between(low.0, high.0)) {
             Some(resolved) if self.is_cut => resolved.or(self.tail),
@@ -110,7 +115,7 @@ impl Dist {
     }
 
     /// The true moments, if they are known.
-    pub fn moments(&self) -> Option<Moments> {
+    pub(super) fn moments(&self) -> Option<Moments> {
         if self.is_cut {
             self.true_moments.clone()
         } else {
@@ -147,6 +152,11 @@ impl Dist {
         (self.weights.len() + 4) as f64 * (OVERHEAD + words(&self.total))
     }
 
+    /// The work of finding its mean, variance and quartiles.
+    pub fn figures_work(&self) -> f64 {
+        4.0 * self.pass_work() + gcd_work(words(&self.total), words(&self.total))
+    }
+
     pub fn map(&self, f: impl Fn(i64) -> Result<i64>, meter: &Meter<'_>) -> Result<Self> {
         meter.spend(2.0 * self.pass_work())?;
         let mapped = self.weights.iter().map(|(value, weight)| Ok((f(*value)?, weight.clone())));
@@ -180,7 +190,7 @@ impl Dist {
                 }
                 Binary::Compare(compare) => compared(compare, a, b),
                 Binary::Min | Binary::Max => extreme(op, a, b),
-                _ => sums::pairwise(op, a, b, meter)?,
+                _ => sums::pairwise(|x, y| op.apply(x, y), a, b, meter)?,
             };
             Self::new(weights, &self.total * &other.total, either_never(&self.never, &other.never))
         };
@@ -231,7 +241,7 @@ impl Dist {
     }
 
     /// The true moments of the sum of as many of these as `count` says.
-    pub fn moments_of_sum(&self, count: &Self) -> Option<Moments> {
+    pub(super) fn moments_of_sum(&self, count: &Self) -> Option<Moments> {
         self.moments()?.repeated(&count.moments()?)
     }
 

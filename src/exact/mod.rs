@@ -8,9 +8,11 @@
 //! - `block` runs statements on a `table` of states, as `plan` has arranged them.
 //! - `loops` turns a loop into a `graph` for `markov`, and `rewards` finds a counter's moments.
 //!   `forever` finds the long run of a loop that never ends.
-//! - `oracle` gives the outcomes of single rolls to the search for a strategy.
+//! - `oracle` gives the outcomes of single rolls to the search for a strategy, and `algebra` lends the
+//!   methods to AnyDice's language.
 //! - `shared` and `family` let the programs of a sweep use each other's work.
 
+mod algebra;
 mod blame;
 mod block;
 mod cache;
@@ -42,15 +44,18 @@ mod throws;
 use std::fmt;
 use std::ops::ControlFlow;
 
+pub(crate) use algebra::Algebra;
+pub(crate) use dist::Dist;
 pub use odds::Odds;
 pub(crate) use oracle::{Oracle, Outcomes};
 pub(crate) use plan::{Rewriter, prune, slope};
 
+use crate::budget::Result;
 use crate::budget::meter::Meter;
-use crate::budget::{Fault, Result};
 use crate::error::{Error, ErrorKind};
 use crate::lang::ir::Expr;
 use crate::lang::program::Program;
+use crate::weights::fixed::LEAST_TAIL;
 use crate::weights::ordered::OrderedMap;
 use eval::Evaluator;
 use figures::Figures;
@@ -156,21 +161,40 @@ impl<'a> Solver<'a> {
         self
     }
 
-    /// The odds of each of the program's outputs.
+    /// The odds of each of the program's outputs, or of each that an AnyDice program gives.
     ///
     /// # Errors
     ///
     /// If overflow, division by zero or an invalid die can happen, no play meets a `given`, or the
     /// budget is too small.
     pub fn solve(&self, program: &Program) -> Result<Vec<Odds>, Error> {
-        self.solve_outputs(program).map_err(|fault| program.sources.explain(&fault))
+        self.solve_and_name(program).map(|(odds, _)| odds)
+    }
+
+    /// For an AnyDice program, also a copy that has the outputs and the notes of this run.
+    pub(crate) fn solve_and_name(
+        &self,
+        program: &Program,
+    ) -> Result<(Vec<Odds>, Option<Program>), Error> {
+        if !(1e-300..1.0).contains(&self.tail) {
+            let error =
+                Error::plain(ErrorKind::Invalid, format!("the tail cannot be {}", self.tail));
+            return Err(error.with_help("choose a chance from 1e-300 to below 1, such as 1e-12"));
+        }
+        let report = |share| self.goes_on(share);
+        let meter = Meter::new(self.budget, &report);
+        let algebra =
+            Algebra { meter: &meter, detail: self.detail, may_round: self.tail >= LEAST_TAIL };
+        let solved = match &program.anydice {
+            Some(script) => {
+                program.run_anydice(script, algebra).map(|(odds, named)| (odds, Some(named)))
+            }
+            None => self.solve_outputs(program).map(|odds| (odds, None)),
+        };
+        solved.map_err(|fault| program.sources.explain(&fault))
     }
 
     fn solve_outputs(&self, program: &Program) -> Result<Vec<Odds>> {
-        if !(1e-300..1.0).contains(&self.tail) {
-            let fault = Fault::new(ErrorKind::Invalid, format!("the tail cannot be {}", self.tail));
-            return Err(fault.help("choose a chance from 1e-300 to below 1, such as 1e-12"));
-        }
         let program = program.without_choices(self.budget, 1, &|share| self.goes_on(share))?;
         self.with_evaluator(program, |evaluator| {
             let slices = plan::slice_outputs(program, evaluator.planner.dummy, evaluator.meter)?;

@@ -5,6 +5,7 @@ use std::sync::Arc;
 
 use dashu_int::UBig;
 
+use super::Detail;
 use super::dist::Dist;
 use super::figures::Figures;
 use super::given::Kept;
@@ -40,7 +41,6 @@ pub struct Odds {
     unresolved: Fraction,
     is_rounded: bool,
     /// A long count was followed only to its quartiles.
-    #[cfg_attr(not(feature = "report"), expect(dead_code))]
     pub(crate) is_sketch: bool,
     stuck: Option<Vec<(String, Value)>>,
     /// The chance that a play is kept, and whether that is exact.
@@ -90,6 +90,24 @@ impl Odds {
         Self { given, ..self }
     }
 
+    /// As much as is wanted, paid for and kept.
+    pub(super) fn finished(
+        mut self,
+        detail: Detail,
+        may_round: bool,
+        meter: &Meter<'_>,
+    ) -> Result<Self> {
+        if detail == Detail::Summary && !self.is_sketch {
+            self = self.into_summary();
+        } else if detail == Detail::Fractions {
+            if meter.afford(self.printing_work()).is_err() && may_round {
+                self = self.into_rounded();
+            }
+            meter.spend(self.printing_work())?;
+        }
+        meter.keep(self.bytes()).map(|()| self)
+    }
+
     /// Lets go of the outcomes of a number, unless they are as few as those of a question.
     pub(super) fn into_summary(mut self) -> Self {
         if self.texts.is_some() || self.dist.weights.len() <= 2 {
@@ -121,7 +139,7 @@ impl Odds {
     }
 
     /// The work of writing every chance as a fraction in lowest terms.
-    pub(super) fn printing_work(&self) -> f64 {
+    fn printing_work(&self) -> f64 {
         let length = words(&self.dist.total);
         self.dist.weights.len() as f64
             * (gcd_work(length, length) + 2.0 * product_work(length, length))

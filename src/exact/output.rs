@@ -9,7 +9,6 @@ use super::given::{Kept, is_lost_to_rounding, too_rare_to_round};
 use super::plan::slice_endings;
 use super::size::size;
 use super::{Detail, Odds};
-use crate::budget::cost::{gcd_work, words};
 use crate::budget::{Fault, Result};
 use crate::error::ErrorKind;
 use crate::hint::Change;
@@ -18,9 +17,9 @@ use crate::lang::program::Output;
 use crate::weights::fixed::LEAST_TAIL;
 
 /// Once the whole cannot be exact, a part of it stays so if that costs no more than this.
-const CHEAP_WORK: f64 = 1e6;
+pub(super) const CHEAP_WORK: f64 = 1e6;
 /// From about so many dice on, a sum is found faster with rounding than with fractions.
-const MANY_DICE: i64 = 300;
+pub(super) const MANY_DICE: i64 = 300;
 /// The share of the budget that rounding gets, even if the exact attempt has spent it all.
 const SHARE_FOR_ROUNDING: f64 = 0.25;
 /// If the tail could move a figure, these are tried in turn.
@@ -61,7 +60,7 @@ impl Search<'_, '_> {
         let is_summary = self.detail == Detail::Summary && !output.is_text;
         let spent_before = meter.spent();
         let dist = self.first_solution(slice, is_summary)?;
-        meter.spend(4.0 * dist.pass_work() + gcd_work(words(&dist.total), words(&dist.total)))?;
+        meter.spend(dist.figures_work())?;
         let is_rounded = self.evaluator.context.losses.get().is_rounded;
         let mut odds = if output.is_text {
             Odds::of_texts(program, &dist, meter)?
@@ -75,16 +74,8 @@ impl Search<'_, '_> {
         odds = odds.with_causes(is_rounded, self.evaluator.stuck.clone());
         if std::mem::take(&mut self.evaluator.loops.has_sketched) {
             odds = odds.into_sketch();
-        } else if is_summary {
-            odds = odds.into_summary();
-        } else if self.detail == Detail::Fractions {
-            if meter.afford(odds.printing_work()).is_err() && self.tail >= LEAST_TAIL {
-                odds = odds.into_rounded();
-            }
-            meter.spend(odds.printing_work())?;
         }
-        meter.keep(odds.bytes())?;
-        Ok(odds)
+        odds.finished(self.detail, self.tail >= LEAST_TAIL, meter)
     }
 
     fn first_solution(&mut self, slice: &Expr, is_summary: bool) -> Result<Arc<Dist>> {

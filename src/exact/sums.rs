@@ -14,7 +14,7 @@ use crate::weights::series::{Series, width_for};
 
 /// The weights of `op` on every pair of values.
 pub(super) fn pairwise(
-    op: Binary,
+    op: impl Fn(i64, i64) -> Result<i64>,
     a: Slice<'_>,
     b: Slice<'_>,
     meter: &Meter<'_>,
@@ -26,7 +26,7 @@ pub(super) fn pairwise(
     for (x, p) in a {
         meter.spend(row_work)?;
         for (y, q) in b {
-            results.push(op.apply(*x, *y)?, p * q, meter)?;
+            results.push(op(*x, *y)?, p * q, meter)?;
         }
     }
     Ok(results.finish())
@@ -72,7 +72,7 @@ pub(super) fn convolve(a: Slice<'_>, b: Slice<'_>, meter: &Meter<'_>) -> Result<
     let (long, short) = if a.len() >= b.len() { (a, b) } else { (b, a) };
     let pairs = long.len() as f64 * short.len() as f64;
     if short.len() < 2 || pairs < 32.0 {
-        return pairwise(Binary::Add, short, long, meter);
+        return pairwise(|x, y| Binary::Add.apply(x, y), short, long, meter);
     }
     let first = Binary::Add.apply(a[0].0, b[0].0)?;
     Binary::Add.apply(a[a.len() - 1].0, b[b.len() - 1].0)?;
@@ -90,7 +90,7 @@ pub(super) fn convolve(a: Slice<'_>, b: Slice<'_>, meter: &Meter<'_>) -> Result<
     let by_packing =
         packing + product_work(long_grid.degree * width as f64, short_grid.degree * width as f64);
     if by_pairs <= by_rows.min(by_packing) {
-        return pairwise(Binary::Add, short, long, meter);
+        return pairwise(|x, y| Binary::Add.apply(x, y), short, long, meter);
     }
     meter.afford(by_rows.min(by_packing))?;
     // A fast transform needs several times the room of its result.

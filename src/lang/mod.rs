@@ -5,9 +5,11 @@
 //! ```
 //!
 //! `ops`, `filter` and `throw` say what the operators and the dice modifiers mean. `advice` tries out the
-//! rewrites that an error offers, and `pasted` knows how other dice tools read a roll.
+//! rewrites that an error offers, and `pasted` knows how other dice tools read a roll. `anydice` parses that
+//! tool's whole language.
 
 mod advice;
+pub(crate) mod anydice;
 mod ast;
 mod check;
 pub(crate) mod definitions;
@@ -23,6 +25,6 @@ pub(crate) mod source;
 pub(crate) mod template;
 pub(crate) mod throw;
 
-pub(crate) use check::no_such_player;
+pub(crate) use check::{closest, no_such_player};
 pub use program::{Output, Program, Value};
-pub use template::Template;
+pub use template::{Dialect, Template};

@@ -5,8 +5,11 @@ use std::sync::{Arc, OnceLock};
 
 use indexmap::IndexSet;
 
+use super::anydice;
 use super::ir::{Loop, Slot, Stmt};
-use super::source::{Sources, Span};
+use super::source::{Fault, Result, Sources, Span};
+use crate::error::ErrorKind;
+use crate::hint::Change;
 
 /// What an output gives: a number or a text.
 ///
@@ -64,6 +67,11 @@ pub struct Output {
 }
 
 impl Output {
+    /// One that no slot holds.
+    pub(crate) fn of_number(name: String) -> Self {
+        Self { name, slot: 0, is_text: false, is_yes_no: false }
+    }
+
     /// The name given with `output "name": ...`, or else the text of the expression.
     pub fn name(&self) -> &str {
         &self.name
@@ -117,6 +125,8 @@ pub struct Program {
     pub(crate) has_choices: bool,
     /// The same game with every choice made by the best strategy, once that is found.
     pub(crate) at_best_play: OnceLock<Arc<Program>>,
+    /// For that dialect. `body` is then empty.
+    pub(crate) anydice: Option<Arc<anydice::ast::Script>>,
 }
 
 #[derive(Clone, Copy)]
@@ -150,6 +160,36 @@ impl Program {
     /// The output that `maximize` or `minimize` names, if there is one.
     pub fn goal(&self) -> Option<&Output> {
         self.goal.map(|goal| &self.outputs[goal.output])
+    }
+
+    /// It has one output, which stands for all that it will give.
+    pub(super) fn of_anydice(script: Arc<anydice::ast::Script>, sources: Sources) -> Self {
+        Self {
+            body: Vec::new(),
+            outputs: vec![Output::of_number("AnyDice".to_owned())],
+            variables: vec![Variable::default()],
+            texts: Arc::default(),
+            texts_as_written: IndexSet::new(),
+            notes: Vec::new(),
+            sources,
+            span: Span::default(),
+            loops: false,
+            condition: None,
+            forever: None,
+            goal: None,
+            has_choices: false,
+            at_best_play: OnceLock::new(),
+            anydice: Some(script),
+        }
+    }
+
+    /// Fails for a dialect that has no single plays.
+    pub(crate) fn require_plays(&self) -> Result<()> {
+        if self.anydice.is_none() {
+            return Ok(());
+        }
+        let message = "an AnyDice program works on whole distributions, so it cannot be rolled";
+        Err(Fault::new(ErrorKind::Invalid, message).hint("for its results", Change::Solve))
     }
 
     pub(crate) fn endless(&self) -> Option<Endless<'_>> {

@@ -141,6 +141,12 @@ impl Fault {
         self
     }
 
+    /// The same for a program that cannot be played.
+    pub fn without_simulation(mut self) -> Self {
+        self.0.help.retain(|help| !matches!(help, Help::Hint { change: Change::Simulate, .. }));
+        self
+    }
+
     /// Proposes to replace `span`. `label` says what the program then means. It is offered only
     /// if the program then compiles.
     pub fn rewrite(

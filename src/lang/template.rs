@@ -4,15 +4,28 @@ use std::fmt;
 use std::str::FromStr;
 use std::sync::Arc;
 
-use super::advice;
-use super::ast::{Def, Script, Statement};
+use super::ast::{Block, Def, Footprint, Script, Statement};
 use super::check::{self, Setting};
 use super::parser;
 use super::program::Program;
-use super::source::{Fault, Origin, Sources};
-use crate::error::Error;
+use super::source::{Fault, Origin, Source, Sources, Span};
+use super::{advice, anydice};
+use crate::error::{Error, ErrorKind};
+use crate::hint::Change;
 
 const MAX_TEXT: usize = 16 << 20;
+
+/// The language that a program is written in.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Dialect {
+    /// Astragal's own.
+    #[default]
+    Astragal,
+    /// That of anydice.com. Such a program takes no settings, and has only odds. Its outputs are not
+    /// known until it has run, so ask a [`Runner`](crate::study::Runner) for their names.
+    AnyDice,
+}
 
 /// A parsed program whose `def`s can still be replaced or supplied, as `--set` does.
 ///
@@ -27,6 +40,8 @@ pub struct Template {
     pub(super) sources: Sources,
     /// The name of its file or game.
     pub(crate) name: Option<String>,
+    /// For that dialect. `script` is then empty.
+    anydice: Option<Arc<anydice::ast::Script>>,
 }
 
 impl Template {
@@ -48,6 +63,48 @@ impl Template {
         Self::read(Sources::default(), Some(file_name.to_owned()), text)
     }
 
+    /// Parses a program in any dialect, with the name of its file if it has one.
+    ///
+    /// ```
+    /// use astragal::study::{Runner, Study};
+    /// use astragal::{Dialect, Template};
+    ///
+    /// let text = r#"loop N over {2..3} { output [highest 1 of Nd6] named "best of [N]" }"#;
+    /// let study = Study::new(&[Template::parse_in(Dialect::AnyDice, None, text)?], &[])?;
+    /// let results = Runner::new().odds(&study)?;
+    /// let entry = &results.entries()[0];
+    /// assert_eq!(entry.output().name(), "best of 2");
+    /// assert_eq!(entry.odds().unwrap().probability(6).to_string(), "11/36");
+    /// # Ok::<(), astragal::Error>(())
+    /// ```
+    ///
+    /// # Errors
+    ///
+    /// As for [`parse`](Self::parse).
+    pub fn parse_in(dialect: Dialect, file_name: Option<&str>, text: &str) -> Result<Self, Error> {
+        let (mut sources, name) = (Sources::default(), file_name.map(str::to_owned));
+        if dialect == Dialect::Astragal {
+            return Self::read(sources, name, text);
+        }
+        limit_length(text).map_err(|fault| sources.explain(&fault))?;
+        let parsed = anydice::parse(sources.add(Origin::Program(name.clone()), text));
+        let explain = |fault| match (sources.explain(&fault), Program::parse(text)) {
+            (error, Ok(_)) => error.with_hint(
+                "if this is not AnyDice's language",
+                [Change::Dialect(Dialect::Astragal)],
+            ),
+            (error, Err(_)) => error,
+        };
+        let anydice = Some(Arc::new(parsed.map_err(explain)?));
+        let body = Block { statements: Vec::new(), span: Span::default() };
+        Ok(Self {
+            script: Script { body, footprint: Footprint::default() },
+            sources,
+            name,
+            anydice,
+        })
+    }
+
     /// Parses a text that follows those in `sources`.
     pub(super) fn read(
         mut sources: Sources,
@@ -56,9 +113,9 @@ impl Template {
     ) -> Result<Self, Error> {
         limit_length(text).map_err(|fault| sources.explain(&fault))?;
         let source = sources.add(Origin::Program(name.clone()), text).clone();
-        let script = parser::parse(&source)
-            .map_err(|fault| advice::explain(&sources, &fault, &source, &[]))?;
-        Ok(Self { script, sources, name })
+        let script =
+            parser::parse(&source).map_err(|fault| explain(&sources, &fault, &source, &[]))?;
+        Ok(Self { script, sources, name, anydice: None })
     }
 
     /// Whether any expression of the program spells this name.
@@ -97,7 +154,8 @@ impl Template {
     /// Whether the program has an output, as opposed to `def`s alone.
     pub fn has_output(&self) -> bool {
         let body = &self.script.body;
-        body.has_value()
+        self.anydice.is_some()
+            || body.has_value()
             || body.statements.iter().any(|statement| {
                 matches!(statement, Statement::Output { .. } | Statement::Goal { .. })
             })
@@ -117,11 +175,23 @@ impl Template {
     ///
     /// If the program or a setting is not valid, or the program never uses a setting.
     pub fn with(&self, settings: &[(&str, &str)]) -> Result<Program, Error> {
+        if let Some(script) = &self.anydice {
+            return match settings.first() {
+                None => Ok(Program::of_anydice(Arc::clone(script), self.sources.clone())),
+                Some((name, _)) => {
+                    Err(Error::plain(ErrorKind::Name, "an AnyDice program takes no settings")
+                        .with_help(format!(
+                            "give the value in the program, as in `{}: 3`",
+                            name.to_uppercase()
+                        )))
+                }
+            };
+        }
         let source = self.sources.source_of(self.script.body.span);
         let mut sources = self.sources.clone();
         let mut program = self
             .check(settings, &mut sources)
-            .map_err(|fault| advice::explain(&sources, &fault, source, settings))?;
+            .map_err(|fault| explain(&sources, &fault, source, settings))?;
         program.notes.extend(advice::notes(source.text()));
         Ok(program)
     }
@@ -161,6 +231,15 @@ impl fmt::Debug for Template {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.debug_tuple("Template").field(&self.sources.text(self.script.body.span)).finish()
     }
+}
+
+/// The error for a fault in `source`, which may only be in the wrong dialect.
+fn explain(sources: &Sources, fault: &Fault, source: &Source, settings: &[(&str, &str)]) -> Error {
+    let error = advice::explain(sources, fault, source, settings);
+    if !anydice::parse(source).is_ok_and(|script| !script.has_unset_variable) {
+        return error;
+    }
+    error.with_hint("if this is an AnyDice program", [Change::Dialect(Dialect::AnyDice)])
 }
 
 fn limit_length(text: &str) -> Result<(), Fault> {

@@ -58,6 +58,7 @@ impl<'a> Roller<'a> {
     }
 
     fn play(&mut self, most_steps: u64) -> Result<Play> {
+        self.program.require_plays()?;
         let budget = most_steps as f64 / DEFAULT_STEPS;
         let program = self.program.without_choices(budget, 1, &|_| true)?;
         let mut player = Player::new(program, most_steps, &|| true);

@@ -55,7 +55,8 @@ pub(super) fn run(
 ) -> Result<Vec<Tally>, Error> {
     let goes_on = |_| options.progress.as_ref().is_none_or(|report| report(0).is_continue());
     let program = program
-        .without_choices(options.budget, options.threads, &goes_on)
+        .require_plays()
+        .and_then(|()| program.without_choices(options.budget, options.threads, &goes_on))
         .map_err(|fault| program.sources.explain(&fault))?;
     let mut run = Run {
         options,

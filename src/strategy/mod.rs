@@ -126,6 +126,7 @@ fn solve(
     threads: usize,
     goes_on: &dyn Fn(f64) -> bool,
 ) -> Result<Solved> {
+    program.require_plays()?;
     let Some(goal) = program.goal else {
         return Err(Fault::new(ErrorKind::Invalid, "this program has no goal, so it has no best play")
             .help("give it choices with `choose move in {\"roll\", \"hold\"}`, and a goal with `maximize score`"));

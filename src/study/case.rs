@@ -94,6 +94,11 @@ impl Study {
 }
 
 impl Case {
+    pub(super) fn with_program(&self, program: Program) -> Arc<Self> {
+        let (name, choices) = (self.name.clone(), self.choices.clone());
+        Arc::new(Self { position: self.position, name, choices, program })
+    }
+
     /// The program, with the settings in place.
     pub fn program(&self) -> &Program {
         &self.program

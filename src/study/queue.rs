@@ -8,11 +8,13 @@ use crate::budget::meter::BYTES;
 use crate::error::{Error, ErrorKind};
 use crate::exact::odds::Odds;
 use crate::hint::Change;
+use crate::lang::program::Program;
 
 /// Rounded results may fill so much more, once exact ones have filled the budget.
 const ROOM_FOR_ROUNDED: f64 = 1.5;
 
-type Solved = Result<Vec<Odds>, Error>;
+/// The odds of a case, and the program that names them if that is not the case's own.
+pub(super) type Solved = Result<(Vec<Odds>, Option<Program>), Error>;
 
 pub(super) struct Queue {
     budget: f64,
@@ -52,7 +54,7 @@ impl Queue {
         self.state.lock().unwrap_or_else(PoisonError::into_inner)
     }
 
-    fn make_fit(&self, mut odds: Vec<Odds>, held: &mut f64) -> Solved {
+    fn make_fit(&self, mut odds: Vec<Odds>, held: &mut f64) -> Result<Vec<Odds>, Error> {
         let size = |odds: &[Odds]| odds.iter().map(Odds::bytes).sum::<f64>();
         if *held + size(&odds) > BYTES * self.budget {
             odds = odds.into_iter().map(Odds::into_rounded).collect();
@@ -78,7 +80,8 @@ impl Turn<'_> {
         let mut state =
             queue.moved.wait_while(queue.lock(), is_early).unwrap_or_else(PoisonError::into_inner);
         if !state.is_closed {
-            let solved = solved.and_then(|odds| queue.make_fit(odds, &mut state.bytes));
+            let solved = solved
+                .and_then(|(odds, named)| Ok((queue.make_fit(odds, &mut state.bytes)?, named)));
             state.is_closed = solved.is_err();
             state.results.push(solved);
         }

@@ -2,6 +2,8 @@
 
 use std::sync::Arc;
 
+use indexmap::IndexSet;
+
 use super::case::Case;
 use crate::exact::odds::Odds;
 use crate::lang::program::Output;
@@ -37,6 +39,13 @@ impl Results {
     /// An entry for each output of each case, in that order. There is at least one.
     pub fn entries(&self) -> &[Entry] {
         &self.entries
+    }
+
+    /// The [notes](crate::Program::notes) of all the programs, each once. An AnyDice program has them
+    /// only here, since they come from its run.
+    pub fn notes(&self) -> impl Iterator<Item = &str> {
+        let all = self.entries.iter().flat_map(|entry| entry.case.program().notes());
+        all.map(String::as_str).collect::<IndexSet<_>>().into_iter()
     }
 
     /// The seed that gives the same counts again; `None` if nothing was played.

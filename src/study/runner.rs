@@ -8,11 +8,10 @@ use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
 use std::thread;
 
 use super::case::{Case, Study};
-use super::queue::Queue;
+use super::queue::{Queue, Solved};
 use super::results::{Entry, Results, Runs};
 use super::strategies::{Strategies, Worth};
 use crate::error::{Error, ErrorKind};
-use crate::exact::odds::Odds;
 use crate::exact::{Detail, Solver};
 use crate::lang::program::Program;
 use crate::roll::{Play, Roller};
@@ -127,11 +126,12 @@ impl<'a> Runner<'a> {
     ///
     /// As for [`Solver::solve`], from the first case that fails.
     pub fn odds(&self, study: &Study) -> Result<Results, Error> {
-        self.prepare(study)?;
+        self.keep_best_play(study)?;
         let mut entries = Vec::new();
         for (case, solved) in study.cases.iter().zip(self.solve_cases(study)) {
-            let solved = solved.map_err(|error| case.choices.blame(error))?;
-            for (mut entry, odds) in Entry::all_of(case).into_iter().zip(solved) {
+            let (solved, named) = solved.map_err(|error| case.choices.blame(error))?;
+            let case = named.map_or_else(|| Arc::clone(case), |program| case.with_program(program));
+            for (mut entry, odds) in Entry::all_of(&case).into_iter().zip(solved) {
                 entry.odds = Some(odds);
                 entries.push(entry);
             }
@@ -139,13 +139,20 @@ impl<'a> Runner<'a> {
         Ok(Results { entries, runs: None })
     }
 
-    /// Finds and keeps the best play of a study's one case, if that has choices. The engines would do
-    /// so themselves, but without this runner's threads and progress.
+    /// Gets a study ready to be played: if it has one case with choices, finds and keeps the best play.
+    /// The engines would do so themselves, but without this runner's threads and progress.
     ///
     /// # Errors
     ///
-    /// As for [`Strategist::solve`].
+    /// If a program is AnyDice's, and as for [`Strategist::solve`].
     pub fn prepare(&self, study: &Study) -> Result<(), Error> {
+        for program in study.cases().map(Case::program) {
+            program.require_plays().map_err(|fault| program.sources.explain(&fault))?;
+        }
+        self.keep_best_play(study)
+    }
+
+    fn keep_best_play(&self, study: &Study) -> Result<(), Error> {
         let [case] = &study.cases[..] else { return Ok(()) };
         let goes_on = |share| (self.watcher)(Progress::Budget(share)).is_continue();
         let prepared = case.program().without_choices(self.budget, self.threads, &goes_on);
@@ -181,7 +188,7 @@ impl<'a> Runner<'a> {
     }
 
     /// The odds of the cases in order, at least as far as the first that fails.
-    fn solve_cases(&self, study: &Study) -> Vec<Result<Vec<Odds>, Error>> {
+    fn solve_cases(&self, study: &Study) -> Vec<Solved> {
         let total = study.cases.len();
         let (next, done) = (AtomicUsize::new(0), AtomicUsize::new(0));
         let report = |share| {
@@ -201,8 +208,11 @@ impl<'a> Runner<'a> {
                 let index = next.fetch_add(1, Relaxed);
                 let Some(program) = programs.get(index) else { break };
                 let turn = queue.turn(index);
-                let odds = together[index].clone().map_or_else(|| solver.solve(&own(program)), Ok);
-                if !turn.hand_in(odds) {
+                let solved = match together[index].clone() {
+                    Some(odds) => Ok((odds, None)),
+                    None => solver.solve_and_name(&own(program)),
+                };
+                if !turn.hand_in(solved) {
                     // The earlier cases are all under way, and the later ones no longer matter.
                     next.store(total, Relaxed);
                 }

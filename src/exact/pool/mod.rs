@@ -8,6 +8,7 @@ mod die;
 mod fold;
 mod handful;
 mod machine;
+mod places;
 mod shape;
 mod step;
 mod sure_ends;
@@ -32,6 +33,7 @@ use crate::lang::filter::Filter;
 use crate::lang::ir::{Expr, Kind, Part, Pool, Query};
 use crate::lang::ops::{self, Compare, Reading, Test};
 use crate::lang::source::Result;
+pub(super) use places::sum_at_places;
 use shape::{Question, Shape};
 
 impl Evaluator<'_> {

@@ -178,6 +178,7 @@ impl<'a> Checker<'a> {
             goal: self.goal,
             has_choices: self.first_choice.is_some(),
             at_best_play: OnceLock::new(),
+            anydice: None,
         }
     }
 
@@ -296,7 +297,7 @@ impl<'a> Checker<'a> {
 }
 
 /// The candidate that `word` is most likely a misspelling of.
-pub(super) fn closest<'c>(
+pub(crate) fn closest<'c>(
     word: &str,
     candidates: impl IntoIterator<Item = &'c str>,
 ) -> Option<&'c str> {

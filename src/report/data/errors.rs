@@ -6,6 +6,7 @@ use serde_json::{Value as Json, json};
 
 use crate::error::Error;
 use crate::hint::{Change, Hint, Rewrite};
+use crate::lang::Dialect;
 
 /// `text` is what the error's ranges point into. They are given in UTF-16, as JavaScript counts.
 pub fn error(error: &Error, text: &str) -> Json {
@@ -48,6 +49,9 @@ fn change(change: &Change) -> Json {
         Change::Solve => json!({"kind": "solve"}),
         Change::Set { name, value } => json!({"kind": "set", "name": name, "value": value}),
         Change::At { name, value } => json!({"kind": "at", "name": name, "value": value}),
+        Change::Dialect(dialect) => {
+            json!({"kind": "dialect", "isAnyDice": *dialect == Dialect::AnyDice})
+        }
         Change::AllRows => json!({"kind": "allRows"}),
         Change::Die(die) => json!({"kind": "die", "value": die}),
         Change::Column(name) => json!({"kind": "column", "value": name}),

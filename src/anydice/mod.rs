@@ -1,0 +1,34 @@
+//! Runs programs in AnyDice's language, which computes with whole distributions.
+//!
+//! The `interpreter` runs statements on a `scope` of `value`s, with the `operators` and those for
+//! `dice`. A `call` runs a function, or one of the `built_ins`, once for each of the `cases` of its dice.
+
+mod built_ins;
+mod call;
+mod cases;
+mod dice;
+mod interpreter;
+mod operators;
+mod scope;
+mod stack;
+mod value;
+
+use crate::budget::Result;
+use crate::exact::{Algebra, Odds};
+use crate::lang::anydice::ast::Script;
+use crate::lang::program::{Output, Program};
+use interpreter::Interpreter;
+
+impl Program {
+    /// The odds of each output, and a copy of the program that has their names and the run's notes.
+    pub(crate) fn run_anydice(
+        &self,
+        script: &Script,
+        algebra: Algebra<'_>,
+    ) -> Result<(Vec<Odds>, Self)> {
+        let (outputs, notes) = Interpreter::new(script, &self.sources, algebra).run()?;
+        let (names, odds): (Vec<String>, _) = outputs.into_iter().unzip();
+        let outputs = names.into_iter().map(Output::of_number).collect();
+        Ok((odds, Self { outputs, notes, ..self.clone() }))
+    }
+}
