@@ -52,7 +52,8 @@ Examples:
   astragal odds 'd20 + 5 >= 15'
   astragal odds 2d6 d12 3d4 --at-least --plot odds.svg
   astragal odds '(n)d10t8' --set n=1..8
-  astragal odds risk --set attackers=1..10 --set defenders=1..10")]
+  astragal odds risk --set attackers=1..10 --set defenders=1..10
+  astragal odds --dialect anydice 'output [highest 3 of 4d6]'")]
     Odds(Odds),
     /// What should I do? Work out the best play of a game with choices
     #[command(help_template = TEMPLATE, after_help = PROGRAMS, before_help = "\
@@ -132,6 +133,9 @@ pub struct Roll {
     /// How many times to play
     #[arg(short = 'n', long, value_name = "N", default_value = "1", value_parser = positive_count)]
     pub times: u64,
+    /// Taken only to be refused with advice.
+    #[arg(long, value_enum, hide = true)]
+    pub dialect: Option<Dialect>,
     #[command(flatten)]
     pub shared: Shared,
 }
@@ -150,6 +154,9 @@ pub struct Stats {
     /// Save every play, in order, as CSV; - for standard output
     #[arg(long, value_name = "FILE")]
     pub series: Option<PathBuf>,
+    /// Taken only to be refused with advice.
+    #[arg(long, value_enum, hide = true)]
+    pub dialect: Option<Dialect>,
     #[command(flatten)]
     pub view: View,
     #[command(flatten)]
@@ -166,6 +173,12 @@ pub enum Sort {
     Total,
 }
 
+#[derive(Clone, Copy, PartialEq, ValueEnum)]
+pub enum Dialect {
+    Astragal,
+    Anydice,
+}
+
 #[derive(Args)]
 pub struct Odds {
     /// The programs to solve
@@ -174,6 +187,9 @@ pub struct Odds {
     /// The most probability that endless explosions and counters may leave unresolved
     #[arg(long, value_name = "P", default_value = "1e-12")]
     pub tail: f64,
+    /// The programs' language [default: anydice for a .anydice file, or else astragal]
+    #[arg(long, value_enum)]
+    pub dialect: Option<Dialect>,
     #[command(flatten)]
     pub view: View,
     #[command(flatten)]

@@ -1,11 +1,13 @@
 //! The library's hints, worded as flags and commands.
 
-use astragal::{Change, Hint};
+use astragal::{Change, Dialect, Hint};
 
 pub fn word(hint: &Hint) -> String {
     let advice = match hint.changes() {
         [Change::Simulate] => "use `astragal stats`".to_owned(),
         [Change::Solve] => "use `astragal odds`".to_owned(),
+        [Change::Dialect(Dialect::AnyDice)] => "use `astragal odds --dialect anydice`".to_owned(),
+        [Change::Dialect(Dialect::Astragal)] => "use `--dialect astragal`".to_owned(),
         changes => {
             let Some(flags) = changes.iter().map(flag).collect::<Option<Vec<_>>>() else {
                 return hint.to_string();

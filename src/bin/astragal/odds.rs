@@ -8,7 +8,7 @@ use crate::{args, options, programs, progress, terminal};
 
 pub fn run(args: &args::Odds) -> Outcome {
     let (view, shared) = (&args.view, &args.shared);
-    let study = programs::load(&args.programs, &shared.set)?;
+    let study = programs::load_in(args.dialect, &args.programs, &shared.set)?;
     NewFile::probe(view.plot.as_deref(), &args.programs)?;
     let options = options::for_view(view, shared.format);
     let needs_chances = view.plot.is_some() && options.summary;
@@ -21,6 +21,8 @@ pub fn run(args: &args::Odds) -> Outcome {
         NewFile::save(path, &report::chart(&results, &options)?)?;
     }
     terminal::print(|out| Ok(report::write(out, &results, &options)?))?;
+    let shown: Vec<&str> = study.notes().collect();
+    results.notes().filter(|note| !shown.contains(note)).for_each(terminal::note);
     options::note_ignored(&results, &options, view);
     if shared.seed.is_some() {
         terminal::note("--seed has no effect here: exact odds roll no dice");

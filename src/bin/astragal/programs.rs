@@ -4,20 +4,29 @@ use std::io::{self, Read};
 use std::path::Path;
 
 use astragal::study::{Setting, Study};
-use astragal::{Template, games};
+use astragal::{Dialect, Template, games};
 
 use crate::failure::{Failure, Outcome};
-use crate::{file, terminal};
+use crate::{args, file, terminal};
 
 /// More than the largest program takes in any encoding.
 const MAX_FILE_BYTES: u64 = 34 << 20;
 
 /// Every program with every combination of settings. Their notes are shown.
 pub fn load(arguments: &[String], sets: &[String]) -> Outcome<Study> {
+    load_in(None, arguments, sets)
+}
+
+/// Without a dialect, each program has that of its file's extension.
+pub fn load_in(
+    dialect: Option<args::Dialect>,
+    arguments: &[String],
+    sets: &[String],
+) -> Outcome<Study> {
     refuse_stray_operators(arguments)?;
     let mut templates = Vec::new();
     for argument in arguments {
-        templates.push(read(argument).map_err(|failure| hint_at_game(argument, failure))?);
+        templates.push(read(argument, dialect).map_err(|failure| hint_at_game(argument, failure))?);
     }
     let study = Study::new(&templates, &settings(sets)?).map_err(|error| {
         arguments.iter().fold(error.into(), |failure, argument| hint_at_game(argument, failure))
@@ -45,18 +54,32 @@ pub fn settings(sets: &[String]) -> Outcome<Vec<Setting>> {
     Ok(settings)
 }
 
-fn read(argument: &str) -> Outcome<Template> {
+pub fn refuse_anydice(dialect: Option<args::Dialect>) -> Outcome {
+    if dialect != Some(args::Dialect::Anydice) {
+        return Ok(());
+    }
+    Err(Failure::input("an AnyDice program works on whole distributions, so it cannot be rolled")
+        .help("for its results, use `astragal odds --dialect anydice`"))
+}
+
+fn read(argument: &str, dialect: Option<args::Dialect>) -> Outcome<Template> {
     let (trimmed, path) = (argument.trim(), Path::new(argument));
-    let is_dice_file = !trimmed.contains('#')
-        && path.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("dice"));
+    let ends_in = |wanted: &str| {
+        !trimmed.contains('#') && path.extension().is_some_and(|it| it.eq_ignore_ascii_case(wanted))
+    };
+    let dialect = match dialect {
+        Some(args::Dialect::Anydice) => Dialect::AnyDice,
+        None if ends_in("anydice") => Dialect::AnyDice,
+        _ => Dialect::Astragal,
+    };
     Ok(if let Some(game) = games::find(trimmed) {
         Template::parse_named(trimmed, game.source())?
     } else if argument == "-" {
-        Template::parse(&read_text(path)?)?
-    } else if is_dice_file || path.exists() && !path.is_dir() {
-        Template::parse_named(argument, &read_text(path)?)?
+        Template::parse_in(dialect, None, &read_text(path)?)?
+    } else if ends_in("dice") || ends_in("anydice") || path.exists() && !path.is_dir() {
+        Template::parse_in(dialect, Some(argument), &read_text(path)?)?
     } else {
-        Template::parse(trimmed)?
+        Template::parse_in(dialect, None, trimmed)?
     })
 }
 
@@ -87,7 +110,7 @@ pub fn similar_game(name: &str) -> Option<&'static str> {
 fn hint_at_game(argument: &str, failure: Failure) -> Failure {
     match similar_game(argument) {
         Some(game) => failure.help(format!("did you mean the bundled game `{game}`?")),
-        None if !argument.ends_with(".dice")
+        None if !argument.ends_with("dice")
             && argument.contains(['/', '.'])
             && !argument.contains([' ', '{', '('])
             && argument.ends_with(char::is_alphabetic)

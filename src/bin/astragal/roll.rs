@@ -15,6 +15,7 @@ Type a roll such as 4d6kh3 or d20 + 5, or a bundled game such as delta.
 `def sword = d8 + 3` is kept for later lines. `quit` or Ctrl-D leaves.";
 
 pub fn run(args: &Roll) -> Outcome {
+    programs::refuse_anydice(args.dialect)?;
     if args.words.is_empty() {
         return prompt(args);
     }

@@ -17,13 +17,14 @@ const GREETING: &str = "Welcome to the Dice Roll Stats Calculator!";
 const PROMPT: &str = "How many times to roll the dice? (zero to exit) ";
 
 pub fn run(args: &Stats) -> Outcome {
+    programs::refuse_anydice(args.dialect)?;
     if args.times.is_empty() && args.programs.iter().any(|program| program == "-") {
         return Err(Failure::input(
             "standard input holds the program, so it cannot answer the prompt",
         )
         .help("add -n 1000"));
     }
-    let study = programs::load(&args.programs, &args.shared.set)?;
+    let study = programs::load_in(args.dialect, &args.programs, &args.shared.set)?;
     check_files(args, &study)?;
     progress::runner(args.shared.budget, args.view.threads).prepare(&study)?;
     let expected = expected(args, &study)?;
