@@ -2,7 +2,7 @@
 
 import type { Page } from "@playwright/test";
 import { readProjectFile } from "./command-line";
-import { button, open, settled } from "./page";
+import { button, editor, open, settled } from "./page";
 
 const LOADED_ROLLS = "6 6 1 2 6 3 4 6 5 6 2 6 1 3 6 4 5 6 ".repeat(12);
 
@@ -18,6 +18,14 @@ export const VIEWS: Record<string, (page: Page) => Promise<void>> = {
   async grid(page) {
     await page.goto("");
     await button(page, "Fate").click();
+    await settled(page);
+  },
+  async anydice(page) {
+    await open(page, "");
+    const program =
+      'loop N over {1..3} {\n  \\ Aces \\\n  output N@3d[explode d6] named "die [N]"\n}';
+    await editor(page).fill(program);
+    await page.getByText("explode depth").waitFor();
     await settled(page);
   },
   async problem(page) {

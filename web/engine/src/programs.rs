@@ -4,7 +4,7 @@ use std::ops::ControlFlow;
 
 use astragal::report::{self, RollWriter, data};
 use astragal::study::{Progress, Results, Runner, Setting, Strategies, Study, parse_count};
-use astragal::{Error, Template};
+use astragal::{Dialect, Error, Template};
 use serde_json::{Value as Json, json};
 use wasm_bindgen::prelude::wasm_bindgen;
 
@@ -40,7 +40,7 @@ pub struct Loaded {
 
 /// The names that can be set, each with its value in the program if it has one.
 pub fn outline(source: &Source) -> Outcome<Json> {
-    let template = Template::parse(&source.program).map_err(|error| blame(source, &error))?;
+    let template = template(source).map_err(|error| blame(source, &error))?;
     let mut names: Vec<(&str, &str)> = template.defaults().collect();
     for (name, _) in &source.settings {
         if names.iter().all(|(known, _)| known != name) {
@@ -155,7 +155,7 @@ impl Loaded {
             Some(_) => written(|out| report::write(out, results, &options)),
             None => {
                 let mut shown = data::results(results, &options);
-                shown["notes"] = self.study.notes().collect();
+                shown["notes"] = results.notes().collect();
                 Ok(shown)
             }
         }
@@ -180,8 +180,13 @@ impl Loaded {
     }
 }
 
+fn template(source: &Source) -> Result<Template, Error> {
+    let dialect = if source.any_dice { Dialect::AnyDice } else { Dialect::Astragal };
+    Template::parse_in(dialect, None, &source.program)
+}
+
 fn study(source: &Source) -> Result<Study, Error> {
-    let template = Template::parse(&source.program)?;
+    let template = template(source)?;
     let mut settings = Vec::new();
     for (name, value) in &source.settings {
         if template.mentions(name) && !value.trim().is_empty() {

@@ -55,8 +55,10 @@ pub enum Request {
 }
 
 #[derive(Clone, Deserialize, PartialEq)]
+#[serde(rename_all = "camelCase")]
 pub struct Source {
     pub program: String,
+    pub any_dice: bool,
     /// Names with their values. Those that the program does not use are passed over.
     pub settings: Vec<(String, String)>,
     pub budget: f64,

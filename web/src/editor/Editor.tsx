@@ -3,13 +3,20 @@
 import { defaultKeymap, history, historyKeymap } from "@codemirror/commands";
 import { bracketMatching } from "@codemirror/language";
 import { type Diagnostic, setDiagnostics } from "@codemirror/lint";
-import { EditorView, keymap, placeholder } from "@codemirror/view";
+import { Compartment, type Extension } from "@codemirror/state";
+import { EditorView, keymap, placeholder, type ViewUpdate } from "@codemirror/view";
 import type { JSX } from "preact";
 import { useLayoutEffect, useRef } from "preact/hooks";
 import type { Problem } from "../engine/replies";
 import { edit, state } from "../state/state";
-import { colours } from "./colours";
+import { anyDiceColours, colours } from "./colours";
 import { completion } from "./completion";
+import { pasted } from "./Language";
+
+/** An edit that adds so many characters at once was not typed. */
+const SHORTEST_PASTE = 8;
+
+const language = new Compartment();
 
 export function focusEditor(): void {
   document.querySelector<HTMLElement>(".cm-content")?.focus();
@@ -37,6 +44,11 @@ export function Editor({ program, problem }: { program: string; problem?: Proble
     );
   }, [program, problem]);
 
+  const { anyDice } = state.value;
+  useLayoutEffect(() => {
+    view.current!.dispatch({ effects: language.reconfigure(support(anyDice)) });
+  }, [anyDice]);
+
   return <div class="editor" ref={parent} />;
 }
 
@@ -48,19 +60,30 @@ function newEditor(parent: HTMLElement): EditorView {
       history(),
       // Tab is left alone, so that the keyboard can leave the editor.
       keymap.of([...defaultKeymap, ...historyKeymap]),
-      colours,
-      completion,
+      language.of([]),
       bracketMatching(),
-      placeholder("Type a roll, such as 4d6kh3"),
       EditorView.lineWrapping,
       EditorView.contentAttributes.of({ "aria-label": "Program", tabindex: "0" }),
       EditorView.updateListener.of((update) => {
         if (!update.docChanged) return;
         const program = update.state.doc.toString();
-        if (program !== state.value.program) edit({ program });
+        if (program === state.value.program) return;
+        if (isPaste(update)) pasted.value = program;
+        edit({ program });
       }),
     ],
   });
+}
+
+function support(isAnyDice: boolean): Extension {
+  if (isAnyDice) return [anyDiceColours, placeholder("Type a program, such as output 3d6")];
+  return [colours, completion, placeholder("Type a roll, such as 4d6kh3")];
+}
+
+function isPaste({ changes, transactions }: ViewUpdate): boolean {
+  let added = 0;
+  changes.iterChanges((_from, _to, from, to) => (added += to - from));
+  return added >= SHORTEST_PASTE || transactions.some((it) => it.isUserEvent("input.paste"));
 }
 
 function underlines(problem: Problem | undefined): Diagnostic[] {

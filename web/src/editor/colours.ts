@@ -29,6 +29,30 @@ const language = StreamLanguage.define({
   languageData: { commentTokens: { line: "#" } },
 });
 
+const ANYDICE_KEYWORD = /^(?:else|function|if|loop|named|output|over|result|set|to)$/;
+
+const anyDice = StreamLanguage.define({
+  startState: () => ({ isInComment: false, openCalls: 0 }),
+  token(stream, state) {
+    if (state.isInComment || stream.eat("\\")) {
+      stream.eatWhile(/[^\\]/);
+      state.isInComment = !stream.eat("\\");
+      return "comment";
+    }
+    if (stream.match(/^"[^"]*"?/)) return "string";
+    if (stream.match(/^\d*d(?![a-z])\d*/)) return "atom";
+    if (stream.match(/^\d+/)) return "number";
+    if (stream.match(/^[a-z]+/)) {
+      const isKeyword = state.openCalls === 0 && ANYDICE_KEYWORD.test(stream.current());
+      return isKeyword ? "keyword" : "labelName";
+    }
+    const sign = stream.next();
+    if (sign === "[") state.openCalls++;
+    if (sign === "]" && state.openCalls > 0) state.openCalls--;
+    return null;
+  },
+});
+
 const style = HighlightStyle.define([
   { tag: tags.comment, class: "code-comment" },
   { tag: tags.string, class: "code-text" },
@@ -39,3 +63,4 @@ const style = HighlightStyle.define([
 ]);
 
 export const colours: Extension = [language, syntaxHighlighting(style)];
+export const anyDiceColours: Extension = [anyDice, syntaxHighlighting(style)];

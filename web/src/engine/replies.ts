@@ -13,6 +13,7 @@ export type Change = { words: string } & (
   | { kind: "set" | "at"; name: string; value: string }
   /** Without a value, the user must supply one. */
   | { kind: "die" | "column" | "by" | "sheet"; value: string | null }
+  | { kind: "dialect"; isAnyDice: boolean }
   | { kind: "layout"; value: Layout }
 );
 

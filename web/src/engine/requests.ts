@@ -7,6 +7,7 @@ export type Export = "json" | "csv" | "markdown" | "svg";
 
 export interface Source {
   program: string;
+  anyDice: boolean;
   settings: Setting[];
   budget: number;
   tail: number;

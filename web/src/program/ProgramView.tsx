@@ -2,6 +2,7 @@
 
 import type { JSX } from "preact";
 import { Editor, focusEditor } from "../editor/Editor";
+import { Language } from "../editor/Language";
 import { Settings } from "../editor/Settings";
 import type { BestPlay, Problem, Results, Rewrite, Rolled, Round } from "../engine/replies";
 import { capitalized } from "../parts/controls";
@@ -43,6 +44,7 @@ export function ProgramView(): JSX.Element {
             <ProblemBox problem={problem} follow={followHint} retry={job.retry} rewrite={rewrite} />
           )}
         </div>
+        <Language problem={isFailed ? problem : undefined} />
         <Settings source={sourceOf(current)} faulty={problem?.setting} />
         <Limits />
       </section>

@@ -3,11 +3,11 @@
 import type { Change } from "../engine/replies";
 import type { ProgramRequest, Source } from "../engine/requests";
 import type { State } from "../state/link";
-import { change, setSetting } from "../state/state";
+import { change, setLanguage, setSetting } from "../state/state";
 import { movesIn } from "../strategy/moves";
 
-export function sourceOf({ program, settings, budget, tail }: State): Source {
-  return { program, settings, budget, tail };
+export function sourceOf({ program, anyDice, settings, budget, tail }: State): Source {
+  return { program, anyDice, settings, budget, tail };
 }
 
 export function requestOf(state: State, preview: number | null): ProgramRequest {
@@ -39,6 +39,7 @@ export function followHint(changes: Change[]): void {
     if (advised.kind === "simulate") change({ view: "simulate" });
     if (advised.kind === "solve") change({ view: "odds" });
     if (advised.kind === "allRows") change({ allRows: true });
+    if (advised.kind === "dialect") setLanguage(advised.isAnyDice);
     if (advised.kind === "set") setSetting(advised.name, advised.value);
   }
 }

@@ -12,6 +12,8 @@ export const MOST_SIDES = 100;
 export interface State {
   view: ViewName;
   program: string;
+  /** The program is in AnyDice's language. */
+  anyDice: boolean;
   settings: Setting[];
   /** In the best play, the values that a position must have. */
   at: Setting[];
@@ -39,6 +41,7 @@ export interface State {
 export const DEFAULTS: State = {
   view: "odds",
   program: "",
+  anyDice: false,
   settings: [],
   at: [],
   show: "exactly",
@@ -59,6 +62,7 @@ export const DEFAULTS: State = {
 
 const VERSION = 1;
 const FLAGS = [
+  "anyDice",
   "summary",
   "allRows",
   "byChance",

@@ -83,6 +83,11 @@ export function setSetting(name: string, value: string): void {
   edit({ settings: [...settings] });
 }
 
+/** An AnyDice program has only odds. */
+export function setLanguage(anyDice: boolean): void {
+  edit(anyDice ? { anyDice, view: "odds" } : { anyDice });
+}
+
 export function randomSeed(): string {
   return String(Math.floor(Math.random() * 1e9));
 }

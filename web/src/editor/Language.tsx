@@ -1,0 +1,44 @@
+// The choice of language, which follows a program that is pasted in the other one.
+
+import { signal } from "@preact/signals";
+import type { JSX } from "preact";
+import { useEffect, useState } from "preact/hooks";
+import type { Problem } from "../engine/replies";
+import { Choice } from "../parts/controls";
+import { setLanguage, state } from "../state/state";
+
+/** The program as it stood after the last paste. What is typed may pass through anything. */
+export const pasted = signal<string | undefined>(undefined);
+
+/** `problem` must be about the program as it is now. */
+export function Language({ problem }: { problem?: Problem }): JSX.Element {
+  const { program, anyDice } = state.value;
+  const [switchedFor, setSwitchedFor] = useState<string>();
+
+  useEffect(() => {
+    const changes = problem?.hints.flatMap((hint) => hint.changes);
+    const advised = changes?.find((change) => change.kind === "dialect");
+    if (!advised || pasted.value !== program) return;
+    pasted.value = undefined;
+    setSwitchedFor(program);
+    setLanguage(advised.isAnyDice);
+  }, [problem]);
+
+  const choose = (isAnyDice: boolean): void => {
+    pasted.value = undefined;
+    setSwitchedFor(undefined);
+    setLanguage(isAnyDice);
+  };
+  const choices: [boolean, string][] = [
+    [false, "Astragal"],
+    [true, "AnyDice"],
+  ];
+  return (
+    <div class="language">
+      <Choice label="Language" choices={choices} value={anyDice} onChange={choose} />
+      <span class="aside" aria-live="polite">
+        {switchedFor === program && "Switched to the language of what you pasted."}
+      </span>
+    </div>
+  );
+}
