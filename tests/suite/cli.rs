@@ -35,7 +35,7 @@ pub fn run(args: &[&str], input: &str) -> Ran {
     run_in(tempfile::tempdir().unwrap().path(), args, input)
 }
 
-fn json_in(folder: &Path, args: &[&str]) -> Value {
+pub fn json_in(folder: &Path, args: &[&str]) -> Value {
     let ran = run_in(folder, &[args, &["--format", "json"]].concat(), "");
     serde_json::from_str(&ran.out).unwrap_or_else(|_| panic!("{}", ran.err))
 }
@@ -269,4 +269,24 @@ fn play_grades_each_move_and_asks_again_after_a_bad_answer() {
     );
     assert!(ran.out.contains("You chose [4, 6]. That is the best move."));
     assert_eq!(run(&["play", game], "").status, Some(0));
+}
+
+#[test]
+fn a_file_is_anydice_by_its_extension_and_only_for_odds() {
+    let folder = tempfile::tempdir().unwrap();
+    std::fs::write(folder.path().join("best.anydice"), "\u{feff}output 1@2d2\r\n").unwrap();
+    let results = &json_in(folder.path(), &["odds", "best.anydice", "2d2kh1"])["results"];
+    assert_eq!(results[0]["outcomes"], results[1]["outcomes"]);
+    for args in [
+        &["roll", "best.anydice"][..],
+        &["stats", "best.anydice"],
+        &["roll", "--dialect", "anydice"],
+    ] {
+        let ran = run_in(folder.path(), args, "");
+        assert!(
+            ran.status == Some(2) && ran.out.is_empty() && ran.err.contains("astragal odds"),
+            "{}",
+            ran.err
+        );
+    }
 }

@@ -1,12 +1,14 @@
 //! Runs the examples of the README and the manual.
 //!
-//! A `dice` block is a program; if its first line is `# NAME`, it is also saved under that name, as
-//! a `csv` block is. A `console` block has commands after `$ `, each with its output, in which a
+//! A `dice` block is a program; if its first line is a comment with a name, it is also saved under that name, as
+//! a `csv` or an `anydice` block is. A `console` block has commands after `$ `, each with its output, in which a
 //! line of `...` stands for any lines.
 
 use std::path::Path;
 
-use crate::cli::run_in;
+use serde_json::Value;
+
+use crate::cli::{json_in, run_in};
 
 fn matches(pattern: &[&str], lines: &[&str]) -> bool {
     match (pattern.split_first(), lines.split_first()) {
@@ -32,7 +34,7 @@ fn check_page(path: &Path) -> Vec<String> {
         let name = body
             .lines()
             .next()
-            .and_then(|line| line.strip_prefix("# "))
+            .map(|line| line.trim_matches(['#', '\\', ' ']))
             .filter(|name| name.ends_with(&format!(".{language}")));
         name.inspect(|name| std::fs::write(folder.path().join(name), body).unwrap());
         if language == "dice" {
@@ -73,4 +75,46 @@ fn the_examples_in_the_manual_are_true() {
     let faults: Vec<String> =
         pages.chain([root.join("README.md")]).flat_map(|page| check_page(&page)).collect();
     assert!(faults.is_empty(), "{}", faults.join("\n"));
+}
+
+/// For each result of `odds`: its mean if it has one, and then its chances in order of size.
+fn shapes(folder: &Path, args: &[&str]) -> Vec<(Option<f64>, Vec<f64>)> {
+    let shape = |result: &Value| {
+        let outcomes = result["outcomes"].as_array().unwrap().iter();
+        let mut chances: Vec<f64> =
+            outcomes.map(|it| it["probability"].as_f64().unwrap()).collect();
+        chances.sort_by(f64::total_cmp);
+        (result["mean"].as_f64(), chances)
+    };
+    json_in(folder, args)["results"].as_array().unwrap().iter().map(shape).collect()
+}
+
+/// Each must agree with a result of the commands in its section.
+#[test]
+fn the_anydice_equivalents_in_the_cookbook_are_true() {
+    let (folder, mut checked) = (tempfile::tempdir().unwrap(), 0);
+    let cookbook = include_str!("../../docs/cookbook.md").replace("\r\n", "\n");
+    for section in cookbook.split("\n## ").skip(1).filter(|section| section.contains("AnyDice")) {
+        let mut ours = Vec::new();
+        if let Some((_, block)) = section.split_once("```dice\n# ") {
+            let (name, program) = block.split("```").next().unwrap().split_once('\n').unwrap();
+            std::fs::write(folder.path().join(name), program).unwrap();
+        }
+        for command in section.lines().filter_map(|line| line.strip_prefix("$ astragal ")) {
+            let args = shlex::split(command).unwrap();
+            let args: Vec<_> =
+                args.iter().map(String::as_str).filter(|&it| it != "--summary").collect();
+            ours.extend(shapes(folder.path(), &args));
+        }
+        let program = section.split_once("AnyDice").unwrap().1.split('`').nth(1).unwrap();
+        let (mean, chances) = &shapes(folder.path(), &["odds", "--dialect", "anydice", program])[0];
+        let is_near = |(a, b): (&f64, &f64)| (a - b).abs() < 1e-9;
+        let agrees = |(our_mean, our_chances): &(Option<f64>, Vec<f64>)| {
+            our_chances.len() == chances.len()
+                && our_chances.iter().zip(chances).chain(our_mean.iter().zip(mean)).all(is_near)
+        };
+        assert!(ours.iter().any(agrees), "{program}");
+        checked += 1;
+    }
+    assert!(checked >= 10);
 }

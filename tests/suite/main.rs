@@ -1,5 +1,6 @@
 //! The tests of the public interface, in one binary so that it is linked once.
 
+mod anydice;
 #[cfg(feature = "cli")]
 mod cli;
 mod die;
