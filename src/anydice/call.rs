@@ -18,8 +18,8 @@ use crate::error::ErrorKind;
 use crate::exact::Dist;
 use crate::lang::anydice::ast::{Function, Script, Type, Variable};
 
-/// Results are forgotten when they are this many, or all values hold this much.
-const MOST_REMEMBERED: usize = 200_000;
+/// Results are forgotten when they and their inputs are this many, or all values hold this much.
+const MOST_REMEMBERED: usize = 1_000_000;
 const MOST_HELD: f64 = BYTES / 8.0;
 
 pub(super) type Arguments = SmallVec<[Value; 4]>;
@@ -53,6 +53,7 @@ pub(super) struct Functions<'a> {
     callees: Vec<Option<Callee<'a>>>,
     outer_variables: FxHashMap<usize, Rc<[Variable]>>,
     results: FxHashMap<Call, Value>,
+    remembered: usize,
 }
 
 impl<'a> Functions<'a> {
@@ -61,8 +62,13 @@ impl<'a> Functions<'a> {
             let found = built_ins::ALL.into_iter().find(|(words, ..)| words == signature);
             found.map(|(_, types, function)| Callee::BuiltIn(function, types))
         };
-        let (outer_variables, results) = Default::default();
-        Self { callees: script.signatures.iter().map(built_in).collect(), outer_variables, results }
+        let (outer_variables, results, remembered) = Default::default();
+        Self {
+            callees: script.signatures.iter().map(built_in).collect(),
+            outer_variables,
+            results,
+            remembered,
+        }
     }
 
     pub fn define(&mut self, function: &'a Function) {
@@ -72,7 +78,7 @@ impl<'a> Functions<'a> {
     }
 
     pub fn forget(&mut self) {
-        self.results = FxHashMap::default();
+        (self.results, self.remembered) = Default::default();
     }
 
     /// The variables that a call may read before it sets them, and the work of finding that out.
@@ -132,22 +138,22 @@ impl<'a> Interpreter<'a> {
             return Ok(known.clone());
         }
         let result = self.run_cases(callee, arguments, &expanded)?;
-        if self.functions.results.len() >= MOST_REMEMBERED
+        if self.functions.remembered >= MOST_REMEMBERED
             || self.maker.held() > MOST_HELD * self.meter().budget()
         {
             self.forget();
         }
+        self.functions.remembered += 1 + call.inputs.len();
         self.functions.results.insert(call, result.clone());
         Ok(result)
     }
 
     fn describe(&mut self, signature: usize, arguments: &[Value]) -> Result<Call> {
-        const WORK_PER_NUMBER: f64 = 4.0;
         let (variables, work) = self.functions.outer_variables(signature);
         let outer = variables.iter().map(|&variable| self.scope.get(variable).cloned());
         let inputs: Vec<_> = arguments.iter().cloned().map(Some).chain(outer).collect();
-        let size: usize = inputs.iter().flatten().map(Value::size).sum();
-        self.meter().spend((work + 20) as f64 * STEP_WORK + size as f64 * WORK_PER_NUMBER)?;
+        let comparing: f64 = inputs.iter().flatten().map(Value::comparison_work).sum();
+        self.meter().spend((work + 20) as f64 * STEP_WORK + comparing)?;
         Ok(Call { signature, depth: self.scope.depth(), inputs })
     }
 
@@ -259,6 +265,9 @@ impl<'a> Interpreter<'a> {
             ErrorKind::Name,
             format!("there is no function `[{}]`", signatures[signature]),
         );
+        if signatures[signature].ends_with("est of ? and ? and ?") {
+            return fault.help("say how many to keep, as in `[highest 1 of A and B and C]`");
+        }
         let defined =
             signatures.iter().zip(callees).filter(|it| it.1.is_some()).map(|it| it.0.as_str());
         let known = defined.chain(built_ins::ALL.map(|(words, ..)| words));

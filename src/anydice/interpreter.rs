@@ -8,7 +8,7 @@ use super::stack::MAX_NESTING;
 use super::value::{Items, Maker, Value};
 use crate::budget::meter::Meter;
 use crate::budget::{Fault, Result};
-use crate::error::ErrorKind;
+use crate::error::{ErrorKind, printable};
 use crate::exact::{Algebra, Odds};
 use crate::lang::anydice::ast::{Expr, Item, Kind, Script, Setting, Statement, Variable};
 use crate::lang::source::{Sources, Span};
@@ -30,6 +30,7 @@ pub(super) struct Interpreter<'a> {
     pub has_cut_recursion: Option<i64>,
     pub has_cut_explosion: Option<i64>,
     outputs: Vec<(String, Odds)>,
+    first_empty_output: Option<String>,
     nesting: usize,
     /// The nodes that the meter has not counted yet.
     steps: u64,
@@ -49,6 +50,7 @@ impl<'a> Interpreter<'a> {
             has_cut_recursion: None,
             has_cut_explosion: None,
             outputs: Vec::new(),
+            first_empty_output: None,
             nesting: 0,
             steps: 0,
         }
@@ -61,20 +63,41 @@ impl<'a> Interpreter<'a> {
             return Err(Fault::new(ErrorKind::Invalid, "the program ran, but came to no `output`")
                 .help("look at the conditions and the sequences around them"));
         }
+        let notes = self.notes();
+        Ok((self.outputs, notes))
+    }
+
+    fn notes(&self) -> Vec<String> {
         let mut notes = Vec::new();
-        notes.extend(self.has_cut_explosion.map(|rolls| {
-            format!("as in AnyDice, `explode` stops after {}; to go further, use `set \"explode depth\" to {}`", extra_rolls(rolls), rolls.saturating_mul(2))
-        }));
-        notes.extend(self.has_cut_recursion.map(|depth| {
-            format!("as in AnyDice, calls more than {depth} deep gave the empty die; to go further, use `set \"maximum function depth\" to {}`", depth.saturating_mul(2))
-        }));
+        let further = |setting, depth: i64| {
+            format!("to go further, use `set \"{setting}\" to {}`", depth.saturating_mul(2))
+        };
+        if let Some(rolls) = self.has_cut_explosion {
+            let (noun, further) =
+                (if rolls == 1 { "roll" } else { "rolls" }, further("explode depth", rolls));
+            notes.push(format!(
+                "as in AnyDice, `explode` stops after {rolls} extra {noun}; {further}"
+            ));
+        }
+        if let Some(depth) = self.has_cut_recursion {
+            let further = further("maximum function depth", depth);
+            notes.push(format!(
+                "as in AnyDice, calls more than {depth} deep gave the empty die; {further}"
+            ));
+        }
         if self.maker.has_infinity.get() {
             notes.push(format!(
                 "zero has no negative power; as in AnyDice, it is given as {}",
                 i64::MIN
             ));
         }
-        Ok((self.outputs, notes))
+        if let Some(name) = &self.first_empty_output {
+            notes.push(format!(
+                "`{}` has no outcomes: it is an empty die or sequence, or a function came to no `result`",
+                printable(name)
+            ));
+        }
+        notes
     }
 
     pub fn meter(&self) -> &'a Meter<'a> {
@@ -206,6 +229,9 @@ impl<'a> Interpreter<'a> {
         };
         self.meter().keep((name.len() + size_of::<Odds>()) as f64 * 4.0)?;
         self.spend(name.len() as f64)?;
+        if value.has_no_outcomes() || !value.is_dice() && value.items().is_empty() {
+            self.first_empty_output.get_or_insert_with(|| name.clone());
+        }
         self.outputs.push((name, odds));
         Ok(())
     }
@@ -362,14 +388,13 @@ impl<'a> Interpreter<'a> {
     }
 }
 
-fn extra_rolls(rolls: i64) -> String {
-    if rolls == 1 { "1 extra roll".to_owned() } else { format!("{rolls} extra rolls") }
-}
-
 #[cold]
 fn unknown_variable(name: &str) -> Fault {
-    Fault::new(ErrorKind::Name, format!("the variable `{name}` has no value here"))
-        .help(format!("give it one first, as in `{name}: 3`"))
+    let fault = Fault::new(ErrorKind::Name, format!("the variable `{name}` has no value here"));
+    match name {
+        "_" => fault.help("the words of a function are joined by spaces, since `_` is a variable"),
+        _ => fault.help(format!("give it one first, as in `{name}: 3`")),
+    }
 }
 
 #[cold]

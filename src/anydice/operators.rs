@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use super::value::{Maker, Value};
+use super::value::{Items, Maker, Value};
 use crate::budget::{Fault, Result, overflow};
 use crate::error::ErrorKind;
 use crate::exact::Dist;
@@ -19,7 +19,9 @@ impl Maker<'_> {
                 Ok(Value::Number(digits(*number).len() as i64))
             }
             (Prefix::Length, Value::Sequence(_)) => Ok(Value::Number(value.items().len() as i64)),
-            (Prefix::Length, Value::Dice(dice)) => Ok(Value::Number(dice.count as i64)),
+            (Prefix::Length, Value::Dice(dice)) => {
+                i64::try_from(dice.count).map(Value::Number).map_err(|_| overflow())
+            }
             _ if value.has_no_outcomes() => Ok(value),
             (Prefix::Minus, Value::Dice(dice)) => {
                 let (die, sides) = (dice.die.negated(meter)?, dice.sides.map(i64::wrapping_neg));
@@ -130,7 +132,14 @@ fn power(base: i64, exponent: i64) -> Result<i64> {
 }
 
 /// From the first. Each has the sign of the number.
-pub(super) fn digits(number: i64) -> Vec<i64> {
-    let text = number.unsigned_abs().to_string();
-    text.bytes().map(|digit| i64::from(digit - b'0') * number.signum()).collect()
+pub(super) fn digits(number: i64) -> Items {
+    let (mut digits, mut rest) = (Items::new(), number);
+    loop {
+        digits.push(rest % 10);
+        rest /= 10;
+        if rest == 0 {
+            digits.reverse();
+            return digits;
+        }
+    }
 }

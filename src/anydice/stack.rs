@@ -2,7 +2,7 @@
 
 /// How many blocks and expressions may be open at once, in all calls together. A browser's stack
 /// cannot grow.
-pub(super) const MAX_NESTING: usize = if cfg!(target_family = "wasm") { 1000 } else { 50_000 };
+pub(super) const MAX_NESTING: usize = if cfg!(target_family = "wasm") { 450 } else { 50_000 };
 
 /// Runs one call with enough stack for all that it does, up to the next call.
 #[cfg(not(target_family = "wasm"))]

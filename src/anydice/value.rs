@@ -8,6 +8,7 @@ use std::sync::Arc;
 
 use smallvec::SmallVec;
 
+use crate::budget::cost::{OVERHEAD, words};
 use crate::budget::{Fault, Result, overflow};
 use crate::exact::{Algebra, Dist};
 
@@ -89,6 +90,7 @@ impl<'a> Maker<'a> {
     }
 
     pub fn pool(&self, count: u64, die: Arc<Dist>, sides: Option<i64>) -> Result<Value> {
+        self.algebra.meter.spend(4.0 * OVERHEAD)?;
         let room = self.room(die.bytes().ceil())?;
         Ok(Value::Dice(Rc::new(Dice { count, die, sides, total: OnceCell::new(), _room: room })))
     }
@@ -202,9 +204,15 @@ impl Value {
         }
     }
 
-    /// How many numbers a comparison or a hash of it may read.
-    pub fn size(&self) -> usize {
-        if let Self::Dice(dice) = self { dice.die.weights.len() } else { self.items().len() }
+    /// The work of comparing it with another.
+    pub fn comparison_work(&self) -> f64 {
+        const PER_NUMBER: f64 = 4.0;
+        match self {
+            Self::Dice(dice) => {
+                dice.die.weights.len() as f64 * (PER_NUMBER + words(&dice.die.total) / 4.0)
+            }
+            _ => self.items().len() as f64 * PER_NUMBER,
+        }
     }
 }
 
@@ -226,7 +234,9 @@ impl Eq for Value {}
 impl Hash for Value {
     fn hash<H: Hasher>(&self, state: &mut H) {
         match self {
-            Self::Dice(dice) => (dice.count, &dice.die.weights).hash(state),
+            Self::Dice(dice) => {
+                (dice.count, dice.die.weights.first(), dice.die.weights.last()).hash(state)
+            }
             _ => self.items().hash(state),
         }
     }

@@ -30,6 +30,22 @@ impl Normalized {
     }
 }
 
+/// Replaces only line ends, for a language with other texts and comments.
+pub(crate) fn normalize_line_ends(typed: &str) -> Normalized {
+    let mut plain = Normalized { text: String::with_capacity(typed.len()), shifts: Vec::new() };
+    let mut from = typed.len() - typed.trim_start_matches('\u{feff}').len();
+    plain.push("", 0, from);
+    while let Some(length) = typed[from..].find('\r') {
+        let end = from + length;
+        let next = end + if typed[end..].starts_with("\r\n") { 2 } else { 1 };
+        plain.push(&typed[from..end], from, end);
+        plain.push("\n", end, next);
+        from = next;
+    }
+    plain.push(&typed[from..], from, typed.len());
+    plain
+}
+
 /// Replaces typographic signs and line ends everywhere except inside texts and comments.
 pub(crate) fn normalize(typed: &str) -> Normalized {
     let mut plain = Normalized { text: String::with_capacity(typed.len()), shifts: Vec::new() };

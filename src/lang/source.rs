@@ -259,8 +259,12 @@ pub(crate) struct Sources(Vec<Source>);
 
 impl Sources {
     pub fn add(&mut self, origin: Origin, typed: &str) -> &Source {
+        self.add_normalized(origin, normalize(typed))
+    }
+
+    pub fn add_normalized(&mut self, origin: Origin, plain: Normalized) -> &Source {
         let base = self.0.last().map_or(0, |last| last.base + last.text().len() as u32 + 1);
-        self.0.push(Source { origin, base, plain: Arc::new(normalize(typed)) });
+        self.0.push(Source { origin, base, plain: Arc::new(plain) });
         &self.0[self.0.len() - 1]
     }
 

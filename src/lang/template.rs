@@ -6,6 +6,7 @@ use std::sync::Arc;
 
 use super::ast::{Block, Def, Footprint, Script, Statement};
 use super::check::{self, Setting};
+use super::normalize::normalize_line_ends;
 use super::parser;
 use super::program::Program;
 use super::source::{Fault, Origin, Source, Sources, Span};
@@ -87,7 +88,9 @@ impl Template {
             return Self::read(sources, name, text);
         }
         limit_length(text).map_err(|fault| sources.explain(&fault))?;
-        let parsed = anydice::parse(sources.add(Origin::Program(name.clone()), text));
+        let parsed = anydice::parse(
+            sources.add_normalized(Origin::Program(name.clone()), normalize_line_ends(text)),
+        );
         let explain = |fault| match (sources.explain(&fault), Program::parse(text)) {
             (error, Ok(_)) => error.with_hint(
                 "if this is not AnyDice's language",

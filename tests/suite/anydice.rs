@@ -161,6 +161,20 @@ fn a_die_that_is_fed_into_itself_is_rounded_with_its_loss() {
 }
 
 #[test]
+fn a_rounded_die_is_not_taken_for_a_fair_one() {
+    let fed = "X: d6 loop I over {1..16} { X: [lowest 1 of 2dX] }";
+    assert!(results(&format!("{fed} output X")).entries()[0].odds().unwrap().is_rounded());
+    let refusal = Runner::new().odds(&study(&format!("{fed} output [maximum of X]")).unwrap());
+    assert_eq!(refusal.unwrap_err().kind(), ErrorKind::Limit);
+}
+
+#[test]
+fn a_name_stays_as_it_was_typed() {
+    let results = results("\\ 6\" range \\\r\noutput 1 \\ 9\" \\ named \"a – “b”\"");
+    assert_eq!(results.entries()[0].output().name(), "a – “b”");
+}
+
+#[test]
 fn outputs_are_named() {
     let text =
         r#"D: 3d8 S: {1} loop N over {-1, 2} { output 1 named "[N] of [D] [S] [x]" } output 2"#;
@@ -173,6 +187,7 @@ fn outputs_are_named() {
 fn what_is_cut_short_has_a_note() {
     let notes = |text| results(text).notes().collect::<String>();
     assert!(notes("output [explode d6]").contains("explode depth"));
+    assert!(notes("function: f {} output [f]").contains("`output 1` has no outcomes"));
     let deep = "function: f N:n { if N = 6 { result: 6 + [f d6] } result: N } output [f d6]";
     assert!(notes(deep).contains("maximum function depth"));
     assert_eq!(notes("function: f N:n { if N { result: [f N - 1] } result: 0 } output [f 9]"), "");
@@ -190,6 +205,8 @@ fn errors_have_a_place_and_a_cause() {
         "X: 1",
         "output 1 \\ open",
         "output (1",
+        "output [absolute 1",
+        "output 1.5",
         "A1: 2 output A1",
         "output X",
         "output 1 named \"[X]\"",

@@ -45,7 +45,7 @@ pub(in crate::exact) fn sum_at_places(
 fn leaf(count: u64, die: &Arc<Dist>) -> Result<Shape> {
     let is_step = |pair: &[(i64, _)]| pair[0].1 == pair[1].1 && pair[0].0 + 1 == pair[1].0;
     match die.weights.first() {
-        Some(&(first, _)) if die.weights.windows(2).all(is_step) => {
+        Some(&(first, _)) if !die.is_cut && die.weights.windows(2).all(is_step) => {
             let faces = Arc::new(Faces::fair(first, die.weights.len() as u64));
             Ok(Shape::Dice(count, Arc::new(Throw::new(faces, Rules::default())?)))
         }

@@ -105,7 +105,10 @@ impl<'a> Parser<'a> {
         let fault = Fault::syntax(self.next.span, format!("expected {what}, found {found}"));
         match self.next.kind {
             Lexeme::Number if self.last.end == self.next.span.start => {
-                fault.help("a name in AnyDice has no digits")
+                fault.help("a name in AnyDice has no digits, and a die has a small `d`")
+            }
+            Lexeme::Sign if self.next.text == "." => {
+                fault.help("AnyDice has no decimals; for 1.5 times, write `* 3 / 2`")
             }
             Lexeme::Word => fault
                 .help("in AnyDice, variables are in capitals, and a call is in square brackets"),
@@ -228,6 +231,9 @@ impl<'a> Parser<'a> {
     ) -> Result<usize> {
         let mut words = Vec::new();
         while self.next.text != end {
+            if self.next.kind == Lexeme::End {
+                return Err(self.expected(&format!("`{end}`")));
+            }
             if self.next.kind == Lexeme::Word && !self.sees_legacy() {
                 words.push(self.advance()?.text);
             } else {
