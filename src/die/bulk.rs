@@ -1,80 +1,46 @@
-//! Many rolls at once, from eight generators that run side by side.
+//! Many rolls at once.
 
-use fearless_simd::prelude::*;
-use fearless_simd::{dispatch, u64x8};
 use rand::{Rng, SeedableRng};
 use rand_xoshiro::{SplitMix64, Xoshiro256PlusPlus};
 
+use super::generators::GENERATORS;
 use super::lane::{Cpu, Lane};
-use super::sampler::{Alias, FEW_FACES, Sampler, Shortcut, Steps, below};
+use super::sampler::{Alias, FEW_FACES, Sampler, Shortcut, Steps};
+use super::words::{MOST_TICKETS, STRETCH, Source, Word, Words, tickets_in_short_word};
 
 /// Rolls come in whole blocks of this many.
 pub(crate) const BLOCK: usize = 64;
-/// Generators that run side by side. Fixed, so that results do not depend on the vector width.
-const GENERATORS: usize = 8;
-/// Tickets drawn at a time: few enough to stay in the first-level cache.
-const STRETCH: usize = 1024;
-
-/// An unsigned integer that is drawn uniformly by multiply-shift with rejection.
-trait Ticket: Copy + Ord + Default + Into<u64> {
-    const BYTES: usize;
-    fn wrap(value: u64) -> Self;
-    /// The high and low halves of a product.
-    fn product(self, other: Self) -> (Self, Self);
-    /// The products of the words of `bytes` with those of `scales`.
-    fn products(bytes: &[u8], scales: &[u8]) -> impl Iterator<Item = (Self, Self)>;
-}
-
-macro_rules! ticket {
-    ($int:ty, $double:ty) => {
-        impl Ticket for $int {
-            const BYTES: usize = size_of::<$int>();
-            #[inline(always)]
-            fn wrap(value: u64) -> Self {
-                value as Self
-            }
-            #[inline(always)]
-            fn product(self, other: Self) -> (Self, Self) {
-                (
-                    ((self as $double * other as $double) >> Self::BITS) as Self,
-                    self.wrapping_mul(other),
-                )
-            }
-            #[inline(always)]
-            fn products(bytes: &[u8], scales: &[u8]) -> impl Iterator<Item = (Self, Self)> {
-                let pairs = bytes.as_chunks().0.iter().zip(scales.as_chunks().0);
-                pairs.map(|(&word, &scale)| {
-                    Self::from_le_bytes(word).product(Self::from_le_bytes(scale))
-                })
-            }
-        }
-    };
-}
-ticket!(u16, u32);
-ticket!(u32, u64);
+/// With a larger bound, too many 32-bit words would need replacing.
+const LARGEST_BOUND: u64 = 1 << 28;
 
 /// One of the independent streams of randomness that a seed gives.
 pub(crate) struct Stream {
-    cpu: Cpu,
-    /// The four state words of each xoshiro256++ generator.
-    state: [[u64; GENERATORS]; 4],
-    /// For redraws, and for everything that is rolled one die at a time.
-    pub single: Xoshiro256PlusPlus,
-    bytes: Box<Aligned<[u8; STRETCH * 4]>>,
-    /// The bound of the draw, once for each ticket. From a plain number, the compiler would
-    /// multiply in lanes of twice the width.
-    scales: Box<Aligned<[u8; STRETCH * 4]>>,
+    pub source: Source,
+    short: Box<Words<u16>>,
+    long: Box<Words<u32>>,
 }
 
-/// Keeps vector loads and stores within cache lines.
-#[repr(align(64))]
-struct Aligned<T>(T);
+/// A fair die with so few sides that its rolls can be added up as they are drawn.
+#[derive(Clone, Copy)]
+pub(crate) struct SmallDie {
+    first: i64,
+    sides: u64,
+    per_word: usize,
+}
+
+impl SmallDie {
+    pub fn of(sampler: &Sampler) -> Option<Self> {
+        let &Sampler::Fair { first, len: sides } = sampler else { return None };
+        let per_word = tickets_in_short_word(sides);
+        (per_word > 0).then_some(Self { first, sides, per_word })
+    }
+}
 
 impl Stream {
     pub fn new(cpu: Cpu, seed: u64) -> Self {
-        let buffer = || Box::new(Aligned([0; STRETCH * 4]));
         let (state, single) = (Default::default(), Xoshiro256PlusPlus::seed_from_u64(0));
-        let mut stream = Self { cpu, state, single, bytes: buffer(), scales: buffer() };
+        let mut stream =
+            Self { source: Source { cpu, state, single }, short: Words::new(), long: Words::new() };
         stream.restart(seed, 0);
         stream
     }
@@ -87,244 +53,163 @@ impl Stream {
         let start = SplitMix64::seed_from_u64(seed).next_u64();
         let skipped = index.wrapping_mul(WORDS).wrapping_mul(SPLITMIX_STEP);
         let mut seeder = SplitMix64::seed_from_u64(start.wrapping_add(skipped));
-        self.state = std::array::from_fn(|_| std::array::from_fn(|_| seeder.next_u64()));
-        self.single = Xoshiro256PlusPlus::from_rng(&mut seeder);
+        self.source.state = std::array::from_fn(|_| std::array::from_fn(|_| seeder.next_u64()));
+        self.source.single = Xoshiro256PlusPlus::from_rng(&mut seeder);
     }
 
     /// Fills `faces`, a whole number of blocks, with rolls of a die whose faces fit `T`.
     /// The rolls do not depend on `T`.
     pub fn roll<T: Lane>(&mut self, sampler: &Sampler, faces: &mut [T]) {
         match sampler {
-            &Sampler::Fair { first, len } if len < 256 && suits_16_bits(len * len) => {
-                self.fair_pairs(first, len as u16, faces)
-            }
-            &Sampler::Fair { first, len } if suits_16_bits(len) => {
-                self.fair::<u16, T>(first, len, faces)
-            }
-            &Sampler::Fair { first, len } if len < 1 << 28 => {
-                self.fair::<u32, T>(first, len, faces)
-            }
-            Sampler::Loaded { shortcut: Some(Shortcut::Steps(steps)), .. }
-                if suits_16_bits(steps.tickets.into()) =>
-            {
-                self.climb::<u16, T>(steps, faces);
+            &Sampler::Fair { first, len } if len < LARGEST_BOUND => {
+                let first = T::wrap(first);
+                let face = move |ticket: u64| first.plus(T::wrap(ticket as i64));
+                self.draw(len, faces, move |it| face(it.into()), move |it| face(it.into()));
             }
             Sampler::Loaded { shortcut: Some(Shortcut::Steps(steps)), .. } => {
-                self.climb::<u32, T>(steps, faces)
+                match steps.rises.len() {
+                    0..=5 => self.climb::<T, 5>(steps, faces),
+                    6..=11 => self.climb::<T, 11>(steps, faces),
+                    _ => self.climb::<T, { FEW_FACES as usize - 1 }>(steps, faces),
+                }
             }
             Sampler::Loaded { shortcut: Some(Shortcut::Table(table)), .. } => {
                 self.read_table(table, faces)
             }
             Sampler::Loaded { alias, .. }
-                if alias.lengths.is_empty() && alias.tickets < 1 << 28 =>
+                if alias.lengths.is_empty() && alias.tickets < LARGEST_BOUND =>
             {
                 self.look_up(alias, faces)
             }
-            _ => faces.fill_with(|| T::wrap(sampler.sample(&mut self.single))),
+            _ => faces.fill_with(|| T::wrap(sampler.sample(&mut self.source.single))),
         }
     }
 
+    /// Rolls a die `count` times for each of the `sums`, which must have room for any result. Unless
+    /// it `adds`, what they held does not count.
+    pub fn add_rolls<T: Lane>(&mut self, die: SmallDie, count: usize, sums: &mut [T], adds: bool) {
+        for sums in sums.chunks_mut(STRETCH) {
+            for done in (0..count).step_by(die.per_word) {
+                let (dice, kept) = (die.per_word.min(count - done), T::mask(adds || done > 0));
+                self.short.refill(sums.len(), die.sides, dice, &mut self.source);
+                let least = T::wrap(die.first.wrapping_mul(dice as i64));
+                match dice {
+                    1 => self.add_tickets::<T, 1>(sums, kept, least),
+                    2 => self.add_tickets::<T, 2>(sums, kept, least),
+                    3 => self.add_tickets::<T, 3>(sums, kept, least),
+                    _ => self.add_tickets::<T, MOST_TICKETS>(sums, kept, least),
+                }
+            }
+        }
+    }
+
+    /// Adds `least` and the tickets of a word to the `kept` bits of each sum.
+    fn add_tickets<T: Lane, const TICKETS: usize>(&self, sums: &mut [T], kept: T, least: T) {
+        let Words { words, bounds } = &*self.short;
+        self.source.cpu.run(
+            #[inline(always)]
+            move || {
+                for (sum, (&word, &bound)) in sums.iter_mut().zip(words.iter().zip(bounds)) {
+                    let (mut word, mut tickets) = (word, 0);
+                    for _ in 0..TICKETS {
+                        tickets += word.high_product(bound);
+                        word = word.low_product(bound);
+                    }
+                    *sum = (*sum & kept).plus(least).plus(T::wrap(tickets.into()));
+                }
+            },
+        );
+    }
+
     fn read_table<T: Lane>(&mut self, table: &[i64], faces: &mut [T]) {
-        let mut tickets = Aligned([0u32; STRETCH]);
+        let mut tickets = [0; STRETCH];
         for faces in faces.chunks_mut(STRETCH) {
-            self.draw(table.len() as u64, &mut tickets.0[..faces.len()], |ticket: u32| ticket);
-            faces
-                .iter_mut()
-                .zip(&tickets.0)
-                .for_each(|(face, &ticket)| *face = T::wrap(table[ticket as usize]));
+            self.tickets(table.len() as u64, &mut tickets[..faces.len()]);
+            for (face, &ticket) in faces.iter_mut().zip(&tickets) {
+                *face = T::wrap(table[ticket as usize]);
+            }
         }
     }
 
     fn look_up<T: Lane>(&mut self, alias: &Alias, faces: &mut [T]) {
-        let (mut indices, mut tickets) = (Aligned([0u32; STRETCH]), Aligned([0u32; STRETCH]));
+        let (mut indices, mut tickets) = ([0; STRETCH], [0; STRETCH]);
         for faces in faces.chunks_mut(STRETCH) {
-            self.draw(alias.cells.len() as u64, &mut indices.0[..faces.len()], |index: u32| index);
-            self.draw(alias.tickets, &mut tickets.0[..faces.len()], |ticket: u32| ticket);
-            for (face, (&index, &ticket)) in faces.iter_mut().zip(indices.0.iter().zip(&tickets.0))
-            {
+            self.tickets(alias.cells.len() as u64, &mut indices[..faces.len()]);
+            self.tickets(alias.tickets, &mut tickets[..faces.len()]);
+            for (face, (&index, &ticket)) in faces.iter_mut().zip(indices.iter().zip(&tickets)) {
                 let cell = &alias.cells[index as usize];
                 *face = T::wrap(cell.firsts[usize::from(u64::from(ticket) >= cell.split)]);
             }
         }
     }
 
-    fn fair<K: Ticket, T: Lane>(&mut self, first: i64, len: u64, faces: &mut [T]) {
-        let first = T::wrap(first);
-        self.draw(len, faces, move |ticket: K| first.plus(T::wrap(ticket.into() as i64)));
+    fn tickets(&mut self, bound: u64, out: &mut [u32]) {
+        self.draw(bound, out, u32::from, |ticket| ticket);
     }
 
-    /// Makes two rolls from each 16 bits, as the digits of one draw below `len` squared.
-    fn fair_pairs<T: Lane>(&mut self, first: i64, len: u16, faces: &mut [T]) {
-        let (first, rejection) = (T::wrap(first), (len * len).wrapping_neg() % (len * len));
-        let face = move |digit: u16| first.plus(T::wrap(digit.into()));
-        self.set_scales::<u16>(len.into(), faces.len() / 2);
-        for faces in faces.chunks_mut(2 * STRETCH) {
-            let (left, right) = faces.split_at_mut(faces.len() / 2);
-            let bytes = &mut self.bytes.0[..2 * left.len()];
-            dispatch!(self.cpu.0, simd => random_bytes(simd, &mut self.state, bytes));
-            let (words, scales, rng) =
-                (bytes.as_chunks().0, self.scales.0.as_chunks().0, &mut self.single);
-            self.cpu.run(
-                #[inline(always)]
-                move || {
-                    let mut least = rejection;
-                    for ((left, right), (&word, &scale)) in
-                        left.iter_mut().zip(&mut *right).zip(words.iter().zip(scales))
-                    {
-                        let (high, rest) =
-                            u16::product(u16::from_le_bytes(word), u16::from_le_bytes(scale));
-                        let (low, rest) = u16::product(rest, u16::from_le_bytes(scale));
-                        (*left, *right, least) = (face(high), face(low), least.min(rest));
-                    }
-                    let rest = |word: &[u8; 2]| u16::from_le_bytes(*word).wrapping_mul(len * len);
-                    let blocks =
-                        words.as_chunks::<{ BLOCK / 2 }>().0.iter().zip((0..).step_by(BLOCK / 2));
-                    for (words, start) in blocks.take(if least < rejection { STRETCH } else { 0 }) {
-                        if words.iter().map(rest).fold(rejection, u16::min) < rejection {
-                            for lane in (start..)
-                                .zip(words)
-                                .filter(|(_, word)| rest(word) < rejection)
-                                .map(|(lane, _)| lane)
-                            {
-                                [left[lane], right[lane]] =
-                                    [(); 2].map(|()| face(below(rng, len.into()) as u16));
-                            }
-                        }
-                    }
-                },
-            );
-        }
+    fn climb<T: Lane, const STEPS: usize>(&mut self, steps: &Steps, faces: &mut [T]) {
+        let (short, long) = (staircase::<_, _, STEPS>(steps), staircase::<_, _, STEPS>(steps));
+        self.draw(steps.tickets.into(), faces, short, long);
     }
 
-    fn set_scales<K: Ticket>(&mut self, bound: u64, count: usize) {
-        let pattern =
-            (if K::BYTES == 2 { bound | bound << 16 } else { bound } as u32).to_le_bytes();
-        let scales = &mut self.scales.0[..count.min(STRETCH) * K::BYTES];
-        self.cpu.run(
-            #[inline(always)]
-            || scales.as_chunks_mut().0.fill(pattern),
-        );
-    }
-
-    fn climb<K: Ticket, T: Lane>(&mut self, steps: &Steps, faces: &mut [T]) {
-        match steps.rises.len() {
-            0..=5 => self.climb_up_to::<K, T, 5>(steps, faces),
-            6..=11 => self.climb_up_to::<K, T, 11>(steps, faces),
-            _ => self.climb_up_to::<K, T, { FEW_FACES as usize - 1 }>(steps, faces),
-        }
-    }
-
-    /// With a fixed number of steps, some of them level, the whole staircase stays in registers.
-    fn climb_up_to<K: Ticket, T: Lane, const STEPS: usize>(
+    /// Fills `out` with what is made of uniform tickets below `bound`, from words of either length.
+    #[inline(always)]
+    fn draw<T>(
         &mut self,
-        steps: &Steps,
-        faces: &mut [T],
+        bound: u64,
+        out: &mut [T],
+        of_short: impl Fn(u16) -> T + Copy,
+        of_long: impl Fn(u32) -> T + Copy,
     ) {
-        let mut rises = [(K::default(), T::ZERO); STEPS];
-        for (rise, &(start, by)) in rises.iter_mut().zip(&steps.rises) {
-            *rise = (K::wrap(start.into()), T::wrap(by));
+        match tickets_in_short_word(bound) {
+            0 => draw_from(&mut self.long, &mut self.source, (bound, 1), out, of_long),
+            per_word => {
+                draw_from(&mut self.short, &mut self.source, (bound, per_word), out, of_short)
+            }
         }
-        let first = T::wrap(steps.first);
-        self.draw(
-            steps.tickets.into(),
-            faces,
+    }
+}
+
+/// With a fixed number of steps, some of them level, the whole staircase stays in registers.
+fn staircase<W: Word, T: Lane, const STEPS: usize>(steps: &Steps) -> impl Fn(W) -> T + Copy {
+    let mut rises = [(W::default(), T::ZERO); STEPS];
+    for (rise, &(start, by)) in rises.iter_mut().zip(&steps.rises) {
+        *rise = (W::wrap(start.into()), T::wrap(by));
+    }
+    let first = T::wrap(steps.first);
+    #[inline(always)]
+    move |ticket| {
+        let mut face = first;
+        for (start, by) in rises {
+            face = face.plus(by & T::mask(ticket >= start));
+        }
+        face
+    }
+}
+
+/// The first tickets of some words fill a part of `out`, their second ones the next, and so on.
+fn draw_from<W: Word, T>(
+    words: &mut Words<W>,
+    source: &mut Source,
+    (bound, per_word): (u64, usize),
+    out: &mut [T],
+    convert: impl Fn(W) -> T + Copy,
+) {
+    for out in out.chunks_mut(STRETCH * per_word) {
+        let count = out.len().div_ceil(per_word).next_multiple_of(BLOCK);
+        words.refill(count, bound, per_word, source);
+        let Words { words, bounds } = &*words;
+        source.cpu.run(
             #[inline(always)]
-            move |ticket: K| {
-                let mut face = first;
-                for (start, by) in rises {
-                    face = face.plus(by & T::mask(ticket >= start));
+            move || {
+                let mut used_up = W::wrap(1);
+                for part in out.chunks_mut(count) {
+                    for (out, (&word, &bound)) in part.iter_mut().zip(words.iter().zip(bounds)) {
+                        *out = convert(word.low_product(used_up).high_product(bound));
+                    }
+                    used_up = used_up.low_product(bounds[0]);
                 }
-                face
             },
         );
-    }
-
-    /// Fills `out` with what `convert` makes of uniform tickets below `bound`.
-    #[inline(always)]
-    fn draw<K: Ticket, T>(&mut self, bound: u64, out: &mut [T], convert: impl Fn(K) -> T + Copy) {
-        let rejection = K::wrap((1 << (8 * K::BYTES)) % bound);
-        self.set_scales::<K>(bound, out.len());
-        let scales = &self.scales.0[..];
-        for out in out.chunks_mut(STRETCH) {
-            let bytes = &mut self.bytes.0[..out.len() * K::BYTES];
-            dispatch!(self.cpu.0, simd => random_bytes(simd, &mut self.state, bytes));
-            let (bytes, rng) = (&*bytes, &mut self.single);
-            self.cpu.run(
-                #[inline(always)]
-                move || {
-                    let mut least = rejection;
-                    for (out, (ticket, rest)) in out.iter_mut().zip(K::products(bytes, scales)) {
-                        *out = convert(ticket);
-                        least = least.min(rest);
-                    }
-                    if least == rejection {
-                        return;
-                    }
-                    for (out, bytes) in out.chunks_mut(BLOCK).zip(bytes.chunks(BLOCK * K::BYTES)) {
-                        if K::products(bytes, scales)
-                            .fold(rejection, |least, (_, rest)| least.min(rest))
-                            < rejection
-                        {
-                            let rejected = out
-                                .iter_mut()
-                                .zip(K::products(bytes, scales))
-                                .filter(|(_, (_, rest))| *rest < rejection);
-                            rejected
-                                .for_each(|(out, _)| *out = convert(K::wrap(below(rng, bound))));
-                        }
-                    }
-                },
-            );
-        }
-    }
-}
-
-/// Whether 16 random bits pick one of `bound` tickets with few enough redraws to be the fast way.
-fn suits_16_bits(bound: u64) -> bool {
-    bound < 1 << 16 && (1 << 16) % bound < 128
-}
-
-/// Steps xoshiro256++ (Blackman and Vigna, 2019) in every generator at once.
-#[inline(always)]
-fn random_bytes<S: Simd>(simd: S, state: &mut [[u64; GENERATORS]; 4], bytes: &mut [u8]) {
-    let mut words = [u64x8::splat(simd, 0); 4];
-    for (words, state) in words.iter_mut().zip(&*state) {
-        *words = u64x8::from_slice(simd, state);
-    }
-    let [mut a, mut b, mut c, mut d] = words;
-    for bytes in bytes.as_chunks_mut::<64>().0 {
-        let sum = a + d;
-        let word = ((sum << 23) | (sum >> 41)) + a;
-        let word = if cfg!(target_endian = "big") { simd.swap_bytes_u64x8(word) } else { word };
-        word.to_bytes().store_slice(bytes);
-        let shifted = b << 17;
-        c ^= a;
-        d ^= b;
-        b ^= c;
-        a ^= d;
-        c ^= shifted;
-        d = (d << 45) | (d >> 19);
-    }
-    for (words, state) in [a, b, c, d].into_iter().zip(state) {
-        words.store_slice(state);
-    }
-}
-
-#[cfg(test)]
-mod tests {
-    use super::*;
-
-    #[test]
-    fn each_lane_is_xoshiro256plusplus() {
-        let mut state = Stream::new(Cpu::detect(), 7).state;
-        let seeds: [[u8; 32]; GENERATORS] = std::array::from_fn(|lane| {
-            std::array::from_fn(|i| state[i / 8][lane].to_le_bytes()[i % 8])
-        });
-        let mut references = seeds.map(Xoshiro256PlusPlus::from_seed);
-        let mut bytes = [0; 640];
-        dispatch!(Cpu::detect().0, simd => random_bytes(simd, &mut state, &mut bytes));
-        for (i, word) in bytes.as_chunks().0.iter().enumerate() {
-            assert_eq!(u64::from_le_bytes(*word), references[i % GENERATORS].next_u64());
-        }
     }
 }

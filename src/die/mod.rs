@@ -3,10 +3,12 @@
 pub(crate) mod bulk;
 mod delta;
 pub(crate) mod faces;
+mod generators;
 pub(crate) mod lane;
 mod rolling;
 pub(crate) mod sampler;
 pub(crate) mod weight;
+mod words;
 
 use std::fmt;
 use std::sync::Arc;

@@ -54,7 +54,7 @@ impl<T: Number> Machine<'_, T> {
                     let left = sizes.get(lane).into() - taken;
                     let is_drawing = left > 0 && mask.get(lane) != T::ZERO;
                     let place =
-                        if is_drawing { below(&mut self.stream.single, left as u64) } else { 0 };
+                        if is_drawing { below(&mut self.stream.source.single, left as u64) } else { 0 };
                     *pick = T::wrap(place as i64);
                 }
             }

@@ -109,7 +109,7 @@ impl PlayByPlay<'_> {
     pub fn start(&mut self, round: Round) {
         let mut stream = Stream::new(self.cpu, round.seed);
         stream.restart(round.seed, round.stream);
-        self.player.rng = stream.single;
+        self.player.rng = stream.source.single;
     }
 
     pub fn record(&self, numbers: &mut Numbers) {

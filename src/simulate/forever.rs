@@ -88,7 +88,7 @@ impl<T: Number> Machine<'_, T> {
     }
 
     fn warm_up(&mut self, game: Endless<'_>, pacing: Pacing, playing: &Column<T>) -> Outcome<()> {
-        let rng = &mut self.stream.single;
+        let rng = &mut self.stream.source.single;
         let phases =
             self.columns.make(|lanes| lanes.fill_with(|| T::wrap(pacing.random_phase(rng) as i64)));
         for pass in (0..pacing.phases().iter().sum()).map(|pass: u64| T::wrap(pass as i64)) {

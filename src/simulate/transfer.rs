@@ -140,7 +140,7 @@ impl<T: Number> Machine<'_, T> {
         let mut results = vec![Vec::with_capacity(lanes.len()); traffic.outputs.len() + 2];
         let mut pools: Vec<_> =
             self.changed_pools(traffic).into_iter().map(|slot| (slot, Vec::new())).collect();
-        self.player.rng = self.stream.single.clone();
+        self.player.rng = self.stream.source.single.clone();
         let mut most_taken = 0;
         for lane in lanes.iter().map(|&lane| usize::from(lane)) {
             for &slot in &traffic.inputs {
@@ -176,7 +176,7 @@ impl<T: Number> Machine<'_, T> {
         for (slot, of_plays) in pools {
             self.put_pool(slot, &lanes, &self.pack_pools(&of_plays));
         }
-        self.stream.single = self.player.rng.clone();
+        self.stream.source.single = self.player.rng.clone();
         self.most_steps = self.most_steps.saturating_add(most_taken);
         let put = |old: Option<Column<T>>, values: &[T]| {
             self.columns.edit(old.unwrap_or_else(|| self.columns.splat(T::ZERO)), |column| {

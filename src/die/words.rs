@@ -1,0 +1,166 @@
+//! Random words from which tickets are drawn without bias.
+//!
+//! A word times a bound has a ticket in its high half (Lemire, 2019), and its low half is a word for the
+//! next ticket (Brackett-Rozinsky and Lemire, 2025). A few words would favour some tickets, and are
+//! replaced before any is drawn.
+
+use fearless_simd::prelude::*;
+use fearless_simd::{dispatch, u16x32, u32x16};
+use rand::Rng;
+use rand_xoshiro::Xoshiro256PlusPlus;
+
+use super::generators::{Generators, State};
+use super::lane::Cpu;
+
+/// Words that are made at a time: few enough to stay in the first-level cache.
+pub(super) const STRETCH: usize = 1024;
+pub(super) const MOST_TICKETS: usize = 4;
+/// Of all 16-bit words, fewer than this may need replacing. With more, fewer tickets are faster.
+const MOST_REPLACED: u32 = 128;
+
+pub(super) trait Word: Copy + Ord + Default + Into<u64> {
+    fn wrap(value: u64) -> Self;
+    fn low_product(self, other: Self) -> Self;
+    fn high_product(self, other: Self) -> Self;
+    /// Fills `words`, a whole number of vectors, so that each picks one of `cases` without bias.
+    fn fill(words: &mut [Self], cases: u64, source: &mut Source);
+}
+
+/// Where words come from.
+pub(crate) struct Source {
+    pub(super) cpu: Cpu,
+    pub(super) state: State,
+    /// For replacements, and for everything that is rolled one die at a time.
+    pub single: Xoshiro256PlusPlus,
+}
+
+macro_rules! word {
+    ($int:ty, $double:ty, $vector:ident, $lanes:literal) => {
+        impl Word for $int {
+            #[inline(always)]
+            fn wrap(value: u64) -> Self {
+                value as Self
+            }
+
+            #[inline(always)]
+            fn low_product(self, other: Self) -> Self {
+                self.wrapping_mul(other)
+            }
+
+            #[inline(always)]
+            fn high_product(self, other: Self) -> Self {
+                ((self as $double * other as $double) >> Self::BITS) as Self
+            }
+
+            fn fill(words: &mut [Self], cases: u64, source: &mut Source) {
+                let (least, cases) = (((1 << Self::BITS) % cases) as Self, cases as Self);
+                dispatch!(source.cpu.0, simd => {
+                    let mut generators = Generators::load(simd, &source.state);
+                    for words in words.as_chunks_mut::<$lanes>().0 {
+                        let vector: $vector<_> = if cfg!(target_endian = "big") {
+                            generators.step().swap_bytes().bitcast::<$vector<_>>().swap_bytes()
+                        } else {
+                            generators.step().bitcast()
+                        };
+                        vector.store_slice(words);
+                        let is_biased = (vector * cases).simd_lt(least);
+                        let mut biased = if is_biased.any_true() { is_biased.to_bitmask() } else { 0 };
+                        while biased != 0 {
+                            let word = source.single.next_u64() as Self;
+                            if word.wrapping_mul(cases) >= least {
+                                words[biased.trailing_zeros() as usize] = word;
+                                biased &= biased - 1;
+                            }
+                        }
+                    }
+                    generators.store(&mut source.state);
+                })
+            }
+        }
+    };
+}
+word!(u16, u32, u16x32, 32);
+word!(u32, u64, u32x16, 16);
+
+/// How many tickets below `bound` a 16-bit word gives. With 0, it takes a longer word.
+pub(super) fn tickets_in_short_word(bound: u64) -> usize {
+    let Ok(bound) = u16::try_from(bound) else { return 0 };
+    let suits = |&tickets: &usize| {
+        let cases = u32::from(bound).checked_pow(tickets as u32);
+        cases.is_some_and(|cases| (1 << 16) % cases < MOST_REPLACED)
+    };
+    (1..=MOST_TICKETS).rev().find(suits).unwrap_or(0)
+}
+
+/// A stretch of words, aligned so that vectors stay within cache lines.
+#[repr(C, align(64))]
+pub(super) struct Words<W> {
+    pub words: [W; STRETCH],
+    /// The bound, once for each word. From a plain number, the compiler would multiply in lanes of
+    /// twice the width.
+    pub bounds: [W; STRETCH],
+}
+
+impl<W: Word> Words<W> {
+    pub fn new() -> Box<Self> {
+        Box::new(Self { words: [W::default(); STRETCH], bounds: [W::default(); STRETCH] })
+    }
+
+    /// Makes the first `count` words anew, each for so many tickets below `bound`.
+    pub fn refill(&mut self, count: usize, bound: u64, tickets: usize, source: &mut Source) {
+        if self.bounds[0] != W::wrap(bound) {
+            source.cpu.run(
+                #[inline(always)]
+                || self.bounds.fill(W::wrap(bound)),
+            );
+        }
+        W::fill(&mut self.words[..count], bound.pow(tickets as u32), source);
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use rand::SeedableRng;
+
+    use super::super::bulk::Stream;
+    use super::super::generators::GENERATORS;
+    use super::*;
+
+    #[test]
+    fn each_lane_is_xoshiro256plusplus() {
+        let mut source = Stream::new(Cpu::detect(), 7).source;
+        let seeds: [[u8; 32]; GENERATORS] = std::array::from_fn(|lane| {
+            std::array::from_fn(|i| source.state[i / 8][lane].to_le_bytes()[i % 8])
+        });
+        let mut references = seeds.map(Xoshiro256PlusPlus::from_seed);
+        let mut words = [0; 160];
+        u32::fill(&mut words, 1, &mut source);
+        for (i, &[low, high]) in words.as_chunks().0.iter().enumerate() {
+            let word = u64::from(high) << 32 | u64::from(low);
+            assert_eq!(word, references[i % GENERATORS].next_u64());
+        }
+    }
+
+    /// A bias of one word in 65,536 would hide from any test of frequencies.
+    #[test]
+    fn the_words_that_are_kept_give_every_case_equally_often() {
+        let mut source = Stream::new(Cpu::detect(), 7).source;
+        for bound in [3, 6, 10, 20, 100] {
+            let (mut words, tickets) = (vec![0; 1 << 21], tickets_in_short_word(bound.into()));
+            let cases = usize::from(bound).pow(tickets as u32);
+            u16::fill(&mut words, cases as u64, &mut source);
+            let mut is_kept = vec![false; 1 << 16];
+            words.iter().for_each(|&word| is_kept[usize::from(word)] = true);
+            let mut counts = vec![0; cases];
+            for mut word in (0..=u16::MAX).filter(|&word| is_kept[usize::from(word)]) {
+                let mut case = 0;
+                for _ in 0..tickets {
+                    case = case * usize::from(bound) + usize::from(word.high_product(bound));
+                    word = word.low_product(bound);
+                }
+                counts[case] += 1;
+            }
+            assert!(counts.iter().all(|&count| count == (1 << 16) / cases), "{bound}");
+        }
+    }
+}
