@@ -53,11 +53,25 @@ pub(super) fn flag<T: Lane>(condition: bool) -> T {
     T::mask(condition) & T::ONE
 }
 
-/// The sum, and a number that is negative if it overflowed.
-#[inline(always)]
-fn checked_sum<T: Lane>(a: T, b: T) -> (T, T) {
-    let sum = a.plus(b);
-    (sum, (a ^ sum) & (b ^ sum))
+/// A comparison of two columns as `==` or `<`, whose result is turned round where `flip` is set.
+pub(super) struct Condition<T> {
+    sides: [Column<T>; 2],
+    is_equality: bool,
+    flip: T,
+}
+
+impl<T: Lane> Condition<T> {
+    pub fn new(compare: Compare, a: Column<T>, b: Column<T>) -> Self {
+        let is_equality = matches!(compare, Compare::Equal | Compare::NotEqual);
+        let is_flipped = matches!(compare, Compare::NotEqual | Compare::AtLeast | Compare::AtMost);
+        let sides =
+            if matches!(compare, Compare::Greater | Compare::AtMost) { [b, a] } else { [a, b] };
+        Self { sides, is_equality, flip: T::mask(is_flipped) }
+    }
+
+    pub fn opposite(self) -> Self {
+        Self { flip: !self.flip, ..self }
+    }
 }
 
 impl<T: Number> Columns<T> {
@@ -99,6 +113,59 @@ impl<T: Number> Columns<T> {
         )
     }
 
+    /// Adds or subtracts in the lanes of `mask`. The others keep `a`.
+    pub fn add(
+        &self,
+        op: Binary,
+        a: Column<T>,
+        b: &Column<T>,
+        mask: &Column<T>,
+    ) -> (Column<T>, bool) {
+        let (result, trouble) = if op == Binary::Add {
+            self.update(a, [b, mask], |[a, b, mask]| {
+                let sum = a.plus(b & mask);
+                ([sum], (a ^ sum) & ((b & mask) ^ sum))
+            })
+        } else {
+            self.update(a, [b, mask], |[a, b, mask]| {
+                let difference = a.minus(b & mask);
+                ([difference], (a ^ difference) & (a ^ (b & mask)))
+            })
+        };
+        (result, trouble < T::ZERO)
+    }
+
+    /// `finish` gets each lane of `mask`, and a mask of whether the condition holds there.
+    #[inline(always)]
+    fn test<const OUT: usize>(
+        &self,
+        &Condition { sides: [ref a, ref b], is_equality, flip }: &Condition<T>,
+        mask: &Column<T>,
+        finish: impl Fn(T, T) -> [T; OUT] + Copy,
+    ) -> [Column<T>; OUT] {
+        let inputs = [a, b, mask];
+        if is_equality {
+            self.zip(inputs, move |[a, b, mask]| (finish(mask, T::mask(a == b) ^ flip), T::ZERO)).0
+        } else {
+            self.zip(inputs, move |[a, b, mask]| (finish(mask, T::mask(a < b) ^ flip), T::ZERO)).0
+        }
+    }
+
+    /// The lanes of `mask` in which the condition holds.
+    pub fn holding(&self, condition: &Condition<T>, mask: &Column<T>) -> Column<T> {
+        let [holds] = self.test(condition, mask, |mask, holds| [mask & holds]);
+        holds
+    }
+
+    /// Splits `mask` into the lanes in which the condition holds, and the rest.
+    pub fn split(&self, condition: &Condition<T>, mask: &Column<T>) -> [Column<T>; 2] {
+        self.test(condition, mask, |mask, holds| [mask & holds, mask & !holds])
+    }
+
+    pub fn is_not_zero(&self, values: Column<T>) -> Condition<T> {
+        Condition::new(Compare::NotEqual, values, self.splat(T::ZERO))
+    }
+
     pub fn binary(
         &self,
         op: Binary,
@@ -108,10 +175,7 @@ impl<T: Number> Columns<T> {
     ) -> (Column<T>, bool) {
         let inputs = [a, b, mask];
         match op {
-            Binary::Add => self.checked(inputs, checked_sum),
-            Binary::Subtract => {
-                self.checked(inputs, |a, b| (a.minus(b), (a ^ b) & (a ^ a.minus(b))))
-            }
+            Binary::Add | Binary::Subtract => self.add(op, a.clone(), b, mask),
             Binary::Multiply => self.checked(inputs, |a, b| (a.times(b).0, T::mask(a.times(b).1))),
             Binary::DivideDown => self.divide(inputs, |quotient, _, _| quotient),
             Binary::Remainder => self.divide(inputs, |_, rest, _| rest),
@@ -131,14 +195,7 @@ impl<T: Number> Columns<T> {
 
     /// 1 where the comparison holds, else 0.
     pub fn compare(&self, compare: Compare, a: &Column<T>, b: &Column<T>) -> Column<T> {
-        match compare {
-            Compare::Equal => self.map([a, b], |[a, b]| flag(a == b)),
-            Compare::NotEqual => self.map([a, b], |[a, b]| flag(a != b)),
-            Compare::Less => self.map([a, b], |[a, b]| flag(a < b)),
-            Compare::AtMost => self.map([a, b], |[a, b]| flag(a <= b)),
-            Compare::Greater => self.compare(Compare::Less, b, a),
-            Compare::AtLeast => self.compare(Compare::AtMost, b, a),
-        }
+        self.holding(&Condition::new(compare, a.clone(), b.clone()), &self.splat(T::ONE))
     }
 
     pub fn unary(&self, op: Unary, a: &Column<T>, mask: &Column<T>) -> (Column<T>, bool) {

@@ -22,6 +22,8 @@ pub(super) fn lanes(program: &Program) -> usize {
 }
 
 type Stretch<T> = [T; STRETCH];
+/// A column's stretches and the stride through them, which is 0 if it is uniform.
+type Input<'a, T> = (&'a [Stretch<T>], usize);
 type Spares<T> = Rc<RefCell<Vec<Vec<T>>>>;
 
 /// Clones share their numbers.
@@ -65,6 +67,11 @@ impl<T: Lane> Column<T> {
     #[inline(always)]
     pub fn lanes(&self) -> &[T] {
         &self.0.storage[self.0.start..self.0.start + self.0.len]
+    }
+
+    #[inline(always)]
+    fn input(&self) -> Input<'_, T> {
+        (self.0.stretches(), usize::from(!self.0.is_uniform))
     }
 
     pub fn uniform(&self) -> Option<T> {
@@ -152,13 +159,50 @@ impl<T: Lane> Columns<T> {
         let is_uniform = inputs.iter().all(|input| input.0.is_uniform);
         let mut buffers: [Buffer<T>; OUT] = std::array::from_fn(|_| self.buffer(is_uniform));
         let len = if is_uniform { STRETCH } else { self.len };
-        let from = inputs.map(|input| (input.0.stretches(), usize::from(!input.0.is_uniform)));
+        let from = inputs.map(Column::input);
         let to = buffers.each_mut().map(Buffer::stretches_mut);
         let flags = self.cpu.run(
             #[inline(always)]
-            move || zip_stretches(len, from, to, f),
+            move || {
+                zip_stretches(
+                    len,
+                    from,
+                    to,
+                    #[inline(always)]
+                    move |arguments, _| f(arguments),
+                )
+            },
         );
         (buffers.map(|buffer| Column(Rc::new(buffer))), flags)
+    }
+
+    /// [`zip`](Self::zip) with one output, which takes the place of the first input if nothing else
+    /// holds that. Less memory then passes through the cache.
+    #[inline(always)]
+    pub fn update(
+        &self,
+        mut first: Column<T>,
+        [second, third]: [&Column<T>; 2],
+        f: impl Fn([T; 3]) -> ([T; 1], T) + Copy,
+    ) -> (Column<T>, T) {
+        let Some(buffer) = Rc::get_mut(&mut first.0).filter(|buffer| !buffer.is_uniform) else {
+            let ([output], flags) = self.zip([&first, second, third], f);
+            return (output, flags);
+        };
+        let (len, from, to) = (self.len, [second.input(), third.input()], [buffer.stretches_mut()]);
+        let flags = self.cpu.run(
+            #[inline(always)]
+            move || {
+                zip_stretches(
+                    len,
+                    from,
+                    to,
+                    #[inline(always)]
+                    move |[b, c], [a]| f([a, b, c]),
+                )
+            },
+        );
+        (first, flags)
     }
 
     /// [`zip`](Self::zip) with one output and no flag.
@@ -177,10 +221,12 @@ impl<T: Lane> Columns<T> {
     }
 
     /// `yes` in the lanes of `mask`, and `no` in the others.
-    pub fn select(&self, mask: &Column<T>, yes: &Column<T>, no: &Column<T>) -> Column<T> {
+    pub fn select(&self, mask: &Column<T>, yes: &Column<T>, no: Column<T>) -> Column<T> {
+        let pick = |[no, yes, mask]: [T; 3]| ([(yes & mask) | (no & !mask)], T::ZERO);
         match mask.uniform() {
-            Some(mask) => (if mask == T::ZERO { no } else { yes }).clone(),
-            None => self.map([mask, yes, no], |[mask, yes, no]| (yes & mask) | (no & !mask)),
+            Some(mask) if mask == T::ZERO => no,
+            Some(_) => yes.clone(),
+            None => self.update(no, [yes, mask], pick).0,
         }
     }
 
@@ -191,14 +237,6 @@ impl<T: Lane> Columns<T> {
         } else {
             self.map([values, mask], |[a, b]| a & b)
         }
-    }
-
-    /// Splits `mask` into the lanes where `condition` is not zero, and the rest.
-    pub fn split(&self, mask: &Column<T>, condition: &Column<T>) -> [Column<T>; 2] {
-        let holds =
-            self.map([mask, condition], |[mask, condition]| mask & T::mask(condition != T::ZERO));
-        let fails = self.map([mask, &holds], |[mask, holds]| mask ^ holds);
-        [holds, fails]
     }
 
     pub fn any(&self, column: &Column<T>) -> bool {
@@ -289,13 +327,13 @@ impl<T: Lane> Columns<T> {
 }
 
 /// The inner loop has the shape that the compiler reliably turns into SIMD: one index, into
-/// arrays. Each input has a stride, which is 0 if it is uniform.
+/// arrays. `f` also gets what the outputs held.
 #[inline(always)]
 fn zip_stretches<T: Lane, const IN: usize, const OUT: usize>(
     len: usize,
-    inputs: [(&[Stretch<T>], usize); IN],
+    inputs: [Input<'_, T>; IN],
     mut outputs: [&mut [Stretch<T>]; OUT],
-    f: impl Fn([T; IN]) -> ([T; OUT], T),
+    f: impl Fn([T; IN], [T; OUT]) -> ([T; OUT], T),
 ) -> T {
     let mut flags = T::ZERO;
     for index in 0..len.div_ceil(STRETCH) {
@@ -309,7 +347,11 @@ fn zip_stretches<T: Lane, const IN: usize, const OUT: usize>(
             for i in 0..IN {
                 arguments[i] = from[i][lane];
             }
-            let (results, flag) = f(arguments);
+            let mut held = [T::ZERO; OUT];
+            for i in 0..OUT {
+                held[i] = to[i][lane];
+            }
+            let (results, flag) = f(arguments, held);
             for i in 0..OUT {
                 to[i][lane] = results[i];
             }

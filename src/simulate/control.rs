@@ -7,7 +7,8 @@ use super::stored::Dice;
 use super::transfer::Traffic;
 use crate::die::bulk::BLOCK;
 use crate::interpret::player::Player;
-use crate::lang::ir::{DISCARDED, Expr, Facts, Level, Loop, Slot, Stmt};
+use crate::lang::ir::{DISCARDED, Expr, Facts, Kind, Level, Loop, Slot, Stmt};
+use crate::lang::ops::Binary;
 
 /// So few plays finish a loop sooner one by one.
 const FEW_PLAYS: usize = 12;
@@ -15,45 +16,46 @@ const FEW_PLAYS: usize = 12;
 /// then meets the step limit once, instead of in every lane.
 const LONG_LOOP: u64 = 1 << 12;
 
+/// What comes after some statements, and so what column they give.
+#[derive(Clone, Copy)]
+pub(super) enum Last<'e> {
+    /// The column means nothing.
+    Nothing,
+    Value(&'e Expr),
+    /// The column is the mask of the plays that are not discarded, and pass this test.
+    Test(&'e Expr),
+}
+
 impl<T: Number> Machine<'_, T> {
-    /// Runs statements, then evaluates `value`. Without one, the column it returns means nothing.
     pub(super) fn run(
         &mut self,
         stmts: &[Stmt],
-        value: Option<&Expr>,
+        last: Last<'_>,
         mask: &Column<T>,
     ) -> Outcome<Column<T>> {
         let mut live = mask.clone();
         for (index, stmt) in stmts.iter().enumerate() {
             let mask = &live;
             match stmt {
-                Stmt::Set(slot, value) => {
-                    let mut new = self.eval(value, mask)?;
-                    if let Some(old) = &self.frame.values[*slot]
-                        && self.program.variables[*slot].is_mutable
-                    {
-                        new = self.columns.select(mask, &new, old);
-                    }
-                    self.frame.values[*slot] = Some(new);
-                }
+                Stmt::Set(slot, value) => self.set(*slot, value, mask)?,
                 Stmt::Bind(slot, pool, site) => {
                     let at = |stop: Stop| stop.at(site.0);
                     if !self.suits_columns(pool, true, mask).map_err(at)? {
-                        return self.run_alone(&stmts[index..], value, mask);
+                        return self.finish_alone(&stmts[index..], last, mask);
                     }
                     let mut new = self.throw(pool, mask).map_err(at)?;
                     if self.program.variables[*slot].is_mutable {
                         new.sort(&self.columns);
                         let old = self.frame.pools[*slot].take().unwrap_or_else(Dice::empty);
                         new = old.updated(&new.dice, &self.columns, |old, new| {
-                            self.columns.select(mask, new, &old)
+                            self.columns.select(mask, new, old)
                         });
                     }
                     self.frame.pools[*slot] = Some(new);
                 }
                 Stmt::If(arms, otherwise) => {
                     self.choose(arms, otherwise, mask, |machine, body, taken| {
-                        machine.run(body, None, taken).map(drop)
+                        machine.run(body, Last::Nothing, taken).map(drop)
                     })?;
                 }
                 Stmt::Loop(the_loop) => {
@@ -86,7 +88,51 @@ impl<T: Number> Machine<'_, T> {
                 }
             }
         }
-        value.map_or_else(|| Ok(live.clone()), |value| self.eval(value, &live))
+        match last {
+            Last::Nothing => Ok(live),
+            Last::Value(value) => self.eval(value, &live),
+            Last::Test(test) => {
+                self.condition(test, &live).map(|it| self.columns.holding(&it, &live))
+            }
+        }
+    }
+
+    fn finish_alone(
+        &mut self,
+        stmts: &[Stmt],
+        last: Last<'_>,
+        mask: &Column<T>,
+    ) -> Outcome<Column<T>> {
+        match last {
+            Last::Nothing => self.run_alone(stmts, None, mask),
+            Last::Value(value) => self.run_alone(stmts, Some(value), mask),
+            Last::Test(test) => {
+                let values = self.run_alone(stmts, Some(test), mask)?;
+                Ok(self.columns.holding(&self.columns.is_not_zero(values), mask))
+            }
+        }
+    }
+
+    fn set(&mut self, slot: Slot, value: &Expr, mask: &Column<T>) -> Outcome<()> {
+        if let Kind::Chain(first, rest) = &value.kind
+            && let [(op @ (Binary::Add | Binary::Subtract), amount)] = &rest[..]
+            && first.kind == Kind::Var(slot)
+        {
+            let (amount, old) = (self.eval(amount, mask)?, self.variable(slot));
+            // Once the frame lets go of the column, it can be changed in place.
+            self.frame.values[slot] = None;
+            let new = self.add(*op, old, &amount, mask).map_err(|stop| stop.at(value.span))?;
+            self.frame.values[slot] = Some(new);
+            return Ok(());
+        }
+        let new = self.eval(value, mask)?;
+        self.frame.values[slot] = Some(match self.frame.values[slot].take() {
+            Some(old) if self.program.variables[slot].is_mutable => {
+                self.columns.select(mask, &new, old)
+            }
+            _ => new,
+        });
+        Ok(())
     }
 
     pub(super) fn not_discarded(&self, mask: &Column<T>) -> Column<T> {
@@ -127,13 +173,7 @@ impl<T: Number> Machine<'_, T> {
             }
             self.charge(&self.columns.splat(T::ONE), 1, &active)
                 .map_err(|stop| stop.at(the_loop.site.0))?;
-            let again = self.run(&the_loop.body, Some(&the_loop.again), &active)?;
-            active = self
-                .columns
-                .map([&active, &again], |[active, again]| active & T::mask(again != T::ZERO));
-            if traffic.outputs.first() == Some(&DISCARDED) {
-                active = self.not_discarded(&active);
-            }
+            active = self.run(&the_loop.body, Last::Test(&the_loop.again), &active)?;
         }
     }
 }

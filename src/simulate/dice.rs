@@ -1,19 +1,23 @@
 //! Throws dice terms and `of`s in columns: one column for the first die of every play, one for
 //! the second, and so on.
 
+use std::sync::Arc;
+
 use dashu_int::UBig;
 
 use super::arithmetic::Number;
 use super::column::Column;
 use super::machine::{Machine, Outcome, Stop};
 use super::stored::MAX_STORED_DICE;
-use crate::die::faces::Run;
+use crate::die::bulk::SmallDie;
+use crate::die::faces::{Faces, Run};
 use crate::lang::ir::{DieRule, Expr, Pool};
 use crate::lang::ops::{Binary, Compare, Test, Unary};
 use crate::lang::throw::{Explosion, Throw};
 
 /// About how many lanes are rolled in the time that the play-by-play engine rolls one die.
 const LANES_PER_SINGLE_DIE: u64 = 32;
+const DICE_PER_TICK: usize = 120;
 
 /// Receives a die for each lane in a mask. The flag says that the mask is the whole throw's.
 pub(super) type Take<'t, M, T> =
@@ -216,20 +220,53 @@ impl<T: Number> Machine<'_, T> {
         while self.columns.any(&exploding) {
             self.charge(&self.columns.splat(T::ONE), 1, &exploding)?;
             let faces = self.clear_faces(throw, &exploding)?;
-            total = self.binary(
-                Binary::Add,
-                &total,
-                &self.columns.masked(&faces, &exploding),
-                &exploding,
-            )?;
+            total = self.add(Binary::Add, total, &faces, &exploding)?;
             exploding = self.passing(&faces, &[test], &exploding);
         }
         Ok(total)
     }
 
+    fn roll(&mut self, die: &Arc<Faces>) -> Column<T> {
+        if let Some(spare) = self.frame.spares.take(die, 1) {
+            return spare;
+        }
+        let faces = self.columns.make(|lanes| self.stream.roll(die.sampler(), lanes));
+        self.frame.spares.keep(die, 1, &faces);
+        faces
+    }
+
+    /// The sum of several plain, fair dice, without a column for each. `None` for any other pool.
+    pub(super) fn fair_sum(&mut self, pool: &Pool, mask: &Column<T>) -> Outcome<Option<Column<T>>> {
+        let Pool::Dice(count, DieRule::Fixed(throw), label) = pool else { return Ok(None) };
+        let (faces, Some(count @ 2..)) = (&throw.faces, count.constant()) else { return Ok(None) };
+        let Some(die) = SmallDie::of(faces.sampler()).filter(|_| throw.is_plain()) else {
+            return Ok(None);
+        };
+        let Some((least, most)) =
+            faces.lowest().checked_mul(count).zip(faces.highest().checked_mul(count))
+        else {
+            return Ok(None);
+        };
+        T::fit(least).and(T::fit(most)).ok_or(Stop::TooNarrow)?;
+        let charged = self.charge(&self.constant(count)?, count as u64, mask);
+        charged.map_err(|stop| stop.at(label.site.0))?;
+        let count = count as usize;
+        if let Some(spare) = self.frame.spares.take(faces, count) {
+            return Ok(Some(spare));
+        }
+        let mut sums = self.columns.make(|_| {});
+        for done in (0..count).step_by(DICE_PER_TICK) {
+            let dice = DICE_PER_TICK.min(count - done);
+            sums = self.columns.edit(sums, |sums| self.stream.add_rolls(die, dice, sums, done > 0));
+            self.tick()?;
+        }
+        self.frame.spares.keep(faces, count, &sums);
+        Ok(Some(sums))
+    }
+
     /// Rolls a face in every lane, and rerolls those in `mask` as the throw says.
     fn clear_faces(&mut self, throw: &Throw, mask: &Column<T>) -> Outcome<Column<T>> {
-        let mut faces = self.columns.make(|lanes| self.stream.roll(throw.faces.sampler(), lanes));
+        let mut faces = self.roll(&throw.faces);
         for (tests, repeats) in [(&throw.reroll_once, false), (&throw.reroll, true)] {
             while !tests.is_empty() {
                 let again = self.passing(&faces, tests, mask);
@@ -237,9 +274,8 @@ impl<T: Number> Machine<'_, T> {
                     break;
                 }
                 self.charge(&self.columns.splat(T::ONE), 1, &again)?;
-                let fresh =
-                    self.columns.make(|lanes| self.stream.roll(throw.faces.sampler(), lanes));
-                faces = self.columns.select(&again, &fresh, &faces);
+                let fresh = self.roll(&throw.faces);
+                faces = self.columns.select(&again, &fresh, faces);
                 if !repeats {
                     break;
                 }

@@ -53,8 +53,11 @@ impl<T: Number> Machine<'_, T> {
                 for (lane, pick) in lanes.iter_mut().enumerate() {
                     let left = sizes.get(lane).into() - taken;
                     let is_drawing = left > 0 && mask.get(lane) != T::ZERO;
-                    let place =
-                        if is_drawing { below(&mut self.stream.source.single, left as u64) } else { 0 };
+                    let place = if is_drawing {
+                        below(&mut self.stream.source.single, left as u64)
+                    } else {
+                        0
+                    };
                     *pick = T::wrap(place as i64);
                 }
             }

@@ -2,6 +2,7 @@
 
 use super::arithmetic::Number;
 use super::column::Column;
+use super::control::Last;
 use super::forever::Pacing;
 use super::machine::{Machine, Outcome};
 use super::tally::Counter;
@@ -75,13 +76,13 @@ impl Results for Numbers {
 impl<T: Number> Engine for Machine<'_, T> {
     fn play(&mut self, Round { seed, stream, plays }: Round) -> Outcome<Box<dyn Results>> {
         let all = self.start(seed, stream, plays);
-        self.run(&self.program.body, None, &all)?;
+        self.run(&self.program.body, Last::Nothing, &all)?;
         Ok(Box::new((self.outputs(), plays)))
     }
 
     fn play_and_sift(&mut self, Round { seed, stream, plays }: Round) -> Outcome<Kept> {
         let all = self.start(seed, stream, plays);
-        self.run(&self.program.body, None, &all)?;
+        self.run(&self.program.body, Last::Nothing, &all)?;
         self.player.look()?;
         let places = self.columns.indices(&self.not_discarded(&all));
         // If no play is left, the outputs may not be set.

@@ -7,6 +7,7 @@ use rand::Rng;
 
 use super::arithmetic::Number;
 use super::column::Column;
+use super::control::Last;
 use super::engine::{Kept, PlayByPlay, Round};
 use super::machine::{Machine, Outcome};
 use crate::die::bulk::BLOCK;
@@ -65,7 +66,7 @@ impl<T: Number> Machine<'_, T> {
         pacing: Pacing,
     ) -> Outcome<Kept> {
         let all = self.start(round.seed, round.stream, pacing.games(round));
-        self.run(game.setup, None, &all)?;
+        self.run(game.setup, Last::Nothing, &all)?;
         let playing = self.not_discarded(&all);
         let lanes = self.columns.indices(&playing);
         let places: Vec<u32> = lanes.iter().flat_map(|&lane| pacing.places(lane.into())).collect();
@@ -77,7 +78,7 @@ impl<T: Number> Machine<'_, T> {
         self.warm_up(game, pacing, &playing)?;
         for pass in 0..pacing.passes {
             self.pass(game, &playing)?;
-            self.run(game.outputs, None, &playing)?;
+            self.run(game.outputs, Last::Nothing, &playing)?;
             for (values, column) in kept.numbers.iter_mut().zip(self.outputs()) {
                 for (of_game, &lane) in values.chunks_mut(pacing.passes).zip(&lanes) {
                     of_game[pass] = column.get(lane.into()).into();
@@ -105,7 +106,7 @@ impl<T: Number> Machine<'_, T> {
     fn pass(&mut self, game: Endless<'_>, playing: &Column<T>) -> Outcome<()> {
         self.forget_steps();
         self.tick()?;
-        self.run(&game.passes.body, None, playing).map(drop)
+        self.run(&game.passes.body, Last::Nothing, playing).map(drop)
     }
 }
 

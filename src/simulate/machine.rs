@@ -3,15 +3,17 @@
 //! A mask says which lanes take part: all ones in those that do, zero in the others. The others
 //! hold rubbish, which must cause no error and reach no variable.
 
-use super::arithmetic::Number;
+use super::arithmetic::{Condition, Number};
 use super::column::{Column, Columns, lanes};
+use super::control::Last;
+use super::spare::SpareRolls;
 use super::stored::Dice;
 use crate::die::bulk::{BLOCK, Stream};
 use crate::die::lane::Cpu;
 use crate::interpret::limits::too_many_steps;
 use crate::interpret::player::{Player, Watch};
 use crate::lang::ir::{Arm, DISCARDED, Expr, Kind};
-use crate::lang::ops::{Binary, Unary};
+use crate::lang::ops::{Binary, Unary, overflow};
 use crate::lang::program::Program;
 use crate::lang::source::{Fault, Span};
 
@@ -44,6 +46,7 @@ pub(super) struct Frame<T> {
     pub pools: Vec<Option<Dice<T>>>,
     /// The steps that each play has taken. Narrow machines save the time, and keep only a bound.
     pub steps: Option<Column<T>>,
+    pub spares: SpareRolls<T>,
 }
 
 pub(super) struct Machine<'a, T> {
@@ -61,7 +64,12 @@ pub(super) struct Machine<'a, T> {
 
 impl<T: Number> Frame<T> {
     pub fn new(slots: usize, steps: Option<Column<T>>) -> Self {
-        Self { values: vec![None; slots], pools: vec![None; slots], steps }
+        Self {
+            values: vec![None; slots],
+            pools: vec![None; slots],
+            steps,
+            spares: SpareRolls::new(),
+        }
     }
 }
 
@@ -114,7 +122,7 @@ impl<'a, T: Number> Machine<'a, T> {
             Kind::Any(parts) => self.logic(parts, true, mask),
             Kind::If(arms, otherwise) => self.branches(arms, otherwise, mask),
             Kind::Match(subject, arms, otherwise) => self.matching(subject, arms, otherwise, mask),
-            Kind::Block(stmts, value) => self.run(stmts, Some(value), mask),
+            Kind::Block(stmts, value) => self.run(stmts, Last::Value(value), mask),
             Kind::Read(query) => self.answer(expr, query, mask),
         };
         value.map_err(|stop| stop.at(expr.span))
@@ -129,9 +137,38 @@ impl<'a, T: Number> Machine<'a, T> {
         let mut value = self.eval(first, mask)?;
         for (op, operand) in rest {
             let operand = self.eval(operand, mask)?;
-            value = self.binary(*op, &value, &operand, mask)?;
+            value = match op {
+                Binary::Add | Binary::Subtract => self.add(*op, value, &operand, mask)?,
+                _ => self.binary(*op, &value, &operand, mask)?,
+            };
         }
         Ok(value)
+    }
+
+    /// Adds or subtracts in the lanes of `mask`. The others keep `a`.
+    pub fn add(
+        &self,
+        op: Binary,
+        a: Column<T>,
+        b: &Column<T>,
+        mask: &Column<T>,
+    ) -> Outcome<Column<T>> {
+        match self.columns.add(op, a, b, mask) {
+            (result, false) => Ok(result),
+            _ if T::BITS < i64::BITS => Err(Stop::TooNarrow),
+            _ => Err(overflow().into()),
+        }
+    }
+
+    /// Evaluates all of a condition but its last comparison, which is made along with its use.
+    pub fn condition(&mut self, expr: &Expr, mask: &Column<T>) -> Outcome<Condition<T>> {
+        if let Kind::Chain(first, rest) = &expr.kind
+            && let Some(((Binary::Compare(compare), right), rest)) = rest.split_last()
+        {
+            let left = self.chain(first, rest, mask).map_err(|stop| stop.at(expr.span))?;
+            return Ok(Condition::new(*compare, left, self.eval(right, mask)?));
+        }
+        self.eval(expr, mask).map(|values| self.columns.is_not_zero(values))
     }
 
     pub fn binary(
@@ -177,9 +214,9 @@ impl<'a, T: Number> Machine<'a, T> {
     fn logic(&mut self, parts: &[Expr], decisive: bool, mask: &Column<T>) -> Outcome<Column<T>> {
         let mut undecided = mask.clone();
         for part in parts {
-            let value = self.eval(part, &undecided)?;
-            let [holds, fails] = self.columns.split(&undecided, &value);
-            undecided = if decisive { fails } else { holds };
+            let condition = self.condition(part, &undecided)?;
+            let goes_on = if decisive { condition.opposite() } else { condition };
+            undecided = self.columns.holding(&goes_on, &undecided);
             if !self.columns.any(&undecided) {
                 break;
             }
@@ -209,19 +246,26 @@ impl<'a, T: Number> Machine<'a, T> {
         mask: &Column<T>,
         mut take: impl FnMut(&mut Self, &B, &Column<T>) -> Outcome<()>,
     ) -> Outcome<()> {
-        let mut rest = mask.clone();
+        let (mut rest, branch) = (mask.clone(), self.frame.spares.open());
+        let mut has_rest = true;
         for (condition, body) in arms {
-            let condition = self.eval(condition, &rest)?;
-            let [taken, others] = self.columns.split(&rest, &condition);
+            let condition = self.condition(condition, &rest)?;
+            let [taken, others] = self.columns.split(&condition, &rest);
             if self.columns.any(&taken) {
+                let arm = self.frame.spares.start_arm();
                 take(self, body, &taken)?;
+                self.frame.spares.end_arm(arm);
             }
-            if !self.columns.any(&others) {
-                return Ok(());
+            (has_rest, rest) = (self.columns.any(&others), others);
+            if !has_rest {
+                break;
             }
-            rest = others;
         }
-        take(self, otherwise, &rest)
+        if has_rest {
+            take(self, otherwise, &rest)?;
+        }
+        self.frame.spares.close(branch);
+        Ok(())
     }
 
     /// Evaluates one branch into the lanes of `result` that took it.
@@ -232,11 +276,10 @@ impl<'a, T: Number> Machine<'a, T> {
         taken: &Column<T>,
     ) -> Outcome<()> {
         let value = self.eval(value, taken)?;
-        *result = Some(
-            result
-                .take()
-                .map_or(value.clone(), |others| self.columns.select(taken, &value, &others)),
-        );
+        *result = Some(match result.take() {
+            Some(others) => self.columns.select(taken, &value, others),
+            None => value,
+        });
         Ok(())
     }
 
@@ -262,18 +305,21 @@ impl<'a, T: Number> Machine<'a, T> {
             }
             return Ok(result);
         }
-        let (mut result, mut rest) = (None, mask.clone());
+        let (mut result, mut rest, branch) = (None, mask.clone(), self.frame.spares.open());
         for arm in arms {
             let fits = self.within(&subject, arm.patterns.iter().copied());
-            let [taken, others] = self.columns.split(&rest, &fits);
+            let [taken, others] = self.columns.split(&self.columns.is_not_zero(fits), &rest);
             if self.columns.any(&taken) {
+                let start = self.frame.spares.start_arm();
                 self.merge(&mut result, &arm.value, &taken)?;
+                self.frame.spares.end_arm(start);
             }
             rest = others;
         }
         if self.columns.any(&rest) {
             self.merge(&mut result, otherwise, &rest)?;
         }
+        self.frame.spares.close(branch);
         Ok(result.unwrap_or(rest))
     }
 
@@ -299,12 +345,7 @@ impl<'a, T: Number> Machine<'a, T> {
         let is_near_limit = self.most_steps > self.limit;
         match self.frame.steps.take() {
             Some(total) => {
-                let (total, overflowed) = self.columns.binary(
-                    Binary::Add,
-                    &total,
-                    &self.columns.masked(steps, mask),
-                    mask,
-                );
+                let (total, overflowed) = self.columns.add(Binary::Add, total, steps, mask);
                 if is_near_limit
                     && (overflowed || self.columns.bounds(&total).1.into() as u64 > self.limit)
                 {

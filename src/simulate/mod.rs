@@ -18,6 +18,7 @@ mod machine;
 mod pool;
 mod schedule;
 mod settling;
+mod spare;
 mod stored;
 mod tally;
 #[cfg(test)]

@@ -63,6 +63,11 @@ impl<T: Number> Machine<'_, T> {
         pool: &Pool,
         mask: &Column<T>,
     ) -> Outcome<Column<T>> {
+        if let Reading::Sum = reading
+            && let Some(sum) = self.fair_sum(pool, mask)?
+        {
+            return Ok(sum);
+        }
         let mut tests = Vec::new();
         if let Reading::Successes(success, failure) = reading {
             for test in [success].into_iter().chain(failure) {
@@ -79,8 +84,8 @@ impl<T: Number> Machine<'_, T> {
         self.each_die(pool, mask, &mut |machine, die, present, is_whole| {
             let columns = &machine.columns;
             let passes = |test: &Test<Column<T>>| columns.compare(test.compare, &die, &test.value);
-            let mut score = match (reading, &tests[..]) {
-                (Reading::Sum, _) => die.clone(),
+            let score = match (reading, &tests[..]) {
+                (Reading::Sum, _) => die,
                 (Reading::Size, _) => columns.splat(T::ONE),
                 (_, [success]) => passes(success),
                 (_, [success, failure]) => {
@@ -90,12 +95,10 @@ impl<T: Number> Machine<'_, T> {
                     symbols.get(text.into() as usize).copied().unwrap_or(T::ZERO)
                 }),
             };
-            if !is_whole {
-                score = columns.masked(&score, present);
-            }
             total = Some(match total.take() {
-                Some(total) => machine.binary(Binary::Add, &total, &score, mask)?,
-                None => score,
+                Some(total) => machine.add(Binary::Add, total, &score, present)?,
+                None if is_whole => score,
+                None => columns.masked(&score, present),
             });
             Ok(())
         })?;
@@ -237,7 +240,7 @@ impl<T: Number> Machine<'_, T> {
             stored.dice.push(if is_whole {
                 die
             } else {
-                columns.select(present, &die, &columns.splat(T::MIN))
+                columns.select(present, &die, columns.splat(T::MIN))
             });
             Ok(())
         })?;
