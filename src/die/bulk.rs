@@ -5,7 +5,7 @@ use rand_xoshiro::{SplitMix64, Xoshiro256PlusPlus};
 
 use super::generators::GENERATORS;
 use super::lane::{Cpu, Lane};
-use super::sampler::{Alias, FEW_FACES, Sampler, Shortcut, Steps};
+use super::sampler::{Alias, FEW_FACES, Sampler, Shortcut, Steps, Table};
 use super::words::{MOST_TICKETS, STRETCH, Source, Word, Words, tickets_in_short_word};
 
 /// Rolls come in whole blocks of this many.
@@ -18,29 +18,38 @@ pub(crate) struct Stream {
     pub source: Source,
     short: Box<Words<u16>>,
     long: Box<Words<u32>>,
+    bytes: Box<Bytes>,
 }
+
+/// Tickets below a small bound: as many as a stretch of words can give.
+#[repr(align(64))]
+struct Bytes([[u8; 2]; STRETCH * MOST_TICKETS / 2]);
 
 /// A fair die with so few sides that its rolls can be added up as they are drawn.
 #[derive(Clone, Copy)]
 pub(crate) struct SmallDie {
     first: i64,
-    sides: u64,
+    sides: u8,
     per_word: usize,
 }
 
 impl SmallDie {
     pub fn of(sampler: &Sampler) -> Option<Self> {
         let &Sampler::Fair { first, len: sides } = sampler else { return None };
-        let per_word = tickets_in_short_word(sides);
-        (per_word > 0).then_some(Self { first, sides, per_word })
+        let sides = u8::try_from(sides).ok()?;
+        Some(Self { first, sides, per_word: tickets_in_short_word(sides) })
     }
 }
 
 impl Stream {
     pub fn new(cpu: Cpu, seed: u64) -> Self {
         let (state, single) = (Default::default(), Xoshiro256PlusPlus::seed_from_u64(0));
-        let mut stream =
-            Self { source: Source { cpu, state, single }, short: Words::new(), long: Words::new() };
+        let mut stream = Self {
+            source: Source { cpu, state, single },
+            short: Words::new(),
+            long: Words::new(),
+            bytes: Box::new(Bytes([[0; 2]; _])),
+        };
         stream.restart(seed, 0);
         stream
     }
@@ -88,10 +97,13 @@ impl Stream {
     /// Rolls a die `count` times for each of the `sums`, which must have room for any result. Unless
     /// it `adds`, what they held does not count.
     pub fn add_rolls<T: Lane>(&mut self, die: SmallDie, count: usize, sums: &mut [T], adds: bool) {
+        if count == 2 && die.per_word > 2 && !adds {
+            return self.roll_pairs(die, sums);
+        }
         for sums in sums.chunks_mut(STRETCH) {
             for done in (0..count).step_by(die.per_word) {
                 let (dice, kept) = (die.per_word.min(count - done), T::mask(adds || done > 0));
-                self.short.refill(sums.len(), die.sides, dice, &mut self.source);
+                self.short.refill(sums.len(), die.sides.into(), dice, &mut self.source);
                 let least = T::wrap(die.first.wrapping_mul(dice as i64));
                 match dice {
                     1 => self.add_tickets::<T, 1>(sums, kept, least),
@@ -100,6 +112,23 @@ impl Stream {
                     _ => self.add_tickets::<T, MOST_TICKETS>(sums, kept, least),
                 }
             }
+        }
+    }
+
+    /// With a word for each pair of dice, some of its tickets would go to waste.
+    fn roll_pairs<T: Lane>(&mut self, die: SmallDie, sums: &mut [T]) {
+        let (cpu, least) = (self.source.cpu, T::wrap(die.first.wrapping_mul(2)));
+        for sums in sums.chunks_mut(STRETCH * die.per_word / 2) {
+            let tickets = self.bytes(die.sides, die.per_word, 2 * sums.len());
+            let (firsts, seconds) = tickets.split_at(sums.len());
+            cpu.run(
+                #[inline(always)]
+                move || {
+                    for (sum, (&a, &b)) in sums.iter_mut().zip(firsts.iter().zip(seconds)) {
+                        *sum = least.plus(T::wrap(a.into())).plus(T::wrap(b.into()));
+                    }
+                },
+            );
         }
     }
 
@@ -121,12 +150,16 @@ impl Stream {
         );
     }
 
-    fn read_table<T: Lane>(&mut self, table: &[i64], faces: &mut [T]) {
-        let mut tickets = [0; STRETCH];
+    fn read_table<T: Lane>(&mut self, Table { first, heights }: &Table, faces: &mut [T]) {
+        let (first, mut tickets) = (T::wrap(*first), [0; STRETCH]);
         for faces in faces.chunks_mut(STRETCH) {
-            self.tickets(table.len() as u64, &mut tickets[..faces.len()]);
-            for (face, &ticket) in faces.iter_mut().zip(&tickets) {
-                *face = T::wrap(table[ticket as usize]);
+            self.tickets(heights.len() as u64, &mut tickets[..faces.len()]);
+            // Whole blocks let the compiler unroll the loop.
+            let blocks = faces.as_chunks_mut::<BLOCK>().0.iter_mut();
+            for (faces, tickets) in blocks.zip(tickets.as_chunks::<BLOCK>().0) {
+                for (face, &ticket) in faces.iter_mut().zip(tickets) {
+                    *face = first.plus(T::wrap(heights[ticket as usize].into()));
+                }
             }
         }
     }
@@ -148,33 +181,101 @@ impl Stream {
     }
 
     fn climb<T: Lane, const STEPS: usize>(&mut self, steps: &Steps, faces: &mut [T]) {
-        let (short, long) = (staircase::<_, _, STEPS>(steps), staircase::<_, _, STEPS>(steps));
-        self.draw(steps.tickets.into(), faces, short, long);
+        let (of_byte, of_long) = (staircase::<_, _, STEPS>(steps), staircase::<_, _, STEPS>(steps));
+        self.draw(steps.tickets.into(), faces, of_byte, of_long);
     }
 
-    /// Fills `out` with what is made of uniform tickets below `bound`, from words of either length.
+    /// Fills `out` with what is made of uniform tickets below `bound`, which are bytes if they fit.
     #[inline(always)]
     fn draw<T>(
         &mut self,
         bound: u64,
         out: &mut [T],
-        of_short: impl Fn(u16) -> T + Copy,
+        of_byte: impl Fn(u8) -> T + Copy,
         of_long: impl Fn(u32) -> T + Copy,
     ) {
-        match tickets_in_short_word(bound) {
-            0 => draw_from(&mut self.long, &mut self.source, (bound, 1), out, of_long),
-            per_word => {
-                draw_from(&mut self.short, &mut self.source, (bound, per_word), out, of_short)
-            }
+        let Ok(bound) = u8::try_from(bound) else { return self.draw_long(bound, out, of_long) };
+        let (cpu, per_word) = (self.source.cpu, tickets_in_short_word(bound));
+        for out in out.chunks_mut(STRETCH * per_word) {
+            let tickets = self.bytes(bound, per_word, out.len());
+            cpu.run(
+                #[inline(always)]
+                move || {
+                    for (out, &ticket) in out.iter_mut().zip(tickets) {
+                        *out = of_byte(ticket);
+                    }
+                },
+            );
         }
+    }
+
+    #[inline(always)]
+    fn draw_long<T>(&mut self, bound: u64, out: &mut [T], convert: impl Fn(u32) -> T + Copy) {
+        for out in out.chunks_mut(STRETCH) {
+            self.long.refill(out.len(), bound, 1, &mut self.source);
+            let Words { words, bounds } = &*self.long;
+            self.source.cpu.run(
+                #[inline(always)]
+                move || {
+                    for (out, (&word, &bound)) in out.iter_mut().zip(words.iter().zip(bounds)) {
+                        *out = convert(word.high_product(bound));
+                    }
+                },
+            );
+        }
+    }
+
+    /// At least `count` tickets: the first one of each word, then the second ones, and so on.
+    fn bytes(&mut self, bound: u8, per_word: usize, count: usize) -> &[u8] {
+        let count = count.div_ceil(per_word).next_multiple_of(BLOCK);
+        self.short.refill(count, bound.into(), per_word, &mut self.source);
+        match per_word {
+            1 => self.split_words::<1>(count),
+            2 => self.split_words::<2>(count),
+            3 => self.split_words::<3>(count),
+            _ => self.split_words::<MOST_TICKETS>(count),
+        }
+        self.bytes.0.as_flattened()
+    }
+
+    fn split_words<const TICKETS: usize>(&mut self, count: usize) {
+        let Words { words, bounds } = &*self.short;
+        let mut parts = self.bytes.0.chunks_exact_mut(count / 2);
+        let parts: [_; TICKETS] = std::array::from_fn(|_| parts.next().expect("there is room"));
+        self.source.cpu.run(
+            #[inline(always)]
+            move || {
+                let half = count / 2;
+                let (left, right, bounds) =
+                    (&words[..half], &words[half..][..half], &bounds[..half]);
+                let mut parts = parts;
+                for part in &parts {
+                    assert_eq!(part.len(), half);
+                }
+                for index in 0..half {
+                    let (mut left, mut right, bound) = (left[index], right[index], bounds[index]);
+                    for part in &mut parts {
+                        // Two tickets side by side fill a 16-bit lane, which saves narrowing them. For a
+                        // shift instead of the swap, the compiler would multiply in wider lanes.
+                        let pair =
+                            left.high_product(bound) | right.high_product(bound).swap_bytes();
+                        part[index] = pair.to_le_bytes();
+                        (left, right) = (left.low_product(bound), right.low_product(bound));
+                    }
+                }
+            },
+        );
     }
 }
 
 /// With a fixed number of steps, some of them level, the whole staircase stays in registers.
-fn staircase<W: Word, T: Lane, const STEPS: usize>(steps: &Steps) -> impl Fn(W) -> T + Copy {
+fn staircase<W, T: Lane, const STEPS: usize>(steps: &Steps) -> impl Fn(W) -> T + Copy
+where
+    W: Copy + Ord + Default + TryFrom<u32>,
+{
     let mut rises = [(W::default(), T::ZERO); STEPS];
     for (rise, &(start, by)) in rises.iter_mut().zip(&steps.rises) {
-        *rise = (W::wrap(start.into()), T::wrap(by));
+        *rise = (W::try_from(start).unwrap_or_default(), T::wrap(by));
     }
     let first = T::wrap(steps.first);
     #[inline(always)]
@@ -184,32 +285,5 @@ fn staircase<W: Word, T: Lane, const STEPS: usize>(steps: &Steps) -> impl Fn(W) 
             face = face.plus(by & T::mask(ticket >= start));
         }
         face
-    }
-}
-
-/// The first tickets of some words fill a part of `out`, their second ones the next, and so on.
-fn draw_from<W: Word, T>(
-    words: &mut Words<W>,
-    source: &mut Source,
-    (bound, per_word): (u64, usize),
-    out: &mut [T],
-    convert: impl Fn(W) -> T + Copy,
-) {
-    for out in out.chunks_mut(STRETCH * per_word) {
-        let count = out.len().div_ceil(per_word).next_multiple_of(BLOCK);
-        words.refill(count, bound, per_word, source);
-        let Words { words, bounds } = &*words;
-        source.cpu.run(
-            #[inline(always)]
-            move || {
-                let mut used_up = W::wrap(1);
-                for part in out.chunks_mut(count) {
-                    for (out, (&word, &bound)) in part.iter_mut().zip(words.iter().zip(bounds)) {
-                        *out = convert(word.low_product(used_up).high_product(bound));
-                    }
-                    used_up = used_up.low_product(bounds[0]);
-                }
-            },
-        );
     }
 }

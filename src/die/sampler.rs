@@ -25,8 +25,7 @@ pub(crate) enum Sampler {
 #[derive(Debug)]
 pub(crate) enum Shortcut {
     Steps(Steps),
-    /// The face of each ticket.
-    Table(Vec<i64>),
+    Table(Table),
 }
 
 impl Sampler {
@@ -43,11 +42,12 @@ impl Sampler {
         };
         let (tickets, shares) = whole_shares(&pieces, total);
         let pieces: Vec<Piece> = pieces.into_iter().map(|(piece, _)| piece).collect();
-        let each_ticket =
-            pieces.iter().zip(&shares).flat_map(|(piece, &share)| (0..share).map(|_| piece.first));
         let shortcut = match faces {
             ..=FEW_FACES => Steps::new(&pieces, &shares, tickets).map(Shortcut::Steps),
-            _ => (tickets <= FEW_TICKETS).then(|| Shortcut::Table(each_ticket.collect())),
+            ..=SPREAD_FACES if tickets <= FEW_TICKETS => {
+                Table::new(&pieces, &shares).map(Shortcut::Table)
+            }
+            _ => None,
         };
         Self::Loaded { alias: Alias::new(&pieces, &shares, tickets), shortcut }
     }
@@ -164,5 +164,23 @@ impl Steps {
             (start, pair[1].first.wrapping_sub(pair[0].first))
         });
         Some(Self { tickets, first: faces[0].first, rises: rises.collect() })
+    }
+}
+
+/// The face of each ticket, as its height above `first`: short numbers keep the table in the cache.
+#[derive(Debug)]
+pub(crate) struct Table {
+    pub first: i64,
+    pub heights: Vec<u16>,
+}
+
+impl Table {
+    fn new(faces: &[Piece], shares: &[u64]) -> Option<Self> {
+        let (first, mut heights) = (faces[0].first, Vec::new());
+        for (face, &share) in faces.iter().zip(shares) {
+            let height = u16::try_from(face.first.abs_diff(first)).ok()?;
+            heights.extend(std::iter::repeat_n(height, share as usize));
+        }
+        Some(Self { first, heights })
     }
 }

@@ -56,6 +56,7 @@ macro_rules! word {
                 let (least, cases) = (((1 << Self::BITS) % cases) as Self, cases as Self);
                 dispatch!(source.cpu.0, simd => {
                     let mut generators = Generators::load(simd, &source.state);
+                    let (all_least, all_cases) = ($vector::splat(simd, least), $vector::splat(simd, cases));
                     for words in words.as_chunks_mut::<$lanes>().0 {
                         let vector: $vector<_> = if cfg!(target_endian = "big") {
                             generators.step().swap_bytes().bitcast::<$vector<_>>().swap_bytes()
@@ -63,8 +64,8 @@ macro_rules! word {
                             generators.step().bitcast()
                         };
                         vector.store_slice(words);
-                        let is_biased = (vector * cases).simd_lt(least);
-                        let mut biased = if is_biased.any_true() { is_biased.to_bitmask() } else { 0 };
+                        let is_fair = (vector * all_cases).simd_ge(all_least);
+                        let mut biased = if is_fair.all_true() { 0 } else { (!is_fair).to_bitmask() };
                         while biased != 0 {
                             let word = source.single.next_u64() as Self;
                             if word.wrapping_mul(cases) >= least {
@@ -82,14 +83,13 @@ macro_rules! word {
 word!(u16, u32, u16x32, 32);
 word!(u32, u64, u32x16, 16);
 
-/// How many tickets below `bound` a 16-bit word gives. With 0, it takes a longer word.
-pub(super) fn tickets_in_short_word(bound: u64) -> usize {
-    let Ok(bound) = u16::try_from(bound) else { return 0 };
+/// How many tickets below `bound` a 16-bit word gives.
+pub(super) fn tickets_in_short_word(bound: u8) -> usize {
     let suits = |&tickets: &usize| {
-        let cases = u32::from(bound).checked_pow(tickets as u32);
-        cases.is_some_and(|cases| (1 << 16) % cases < MOST_REPLACED)
+        let cases = u32::from(bound).pow(tickets as u32);
+        (1 << 16) % cases < MOST_REPLACED
     };
-    (1..=MOST_TICKETS).rev().find(suits).unwrap_or(0)
+    (2..=MOST_TICKETS).rev().find(suits).unwrap_or(1)
 }
 
 /// A stretch of words, aligned so that vectors stay within cache lines.
@@ -146,7 +146,7 @@ mod tests {
     fn the_words_that_are_kept_give_every_case_equally_often() {
         let mut source = Stream::new(Cpu::detect(), 7).source;
         for bound in [3, 6, 10, 20, 100] {
-            let (mut words, tickets) = (vec![0; 1 << 21], tickets_in_short_word(bound.into()));
+            let (mut words, tickets) = (vec![0; 1 << 21], tickets_in_short_word(bound));
             let cases = usize::from(bound).pow(tickets as u32);
             u16::fill(&mut words, cases as u64, &mut source);
             let mut is_kept = vec![false; 1 << 16];
@@ -155,8 +155,8 @@ mod tests {
             for mut word in (0..=u16::MAX).filter(|&word| is_kept[usize::from(word)]) {
                 let mut case = 0;
                 for _ in 0..tickets {
-                    case = case * usize::from(bound) + usize::from(word.high_product(bound));
-                    word = word.low_product(bound);
+                    case = case * usize::from(bound) + usize::from(word.high_product(bound.into()));
+                    word = word.low_product(bound.into());
                 }
                 counts[case] += 1;
             }
