@@ -7,6 +7,7 @@
 
 mod arithmetic;
 mod batch;
+mod byte_count;
 mod column;
 mod control;
 mod dice;

@@ -1,17 +1,16 @@
 //! Counts how often each value came up.
 
-use fearless_simd::prelude::*;
-use fearless_simd::{dispatch, u8x64};
 use rustc_hash::FxHashMap;
 
+use super::byte_count::count_bytes;
 use super::column::bounds;
 use crate::die::lane::{Cpu, Lane};
 use crate::lang::program::{Output, Program, Value};
 use crate::lang::source::{Fault, Result};
 
 const MAX_DISTINCT: usize = 5_000_000;
-/// Values this close together are counted by comparing with each, which SIMD does faster than a table.
-const NARROW_RANGE: u64 = 40;
+/// Values this close together are counted as bytes, which SIMD does faster than a table.
+const NARROW_RANGE: u64 = 96;
 /// Values this close together are counted in a table; others in a hash map.
 const TABLE_RANGE: u64 = 1 << 17;
 
@@ -132,9 +131,7 @@ impl Counter {
         let table = &mut self.table
             [low.into().abs_diff(self.first) as usize..=high.into().abs_diff(self.first) as usize];
         if table.len() as u64 > NARROW_RANGE {
-            return values
-                .iter()
-                .for_each(|&value| table[value.into().wrapping_sub(low.into()) as usize] += 1);
+            return count_one_by_one(values, low, table);
         }
         // 255 is no offset, so the padding counts as nothing.
         self.bytes.resize(values.len().next_multiple_of(64), 0);
@@ -149,7 +146,7 @@ impl Counter {
                     .for_each(|(byte, &value)| *byte = value.minus(low).into() as u8)
             },
         );
-        dispatch!(self.cpu.0, simd => count_bytes(simd, &self.bytes, table));
+        count_bytes(self.cpu, &self.bytes, table);
     }
 
     /// Grows the table to hold `low..=high`, unless that would make it too long.
@@ -176,26 +173,15 @@ impl Counter {
     }
 }
 
-/// Adds to each place of `table` the number of bytes that equal its index.
-#[inline(always)]
-fn count_bytes<S: Simd>(simd: S, bytes: &[u8], table: &mut [u64]) {
-    let (zero, one) = (u8x64::splat(simd, 0), u8x64::splat(simd, 1));
-    // A counter is one byte wide, and three values to a pass share the loads.
-    for blocks in bytes.as_chunks::<64>().0.chunks(usize::from(u8::MAX)) {
-        for (totals, first) in table.chunks_mut(3).zip((0u8..).step_by(3)) {
-            let mut counts = [zero; 3];
-            for block in blocks {
-                let block = u8x64::from_slice(simd, block);
-                for (count, offset) in counts.iter_mut().zip(0..3) {
-                    *count += block.simd_eq(first + offset).select(one, zero);
-                }
-            }
-            for (total, count) in totals.iter_mut().zip(counts) {
-                *total +=
-                    u64::from(simd.reduce_sum_u16x32(simd.pairwise_widening_add_u8x64(count)));
-            }
-        }
+/// The count of `low` is the first in `table`.
+fn count_one_by_one<T: Lane>(values: &[T], low: T, table: &mut [u64]) {
+    let mut count = |value: &T| table[(*value).into().wrapping_sub(low.into()) as usize] += 1;
+    // Groups let the compiler unroll the loop.
+    let (groups, rest) = values.as_chunks::<8>();
+    for group in groups {
+        group.iter().for_each(&mut count);
     }
+    rest.iter().for_each(count);
 }
 
 /// The counts of all threads, for each output.
