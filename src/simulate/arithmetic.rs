@@ -32,6 +32,7 @@ macro_rules! narrow_number {
         }
     };
 }
+narrow_number!(i8, i16, f32);
 narrow_number!(i16, i32, f32);
 narrow_number!(i32, i64, f64);
 
@@ -157,9 +158,10 @@ impl<T: Number> Columns<T> {
         holds
     }
 
-    /// Splits `mask` into the lanes in which the condition holds, and the rest.
-    pub fn split(&self, condition: &Condition<T>, mask: &Column<T>) -> [Column<T>; 2] {
-        self.test(condition, mask, |mask, holds| [mask & holds, mask & !holds])
+    /// Splits `mask` into the lanes in which the condition holds, and the rest. It lets go of the
+    /// condition's columns, so that an arm can change them in place.
+    pub fn split(&self, condition: Condition<T>, mask: &Column<T>) -> [Column<T>; 2] {
+        self.test(&condition, mask, |mask, holds| [mask & holds, mask & !holds])
     }
 
     pub fn is_not_zero(&self, values: Column<T>) -> Condition<T> {

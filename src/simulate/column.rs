@@ -1,30 +1,21 @@
 //! A column holds one number for each play of a batch. This file has the loops over them.
 
 use std::cell::RefCell;
-use std::rc::Rc;
+use std::rc::{Rc, Weak};
 
-use fearless_simd::prelude::*;
-use fearless_simd::{dispatch, u8x64};
-
+use super::indices::indices_of_set;
 use crate::die::bulk::BLOCK;
 use crate::die::lane::{Cpu, Lane};
-use crate::lang::program::Program;
 
 /// Lanes stored for a column whose lanes are all equal. Loops go over them again and again.
-const STRETCH: usize = 512;
+const STRETCH: usize = 2048;
 const CONSTANTS: usize = 128;
 const CACHE_LINE: usize = 64;
-
-/// The plays in a full batch. Short columns stay in the cache, but a loop needs long
-/// ones, since its last passes are over a few lanes.
-pub(super) fn lanes(program: &Program) -> usize {
-    if program.loops { 16384 } else { 4096 }
-}
 
 type Stretch<T> = [T; STRETCH];
 /// A column's stretches and the stride through them, which is 0 if it is uniform.
 type Input<'a, T> = (&'a [Stretch<T>], usize);
-type Spares<T> = Rc<RefCell<Vec<Vec<T>>>>;
+type Spares<T> = RefCell<Vec<Rc<Buffer<T>>>>;
 
 /// Clones share their numbers.
 #[derive(Clone)]
@@ -36,7 +27,7 @@ struct Buffer<T> {
     start: usize,
     len: usize,
     is_uniform: bool,
-    home: Spares<T>,
+    home: Weak<Spares<T>>,
 }
 
 impl<T> Buffer<T> {
@@ -56,14 +47,18 @@ impl<T> Buffer<T> {
     }
 }
 
-impl<T> Drop for Buffer<T> {
+impl<T> Drop for Column<T> {
     fn drop(&mut self) {
-        self.home.borrow_mut().push(std::mem::take(&mut self.storage));
+        if Rc::strong_count(&self.0) == 1
+            && let Some(home) = self.0.home.upgrade()
+        {
+            home.borrow_mut().push(Rc::clone(&self.0));
+        }
     }
 }
 
 impl<T: Lane> Column<T> {
-    /// The stored lanes: [`STRETCH`] of them if the column is uniform.
+    /// The stored lanes: only a block of them if the column is uniform.
     #[inline(always)]
     pub fn lanes(&self) -> &[T] {
         &self.0.storage[self.0.start..self.0.start + self.0.len]
@@ -78,6 +73,10 @@ impl<T: Lane> Column<T> {
         self.0.is_uniform.then(|| self.lanes()[0])
     }
 
+    fn fresh(&mut self) -> &mut Buffer<T> {
+        Rc::get_mut(&mut self.0).expect("a new column is not shared yet")
+    }
+
     pub fn get(&self, lane: usize) -> T {
         self.lanes()[if self.0.is_uniform { 0 } else { lane }]
     }
@@ -89,7 +88,7 @@ pub(super) struct Columns<T> {
     /// A whole number of blocks.
     pub len: usize,
     capacity: usize,
-    spares: Spares<T>,
+    spares: Rc<Spares<T>>,
     /// Recent uniform columns, by their value's low bits.
     constants: RefCell<[Option<Column<T>>; CONSTANTS]>,
 }
@@ -100,20 +99,26 @@ impl<T: Lane> Columns<T> {
             cpu,
             len: BLOCK,
             capacity,
-            spares: Spares::default(),
+            spares: Rc::default(),
             constants: RefCell::new([const { None }; CONSTANTS]),
         }
     }
 
-    fn buffer(&self, is_uniform: bool) -> Buffer<T> {
-        let storage = self
-            .spares
-            .borrow_mut()
-            .pop()
-            .unwrap_or_else(|| vec![T::ZERO; self.capacity + CACHE_LINE]);
+    /// A column of rubbish.
+    fn blank(&self, is_uniform: bool) -> Column<T> {
+        let spare = self.spares.borrow_mut().pop();
+        let mut column = Column(spare.unwrap_or_else(|| self.allocate()));
+        let buffer = column.fresh();
+        (buffer.is_uniform, buffer.len) = (is_uniform, if is_uniform { BLOCK } else { self.len });
+        column
+    }
+
+    #[cold]
+    fn allocate(&self) -> Rc<Buffer<T>> {
+        let storage = vec![T::ZERO; self.capacity + CACHE_LINE];
         let start = storage.as_ptr().align_offset(CACHE_LINE).min(CACHE_LINE);
-        let len = if is_uniform { STRETCH } else { self.len };
-        Buffer { storage, start, len, is_uniform, home: Rc::clone(&self.spares) }
+        let home = Rc::downgrade(&self.spares);
+        Rc::new(Buffer { storage, start, len: 0, is_uniform: false, home })
     }
 
     pub fn splat(&self, value: T) -> Column<T> {
@@ -122,16 +127,16 @@ impl<T: Lane> Columns<T> {
         if let Some(column) = place.as_ref().filter(|column| column.get(0) == value) {
             return column.clone();
         }
-        let mut buffer = self.buffer(true);
-        buffer.lanes_mut().fill(value);
-        place.insert(Column(Rc::new(buffer))).clone()
+        let mut column = self.blank(true);
+        column.fresh().stretches_mut()[0].fill(value);
+        place.insert(column).clone()
     }
 
     /// A column whose every lane `fill` writes.
     pub fn make(&self, fill: impl FnOnce(&mut [T])) -> Column<T> {
-        let mut buffer = self.buffer(false);
-        fill(buffer.lanes_mut());
-        Column(Rc::new(buffer))
+        let mut column = self.blank(false);
+        fill(column.fresh().lanes_mut());
+        column
     }
 
     /// A copy of `column` that `change` has changed.
@@ -156,11 +161,13 @@ impl<T: Lane> Columns<T> {
         inputs: [&Column<T>; IN],
         f: impl Fn([T; IN]) -> ([T; OUT], T) + Copy,
     ) -> ([Column<T>; OUT], T) {
-        let is_uniform = inputs.iter().all(|input| input.0.is_uniform);
-        let mut buffers: [Buffer<T>; OUT] = std::array::from_fn(|_| self.buffer(is_uniform));
-        let len = if is_uniform { STRETCH } else { self.len };
-        let from = inputs.map(Column::input);
-        let to = buffers.each_mut().map(Buffer::stretches_mut);
+        if inputs.iter().all(|input| input.0.is_uniform) {
+            let (values, flag) = f(inputs.map(|input| input.get(0)));
+            return (values.map(|value| self.splat(value)), flag);
+        }
+        let mut outputs: [Column<T>; OUT] = std::array::from_fn(|_| self.blank(false));
+        let (len, from) = (self.len, inputs.map(Column::input));
+        let to = outputs.each_mut().map(|output| output.fresh().stretches_mut());
         let flags = self.cpu.run(
             #[inline(always)]
             move || {
@@ -173,7 +180,7 @@ impl<T: Lane> Columns<T> {
                 )
             },
         );
-        (buffers.map(|buffer| Column(Rc::new(buffer))), flags)
+        (outputs, flags)
     }
 
     /// [`zip`](Self::zip) with one output, which takes the place of the first input if nothing else
@@ -259,12 +266,23 @@ impl<T: Lane> Columns<T> {
         if let Some(mask) = mask.uniform() {
             return if mask == T::ZERO { 0 } else { self.len };
         }
-        let lanes = mask.lanes();
-        let count = self.cpu.run(
+        let blocks = mask.lanes().as_chunks::<BLOCK>().0;
+        self.cpu.run(
             #[inline(always)]
-            || lanes.iter().fold(T::ZERO, |count, &lane| count.minus(lane)),
-        );
-        count.into() as usize
+            || {
+                let mut total = 0;
+                for blocks in blocks.chunks(i8::MAX as usize) {
+                    let mut counts = [T::ZERO; BLOCK];
+                    for block in blocks {
+                        for lane in 0..BLOCK {
+                            counts[lane] = counts[lane].minus(block[lane]);
+                        }
+                    }
+                    total += counts.iter().map(|&count| count.into() as u16).sum::<u16>() as usize;
+                }
+                total
+            },
+        )
     }
 
     /// The least and the greatest lane.
@@ -275,17 +293,9 @@ impl<T: Lane> Columns<T> {
     /// The indices of a mask's lanes.
     pub fn indices(&self, mask: &Column<T>) -> Vec<u16> {
         if let Some(mask) = mask.uniform() {
-            return (0..self.len as u16).filter(|_| mask != T::ZERO).collect();
+            return (0..=u16::MAX).take(if mask == T::ZERO { 0 } else { self.len }).collect();
         }
-        let mut set = vec![0u8; self.len];
-        let (lanes, bytes) = (mask.lanes(), &mut set[..]);
-        self.cpu.run(
-            #[inline(always)]
-            move || bytes.iter_mut().zip(lanes).for_each(|(byte, &lane)| *byte = lane.into() as u8),
-        );
-        let mut indices = Vec::with_capacity(self.len);
-        dispatch!(self.cpu.0, simd => push_set(simd, &set, &mut indices));
-        indices
+        indices_of_set(self.cpu, mask.lanes(), self.count(mask))
     }
 
     /// The mask of the first `count` lanes.
@@ -306,10 +316,9 @@ impl<T: Lane> Columns<T> {
         }
         let from = from.lanes();
         self.make(|lanes| {
-            lanes
-                .iter_mut()
-                .zip(indices)
-                .for_each(|(lane, &index)| *lane = from[usize::from(index)]);
+            for (lane, &index) in lanes.iter_mut().zip(indices) {
+                *lane = from[usize::from(index)];
+            }
             lanes[indices.len()..].fill(T::ZERO);
         })
     }
@@ -318,10 +327,11 @@ impl<T: Lane> Columns<T> {
     pub fn scatter(&self, into: Column<T>, indices: &[u16], packed: &Column<T>) -> Column<T> {
         self.edit(into, |lanes| match packed.uniform() {
             Some(value) => indices.iter().for_each(|&index| lanes[usize::from(index)] = value),
-            None => indices
-                .iter()
-                .zip(packed.lanes())
-                .for_each(|(&index, &value)| lanes[usize::from(index)] = value),
+            None => {
+                for (&index, &value) in indices.iter().zip(packed.lanes()) {
+                    lanes[usize::from(index)] = value;
+                }
+            }
         })
     }
 }
@@ -374,17 +384,4 @@ pub(super) fn bounds<T: Lane>(cpu: Cpu, values: &[T]) -> (T, T) {
             (low, high)
         },
     )
-}
-
-/// Pushes the index of each byte that is not zero.
-#[inline(always)]
-fn push_set<S: Simd>(simd: S, bytes: &[u8], indices: &mut Vec<u16>) {
-    for (block, first) in bytes.as_chunks::<BLOCK>().0.iter().zip((0..).step_by(BLOCK)) {
-        let mut bits = u8x64::from_slice(simd, block).simd_gt(0).to_bitmask();
-        indices.extend((0..bits.count_ones()).map(|_| {
-            let lane = bits.trailing_zeros() as u16;
-            bits &= bits.wrapping_sub(1);
-            first + lane
-        }));
-    }
 }

@@ -11,7 +11,9 @@ use crate::lang::ir::{DISCARDED, Expr, Facts, Kind, Level, Loop, Slot, Stmt};
 use crate::lang::ops::Binary;
 
 /// So few plays finish a loop sooner one by one.
-const FEW_PLAYS: usize = 12;
+const FEW_PLAYS: usize = 6;
+/// The plays of a loop are packed together once that makes the columns so many times shorter.
+const PACKING_GAIN: usize = 4;
 /// After this many steps in a loop, and at each doubling, one play finishes alone. An endless game
 /// then meets the step limit once, instead of in every lane.
 const LONG_LOOP: u64 = 1 << 12;
@@ -158,7 +160,7 @@ impl<T: Number> Machine<'_, T> {
                     self.hand_over(traffic, &active, finish).map(drop)
                 };
             }
-            if playing <= self.columns.len / 3 && self.columns.len > BLOCK {
+            if playing <= self.columns.len / PACKING_GAIN && self.columns.len > BLOCK {
                 return self.packed(traffic, &active, |machine, all| {
                     machine.repeat(the_loop, traffic, all, patience)
                 });

@@ -1,9 +1,9 @@
 //! Fills a batch with plays that `given` keeps, or gives up on a condition that is too rare.
 
 use super::batch::{Batch, Batcher, Played};
-use super::column::lanes;
 use super::engine::{Numbers, Round};
 use super::forever::GAMES;
+use super::sizes::lanes;
 use crate::interpret::limits::{DEFAULT_STEPS, too_rare};
 use crate::lang::source::Result;
 

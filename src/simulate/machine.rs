@@ -4,8 +4,9 @@
 //! hold rubbish, which must cause no error and reach no variable.
 
 use super::arithmetic::{Condition, Number};
-use super::column::{Column, Columns, lanes};
+use super::column::{Column, Columns};
 use super::control::Last;
+use super::sizes::lanes;
 use super::spare::SpareRolls;
 use super::stored::Dice;
 use crate::die::bulk::{BLOCK, Stream};
@@ -250,7 +251,7 @@ impl<'a, T: Number> Machine<'a, T> {
         let mut has_rest = true;
         for (condition, body) in arms {
             let condition = self.condition(condition, &rest)?;
-            let [taken, others] = self.columns.split(&condition, &rest);
+            let [taken, others] = self.columns.split(condition, &rest);
             if self.columns.any(&taken) {
                 let arm = self.frame.spares.start_arm();
                 take(self, body, &taken)?;
@@ -298,9 +299,11 @@ impl<'a, T: Number> Machine<'a, T> {
             for arm in arms.iter().rev() {
                 let value = self.eval(&arm.value, mask)?;
                 for (low, high) in arm.patterns.iter().filter_map(|&range| clip::<T>(range)) {
-                    let pick =
-                        move |[x, yes, no]: [T; 3]| if (low <= x) & (x <= high) { yes } else { no };
-                    result = self.columns.map([&subject, &value, &result], pick);
+                    let pick = move |[no, yes, x]: [T; 3]| {
+                        let fits = T::mask((low <= x) & (x <= high));
+                        ([(yes & fits) | (no & !fits)], T::ZERO)
+                    };
+                    result = self.columns.update(result, [&value, &subject], pick).0;
                 }
             }
             return Ok(result);
@@ -308,7 +311,7 @@ impl<'a, T: Number> Machine<'a, T> {
         let (mut result, mut rest, branch) = (None, mask.clone(), self.frame.spares.open());
         for arm in arms {
             let fits = self.within(&subject, arm.patterns.iter().copied());
-            let [taken, others] = self.columns.split(&self.columns.is_not_zero(fits), &rest);
+            let [taken, others] = self.columns.split(self.columns.is_not_zero(fits), &rest);
             if self.columns.any(&taken) {
                 let start = self.frame.spares.start_arm();
                 self.merge(&mut result, &arm.value, &taken)?;

@@ -1,7 +1,8 @@
 //! The second engine: many plays at once, in SIMD columns and on several threads.
 //!
-//! `schedule` cuts a run into batches and hands them to threads. `batch` plays one batch on a
-//! `machine`, whose values are `column`s with one lane for each play. `tally` counts the results.
+//! `schedule` cuts a run into batches of certain `sizes`, and hands them to threads. `batch` plays one on a
+//! `machine`, whose values are `column`s with one lane for each play. `transfer` packs the lanes that a loop
+//! has left, and `spare` lets the arms of a branch share a roll. `tally` counts the results.
 //! `given` refills a batch whose plays are discarded. `forever` fills one with the passes of endless
 //! games, once `settling` has found how long they must run first.
 
@@ -15,10 +16,12 @@ mod draw;
 mod engine;
 mod forever;
 mod given;
+mod indices;
 mod machine;
 mod pool;
 mod schedule;
 mod settling;
+mod sizes;
 mod spare;
 mod stored;
 mod tally;

@@ -9,9 +9,9 @@ use std::sync::{Condvar, Mutex, MutexGuard, PoisonError};
 use std::thread;
 
 use super::batch::{Batch, Batcher, Played};
-use super::column::lanes;
 use super::forever::{GAMES, Pacing};
 use super::settling::Trial;
+use super::sizes::{SMALL_BATCHES, first_play, lanes};
 use super::tally::{Counter, Totals};
 use super::{Series, Simulator, Tally};
 use crate::die::bulk::BLOCK;
@@ -20,11 +20,8 @@ use crate::interpret::limits::step_limit;
 use crate::lang::program::Program;
 use crate::lang::source::{Fault, Result};
 
-/// The first batches are one block each, so that a few slow plays still use every thread, show
-/// progress, and meet their errors early.
-const SMALL_BATCHES: u64 = 32;
 /// The most batches that a thread takes at once.
-const MAX_CLAIM: u64 = 32;
+const MAX_CLAIM: u64 = 8;
 const STACK_BYTES: usize = 8 << 20;
 
 pub(super) type Receiver<'a> = &'a mut (dyn FnMut(&Series<'_>) -> ControlFlow<()> + Send);
@@ -33,6 +30,8 @@ struct Run<'a, 'r> {
     options: &'a Simulator<'a>,
     program: &'a Program,
     plays: u64,
+    /// The plays in a full batch.
+    lanes: u64,
     pacing: Option<Pacing>,
     next_batch: AtomicU64,
     finished: AtomicU64,
@@ -62,6 +61,7 @@ pub(super) fn run(
         options,
         program,
         plays,
+        lanes: lanes(program) as u64,
         pacing: None,
         next_batch: AtomicU64::new(0),
         finished: AtomicU64::new(0),
@@ -151,16 +151,14 @@ impl Run<'_, '_> {
         if let Some(pacing) = self.pacing {
             return batch.saturating_mul((GAMES * pacing.passes) as u64);
         }
-        let full = batch.saturating_sub(SMALL_BATCHES);
-        full.saturating_mul(lanes(self.program) as u64)
-            .saturating_add((batch - full) * BLOCK as u64)
+        first_play(batch, self.lanes)
     }
 
     fn claim(&self) -> Option<Range<u64>> {
         // Claims grow with the run, so that threads finish together and yet seldom meet here.
         let size = match self.series {
             Some(_) => 1,
-            None => (self.next_batch.load(Relaxed).saturating_sub(SMALL_BATCHES) / 32)
+            None => (self.next_batch.load(Relaxed).saturating_sub(SMALL_BATCHES) / 64)
                 .clamp(1, MAX_CLAIM),
         };
         let first = self.next_batch.fetch_add(size, Relaxed);
