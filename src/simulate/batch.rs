@@ -1,6 +1,6 @@
 //! Plays one batch, in the narrowest lanes that hold its numbers.
 //!
-//! A batch starts in 16-bit lanes. If any number does not fit, the same batch is played again in
+//! A batch starts in 8-bit lanes. If any number does not fit, the same batch is played again in
 //! wider ones. Rolls do not depend on the width, so neither do the results.
 
 use super::engine::{Engine, PlayByPlay, Results, Round};
@@ -9,11 +9,14 @@ use super::machine::{Machine, Outcome, Stop};
 use super::stored::MAX_STORED_DICE;
 use crate::die::lane::Cpu;
 use crate::interpret::player::{Player, Watch};
+use crate::lang::ops::overflow;
 use crate::lang::program::Program;
 use crate::lang::source::Result;
 
 /// A column for each variable of a larger program would take too much memory.
 const MAX_COLUMN_VARIABLES: usize = 2000;
+/// The narrowest lanes are tried again this often, since a large number may have been a rare one.
+const BATCHES_BETWEEN_TRIES: u64 = 256;
 
 #[derive(Clone, Copy)]
 pub(super) struct Batch {
@@ -36,14 +39,28 @@ pub(super) struct Played {
     pub discarded: u64,
 }
 
+#[derive(Clone, Copy, PartialEq)]
+enum Width {
+    Bits8,
+    Bits16,
+    Bits32,
+    Bits64,
+    PlayByPlay,
+}
+
+/// The page does without two of the widths, to be a smaller download.
+const HAS_ALL_WIDTHS: bool = !cfg!(target_family = "wasm");
+const NARROWEST: Width = if HAS_ALL_WIDTHS { Width::Bits8 } else { Width::Bits16 };
+
 pub(super) struct Batcher<'a> {
     pub program: &'a Program,
     pub limit: u64,
     cpu: Cpu,
     watch: Watch<'a>,
-    engine: Box<dyn Engine + 'a>,
-    /// The width of the engine's numbers.
-    bits: u32,
+    width: Width,
+    /// Made for `width` when it is needed.
+    engine: Option<Box<dyn Engine + 'a>>,
+    batches: u64,
 }
 
 impl<'a> Batcher<'a> {
@@ -51,16 +68,16 @@ impl<'a> Batcher<'a> {
         let suits_columns = program.variables.len() <= MAX_COLUMN_VARIABLES
             && program.goal.is_none()
             && !has_large_pools(program, limit, watch);
-        let (engine, bits): (Box<dyn Engine>, _) = if suits_columns {
-            (Box::new(Machine::<i16>::new(program, cpu, limit, watch)), i16::BITS)
-        } else {
-            let player = Player::new(program, limit, watch);
-            (Box::new(PlayByPlay { program, player, cpu }), i64::BITS)
-        };
-        Self { program, cpu, limit, watch, engine, bits }
+        let width = if suits_columns { NARROWEST } else { Width::PlayByPlay };
+        Self { program, cpu, limit, watch, width, engine: None, batches: 0 }
     }
 
     pub fn play(&mut self, batch: Batch) -> Result<Played> {
+        self.batches += 1;
+        let has_widened = self.width != NARROWEST && self.width != Width::PlayByPlay;
+        if has_widened && self.batches.is_multiple_of(BATCHES_BETWEEN_TRIES) {
+            (self.width, self.engine) = (NARROWEST, None);
+        }
         if self.program.condition.is_some() || batch.pacing.is_some() {
             return self.play_until_kept(batch);
         }
@@ -70,21 +87,35 @@ impl<'a> Batcher<'a> {
 
     /// Does `work` again in wider lanes, until its numbers fit.
     pub fn in_narrowest<R>(&mut self, work: impl Fn(&mut dyn Engine) -> Outcome<R>) -> Result<R> {
-        let Self { program, cpu, limit, watch, .. } = *self;
         loop {
-            (self.engine, self.bits) = match (work(&mut *self.engine), self.bits) {
+            self.width = match (work(self.engine()), self.width) {
                 (Ok(result), _) => return Ok(result),
                 (Err(Stop::Fault(fault)), _) => return Err(fault),
-                (Err(_), i64::BITS) => return Err(crate::lang::ops::overflow()),
-                // The page does without the middle width, to be a smaller download.
-                (Err(Stop::TooNarrow), i16::BITS) if !cfg!(target_family = "wasm") => {
-                    (Box::new(Machine::<i32>::new(program, cpu, limit, watch)) as _, i32::BITS)
-                }
-                (Err(_), _) => {
-                    (Box::new(Machine::<i64>::new(program, cpu, limit, watch)) as _, i64::BITS)
-                }
+                (Err(_), Width::Bits64 | Width::PlayByPlay) => return Err(overflow()),
+                (Err(Stop::TooNarrow), Width::Bits8) => Width::Bits16,
+                (Err(Stop::TooNarrow), Width::Bits16) if HAS_ALL_WIDTHS => Width::Bits32,
+                (Err(_), _) => Width::Bits64,
             };
+            self.engine = None;
         }
+    }
+
+    fn engine(&mut self) -> &mut dyn Engine {
+        let Self { program, cpu, limit, watch, width, .. } = *self;
+        let engine = self.engine.get_or_insert_with(|| match width {
+            Width::Bits8 if HAS_ALL_WIDTHS => {
+                Box::new(Machine::<i8>::new(program, cpu, limit, watch))
+            }
+            Width::Bits16 => Box::new(Machine::<i16>::new(program, cpu, limit, watch)),
+            Width::Bits32 if HAS_ALL_WIDTHS => {
+                Box::new(Machine::<i32>::new(program, cpu, limit, watch))
+            }
+            Width::PlayByPlay => {
+                Box::new(PlayByPlay { program, player: Player::new(program, limit, watch), cpu })
+            }
+            _ => Box::new(Machine::<i64>::new(program, cpu, limit, watch)),
+        });
+        &mut **engine
     }
 }
 

@@ -9,7 +9,7 @@ use super::arithmetic::Number;
 use super::column::Column;
 use super::control::Last;
 use super::engine::{Kept, PlayByPlay, Round};
-use super::machine::{Machine, Outcome};
+use super::machine::{Machine, Outcome, Stop};
 use crate::die::bulk::BLOCK;
 use crate::lang::program::Endless;
 
@@ -89,10 +89,12 @@ impl<T: Number> Machine<'_, T> {
     }
 
     fn warm_up(&mut self, game: Endless<'_>, pacing: Pacing, playing: &Column<T>) -> Outcome<()> {
+        let longest: u64 = pacing.phases().iter().sum();
+        T::fit(longest as i64).ok_or(Stop::TooNarrow)?;
         let rng = &mut self.stream.source.single;
         let phases =
             self.columns.make(|lanes| lanes.fill_with(|| T::wrap(pacing.random_phase(rng) as i64)));
-        for pass in (0..pacing.phases().iter().sum()).map(|pass: u64| T::wrap(pass as i64)) {
+        for pass in (0..longest).map(|pass| T::wrap(pass as i64)) {
             let is_early = move |[playing, phase]: [T; 2]| playing & T::mask(pass < phase);
             let early = self.columns.map([playing, &phases], is_early);
             if self.columns.any(&early) {

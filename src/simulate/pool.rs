@@ -197,6 +197,13 @@ impl<T: Number> Machine<'_, T> {
     }
 
     pub(super) fn throw(&mut self, pool: &Pool, mask: &Column<T>) -> Outcome<Dice<T>> {
+        let thrown = self.throw_any_number(pool, mask)?;
+        // Sizes and places are held in lanes, and `scan` counts two past them.
+        T::fit(thrown.dice.len() as i64 + 2).ok_or(Stop::TooNarrow)?;
+        Ok(thrown)
+    }
+
+    fn throw_any_number(&mut self, pool: &Pool, mask: &Column<T>) -> Outcome<Dice<T>> {
         match pool {
             Pool::Var(slot) => {
                 Ok(self.frame.pools[*slot].clone().expect("a pool is bound before it is read"))

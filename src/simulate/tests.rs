@@ -6,7 +6,7 @@ use super::Simulator;
 use super::arithmetic::Number;
 use super::engine::{Engine, Round};
 use super::forever::Pacing;
-use super::machine::Machine;
+use super::machine::{Machine, Stop};
 use crate::die::lane::Cpu;
 use crate::games;
 use crate::lang::program::Program;
@@ -15,6 +15,7 @@ fn programs() -> impl Iterator<Item = Program> {
     let rolls = [
         "2d6 + d20 - d1000",
         "dw{1, 2, 0.5, 1, 1.5, 2} + d{1..300: 7, 301..1000: 2} + d{1..30: 70001, 31}",
+        "dw{1, 2, 0.5, 1, 1.5, 2} + 5d8 - d{1..30: 2, 31}",
         "4d6ro1!kh3 * d4 // d3 % 7",
         "round((d100 - 50) / (d7 - 8)) + ceil((d100 - 50) / d7)",
         "let p = (d4)d6!p; beats(p, 3d6) + longest_run(without(p, 2d6)) + sets(p, 2)",
@@ -42,20 +43,32 @@ fn simd_agrees_with_the_portable_fallback() {
     }
 }
 
+/// The first output of some plays; `None` if its numbers do not fit `T`.
+fn plays<T: Number>(program: &Program) -> Option<Vec<i64>> {
+    let round = Round { seed: 7, stream: 3, plays: 1000 };
+    let mut machine = Machine::<T>::new(program, Cpu::detect(), 1 << 40, &|| true);
+    let kept = match program.endless() {
+        Some(game) => machine.play_passes(round, game, Pacing { warm_up: 20, passes: 20 }),
+        None => machine.play_and_sift(round),
+    };
+    match kept {
+        Ok(mut kept) => Some(kept.numbers.remove(0)),
+        Err(Stop::TooNarrow) => None,
+        Err(_) => panic!("{program:?}"),
+    }
+}
+
 #[test]
 fn wide_lanes_agree_with_narrow_ones() {
-    fn plays<T: Number>(program: &Program) -> Vec<i64> {
-        let round = Round { seed: 7, stream: 3, plays: 1000 };
-        let mut machine = Machine::<T>::new(program, Cpu::detect(), 1 << 40, &|| true);
-        let kept = match program.endless() {
-            Some(game) => machine.play_passes(round, game, Pacing { warm_up: 20, passes: 20 }),
-            None => machine.play_and_sift(round),
-        };
-        let Ok(mut kept) = kept else { panic!("{program:?}") };
-        kept.numbers.remove(0)
-    }
+    let mut too_large_for_bytes = 0;
     for program in programs() {
-        assert_eq!(plays::<i16>(&program), plays::<i32>(&program), "{program:?}");
-        assert_eq!(plays::<i16>(&program), plays::<i64>(&program), "{program:?}");
+        let widest = plays::<i64>(&program);
+        assert_eq!(plays::<i32>(&program), widest, "{program:?}");
+        assert_eq!(plays::<i16>(&program), widest, "{program:?}");
+        match plays::<i8>(&program) {
+            None => too_large_for_bytes += 1,
+            narrowest => assert_eq!(narrowest, widest, "{program:?}"),
+        }
     }
+    assert!((2..=5).contains(&too_large_for_bytes), "{too_large_for_bytes}");
 }
