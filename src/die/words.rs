@@ -120,24 +120,26 @@ impl<W: Word> Words<W> {
 
 #[cfg(test)]
 mod tests {
-    use rand::SeedableRng;
-
     use super::super::bulk::Stream;
     use super::super::generators::GENERATORS;
     use super::*;
 
+    /// The expected words are those of NumPy's `SFC64` from the same state.
     #[test]
-    fn each_lane_is_xoshiro256plusplus() {
-        let mut source = Stream::new(Cpu::detect(), 7).source;
-        let seeds: [[u8; 32]; GENERATORS] = std::array::from_fn(|lane| {
-            std::array::from_fn(|i| source.state[i / 8][lane].to_le_bytes()[i % 8])
-        });
-        let mut references = seeds.map(Xoshiro256PlusPlus::from_seed);
-        let mut words = [0; 160];
-        u32::fill(&mut words, 1, &mut source);
-        for (i, &[low, high]) in words.as_chunks().0.iter().enumerate() {
-            let word = u64::from(high) << 32 | u64::from(low);
-            assert_eq!(word, references[i % GENERATORS].next_u64());
+    fn each_lane_is_sfc64() {
+        let expected =
+            [(0, 4), (2, 0x1b00_0042), (19, 0xcd52_7698_dd82_1546), (999, 0xb4f7_75bd_a8a5_cc02)];
+        for lane in 0..GENERATORS {
+            let mut source = Stream::new(Cpu::detect(), 7).source;
+            for (state, word) in source.state.iter_mut().zip([1, 2, 3, 1]) {
+                state[lane] = word;
+            }
+            let mut halves = [0; 2 * GENERATORS * 1000];
+            u32::fill(&mut halves, 1, &mut source);
+            for (step, word) in expected {
+                let [low, high] = halves.as_chunks().0[step * GENERATORS + lane];
+                assert_eq!(u64::from(high) << 32 | u64::from(low), word);
+            }
         }
     }
 
