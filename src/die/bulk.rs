@@ -150,15 +150,16 @@ impl Stream {
         );
     }
 
-    fn read_table<T: Lane>(&mut self, Table { first, heights }: &Table, faces: &mut [T]) {
-        let (first, mut tickets) = (T::wrap(*first), [0; STRETCH]);
+    fn read_table<T: Lane>(&mut self, table: &Table, faces: &mut [T]) {
+        let (first, heights, mut tickets) = (T::wrap(table.first), &*table.heights, [0; STRETCH]);
         for faces in faces.chunks_mut(STRETCH) {
-            self.tickets(heights.len() as u64, &mut tickets[..faces.len()]);
-            // Whole blocks let the compiler unroll the loop.
-            let blocks = faces.as_chunks_mut::<BLOCK>().0.iter_mut();
-            for (faces, tickets) in blocks.zip(tickets.as_chunks::<BLOCK>().0) {
+            self.tickets(table.tickets, &mut tickets[..faces.len()]);
+            // Groups let the compiler unroll the loop.
+            for (faces, tickets) in
+                faces.as_chunks_mut::<8>().0.iter_mut().zip(tickets.as_chunks::<8>().0)
+            {
                 for (face, &ticket) in faces.iter_mut().zip(tickets) {
-                    *face = first.plus(T::wrap(heights[ticket as usize].into()));
+                    *face = first.plus(T::wrap(heights[ticket as usize % heights.len()].into()));
                 }
             }
         }
@@ -227,21 +228,21 @@ impl Stream {
 
     /// At least `count` tickets: the first one of each word, then the second ones, and so on.
     fn bytes(&mut self, bound: u8, per_word: usize, count: usize) -> &[u8] {
-        let count = count.div_ceil(per_word).next_multiple_of(BLOCK);
-        self.short.refill(count, bound.into(), per_word, &mut self.source);
         match per_word {
-            1 => self.split_words::<1>(count),
-            2 => self.split_words::<2>(count),
-            3 => self.split_words::<3>(count),
-            _ => self.split_words::<MOST_TICKETS>(count),
+            1 => self.split_words::<1>(bound, count),
+            2 => self.split_words::<2>(bound, count),
+            3 => self.split_words::<3>(bound, count),
+            _ => self.split_words::<MOST_TICKETS>(bound, count),
         }
         self.bytes.0.as_flattened()
     }
 
-    fn split_words<const TICKETS: usize>(&mut self, count: usize) {
+    fn split_words<const TICKETS: usize>(&mut self, bound: u8, tickets: usize) {
+        let count = tickets.div_ceil(TICKETS).next_multiple_of(BLOCK);
+        self.short.refill(count, bound.into(), TICKETS, &mut self.source);
         let Words { words, bounds } = &*self.short;
-        let mut parts = self.bytes.0.chunks_exact_mut(count / 2);
-        let parts: [_; TICKETS] = std::array::from_fn(|_| parts.next().expect("there is room"));
+        let mut room = &mut self.bytes.0[..];
+        let parts = [(); TICKETS].map(|()| room.split_off_mut(..count / 2).expect("there is room"));
         self.source.cpu.run(
             #[inline(always)]
             move || {

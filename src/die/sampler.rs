@@ -45,7 +45,7 @@ impl Sampler {
         let shortcut = match faces {
             ..=FEW_FACES => Steps::new(&pieces, &shares, tickets).map(Shortcut::Steps),
             ..=SPREAD_FACES if tickets <= FEW_TICKETS => {
-                Table::new(&pieces, &shares).map(Shortcut::Table)
+                Table::new(&pieces, &shares, tickets).map(Shortcut::Table)
             }
             _ => None,
         };
@@ -170,17 +170,20 @@ impl Steps {
 /// The face of each ticket, as its height above `first`: short numbers keep the table in the cache.
 #[derive(Debug)]
 pub(crate) struct Table {
+    pub tickets: u64,
     pub first: i64,
-    pub heights: Vec<u16>,
+    /// Of a fixed length, so that reading it needs no check.
+    pub heights: Box<[u16; FEW_TICKETS as usize]>,
 }
 
 impl Table {
-    fn new(faces: &[Piece], shares: &[u64]) -> Option<Self> {
-        let (first, mut heights) = (faces[0].first, Vec::new());
+    fn new(faces: &[Piece], shares: &[u64], tickets: u64) -> Option<Self> {
+        let (first, mut heights, mut start) = (faces[0].first, Box::new([0; _]), 0);
         for (face, &share) in faces.iter().zip(shares) {
             let height = u16::try_from(face.first.abs_diff(first)).ok()?;
-            heights.extend(std::iter::repeat_n(height, share as usize));
+            heights[start..][..share as usize].fill(height);
+            start += share as usize;
         }
-        Some(Self { first, heights })
+        Some(Self { tickets, first, heights })
     }
 }
