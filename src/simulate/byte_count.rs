@@ -10,7 +10,7 @@ use crate::die::bulk::BLOCK;
 use crate::die::lane::Cpu;
 
 /// The pairs of values that one pass counts: as many as stay in registers.
-const PAIRS: usize = 6;
+const MOST_PAIRS: usize = 6;
 /// The place of a lookup that counts as nothing.
 const NO_VALUE: u8 = 15;
 /// Once fewer than one byte in so many is left, as in the tail of a game's length, passes do not pay.
@@ -22,12 +22,17 @@ const MOST_IN_BYTE: usize = 255;
 pub(super) fn count_bytes(cpu: Cpu, bytes: &[u8], table: &mut [u64]) {
     dispatch!(cpu.0, simd => {
         let mut left = bytes.len() as u64;
-        for first in (0..table.len()).step_by(2 * PAIRS) {
+        for first in (0..table.len()).step_by(2 * MOST_PAIRS) {
             if left * RARE < bytes.len() as u64 {
                 return count_rare(bytes, first as u8, table);
             }
-            let end = table.len().min(first + 2 * PAIRS);
-            left -= count_from(simd, bytes, first as u8, &mut table[first..end]);
+            let end = table.len().min(first + 2 * MOST_PAIRS);
+            let (totals, first) = (&mut table[first..end], first as u8);
+            left -= match totals.len().div_ceil(2) {
+                ..=2 => count_from::<_, 2>(simd, bytes, first, totals),
+                3..=4 => count_from::<_, 4>(simd, bytes, first, totals),
+                _ => count_from::<_, MOST_PAIRS>(simd, bytes, first, totals),
+            };
         }
     });
 }
@@ -48,7 +53,12 @@ fn count_rare(bytes: &[u8], first: u8, table: &mut [u64]) {
 
 /// Counts the values from `first` up into `totals`, and returns how many it found.
 #[inline(always)]
-fn count_from<S: Simd>(simd: S, bytes: &[u8], first: u8, totals: &mut [u64]) -> u64 {
+fn count_from<S: Simd, const PAIRS: usize>(
+    simd: S,
+    bytes: &[u8],
+    first: u8,
+    totals: &mut [u64],
+) -> u64 {
     let mut found = 0;
     let (zero, width) = (S::u8s::splat(simd, 0), S::u8s::LEN);
     let mut lookups = [zero; PAIRS];
@@ -58,18 +68,11 @@ fn count_from<S: Simd>(simd: S, bytes: &[u8], first: u8, totals: &mut [u64]) -> 
     }
     for bytes in bytes.chunks(MOST_IN_BYTE * width) {
         let mut counts = [[zero; 2]; PAIRS];
-        for bytes in bytes.chunks(MOST_IN_HALF_BYTE * width) {
-            let mut halves = [zero; PAIRS];
-            for bytes in bytes.chunks_exact(width) {
-                let places = (S::u8s::from_slice(simd, bytes) - first).min(NO_VALUE);
-                for pair in 0..PAIRS {
-                    halves[pair] += lookups[pair].swizzle_dyn_within_blocks(places);
-                }
-            }
-            for pair in 0..PAIRS {
-                counts[pair][0] += halves[pair] & 0x0f;
-                counts[pair][1] += halves[pair] >> 4;
-            }
+        // A loop of a known length is unrolled.
+        let groups = bytes.chunks_exact(MOST_IN_HALF_BYTE * width);
+        add_group(simd, groups.remainder(), first, &lookups, &mut counts);
+        for group in groups {
+            add_group(simd, group, first, &lookups, &mut counts);
         }
         for (total, count) in totals.iter_mut().zip(counts.as_flattened()) {
             let count: u16 = count.as_slice().iter().map(|&count| u16::from(count)).sum();
@@ -78,6 +81,28 @@ fn count_from<S: Simd>(simd: S, bytes: &[u8], first: u8, totals: &mut [u64]) -> 
         }
     }
     found
+}
+
+/// Counts a group of vectors that is too short to overflow half a byte.
+#[inline(always)]
+fn add_group<S: Simd, const PAIRS: usize>(
+    simd: S,
+    group: &[u8],
+    first: u8,
+    lookups: &[S::u8s; PAIRS],
+    counts: &mut [[S::u8s; 2]; PAIRS],
+) {
+    let mut halves = [S::u8s::splat(simd, 0); PAIRS];
+    for bytes in group.chunks_exact(S::u8s::LEN) {
+        let places = (S::u8s::from_slice(simd, bytes) - first).min(NO_VALUE);
+        for pair in 0..PAIRS {
+            halves[pair] += lookups[pair].swizzle_dyn_within_blocks(places);
+        }
+    }
+    for pair in 0..PAIRS {
+        counts[pair][0] += halves[pair] & 0x0f;
+        counts[pair][1] += halves[pair] >> 4;
+    }
 }
 
 #[cfg(test)]
