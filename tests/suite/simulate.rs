@@ -54,9 +54,18 @@ fn rows_sort_by_count_and_then_by_value() {
     assert!(rows.is_sorted_by(|a, b| (a.1, &a.0) > (b.1, &b.0)));
 }
 
+fn assert_agrees_with_the_odds(text: &str, plays: u64) {
+    let tally = &Program::parse(text).unwrap().simulate(plays, 1).unwrap()[0];
+    let mut possible = 0;
+    for (value, chance) in odds(text).outcomes() {
+        possible += tally.count(value.clone());
+        assert_plausible(tally.count(value), plays, chance.to_f64(), text);
+    }
+    assert_eq!(possible, plays, "{text}");
+}
+
 #[test]
 fn what_has_no_column_form_is_still_right() {
-    const PLAYS: u64 = 30_000;
     for text in [
         "2d(d4)",
         "let t = d4; 2d6!>=(t + 2)kh1",
@@ -67,11 +76,49 @@ fn what_has_no_column_form_is_still_right() {
         "d6 * 10000000000 // d3 % 7",
         "var n = 0; repeat { n += 1 } until d2000 == 1; n > 2000",
     ] {
-        let tally = &Program::parse(text).unwrap().simulate(PLAYS, 1).unwrap()[0];
-        odds(text).outcomes().for_each(|(value, chance)| {
-            assert_plausible(tally.count(value), PLAYS, chance.to_f64(), text)
-        });
+        assert_agrees_with_the_odds(text, 30_000);
     }
+}
+
+#[test]
+fn no_play_sees_a_shared_roll_twice() {
+    for text in [
+        "if d2 == 1 { 10 * d3 + d3 } else { 10 * d3 + d3 }",
+        "if d3 == 1 { 10 * d3 } else if d3 == 1 { d3 } else { 100 + 10 * d3 + d3 }",
+        "if d2 == 1 { 10 * d3 + d3 } else { (if d2 == 1 { d3 } else { 0 }) * 10 + d3 }",
+        "match d3 { 1 => 2d3, 2 => 10 * 2d3 + 2d3, _ => 100 * d3 + 2d3 }",
+        "var n = 0; if d2 == 1 { n = d4 } else { while d4 > 1 { n += 1 } }; min(n, 9)",
+        "var n = 0; repeat 2 { if d2 == 1 { n = 10 * n + d3 } else { n = 10 * n + d3 } }; n",
+    ] {
+        assert_agrees_with_the_odds(text, 100_000);
+    }
+}
+
+#[test]
+fn numbers_at_the_edge_of_a_lane_are_right() {
+    for text in [
+        "d{-128, 127} + d2 - 1",
+        "2d{-128, 0, 127}kh1",
+        "2d64",
+        "3d{-43..-41}",
+        "d255 % 5",
+        "d256 % 5",
+        "d{1..20: 2, 100000}",
+        "d{-100..-90: 3, 90..100}",
+        "dw{1, 254}",
+        "d{-128, 3} // d{-1, 1}",
+        "largest_set(pool(100d2, 100d2)) > 105",
+        "size(draw(d2, pool(1..100, 1..100)))",
+        "sets(pool(63d1, 64d1), 127)",
+        "var n = 0; repeat { n += 1 } until d12 == 1; n // 16",
+    ] {
+        assert_agrees_with_the_odds(text, 50_000);
+    }
+}
+
+#[test]
+fn the_largest_batches_of_a_loop_are_right() {
+    assert_agrees_with_the_odds(games::find("delta").unwrap().source(), 1_000_000);
 }
 
 #[test]
