@@ -298,7 +298,7 @@ impl<'a, T: Number> Machine<'a, T> {
             let mut result = self.eval(otherwise, mask)?;
             for arm in arms.iter().rev() {
                 let value = self.eval(&arm.value, mask)?;
-                for (low, high) in arm.patterns.iter().filter_map(|&range| clip::<T>(range)) {
+                for (low, high) in arm.patterns.iter().map(|&range| clip::<T>(range)) {
                     let pick = move |[no, yes, x]: [T; 3]| {
                         let fits = T::mask((low <= x) & (x <= high));
                         ([(yes & fits) | (no & !fits)], T::ZERO)
@@ -332,14 +332,10 @@ impl<'a, T: Number> Machine<'a, T> {
         values: &Column<T>,
         ranges: impl IntoIterator<Item = (i64, i64)>,
     ) -> Column<T> {
-        ranges.into_iter().filter_map(clip::<T>).fold(
-            self.columns.splat(T::ZERO),
-            |found, (low, high)| {
-                self.columns.map([values, &found], move |[x, found]| {
-                    found | T::mask((low <= x) & (x <= high))
-                })
-            },
-        )
+        ranges.into_iter().map(clip::<T>).fold(self.columns.splat(T::ZERO), |found, (low, high)| {
+            self.columns
+                .map([values, &found], move |[x, found]| found | T::mask((low <= x) & (x <= high)))
+        })
     }
 
     /// Adds `steps`, which is at most `most`, to the plays in `mask`.
@@ -372,8 +368,9 @@ impl<'a, T: Number> Machine<'a, T> {
     }
 }
 
-/// The part of a range that lanes of this width can hold.
-fn clip<T: Number>((low, high): (i64, i64)) -> Option<(T, T)> {
+/// The part of a range that lanes of this width can hold. An empty one is still tested: without that,
+/// a column could be uniform in one width alone, and other dice be rolled for it.
+fn clip<T: Number>((low, high): (i64, i64)) -> (T, T) {
     let (low, high) = (low.max(T::MIN.into()), high.min(T::MAX.into()));
-    (low <= high).then(|| (T::wrap(low), T::wrap(high)))
+    if low <= high { (T::wrap(low), T::wrap(high)) } else { (T::MAX, T::MIN) }
 }

@@ -20,6 +20,8 @@ fn programs() -> impl Iterator<Item = Program> {
         "round((d100 - 50) / (d7 - 8)) + ceil((d100 - 50) / d7)",
         "let p = (d4)d6!p; beats(p, 3d6) + longest_run(without(p, 2d6)) + sets(p, 2)",
         "pool p = draw(3, pool(1..9)); p = pool(only(p > 4), d6); given p > 5; size(distinct(p))",
+        "let k = match d6 { 200 | 40000 => 1, _ => 3 }; draw(1, (k)d6)",
+        "var n = 3; match d100 { 128..999 => n = 1, _ => n = 4 }; draw(2, (n)d6)",
         "var x = 0; forever { x = d6 - x // 2 }; x",
     ];
     let short_games = ["delta", "craps", "risk", "chutes-and-ladders", "yahtzee", "pig"];
