@@ -1,12 +1,12 @@
 //! How many plays each batch has. That follows from the program and the batch's index alone.
 
+use super::stored::MAX_STORED_DICE;
 use crate::die::bulk::BLOCK;
+use crate::lang::ir::{Level, Part};
 use crate::lang::program::Program;
 
 /// The lanes of all variables together that stay in the cache.
 const LANES_IN_CACHE: usize = 1 << 19;
-/// About how many columns a pool takes.
-const COLUMNS_OF_POOL: usize = 8;
 /// The first batches are one block each, so that a few slow plays still use every thread, show
 /// progress, and meet their errors early.
 pub(super) const SMALL_BATCHES: u64 = 32;
@@ -16,10 +16,30 @@ const BATCHES_OF_A_SIZE: u64 = 4;
 /// The plays in a full batch. A loop needs more, since its last passes are over a few lanes. A lane's
 /// index must fit 16 bits.
 pub(super) fn lanes(program: &Program) -> usize {
-    let pools = program.variables.iter().filter(|variable| variable.is_pool).count();
-    let columns = program.variables.len() + pools * COLUMNS_OF_POOL;
-    let lanes = LANES_IN_CACHE / columns.next_power_of_two();
-    if program.loops { lanes.clamp(1 << 14, 1 << 16) } else { lanes.clamp(1 << 12, 1 << 14) }
+    if !program.loops {
+        return lanes_in_cache(program.variables.len()).clamp(1 << 12, 1 << 14);
+    }
+    let mut dice = 0;
+    for stmt in &program.body {
+        stmt.parts(Level::default(), &mut |part| dice = dice.max(most_dice(part)));
+    }
+    lanes_in_cache(program.variables.len() + dice).clamp(1 << 14, 1 << 16)
+}
+
+fn lanes_in_cache(columns: usize) -> usize {
+    LANES_IN_CACHE / columns.next_power_of_two()
+}
+
+/// A guess at the most dice that a piece of code holds at once: the largest operand of a pool.
+fn most_dice(part: Part<'_>) -> usize {
+    let Part::Expr(expr, level) = part else { return 0 };
+    if level.in_operand {
+        let count = expr.constant().map_or(MAX_STORED_DICE, i64::unsigned_abs);
+        return count.min(MAX_STORED_DICE) as usize;
+    }
+    let mut most = 0;
+    expr.kind.parts(&mut |part| most = most.max(most_dice(part)));
+    most
 }
 
 /// The index of a batch's first play, if a full batch has so many `lanes`.
@@ -32,4 +52,16 @@ pub(super) fn first_play(batch: u64, lanes: u64) -> u64 {
         (size, batches_of_size) = (2 * size, BATCHES_OF_A_SIZE);
     }
     left.saturating_mul(size).saturating_add(plays)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn only_a_loop_of_few_dice_gets_the_longest_columns() {
+        let lanes_of = |text: &str| lanes(&Program::parse(text).unwrap());
+        assert_eq!(lanes_of(crate::games::find("delta").unwrap().source()), 65_536);
+        assert_eq!(lanes_of("var t = 0; repeat { t += 250d4!kh3 } until d9 != 1; t"), 16_384);
+    }
 }
