@@ -195,7 +195,7 @@ impl<T: Number> Columns<T> {
         }
     }
 
-    /// 1 where the comparison holds, else 0.
+    /// 1 where the comparison holds, else 0: the test keeps the bits of what it gets as a mask.
     pub fn compare(&self, compare: Compare, a: &Column<T>, b: &Column<T>) -> Column<T> {
         self.holding(&Condition::new(compare, a.clone(), b.clone()), &self.splat(T::ONE))
     }

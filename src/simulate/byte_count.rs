@@ -18,7 +18,8 @@ const RARE: u64 = 512;
 const MOST_IN_HALF_BYTE: usize = 15;
 const MOST_IN_BYTE: usize = 255;
 
-/// Adds to each place of `table` the number of bytes that equal its index. `bytes` are whole blocks.
+/// Adds to each place of `table` the number of bytes that equal its index. `bytes` are whole blocks,
+/// and `table` has at most 240 places.
 pub(super) fn count_bytes(cpu: Cpu, bytes: &[u8], table: &mut [u64]) {
     dispatch!(cpu.0, simd => {
         let mut left = bytes.len() as u64;

@@ -7,15 +7,15 @@ use super::indices::indices_of_set;
 use crate::die::bulk::BLOCK;
 use crate::die::lane::{Cpu, Lane};
 
-/// Lanes stored for a column whose lanes are all equal. Loops go over them again and again.
-const STRETCH: usize = 2048;
+/// A column whose lanes are all equal is stored as one segment, which loops go over again and again.
+const SEGMENT: usize = 2048;
 const CONSTANTS: usize = 128;
 const CACHE_LINE: usize = 64;
 
-type Stretch<T> = [T; STRETCH];
-/// A column's stretches and the stride through them, which is 0 if it is uniform.
-type Input<'a, T> = (&'a [Stretch<T>], usize);
-type Spares<T> = RefCell<Vec<Rc<Buffer<T>>>>;
+type Segment<T> = [T; SEGMENT];
+/// A column's segments and the stride through them, which is 0 if it is uniform.
+type Input<'a, T> = (&'a [Segment<T>], usize);
+type Unused<T> = RefCell<Vec<Rc<Buffer<T>>>>;
 
 /// Clones share their numbers.
 #[derive(Clone)]
@@ -27,7 +27,7 @@ struct Buffer<T> {
     start: usize,
     len: usize,
     is_uniform: bool,
-    home: Weak<Spares<T>>,
+    home: Weak<Unused<T>>,
 }
 
 impl<T> Buffer<T> {
@@ -37,12 +37,12 @@ impl<T> Buffer<T> {
     }
 
     #[inline(always)]
-    fn stretches(&self) -> &[Stretch<T>] {
+    fn segments(&self) -> &[Segment<T>] {
         self.storage[self.start..].as_chunks().0
     }
 
     #[inline(always)]
-    fn stretches_mut(&mut self) -> &mut [Stretch<T>] {
+    fn segments_mut(&mut self) -> &mut [Segment<T>] {
         self.storage[self.start..].as_chunks_mut().0
     }
 }
@@ -58,7 +58,7 @@ impl<T> Drop for Column<T> {
 }
 
 impl<T: Lane> Column<T> {
-    /// The stored lanes: only a block of them if the column is uniform.
+    /// All the lanes, or a block of them if the column is uniform.
     #[inline(always)]
     pub fn lanes(&self) -> &[T] {
         &self.0.storage[self.0.start..self.0.start + self.0.len]
@@ -66,7 +66,7 @@ impl<T: Lane> Column<T> {
 
     #[inline(always)]
     fn input(&self) -> Input<'_, T> {
-        (self.0.stretches(), usize::from(!self.0.is_uniform))
+        (self.0.segments(), usize::from(!self.0.is_uniform))
     }
 
     pub fn uniform(&self) -> Option<T> {
@@ -88,26 +88,27 @@ pub(super) struct Columns<T> {
     /// A whole number of blocks.
     pub len: usize,
     capacity: usize,
-    spares: Rc<Spares<T>>,
+    unused: Rc<Unused<T>>,
     /// Recent uniform columns, by their value's low bits.
     constants: RefCell<[Option<Column<T>>; CONSTANTS]>,
 }
 
 impl<T: Lane> Columns<T> {
+    /// `capacity` is a whole number of segments.
     pub fn new(cpu: Cpu, capacity: usize) -> Self {
         Self {
             cpu,
             len: BLOCK,
             capacity,
-            spares: Rc::default(),
+            unused: Rc::default(),
             constants: RefCell::new([const { None }; CONSTANTS]),
         }
     }
 
     /// A column of rubbish.
     fn blank(&self, is_uniform: bool) -> Column<T> {
-        let spare = self.spares.borrow_mut().pop();
-        let mut column = Column(spare.unwrap_or_else(|| self.allocate()));
+        let reused = self.unused.borrow_mut().pop();
+        let mut column = Column(reused.unwrap_or_else(|| self.allocate()));
         let buffer = column.fresh();
         (buffer.is_uniform, buffer.len) = (is_uniform, if is_uniform { BLOCK } else { self.len });
         column
@@ -117,7 +118,7 @@ impl<T: Lane> Columns<T> {
     fn allocate(&self) -> Rc<Buffer<T>> {
         let storage = vec![T::ZERO; self.capacity + CACHE_LINE];
         let start = storage.as_ptr().align_offset(CACHE_LINE).min(CACHE_LINE);
-        let home = Rc::downgrade(&self.spares);
+        let home = Rc::downgrade(&self.unused);
         Rc::new(Buffer { storage, start, len: 0, is_uniform: false, home })
     }
 
@@ -128,18 +129,18 @@ impl<T: Lane> Columns<T> {
             return column.clone();
         }
         let mut column = self.blank(true);
-        column.fresh().stretches_mut()[0].fill(value);
+        column.fresh().segments_mut()[0].fill(value);
         place.insert(column).clone()
     }
 
-    /// A column whose every lane `fill` writes.
+    /// A new column. The lanes that `fill` does not write hold rubbish.
     pub fn make(&self, fill: impl FnOnce(&mut [T])) -> Column<T> {
         let mut column = self.blank(false);
         fill(column.fresh().lanes_mut());
         column
     }
 
-    /// A copy of `column` that `change` has changed.
+    /// `column` after `change`, which works on a copy if the column is shared.
     pub fn edit(&self, mut column: Column<T>, change: impl FnOnce(&mut [T])) -> Column<T> {
         if let Some(buffer) = Rc::get_mut(&mut column.0).filter(|buffer| !buffer.is_uniform) {
             change(buffer.lanes_mut());
@@ -167,11 +168,11 @@ impl<T: Lane> Columns<T> {
         }
         let mut outputs: [Column<T>; OUT] = std::array::from_fn(|_| self.blank(false));
         let (len, from) = (self.len, inputs.map(Column::input));
-        let to = outputs.each_mut().map(|output| output.fresh().stretches_mut());
+        let to = outputs.each_mut().map(|output| output.fresh().segments_mut());
         let flags = self.cpu.run(
             #[inline(always)]
             move || {
-                zip_stretches(
+                zip_segments(
                     len,
                     from,
                     to,
@@ -196,11 +197,11 @@ impl<T: Lane> Columns<T> {
             let ([output], flags) = self.zip([&first, second, third], f);
             return (output, flags);
         };
-        let (len, from, to) = (self.len, [second.input(), third.input()], [buffer.stretches_mut()]);
+        let (len, from, to) = (self.len, [second.input(), third.input()], [buffer.segments_mut()]);
         let flags = self.cpu.run(
             #[inline(always)]
             move || {
-                zip_stretches(
+                zip_segments(
                     len,
                     from,
                     to,
@@ -339,20 +340,20 @@ impl<T: Lane> Columns<T> {
 /// The inner loop has the shape that the compiler reliably turns into SIMD: one index, into
 /// arrays. `f` also gets what the outputs held.
 #[inline(always)]
-fn zip_stretches<T: Lane, const IN: usize, const OUT: usize>(
+fn zip_segments<T: Lane, const IN: usize, const OUT: usize>(
     len: usize,
     inputs: [Input<'_, T>; IN],
-    mut outputs: [&mut [Stretch<T>]; OUT],
+    mut outputs: [&mut [Segment<T>]; OUT],
     f: impl Fn([T; IN], [T; OUT]) -> ([T; OUT], T),
 ) -> T {
     let mut flags = T::ZERO;
-    for index in 0..len.div_ceil(STRETCH) {
+    for index in 0..len.div_ceil(SEGMENT) {
         let mut from = [&inputs[0].0[0]; IN];
         for i in 0..IN {
             from[i] = &inputs[i].0[index * inputs[i].1];
         }
         let to = outputs.each_mut().map(|output| &mut output[index]);
-        for lane in 0..(len - index * STRETCH).min(STRETCH) {
+        for lane in 0..(len - index * SEGMENT).min(SEGMENT) {
             let mut arguments = [T::ZERO; IN];
             for i in 0..IN {
                 arguments[i] = from[i][lane];

@@ -1,10 +1,17 @@
 //! The second engine: many plays at once, in SIMD columns and on several threads.
 //!
-//! `schedule` cuts a run into batches of certain `sizes`, and hands them to threads. `batch` plays one on a
-//! `machine`, whose values are `column`s with one lane for each play. `transfer` packs the lanes that a loop
-//! has left, and `spare` lets the arms of a branch share a roll. `tally` counts the results.
-//! `given` refills a batch whose plays are discarded. `forever` fills one with the passes of endless
-//! games, once `settling` has found how long they must run first.
+//! | Files | Job |
+//! | --- | --- |
+//! | `schedule`, `sizes` | Cut a run into batches, and hand them to threads |
+//! | `batch`, `engine` | Play one batch, in the narrowest lanes that will do or play by play |
+//! | `column`, `arithmetic`, `indices` | The loops over a column, which has one lane for each play |
+//! | `machine`, `control` | Expressions and statements on columns |
+//! | `dice`, `pool`, `stored`, `draw` | Throws and pools on columns |
+//! | `spare` | Lets the arms of a branch share a roll |
+//! | `transfer` | Packs the plays that a loop has left, or finishes them one by one |
+//! | `given` | Refills a batch whose plays are discarded |
+//! | `forever`, `settling` | Count the passes of endless games, after a long enough warm-up |
+//! | `tally`, `byte_count` | Count the results |
 
 mod arithmetic;
 mod batch;

@@ -4,6 +4,7 @@ use rustc_hash::FxHashMap;
 
 use super::byte_count::count_bytes;
 use super::column::bounds;
+use crate::die::bulk::BLOCK;
 use crate::die::lane::{Cpu, Lane};
 use crate::lang::program::{Output, Program, Value};
 use crate::lang::source::{Fault, Result};
@@ -134,7 +135,7 @@ impl Counter {
             return count_one_by_one(values, low, table);
         }
         // 255 is no offset, so the padding counts as nothing.
-        self.bytes.resize(values.len().next_multiple_of(64), 0);
+        self.bytes.resize(values.len().next_multiple_of(BLOCK), 0);
         self.bytes[values.len()..].fill(u8::MAX);
         let bytes = &mut self.bytes[..];
         self.cpu.run(
