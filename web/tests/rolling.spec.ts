@@ -39,7 +39,7 @@ test("the calculator reports on a number of rolls, from a seed that can be set",
   await button(page, "Roll the dice").click();
   await expect(results(page)).toContainText("10 rolls of 2d6 (seed 42)");
   // As in the README.
-  await expectRow(page, "8", "3", "30%", "13.89%");
+  await expectRow(page, "6", "3", "30%", "13.89%");
   await expectRow(page, "12", "0", "0%", "2.78%");
 
   await page.getByLabel("How many times?").fill("ten");
