@@ -178,7 +178,7 @@ impl<'a> Solver<'a> {
     ) -> Result<(Vec<Odds>, Option<Program>), Error> {
         if !(1e-300..1.0).contains(&self.tail) {
             let error =
-                Error::plain(ErrorKind::Invalid, format!("the tail cannot be {}", self.tail));
+                Error::plain(ErrorKind::Invalid, format!("the tail cannot be {:?}", self.tail));
             return Err(error.with_help("choose a chance from 1e-300 to below 1, such as 1e-12"));
         }
         let report = |share| self.goes_on(share);
