@@ -16,6 +16,8 @@ use crate::lang::source::{Sources, Span};
 /// The work of evaluating one node.
 pub(super) const STEP_WORK: f64 = 10.0;
 
+type NamedOdds = (String, Odds);
+
 pub(super) struct Interpreter<'a> {
     pub script: &'a Script,
     sources: &'a Sources,
@@ -29,7 +31,7 @@ pub(super) struct Interpreter<'a> {
     /// Each with the setting at which it happened.
     pub has_cut_recursion: Option<i64>,
     pub has_cut_explosion: Option<i64>,
-    outputs: Vec<(String, Odds)>,
+    outputs: Vec<NamedOdds>,
     first_empty_output: Option<String>,
     nesting: usize,
     /// The nodes that the meter has not counted yet.
@@ -57,7 +59,7 @@ impl<'a> Interpreter<'a> {
     }
 
     /// The outputs with their names, and the notes.
-    pub fn run(mut self) -> Result<(Vec<(String, Odds)>, Vec<String>)> {
+    pub fn run(mut self) -> Result<(Vec<NamedOdds>, Vec<String>)> {
         self.block(&self.script.body).map_err(Fault::without_simulation)?;
         if self.outputs.is_empty() {
             return Err(Fault::new(ErrorKind::Invalid, "the program ran, but came to no `output`")
