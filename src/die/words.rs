@@ -22,7 +22,7 @@ pub(super) trait Word: Copy + Ord + Default + Into<u64> {
     fn wrap(value: u64) -> Self;
     fn low_product(self, other: Self) -> Self;
     fn high_product(self, other: Self) -> Self;
-    /// Fills `words`, a whole number of vectors, so that each picks one of `cases` without bias.
+    /// Fills `words`, a whole number of pairs of vectors, so that each picks one of `cases` without bias.
     fn fill(words: &mut [Self], cases: u64, source: &mut Source);
 }
 
@@ -57,19 +57,30 @@ macro_rules! word {
                 dispatch!(source.cpu.0, simd => {
                     let mut generators = Generators::load(simd, &source.state);
                     let (all_least, all_cases) = ($vector::splat(simd, least), $vector::splat(simd, cases));
-                    for words in words.as_chunks_mut::<$lanes>().0 {
-                        let vector: $vector<_> = if cfg!(target_endian = "big") {
-                            generators.step().swap_bytes().bitcast::<$vector<_>>().swap_bytes()
-                        } else {
-                            generators.step().bitcast()
-                        };
-                        vector.store_slice(words);
-                        let is_fair = (vector * all_cases).simd_ge(all_least);
-                        let mut biased = if is_fair.all_true() { 0 } else { (!is_fair).to_bitmask() };
+                    // Biased words are rare, so two vectors share one test.
+                    for pair in words.as_chunks_mut::<$lanes>().0.as_chunks_mut::<2>().0 {
+                        let mut lowest = $vector::splat(simd, Self::MAX);
+                        for words in pair.iter_mut() {
+                            let vector: $vector<_> = if cfg!(target_endian = "big") {
+                                generators.step().swap_bytes().bitcast::<$vector<_>>().swap_bytes()
+                            } else {
+                                generators.step().bitcast()
+                            };
+                            vector.store_slice(words);
+                            lowest = lowest.min(vector * all_cases);
+                        }
+                        if lowest.simd_ge(all_least).all_true() {
+                            continue;
+                        }
+                        let mut biased = 0;
+                        for (half, words) in pair.iter().enumerate() {
+                            let is_biased = ($vector::from_slice(simd, words) * all_cases).simd_lt(all_least);
+                            biased |= is_biased.to_bitmask() << (half * $lanes);
+                        }
                         while biased != 0 {
                             let word = source.single.next_u64() as Self;
                             if word.wrapping_mul(cases) >= least {
-                                words[biased.trailing_zeros() as usize] = word;
+                                pair.as_flattened_mut()[biased.trailing_zeros() as usize] = word;
                                 biased &= biased - 1;
                             }
                         }
