@@ -39,6 +39,11 @@ impl SmallDie {
         let sides = u8::try_from(sides).ok()?;
         Some(Self { first, sides, per_word: tickets_in_short_word(sides) })
     }
+
+    /// Whether a word gives more than two rolls, so that one for each pair of dice would be a waste.
+    pub fn is_tiny(self) -> bool {
+        self.per_word > 2
+    }
 }
 
 impl Stream {
@@ -94,29 +99,26 @@ impl Stream {
         }
     }
 
-    /// Rolls a die `count` times for each of the `sums`, which must have room for any result. Unless
-    /// it `adds`, what they held does not count.
-    pub fn add_rolls<T: Lane>(&mut self, die: SmallDie, count: usize, sums: &mut [T], adds: bool) {
-        if count == 2 && die.per_word > 2 && !adds {
-            return self.roll_pairs(die, sums);
-        }
+    /// Adds to each of the `sums` how far `count` rolls of a die lie above its first face.
+    pub fn add_heights<T: Lane>(&mut self, die: SmallDie, count: usize, sums: &mut [T]) {
         for sums in sums.chunks_mut(STRETCH) {
-            for done in (0..count).step_by(die.per_word) {
-                let (dice, kept) = (die.per_word.min(count - done), T::mask(adds || done > 0));
+            let mut left = count;
+            while left > 0 {
+                let dice = die.per_word.min(left);
                 self.short.refill(sums.len(), die.sides.into(), dice, &mut self.source);
-                let least = T::wrap(die.first.wrapping_mul(dice as i64));
                 match dice {
-                    1 => self.add_tickets::<T, 1>(sums, kept, least),
-                    2 => self.add_tickets::<T, 2>(sums, kept, least),
-                    3 => self.add_tickets::<T, 3>(sums, kept, least),
-                    _ => self.add_tickets::<T, MOST_TICKETS>(sums, kept, least),
+                    1 => self.add_tickets::<T, 1>(sums),
+                    2 => self.add_tickets::<T, 2>(sums),
+                    3 => self.add_tickets::<T, 3>(sums),
+                    _ => self.add_tickets::<T, MOST_TICKETS>(sums),
                 }
+                left -= dice;
             }
         }
     }
 
-    /// With a word for each pair of dice, some of its tickets would go to waste.
-    fn roll_pairs<T: Lane>(&mut self, die: SmallDie, sums: &mut [T]) {
+    /// Fills `sums` with the totals of two rolls.
+    pub fn roll_pairs<T: Lane>(&mut self, die: SmallDie, sums: &mut [T]) {
         let (cpu, least) = (self.source.cpu, T::wrap(die.first.wrapping_mul(2)));
         for sums in sums.chunks_mut(STRETCH * die.per_word / 2) {
             let tickets = self.bytes(die.sides, die.per_word, 2 * sums.len());
@@ -132,8 +134,8 @@ impl Stream {
         }
     }
 
-    /// Adds `least` and the tickets of a word to the `kept` bits of each sum.
-    fn add_tickets<T: Lane, const TICKETS: usize>(&self, sums: &mut [T], kept: T, least: T) {
+    /// Adds the tickets of a word to each sum.
+    fn add_tickets<T: Lane, const TICKETS: usize>(&self, sums: &mut [T]) {
         let Words { words, bounds } = &*self.short;
         self.source.cpu.run(
             #[inline(always)]
@@ -144,7 +146,7 @@ impl Stream {
                         tickets += word.high_product(bound);
                         word = word.low_product(bound);
                     }
-                    *sum = (*sum & kept).plus(least).plus(T::wrap(tickets.into()));
+                    *sum = sum.plus(T::wrap(tickets.into()));
                 }
             },
         );

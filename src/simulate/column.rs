@@ -133,7 +133,7 @@ impl<T: Lane> Columns<T> {
         place.insert(column).clone()
     }
 
-    /// A new column. The lanes that `fill` does not write hold rubbish.
+    /// A column whose every lane `fill` writes.
     pub fn make(&self, fill: impl FnOnce(&mut [T])) -> Column<T> {
         let mut column = self.blank(false);
         fill(column.fresh().lanes_mut());

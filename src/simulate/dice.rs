@@ -254,14 +254,24 @@ impl<T: Number> Machine<'_, T> {
         if let Some(spare) = self.frame.spares.take(faces, count) {
             return Ok(Some(spare));
         }
-        let mut sums = self.columns.make(|_| {});
-        for done in (0..count).step_by(DICE_PER_TICK) {
-            let dice = DICE_PER_TICK.min(count - done);
-            sums = self.columns.edit(sums, |sums| self.stream.add_rolls(die, dice, sums, done > 0));
-            self.tick()?;
-        }
+        let sums = if count == 2 && die.is_tiny() {
+            self.columns.make(|sums| self.stream.roll_pairs(die, sums))
+        } else {
+            self.add_up_rolls(die, count, T::wrap(least))?
+        };
         self.frame.spares.keep(faces, count, &sums);
         Ok(Some(sums))
+    }
+
+    /// `least` is the sum if every die shows its first face.
+    fn add_up_rolls(&mut self, die: SmallDie, count: usize, least: T) -> Outcome<Column<T>> {
+        let mut sums = self.columns.splat(least);
+        for done in (0..count).step_by(DICE_PER_TICK) {
+            let dice = DICE_PER_TICK.min(count - done);
+            sums = self.columns.edit(sums, |sums| self.stream.add_heights(die, dice, sums));
+            self.tick()?;
+        }
+        Ok(sums)
     }
 
     /// Rolls a face in every lane, and rerolls those in `mask` as the throw says.
