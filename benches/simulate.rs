@@ -101,8 +101,12 @@ fn main() {
     compare("loaded d6", "dw{1, 2, 0.5, 1, 1.5, 2}", 2.45, |rng| 1 + few.sample(rng) as u32);
     compare("loaded d1000", "d{1..300: 7, 301..1000: 2}", 9.69, |rng| 1 + many.sample(rng) as u32);
     compare("4d6kh3", "4d6kh3", bits(4.0, 6.0), |rng| {
-        let [a, b, c, d] = [(); 4].map(|()| d6.sample(rng));
-        a + b + c + d - a.min(b).min(c).min(d)
+        let (mut sum, mut lowest) = (0, u32::MAX);
+        for _ in 0..4 {
+            let face = d6.sample(rng);
+            (sum, lowest) = (sum + face, lowest.min(face));
+        }
+        sum - lowest
     });
     compare("10d10t8", "10d10t8", bits(10.0, 10.0), |rng| {
         d10.sample_iter(rng).take(10).filter(|&face| face >= 8).count() as u32
@@ -138,7 +142,10 @@ fn main() {
         rolls
     });
     compare("keep and reroll", KEEP_AND_REROLL, bits(95.0 / 9.0, 6.0), |rng| {
-        let mut hand = [(); 5].map(|()| d6.sample(rng));
+        let mut hand = [0; 5];
+        for die in &mut hand {
+            *die = d6.sample(rng);
+        }
         for _ in 0..2 {
             for die in hand.iter_mut().filter(|die| **die < 5) {
                 *die = d6.sample(rng);
