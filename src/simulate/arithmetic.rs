@@ -2,11 +2,12 @@
 //! a result that does not fit, or a division by zero.
 
 use super::column::{Column, Columns};
+use super::packing::Pack;
 use crate::die::lane::Lane;
 use crate::lang::ops::{Binary, Compare, Unary};
 
 /// A lane that can multiply and divide.
-pub(super) trait Number: Lane + 'static {
+pub(super) trait Number: Lane + Pack + 'static {
     /// The wrapped product, and whether it overflowed.
     fn times(self, other: Self) -> (Self, bool);
     /// A quotient that is off by less than one. Anything, if `other` is zero.

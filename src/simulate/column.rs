@@ -4,6 +4,7 @@ use std::cell::RefCell;
 use std::rc::{Rc, Weak};
 
 use super::indices::indices_of_set;
+use super::packing::Pack;
 use crate::die::bulk::BLOCK;
 use crate::die::lane::{Cpu, Lane};
 
@@ -309,31 +310,28 @@ impl<T: Lane> Columns<T> {
             lanes[count..].fill(T::ZERO);
         })
     }
+}
 
-    /// The chosen lanes of a longer column, packed together.
-    pub fn gather(&self, from: &Column<T>, indices: &[u16]) -> Column<T> {
-        if from.0.is_uniform {
-            return from.clone();
+impl<T: Lane + Pack> Columns<T> {
+    /// The `count` lanes of a longer column that are in `mask`, packed together.
+    pub fn pack(&self, spread: &Column<T>, mask: &Column<T>, count: usize) -> Column<T> {
+        if spread.0.is_uniform {
+            return spread.clone();
         }
-        let from = from.lanes();
-        self.make(|lanes| {
-            for (lane, &index) in lanes.iter_mut().zip(indices) {
-                *lane = from[usize::from(index)];
-            }
-            lanes[indices.len()..].fill(T::ZERO);
-        })
+        let mut packed = self.blank(false);
+        let room = packed.fresh().segments_mut().as_flattened_mut();
+        T::pack(self.cpu, mask.lanes(), spread.lanes(), room);
+        room[count..self.len].fill(T::ZERO);
+        packed
     }
 
-    /// `into` with packed values put back in the chosen lanes.
-    pub fn scatter(&self, into: Column<T>, indices: &[u16], packed: &Column<T>) -> Column<T> {
-        self.edit(into, |lanes| match packed.uniform() {
-            Some(value) => indices.iter().for_each(|&index| lanes[usize::from(index)] = value),
-            None => {
-                for (&index, &value) in indices.iter().zip(packed.lanes()) {
-                    lanes[usize::from(index)] = value;
-                }
-            }
-        })
+    /// `spread` with packed values put back in the lanes of `mask`.
+    pub fn unpack(&self, spread: Column<T>, mask: &Column<T>, packed: &Column<T>) -> Column<T> {
+        if mask.0.is_uniform || packed.0.is_uniform {
+            return self.select(mask, packed, spread);
+        }
+        let packed = packed.0.segments().as_flattened();
+        self.edit(spread, |spread| T::unpack(self.cpu, mask.lanes(), spread, packed))
     }
 }
 

@@ -5,15 +5,15 @@ use super::column::Column;
 use super::machine::{Machine, Outcome, Stop};
 use super::stored::Dice;
 use super::transfer::Traffic;
-use crate::die::bulk::BLOCK;
 use crate::interpret::player::Player;
 use crate::lang::ir::{DISCARDED, Expr, Facts, Kind, Level, Loop, Slot, Stmt};
 use crate::lang::ops::Binary;
 
 /// So few plays finish a loop sooner one by one.
 const FEW_PLAYS: usize = 6;
-/// The plays of a loop are packed together once that makes the columns so many times shorter.
-const PACKING_GAIN: usize = 4;
+/// The plays of a loop are packed together once that saves this share of the lanes, and so many.
+const PERCENT_SAVED: usize = 58;
+const LANES_SAVED: usize = 512;
 /// After this many steps in a loop, and at each doubling, one play finishes alone. An endless game
 /// then meets the step limit once, instead of in every lane.
 const LONG_LOOP: u64 = 1 << 12;
@@ -160,8 +160,8 @@ impl<T: Number> Machine<'_, T> {
                     self.hand_over(traffic, &active, finish).map(drop)
                 };
             }
-            if playing <= self.columns.len / PACKING_GAIN && self.columns.len > BLOCK {
-                return self.packed(traffic, &active, |machine, all| {
+            if is_worth_packing(playing, self.columns.len) {
+                return self.packed(traffic, &active, playing, |machine, all| {
                     machine.repeat(the_loop, traffic, all, patience)
                 });
             }
@@ -178,4 +178,9 @@ impl<T: Number> Machine<'_, T> {
             active = self.run(&the_loop.body, Last::Test(&the_loop.again), &active)?;
         }
     }
+}
+
+fn is_worth_packing(playing: usize, lanes: usize) -> bool {
+    let saved = lanes - playing;
+    saved >= LANES_SAVED && 100 * saved >= PERCENT_SAVED * lanes
 }

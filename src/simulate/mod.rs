@@ -4,7 +4,7 @@
 //! | --- | --- |
 //! | `schedule`, `sizes` | Cut a run into batches, and hand them to threads |
 //! | `batch`, `engine` | Play one batch, in the narrowest lanes that will do or play by play |
-//! | `column`, `arithmetic`, `indices` | The loops over a column, which has one lane for each play |
+//! | `column`, `arithmetic`, `indices`, `packing` | The loops over a column, which has one lane for each play |
 //! | `machine`, `control` | Expressions and statements on columns |
 //! | `dice`, `pool`, `stored`, `draw` | Throws and pools on columns |
 //! | `spare` | Lets the arms of a branch share a roll |
@@ -25,6 +25,7 @@ mod forever;
 mod given;
 mod indices;
 mod machine;
+mod packing;
 mod pool;
 mod schedule;
 mod settling;

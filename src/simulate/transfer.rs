@@ -21,33 +21,30 @@ pub(super) struct Traffic {
 }
 
 impl<T: Number> Machine<'_, T> {
-    /// Runs `work` in a shorter frame that holds just the plays in `mask`.
+    /// Runs `work` in a shorter frame that holds just the `plays` in `mask`.
     pub(super) fn packed(
         &mut self,
         traffic: &Traffic,
         mask: &Column<T>,
+        plays: usize,
         work: impl FnOnce(&mut Self, Column<T>) -> Outcome<()>,
     ) -> Outcome<()> {
-        let lanes = self.columns.indices(mask);
-        let outer_len =
-            std::mem::replace(&mut self.columns.len, lanes.len().next_multiple_of(BLOCK));
-        let gather = |column: &Column<T>| self.columns.gather(column, &lanes);
-        let mut inner = Frame::new(self.frame.values.len(), self.frame.steps.as_ref().map(gather));
+        let outer_len = std::mem::replace(&mut self.columns.len, plays.next_multiple_of(BLOCK));
+        let pack = |column: &Column<T>| self.columns.pack(column, mask, plays);
+        let mut inner = Frame::new(self.frame.values.len(), self.frame.steps.as_ref().map(pack));
         for &slot in &traffic.inputs {
-            inner.values[slot] = self.frame.values[slot].as_ref().map(gather);
+            inner.values[slot] = self.frame.values[slot].as_ref().map(pack);
             let pool = self.frame.pools[slot].as_ref();
             inner.pools[slot] =
-                pool.map(|pool| Dice { dice: pool.dice.iter().map(gather).collect(), ..*pool });
+                pool.map(|pool| Dice { dice: pool.dice.iter().map(pack).collect(), ..*pool });
         }
         let outer = std::mem::replace(&mut self.frame, inner);
-        work(self, self.columns.first_lanes(lanes.len()))?;
+        work(self, self.columns.first_lanes(plays))?;
         let inner = std::mem::replace(&mut self.frame, outer);
         self.columns.len = outer_len;
         let put_back = |old: &mut Option<Column<T>>, new: &Option<Column<T>>| {
-            *old = old
-                .take()
-                .zip(new.as_ref())
-                .map(|(old, new)| self.columns.scatter(old, &lanes, new));
+            *old =
+                old.take().zip(new.as_ref()).map(|(old, new)| self.columns.unpack(old, mask, new));
         };
         traffic
             .outputs
@@ -55,7 +52,7 @@ impl<T: Number> Machine<'_, T> {
             .for_each(|&slot| put_back(&mut self.frame.values[slot], &inner.values[slot]));
         put_back(&mut self.frame.steps, &inner.steps);
         for slot in self.changed_pools(traffic) {
-            self.put_pool(slot, &lanes, inner.pools[slot].as_ref().map_or(&[], |pool| &pool.dice));
+            self.put_pool(slot, mask, inner.pools[slot].as_ref().map_or(&[], |pool| &pool.dice));
         }
         Ok(())
     }
@@ -68,11 +65,11 @@ impl<T: Number> Machine<'_, T> {
         traffic.outputs.iter().copied().filter(lives_on).collect()
     }
 
-    /// Gives some lanes of a pool variable the sorted dice that are packed in `dice`.
-    fn put_pool(&mut self, slot: Slot, lanes: &[u16], dice: &[Column<T>]) {
+    /// Gives a pool variable, in the lanes of `mask`, the sorted dice that are packed in `dice`.
+    fn put_pool(&mut self, slot: Slot, mask: &Column<T>, dice: &[Column<T>]) {
         let old = self.frame.pools[slot].take().unwrap_or_else(Dice::empty);
-        let scatter = |old, new: &Column<T>| self.columns.scatter(old, lanes, new);
-        self.frame.pools[slot] = Some(old.updated(dice, &self.columns, scatter));
+        let unpack = |old, new: &Column<T>| self.columns.unpack(old, mask, new);
+        self.frame.pools[slot] = Some(old.updated(dice, &self.columns, unpack));
     }
 
     /// The player's dice of a pool variable, from high to low.
@@ -174,7 +171,7 @@ impl<T: Number> Machine<'_, T> {
             }
         }
         for (slot, of_plays) in pools {
-            self.put_pool(slot, &lanes, &self.pack_pools(&of_plays));
+            self.put_pool(slot, mask, &self.pack_pools(&of_plays));
         }
         self.stream.source.single = self.player.rng.clone();
         self.most_steps = self.most_steps.saturating_add(most_taken);
