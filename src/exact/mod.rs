@@ -144,6 +144,7 @@ impl<'a> Solver<'a> {
     }
 
     /// Takes the rounded method wherever there is one, so that tests can hold it against the exact.
+    /// It is no part of the stable interface.
     #[doc(hidden)]
     #[must_use]
     pub fn always_rounded(self) -> Self {
