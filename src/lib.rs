@@ -74,6 +74,7 @@ mod roll;
 mod simulate;
 pub mod strategy;
 pub mod study;
+mod threads;
 mod weights;
 mod words;
 

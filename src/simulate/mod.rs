@@ -45,6 +45,7 @@ pub use tally::Tally;
 use crate::die::lane::Cpu;
 use crate::error::Error;
 use crate::lang::program::{Program, Value};
+use crate::threads::thread_count;
 
 type Progress<'a> = Box<dyn Fn(u64) -> ControlFlow<()> + Send + Sync + 'a>;
 
@@ -78,8 +79,7 @@ impl<'a> Simulator<'a> {
     /// Uses up to this many threads, the caller's included; 0 means one for each core.
     #[must_use]
     pub fn threads(mut self, threads: usize) -> Self {
-        let cores = || std::thread::available_parallelism().map_or(1, usize::from);
-        self.threads = if threads == 0 { cores() } else { threads };
+        self.threads = thread_count(threads);
         self
     }
 

@@ -58,6 +58,7 @@ use crate::budget::{Fault, Result};
 use crate::error::{Error, ErrorKind};
 use crate::fraction::Fraction;
 use crate::lang::program::{Output, Program};
+use crate::threads::thread_count;
 use solved::Solved;
 
 type Progress<'a> = Box<dyn Fn(f64) -> ControlFlow<()> + Send + Sync + 'a>;
@@ -131,9 +132,7 @@ fn solve(
         return Err(Fault::new(ErrorKind::Invalid, "this program has no goal, so it has no best play")
             .help("give it choices with `choose move in {\"roll\", \"hold\"}`, and a goal with `maximize score`"));
     };
-    let cores = || std::thread::available_parallelism().map_or(1, usize::from);
-    let threads = if threads == 0 { cores() } else { threads };
-    Solved::new(program, goal, threads, &Meter::new(budget, goes_on))
+    Solved::new(program, goal, thread_count(threads), &Meter::new(budget, goes_on))
 }
 
 /// The best play of a game. A clone shares it.

@@ -17,6 +17,7 @@ use crate::lang::program::Program;
 use crate::roll::{Play, Roller};
 use crate::simulate::{Series, Simulator, Tally};
 use crate::strategy::Strategist;
+use crate::threads::thread_count;
 
 const STACK_BYTES: usize = 8 << 20;
 
@@ -227,8 +228,7 @@ impl<'a> Runner<'a> {
         if jobs == 1 || self.threads == 1 {
             return work();
         }
-        let cores = thread::available_parallelism().map_or(1, usize::from);
-        let threads = if self.threads == 0 { cores } else { self.threads };
+        let threads = thread_count(self.threads);
         thread::scope(|scope| {
             for _ in 1..threads.min(jobs) {
                 // A thread that cannot start leaves its share to the others.
