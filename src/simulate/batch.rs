@@ -6,6 +6,7 @@
 use super::engine::{Engine, PlayByPlay, Results, Round};
 use super::forever::Pacing;
 use super::machine::{Machine, Outcome, Stop};
+use super::sizes::lanes;
 use super::stored::MAX_STORED_DICE;
 use crate::die::lane::Cpu;
 use crate::interpret::player::{Player, Watch};
@@ -55,6 +56,8 @@ const NARROWEST: Width = if HAS_ALL_WIDTHS { Width::Bits8 } else { Width::Bits16
 pub(super) struct Batcher<'a> {
     pub program: &'a Program,
     pub limit: u64,
+    /// The plays in a full batch.
+    pub lanes: usize,
     cpu: Cpu,
     watch: Watch<'a>,
     width: Width,
@@ -69,7 +72,7 @@ impl<'a> Batcher<'a> {
             && program.goal.is_none()
             && !has_large_pools(program, limit, watch);
         let width = if suits_columns { NARROWEST } else { Width::PlayByPlay };
-        Self { program, cpu, limit, watch, width, engine: None, batches: 0 }
+        Self { program, limit, lanes: lanes(program), cpu, watch, width, engine: None, batches: 0 }
     }
 
     pub fn play(&mut self, batch: Batch) -> Result<Played> {

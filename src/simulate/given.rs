@@ -3,7 +3,6 @@
 use super::batch::{Batch, Batcher, Played};
 use super::engine::{Numbers, Round};
 use super::forever::GAMES;
-use super::sizes::lanes;
 use crate::interpret::limits::{DEFAULT_STEPS, too_rare};
 use crate::lang::source::Result;
 
@@ -48,7 +47,7 @@ impl Batcher<'_> {
             // Enough to finish, at the rate so far. That is only a guess, so they at most double.
             let (done, missing) = (numbers[0].len(), batch.plays - numbers[0].len());
             let guess = 1.25 * (discarded + done as u64) as f64 * missing as f64 / done as f64;
-            let most = batch.pacing.map_or(lanes(self.program), |pacing| GAMES * pacing.passes);
+            let most = batch.pacing.map_or(self.lanes, |pacing| GAMES * pacing.passes);
             let plays = (guess as usize).max(missing).min(2 * round.plays).min(most);
             round = Round { stream: round.stream.wrapping_add(STREAMS_PER_ROUND), plays, ..round };
         }
