@@ -8,6 +8,7 @@ use super::transfer::Traffic;
 use crate::interpret::player::Player;
 use crate::lang::ir::{DISCARDED, Expr, Facts, Kind, Level, Loop, Slot, Stmt};
 use crate::lang::ops::Binary;
+use crate::lang::program::Program;
 
 /// So few plays finish a loop sooner one by one.
 const FEW_PLAYS: usize = 6;
@@ -23,6 +24,8 @@ const LONG_LOOP: u64 = 1 << 12;
 pub(super) enum Last<'e> {
     /// The column means nothing.
     Nothing,
+    /// The same, but the statements are the whole program.
+    End,
     Value(&'e Expr),
     /// The column is the mask of the plays that are not discarded, and pass this test.
     Test(&'e Expr),
@@ -62,12 +65,15 @@ impl<T: Number> Machine<'_, T> {
                 }
                 Stmt::Loop(the_loop) => {
                     let reads = Facts::of(|visit| the_loop.parts(Level::default(), visit)).reads;
-                    let outputs = the_loop.changed();
+                    let mut outputs = the_loop.changed();
                     let mut inputs: Vec<Slot> =
                         reads.into_iter().filter(|&slot| slot < the_loop.first_own).collect();
                     inputs.extend(&outputs);
                     inputs.sort_unstable();
                     inputs.dedup();
+                    if matches!(last, Last::End) {
+                        outputs.retain(|&slot| self.last_reads[slot] > index);
+                    }
                     let start = self.most_steps;
                     self.repeat(
                         the_loop,
@@ -91,7 +97,7 @@ impl<T: Number> Machine<'_, T> {
             }
         }
         match last {
-            Last::Nothing => Ok(live),
+            Last::Nothing | Last::End => Ok(live),
             Last::Value(value) => self.eval(value, &live),
             Last::Test(test) => {
                 self.condition(test, &live).map(|it| self.columns.holding(&it, &live))
@@ -106,7 +112,7 @@ impl<T: Number> Machine<'_, T> {
         mask: &Column<T>,
     ) -> Outcome<Column<T>> {
         match last {
-            Last::Nothing => self.run_alone(stmts, None, mask),
+            Last::Nothing | Last::End => self.run_alone(stmts, None, mask),
             Last::Value(value) => self.run_alone(stmts, Some(value), mask),
             Last::Test(test) => {
                 let values = self.run_alone(stmts, Some(test), mask)?;
@@ -178,6 +184,21 @@ impl<T: Number> Machine<'_, T> {
             active = self.run(&the_loop.body, Last::Test(&the_loop.again), &active)?;
         }
     }
+}
+
+/// For each slot, the index of the program's last statement that reads it. A loop need not bring back
+/// what nothing reads after it.
+pub(super) fn last_reads(program: &Program) -> Vec<usize> {
+    let mut last_reads = vec![0; program.variables.len()];
+    for (index, stmt) in program.body.iter().enumerate() {
+        for slot in Facts::of(|visit| stmt.parts(Level::default(), visit)).reads {
+            last_reads[slot] = index;
+        }
+    }
+    for slot in program.outputs.iter().map(|output| output.slot).chain([DISCARDED]) {
+        last_reads[slot] = usize::MAX;
+    }
+    last_reads
 }
 
 fn is_worth_packing(playing: usize, lanes: usize) -> bool {

@@ -76,13 +76,13 @@ impl Results for Numbers {
 impl<T: Number> Engine for Machine<'_, T> {
     fn play(&mut self, Round { seed, stream, plays }: Round) -> Outcome<Box<dyn Results>> {
         let all = self.start(seed, stream, plays);
-        self.run(&self.program.body, Last::Nothing, &all)?;
+        self.run(&self.program.body, Last::End, &all)?;
         Ok(Box::new((self.outputs(), plays)))
     }
 
     fn play_and_sift(&mut self, Round { seed, stream, plays }: Round) -> Outcome<Kept> {
         let all = self.start(seed, stream, plays);
-        self.run(&self.program.body, Last::Nothing, &all)?;
+        self.run(&self.program.body, Last::End, &all)?;
         self.player.look()?;
         let places = self.columns.indices(&self.not_discarded(&all));
         // If no play is left, the outputs may not be set.

@@ -5,7 +5,7 @@
 
 use super::arithmetic::{Condition, Number};
 use super::column::{Column, Columns};
-use super::control::Last;
+use super::control::{Last, last_reads};
 use super::sizes::lanes;
 use super::spare::SpareRolls;
 use super::stored::Dice;
@@ -52,6 +52,7 @@ pub(super) struct Frame<T> {
 
 pub(super) struct Machine<'a, T> {
     pub program: &'a Program,
+    pub last_reads: Vec<usize>,
     pub columns: Columns<T>,
     pub frame: Frame<T>,
     pub stream: Stream,
@@ -78,7 +79,8 @@ impl<'a, T: Number> Machine<'a, T> {
     pub fn new(program: &'a Program, cpu: Cpu, limit: u64, watch: Watch<'a>) -> Self {
         let (columns, frame) = (Columns::new(cpu, lanes(program)), Frame::new(0, None));
         let (stream, player) = (Stream::new(cpu, 0), Player::new(program, limit, watch));
-        Self { program, columns, frame, stream, player, most_steps: 0, limit, ticks: 0 }
+        let last_reads = last_reads(program);
+        Self { program, last_reads, columns, frame, stream, player, most_steps: 0, limit, ticks: 0 }
     }
 
     /// Starts so many new plays with the dice of one stream, and returns their mask.

@@ -117,6 +117,23 @@ fn numbers_at_the_edge_of_a_lane_are_right() {
 }
 
 #[test]
+fn a_loop_gives_back_whatever_is_read_after_it() {
+    let the_loop =
+        "var a = 0; var n = 0; pool p = 1d2; repeat { a = d4; p = 2d2; n += 1 } until d3 == 1";
+    for rest in [
+        "a",
+        "min(n, 5)",
+        "count(p == 1)",
+        "if d2 == 1 { a = 9 }; a",
+        "repeat { n = 0 } until d2 == 1; a",
+        "var b = 0; repeat { b = a } until d2 == 1; b",
+        "given a > 1; min(n, 5)",
+    ] {
+        assert_agrees_with_the_odds(&format!("{the_loop}; {rest}"), 100_000);
+    }
+}
+
+#[test]
 fn the_largest_batches_of_a_loop_are_right() {
     assert_agrees_with_the_odds(games::find("delta").unwrap().source(), 1_000_000);
 }
