@@ -250,24 +250,28 @@ impl<'a, T: Number> Machine<'a, T> {
         mut take: impl FnMut(&mut Self, &B, &Column<T>) -> Outcome<()>,
     ) -> Outcome<()> {
         let (mut rest, branch) = (mask.clone(), self.frame.spares.open());
-        let mut has_rest = true;
         for (condition, body) in arms {
             let condition = self.condition(condition, &rest)?;
             let [taken, others] = self.columns.split(condition, &rest);
             if self.columns.any(&taken) {
-                let arm = self.frame.spares.start_arm();
-                take(self, body, &taken)?;
-                self.frame.spares.end_arm(arm);
+                self.in_arm(|machine| take(machine, body, &taken))?;
             }
-            (has_rest, rest) = (self.columns.any(&others), others);
-            if !has_rest {
-                break;
+            rest = others;
+            if !self.columns.any(&rest) {
+                self.frame.spares.close(branch);
+                return Ok(());
             }
         }
-        if has_rest {
-            take(self, otherwise, &rest)?;
-        }
+        take(self, otherwise, &rest)?;
         self.frame.spares.close(branch);
+        Ok(())
+    }
+
+    /// Does `work` in one arm of a branch, whose rolls the later arms may then take.
+    fn in_arm(&mut self, work: impl FnOnce(&mut Self) -> Outcome<()>) -> Outcome<()> {
+        let arm = self.frame.spares.start_arm();
+        work(self)?;
+        self.frame.spares.end_arm(arm);
         Ok(())
     }
 
@@ -315,9 +319,7 @@ impl<'a, T: Number> Machine<'a, T> {
             let fits = self.within(&subject, arm.patterns.iter().copied());
             let [taken, others] = self.columns.split(self.columns.is_not_zero(fits), &rest);
             if self.columns.any(&taken) {
-                let start = self.frame.spares.start_arm();
-                self.merge(&mut result, &arm.value, &taken)?;
-                self.frame.spares.end_arm(start);
+                self.in_arm(|machine| machine.merge(&mut result, &arm.value, &taken))?;
             }
             rest = others;
         }
