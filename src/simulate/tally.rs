@@ -132,7 +132,7 @@ impl Counter {
         let table = &mut self.table
             [low.into().abs_diff(self.first) as usize..=high.into().abs_diff(self.first) as usize];
         if table.len() as u64 > NARROW_RANGE {
-            return count_one_by_one(values, low, table);
+            return count_one_by_one(self.cpu, values, low, table);
         }
         // 255 is no offset, so the padding counts as nothing.
         self.bytes.resize(values.len().next_multiple_of(BLOCK), 0);
@@ -175,14 +175,27 @@ impl Counter {
 }
 
 /// The count of `low` is the first in `table`.
-fn count_one_by_one<T: Lane>(values: &[T], low: T, table: &mut [u64]) {
-    let mut count = |value: &T| table[(*value).into().wrapping_sub(low.into()) as usize] += 1;
-    // Groups let the compiler unroll the loop.
-    let (groups, rest) = values.as_chunks::<8>();
-    for group in groups {
-        group.iter().for_each(&mut count);
+fn count_one_by_one<T: Lane>(cpu: Cpu, values: &[T], low: T, table: &mut [u64]) {
+    let mut places = [0; 1024];
+    for values in values.chunks(places.len()) {
+        // SIMD subtracts, which leaves less to do for each value.
+        let places = &mut places[..values.len()];
+        cpu.run(
+            #[inline(always)]
+            || {
+                for (place, &value) in places.iter_mut().zip(values) {
+                    *place = value.into().wrapping_sub(low.into()) as u32;
+                }
+            },
+        );
+        let mut count = |&place: &u32| table[place as usize] += 1;
+        // Groups let the compiler unroll the loop.
+        let (groups, rest) = places.as_chunks::<8>();
+        for group in groups {
+            group.iter().for_each(&mut count);
+        }
+        rest.iter().for_each(count);
     }
-    rest.iter().for_each(count);
 }
 
 /// The counts of all threads, for each output.
