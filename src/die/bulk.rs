@@ -1,9 +1,5 @@
 //! Many rolls at once.
 
-use rand::{Rng, SeedableRng};
-use rand_xoshiro::{SplitMix64, Xoshiro256PlusPlus};
-
-use super::generators::GENERATORS;
 use super::lane::{Cpu, Lane};
 use super::sampler::{Alias, FEW_FACES, Sampler, Shortcut, Steps, Table};
 use super::words::{MOST_TICKETS, STRETCH, Source, Word, Words, tickets_in_short_word};
@@ -48,27 +44,17 @@ impl SmallDie {
 
 impl Stream {
     pub fn new(cpu: Cpu, seed: u64) -> Self {
-        let (state, single) = (Default::default(), Xoshiro256PlusPlus::seed_from_u64(0));
-        let mut stream = Self {
-            source: Source { cpu, state, single },
+        Self {
+            source: Source::new(cpu, seed, 0),
             short: Words::new(),
             long: Words::new(),
             bytes: Box::new(Bytes([[0; 2]; _])),
-        };
-        stream.restart(seed, 0);
-        stream
+        }
     }
 
     /// Moves to the start of a seed's stream with this index.
     pub fn restart(&mut self, seed: u64, index: u64) {
-        // Streams take stretches of one SplitMix64 sequence that do not overlap.
-        const SPLITMIX_STEP: u64 = 0x9e37_79b9_7f4a_7c15;
-        const WORDS: u64 = 4 * (GENERATORS as u64 + 1);
-        let start = SplitMix64::seed_from_u64(seed).next_u64();
-        let skipped = index.wrapping_mul(WORDS).wrapping_mul(SPLITMIX_STEP);
-        let mut seeder = SplitMix64::seed_from_u64(start.wrapping_add(skipped));
-        self.source.state = std::array::from_fn(|_| std::array::from_fn(|_| seeder.next_u64()));
-        self.source.single = Xoshiro256PlusPlus::from_rng(&mut seeder);
+        self.source = Source::new(self.source.cpu, seed, index);
     }
 
     /// Fills `faces`, a whole number of blocks, with rolls of a die whose faces fit `T`.

@@ -8,7 +8,7 @@ pub(crate) mod lane;
 mod rolling;
 pub(crate) mod sampler;
 pub(crate) mod weight;
-mod words;
+pub(crate) mod words;
 
 use std::fmt;
 use std::sync::Arc;

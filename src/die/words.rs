@@ -6,10 +6,10 @@
 
 use fearless_simd::prelude::*;
 use fearless_simd::{dispatch, u16x32, u32x16};
-use rand::Rng;
-use rand_xoshiro::Xoshiro256PlusPlus;
+use rand::{Rng, SeedableRng};
+use rand_xoshiro::{SplitMix64, Xoshiro256PlusPlus};
 
-use super::generators::{Generators, State};
+use super::generators::{GENERATORS, Generators, State};
 use super::lane::Cpu;
 
 /// Words that are made at a time: few enough to stay in the first-level cache.
@@ -18,7 +18,7 @@ pub(super) const MOST_TICKETS: usize = 4;
 /// Of all 16-bit words, fewer than this may need replacing. With more, fewer tickets are faster.
 const MOST_REPLACED: u32 = 128;
 
-pub(super) trait Word: Copy + Ord + Default + Into<u64> {
+pub(super) trait Word: Copy + PartialEq + Default {
     fn wrap(value: u64) -> Self;
     fn low_product(self, other: Self) -> Self;
     fn high_product(self, other: Self) -> Self;
@@ -32,6 +32,20 @@ pub(crate) struct Source {
     pub(super) state: State,
     /// For replacements, and for everything that is rolled one die at a time.
     pub single: Xoshiro256PlusPlus,
+}
+
+impl Source {
+    /// The start of a seed's stream with this index.
+    pub fn new(cpu: Cpu, seed: u64, index: u64) -> Self {
+        // Streams take stretches of one SplitMix64 sequence that do not overlap.
+        const SPLITMIX_STEP: u64 = 0x9e37_79b9_7f4a_7c15;
+        const WORDS: u64 = 4 * (GENERATORS as u64 + 1);
+        let start = SplitMix64::seed_from_u64(seed).next_u64();
+        let skipped = index.wrapping_mul(WORDS).wrapping_mul(SPLITMIX_STEP);
+        let mut seeder = SplitMix64::seed_from_u64(start.wrapping_add(skipped));
+        let state = std::array::from_fn(|_| std::array::from_fn(|_| seeder.next_u64()));
+        Self { cpu, state, single: Xoshiro256PlusPlus::from_rng(&mut seeder) }
+    }
 }
 
 macro_rules! word {
@@ -131,8 +145,6 @@ impl<W: Word> Words<W> {
 
 #[cfg(test)]
 mod tests {
-    use super::super::bulk::Stream;
-    use super::super::generators::GENERATORS;
     use super::*;
 
     /// The expected words are those of NumPy's `SFC64` from the same state.
@@ -141,7 +153,7 @@ mod tests {
         let expected =
             [(0, 4), (2, 0x1b00_0042), (19, 0xcd52_7698_dd82_1546), (999, 0xb4f7_75bd_a8a5_cc02)];
         for lane in 0..GENERATORS {
-            let mut source = Stream::new(Cpu::detect(), 7).source;
+            let mut source = Source::new(Cpu::detect(), 7, 0);
             for (state, word) in source.state.iter_mut().zip([1, 2, 3, 1]) {
                 state[lane] = word;
             }
@@ -157,7 +169,7 @@ mod tests {
     /// A bias of one word in 65,536 would hide from any test of frequencies.
     #[test]
     fn the_words_that_are_kept_give_every_case_equally_often() {
-        let mut source = Stream::new(Cpu::detect(), 7).source;
+        let mut source = Source::new(Cpu::detect(), 7, 0);
         for bound in [3, 6, 10, 20, 100] {
             let (mut words, tickets) = (vec![0; 1 << 21], tickets_in_short_word(bound));
             let cases = usize::from(bound).pow(tickets as u32);

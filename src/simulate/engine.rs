@@ -6,8 +6,8 @@ use super::control::Last;
 use super::forever::Pacing;
 use super::machine::{Machine, Outcome};
 use super::tally::Counter;
-use crate::die::bulk::Stream;
 use crate::die::lane::Cpu;
+use crate::die::words::Source;
 use crate::interpret::player::Player;
 use crate::lang::program::{Endless, Program};
 
@@ -108,9 +108,7 @@ pub(super) struct PlayByPlay<'a> {
 
 impl PlayByPlay<'_> {
     pub fn start(&mut self, round: Round) {
-        let mut stream = Stream::new(self.cpu, round.seed);
-        stream.restart(round.seed, round.stream);
-        self.player.rng = stream.source.single;
+        self.player.rng = Source::new(self.cpu, round.seed, round.stream).single;
     }
 
     pub fn record(&self, numbers: &mut Numbers) {
