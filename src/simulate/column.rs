@@ -312,6 +312,7 @@ impl<T: Lane> Columns<T> {
     }
 }
 
+/// Every buffer has room for a full batch, so these may go past the lanes of the packed column.
 impl<T: Lane + Pack> Columns<T> {
     /// The `count` lanes of a longer column that are in `mask`, packed together.
     pub fn pack(&self, spread: &Column<T>, mask: &Column<T>, count: usize) -> Column<T> {

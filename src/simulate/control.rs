@@ -12,7 +12,8 @@ use crate::lang::program::Program;
 
 /// So few plays finish a loop sooner one by one.
 const FEW_PLAYS: usize = 6;
-/// The plays of a loop are packed together once that saves this share of the lanes, and so many.
+/// A loop's plays are packed together once that saves at least this share of the lanes, and at least
+/// this many. Both were tuned on the looping games of the benchmark.
 const PERCENT_SAVED: usize = 58;
 const LANES_SAVED: usize = 512;
 /// After this many steps in a loop, and at each doubling, one play finishes alone. An endless game
@@ -24,7 +25,7 @@ const LONG_LOOP: u64 = 1 << 12;
 pub(super) enum Last<'e> {
     /// The column means nothing.
     Nothing,
-    /// The same, but the statements are the whole program.
+    /// The same, and the statements are `program.body`, so `last_reads` tells what a loop must bring back.
     End,
     Value(&'e Expr),
     /// The column is the mask of the plays that are not discarded, and pass this test.
@@ -186,12 +187,12 @@ impl<T: Number> Machine<'_, T> {
     }
 }
 
-/// For each slot, the index of the program's last statement that reads it. A loop need not bring back
-/// what nothing reads after it.
+/// For each slot, the index of the program's last statement that reads it, or 0 if none does. The
+/// outputs and the flag of discarded plays are read after them all.
 pub(super) fn last_reads(program: &Program) -> Vec<usize> {
     let mut last_reads = vec![0; program.variables.len()];
     for (index, stmt) in program.body.iter().enumerate() {
-        for slot in Facts::of(|visit| stmt.parts(Level::default(), visit)).reads {
+        for slot in stmt.facts().reads {
             last_reads[slot] = index;
         }
     }

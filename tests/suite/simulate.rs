@@ -118,19 +118,21 @@ fn numbers_at_the_edge_of_a_lane_are_right() {
 
 #[test]
 fn a_loop_gives_back_whatever_is_read_after_it() {
-    let the_loop =
-        "var a = 0; var n = 0; pool p = 1d2; repeat { a = d4; p = 2d2; n += 1 } until d3 == 1";
+    // The state grows with each pass, so one that is left from an earlier pass has other odds.
+    let the_loop = "var a = 0; pool p = 2d1
+        repeat { a = min(a + 1, 9); p = highest(2, pool(p, d4)) } until d3 == 1";
     for rest in [
         "a",
-        "min(n, 5)",
-        "count(p == 1)",
-        "if d2 == 1 { a = 9 }; a",
-        "repeat { n = 0 } until d2 == 1; a",
+        "count(p == 4)",
+        "if d2 == 1 { a = 0 }; a",
+        "var n = 0; repeat { n = d2 } until n == 1; a",
         "var b = 0; repeat { b = a } until d2 == 1; b",
-        "given a > 1; min(n, 5)",
+        "given a > 5; count(p == 4)",
     ] {
         assert_agrees_with_the_odds(&format!("{the_loop}; {rest}"), 100_000);
     }
+    let discarding = "let r = d9; var a = 0; repeat { a += 1; given a <= r } until d3 == 1; r";
+    assert_agrees_with_the_odds(discarding, 100_000);
 }
 
 #[test]
