@@ -44,7 +44,8 @@ fn function_names<'a>(section: &CustomSectionReader<'a>) -> Result<Vec<(u32, &'a
         let Name::Function(namings) = kind? else { continue };
         for naming in namings {
             let naming = naming?;
-            names.push((naming.index, naming.name));
+            // `<Type as Trait>::method` belongs with the type's other methods.
+            names.push((naming.index, naming.name.trim_start_matches('<')));
         }
     }
     Ok(names)
