@@ -142,9 +142,10 @@ impl Trial<'_> {
 
     /// The variables that the passes change and the outputs depend on.
     fn watched(&self) -> Vec<Slot> {
-        let mut needed = self.game.outputs.iter().flat_map(|stmt| stmt.facts().reads).collect();
+        let mut needed = BTreeSet::new();
+        needed.extend(self.game.outputs.iter().flat_map(|stmt| stmt.facts().reads));
         let mut known = None;
-        while known.replace(BTreeSet::len(&needed)) != Some(needed.len()) {
+        while known.replace(needed.len()) != Some(needed.len()) {
             add_needs(&self.game.passes.body, &mut needed);
         }
         let mut changed = self.game.passes.changed();

@@ -76,6 +76,8 @@ pub(super) fn trimmed_sum(
     };
     let mut weights: Vec<_> =
         sums.terms().map(|(steps, weight)| Ok((value(steps)?, weight))).collect::<Result<_>>()?;
-    weights.sort_by_key(|(value, _)| *value);
+    if !from_top {
+        weights.reverse();
+    }
     Ok(Some(Dist::new(weights, total, RBig::ZERO)))
 }
