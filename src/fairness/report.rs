@@ -1,6 +1,7 @@
 //! What the rolls say about each die.
 
 use rustc_hash::FxHashMap;
+use tiny_sort::stable::sort_by_key;
 
 use super::bounds::{clopper_pearson, rolls_to_certify, rolls_to_reject};
 use super::pearson::{self, Method, Test};
@@ -157,7 +158,7 @@ impl Checker {
                 reports.push((place, self.measure(sample, &mut shared)));
             }
         }
-        reports.sort_by_key(|(place, _)| *place);
+        sort_by_key(&mut reports, |(place, _)| *place);
         reports.into_iter().map(|(_, report)| report).collect()
     }
 

@@ -7,6 +7,8 @@
 
 use std::rc::Rc;
 
+use tiny_sort::stable::sort_by_key;
+
 use super::group::{Group, asks_about};
 use super::rewrite::{Rewriter, uses};
 use super::{Action, MAX_ARRANGED, Planner};
@@ -153,7 +155,7 @@ impl Planner<'_> {
                 *before -= group.binds.iter().filter(|&bind| bind < before).count();
             }
         }
-        joints.sort_by_key(|(before, _)| *before);
+        sort_by_key(&mut joints, |(before, _)| *before);
         Ok(joints)
     }
 

@@ -1,5 +1,7 @@
 //! Finds the column of words that says which die each row is of.
 
+use tiny_sort::stable::sort_by_key;
+
 use super::LogReader;
 use super::cell::words;
 use super::column::{Column, mention_all};
@@ -29,7 +31,7 @@ pub fn choose(plan: &mut Plan, options: &LogReader, table: &Table<'_>) -> Result
     }
     let mut names: Vec<Column<'_>> =
         plan.open(table).into_iter().filter(|&it| could_be_label(it)).collect();
-    names.sort_by_key(|&column| !names_dice(column));
+    sort_by_key(&mut names, |&column| !names_dice(column));
     if is_row_of_rolls {
         return label_rows(plan, options, table, &names);
     }
@@ -137,7 +139,7 @@ fn which_label(labels: &[Column<'_>]) -> Doubt {
     }
     if let [first, second, ..] = labels {
         let mut both = [first, second];
-        both.sort_by_key(|column| column.index);
+        sort_by_key(&mut both, |column| column.index);
         doubt = doubt.or("if each pair of labels is a die", both.map(by));
     }
     if has_sizes {

@@ -1,6 +1,7 @@
 //! `def`s and settings, and the lookup of names.
 
 use rustc_hash::FxHashMap;
+use tiny_sort::stable::sort_by_key;
 
 use super::typed::{Checked, CheckedPool};
 use super::{Binding, Checker, Scope, Setting, call, closest};
@@ -69,7 +70,7 @@ impl<'a> Recipes<'a> {
         let mut supplied: Vec<_> =
             settings.iter().filter(|s| defs.clone().all(|(name, _)| name != s.name)).collect();
         // Plain values go first, so that other settings can use them in any order.
-        supplied.sort_by_key(|setting| !setting.script.footprint.mentions.is_empty());
+        sort_by_key(&mut supplied, |setting| !setting.script.footprint.mentions.is_empty());
         for Setting { name, script } in supplied {
             recipes.add(name, &[], Body::Set(&script.body), &script.footprint, sources)?;
         }

@@ -1,5 +1,7 @@
 //! What each modifier does for each reader, and in which order.
 
+use tiny_sort::stable::sort_by_key;
+
 use super::modifier::Written;
 use super::reader::{Reader, Reading};
 use super::spell::{Dice, counted_dice, faces_of};
@@ -114,7 +116,7 @@ fn put_in_order(steps: &mut [Step], reading: &mut Reading) {
             reading.choose(format!("{} before {}", verbs(after).0, verbs(before).1));
         }
     }
-    steps.sort_by_key(Step::stage);
+    sort_by_key(steps, Step::stage);
 }
 
 fn verbs(stage: Stage) -> (&'static str, &'static str) {

@@ -1,6 +1,7 @@
 //! Figures of the mean, or of the chance of yes, against a swept name.
 
 use indexmap::IndexMap;
+use tiny_sort::stable::sort_by;
 
 use super::figure::{Figure, Height, Mark, Scale, Series};
 use crate::lang::program::Value;
@@ -49,7 +50,7 @@ pub fn figure(
     let mut series: Vec<Series> = all.into_values().collect();
     // A list may be in any order.
     for each in &mut series {
-        each.points.sort_by(|a, b| a.0.total_cmp(&b.0));
+        sort_by(&mut each.points, |a, b| a.0.total_cmp(&b.0));
     }
     let (y_label, height) = if kind == Kind::YesNo {
         ("chance of yes", Height::Chance)

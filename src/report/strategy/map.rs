@@ -1,8 +1,9 @@
 //! The best option of a choice over two of its variables.
 
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::BTreeMap;
 
 use serde::Serialize;
+use tiny_sort::stable::sort_by_key;
 
 use super::rules::Rules;
 use crate::report::numbers::round_step;
@@ -56,7 +57,7 @@ fn map(advice: &Advice<'_>) -> Option<Map> {
     }
     if columns.len() > 2 {
         // The axes go to the variables with the most values, give or take a factor of two.
-        columns.sort_by_key(|&column| advice.values[column].values.len().ilog2());
+        sort_by_key(&mut columns, |&column| advice.values[column].values.len().ilog2());
     }
     let (mut x, mut y) = (columns.pop(), columns.pop());
     if y.is_some() {
@@ -76,7 +77,7 @@ fn map(advice: &Advice<'_>) -> Option<Map> {
     }
 
     let ((x_axis, x_cell), (y_axis, y_cell)) = (axis(advice, x, &rows), axis(advice, y, &rows));
-    let options = Vec::from_iter(rows.iter().map(|&row| best.ranks[row]).collect::<BTreeSet<_>>());
+    let options = distinct(rows.iter().map(|&row| best.ranks[row]).collect());
     let mut cells = BTreeMap::new();
     for &row in &rows {
         cells
@@ -116,7 +117,7 @@ fn axis<'a>(
 ) -> (Axis, impl Fn(usize) -> usize + use<'a>) {
     let ranked = column.map(|column| &advice.values[column]);
     let rank = move |row: usize| ranked.map_or(0, |ranked| ranked.ranks[row]);
-    let used = Vec::from_iter(rows.iter().map(|&row| rank(row)).collect::<BTreeSet<_>>());
+    let used = distinct(rows.iter().map(|&row| rank(row)).collect());
     let step = used.len().div_ceil(MOST_CELLS).max(1);
     let (name, cells) =
         (column.map_or("", |it| &advice.columns[it].name), used.len().div_ceil(step));
@@ -135,4 +136,10 @@ fn axis<'a>(
         axis.ticks = ticks.into_iter().map(tick).collect();
     }
     (axis, move |row| used.partition_point(|&other| other < rank(row)) / step)
+}
+
+fn distinct(mut ranks: Vec<u32>) -> Vec<u32> {
+    ranks.sort_unstable();
+    ranks.dedup();
+    ranks
 }

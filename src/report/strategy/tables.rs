@@ -1,5 +1,7 @@
 //! Lays out the page of a strategy.
 
+use tiny_sort::stable::sort_by;
+
 use super::amount;
 use super::rules::{Rules, Run};
 use crate::hint::{Change, Hint};
@@ -160,7 +162,7 @@ fn add_options(page: &mut Page, strategy: &Strategy, advice: &Advice<'_>, option
         let mut table = Table::new([advice.name(), value, "loss"]).left_aligned(1);
         let mut order: Vec<usize> = (0..position.options.len()).collect();
         let loss = |place: usize| position.options[place].loss.unwrap_or(f64::INFINITY);
-        order.sort_by(|&a, &b| {
+        sort_by(&mut order, |&a, &b| {
             loss(a).total_cmp(&loss(b)).then((a != position.best).cmp(&(b != position.best)))
         });
         let shown = if options.all_rows { order.len() } else { order.len().min(MOST_ROWS) };
