@@ -84,7 +84,7 @@ test("size", () => {
   const sizes = files.map(
     (file) => gzipSync(readFileSync(`${file.parentPath}/${file.name}`)).length,
   );
-  console.log(`First visit, with gzip: ${(sizes.reduce((a, b) => a + b) / 1e6).toFixed(2)} MB`);
+  console.log(`First visit, with gzip: ${(sizes.reduce((a, b) => a + b) / 1e6).toFixed(3)} MB`);
 });
 
 test("speed", async ({ page }) => {
