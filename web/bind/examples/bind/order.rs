@@ -1,7 +1,7 @@
-//! Puts a module's functions in order of name, and drops the names.
+//! Puts a module's functions in order of name, and drops its custom sections, which hold the names.
 //!
-//! The copies of a generic function are then side by side, where gzip finds what they share. That makes
-//! the download 3% smaller than in wasm-bindgen's order, which is by size.
+//! The copies of a generic function are then side by side, where gzip finds what they share. That
+//! makes the download 3% smaller than in wasm-bindgen's order, which is by size.
 
 use std::collections::HashMap;
 use std::convert::Infallible;
@@ -14,7 +14,7 @@ use wasmparser::{
 };
 
 pub fn by_name(wasm: &[u8]) -> Result<Vec<u8>, Error> {
-    let (mut imported, mut own, mut names) = (0, 0, HashMap::new());
+    let (mut imported, mut bodies, mut names) = (0, Vec::new(), HashMap::new());
     for payload in Parser::new(0).parse_all(wasm) {
         match payload? {
             Payload::ImportSection(section) => {
@@ -22,14 +22,14 @@ pub fn by_name(wasm: &[u8]) -> Result<Vec<u8>, Error> {
                     imported += u32::from(matches!(import?.ty, TypeRef::Func(_)));
                 }
             }
-            Payload::FunctionSection(section) => own = section.count(),
+            Payload::CodeSectionEntry(body) => bodies.push(body.as_bytes()),
             Payload::CustomSection(section) => names.extend(function_names(&section)?),
             _ => {}
         }
     }
     // Imported functions have the first indices, and keep them.
-    let mut order: Vec<u32> = (0..own).collect();
-    order.sort_by_key(|place| names.get(&(imported + place)));
+    let mut order: Vec<u32> = (0..bodies.len() as u32).collect();
+    order.sort_by_key(|&place| (names.get(&(imported + place)), bodies[place as usize]));
     let moves = (imported..).zip(&order).map(|(new, place)| (imported + place, new)).collect();
 
     let mut module = Module::new();
@@ -44,11 +44,17 @@ fn function_names<'a>(section: &CustomSectionReader<'a>) -> Result<Vec<(u32, &'a
         let Name::Function(namings) = kind? else { continue };
         for naming in namings {
             let naming = naming?;
-            // `<Type as Trait>::method` belongs with the type's other methods.
-            names.push((naming.index, naming.name.trim_start_matches('<')));
+            names.push((naming.index, family(naming.name)));
         }
     }
     Ok(names)
+}
+
+/// A name without the hash of one copy, and without the `<` that would part `<Type as Trait>::method`
+/// from the type's other methods.
+fn family(name: &str) -> &str {
+    let name = name.rsplit_once("::h").map_or(name, |(path, _)| path);
+    name.trim_start_matches('<')
 }
 
 struct Reordering {
