@@ -143,7 +143,7 @@ impl Checker {
     /// Samples with the same model and number of rolls share nearly all of the work.
     fn measure_all(&self, samples: &[Sample]) -> Vec<Report> {
         let mut sorted: Vec<(usize, &Sample)> = samples.iter().enumerate().collect();
-        sorted.sort_by_cached_key(|(_, sample)| (sample.rolls(), sample.model.name()));
+        sort_by_key(&mut sorted, |&(_, sample)| (sample.rolls(), sample.model.name()));
         let mut reports = Vec::new();
         for group in sorted.chunk_by(|(_, a), (_, b)| a.rolls() == b.rolls() && a.model == b.model)
         {

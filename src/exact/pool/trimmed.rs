@@ -76,6 +76,7 @@ pub(super) fn trimmed_sum(
     };
     let mut weights: Vec<_> =
         sums.terms().map(|(steps, weight)| Ok((value(steps)?, weight))).collect::<Result<_>>()?;
+    // The terms ascend, so their values then descend.
     if !from_top {
         weights.reverse();
     }

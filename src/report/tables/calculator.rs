@@ -2,8 +2,6 @@
 
 use std::cmp::Reverse;
 
-use tiny_sort::stable::sort_by_key;
-
 use super::measures;
 use crate::report::distribution::{Distribution, Kind};
 use crate::report::numbers::rounded_percent;
@@ -57,7 +55,7 @@ fn table(
     // Ranges read best in order, and those at the ends may be narrower than the others.
     let usual_sort = if rows.step.is_some() { Sort::Value } else { Sort::Count };
     if options.sort.unwrap_or(usual_sort) == Sort::Count && options.cumulative.is_none() {
-        sort_by_key(&mut order, |&place| Reverse((counts[place], &rows.rows[place].low)));
+        order.sort_by_key(|&place| Reverse((counts[place], &rows.rows[place].low)));
     }
 
     let is_whole = |count: &u64| u128::from(*count) * 100 % u128::from(trials) == 0;
