@@ -152,7 +152,12 @@ pub(super) fn power(base: Slice<'_>, n: u64, spare: f64, meter: &Meter<'_>) -> R
         } else {
             None
         };
-        let terms = recurrence.run(degree as u64, enough, (result_words, base_words), meter)?;
+        let lengths = (result_words, base_words);
+        let terms = if enough.is_none() && is_symmetric(base) {
+            mirrored(recurrence.run(degree as u64 / 2, None, lengths, meter)?, degree as i64)
+        } else {
+            recurrence.run(degree as u64, enough, lengths, meter)?
+        };
         return Ok(Grid { first, ..grid }.values(terms.into_iter()));
     }
     meter.afford(by_squaring.min(by_adding))?;
@@ -163,6 +168,25 @@ pub(super) fn power(base: Slice<'_>, n: u64, spare: f64, meter: &Meter<'_>) -> R
         let square = convolve(&sum, &sum, meter)?;
         if n >> bit & 1 == 1 { convolve(&square, base, meter) } else { Ok(square) }
     })
+}
+
+/// Whether the weights read the same from both ends, as a fair die's do. Then so do its powers.
+fn is_symmetric(base: Slice<'_>) -> bool {
+    let (low, high) = (base[0].0, base[base.len() - 1].0);
+    base.iter().zip(base.iter().rev()).all(|((rising, weight), (falling, other))| {
+        rising.abs_diff(low) == high.abs_diff(*falling) && weight == other
+    })
+}
+
+/// All the terms of a symmetric polynomial, from those up to its middle.
+fn mirrored(mut terms: Weights, degree: i64) -> Weights {
+    let below_middle = terms.partition_point(|(step, _)| 2 * step < degree);
+    terms.reserve(below_middle);
+    for index in (0..below_middle).rev() {
+        let (step, weight) = terms[index].clone();
+        terms.push((degree - step, weight));
+    }
+    terms
 }
 
 /// The weights of the sum of many copies each of several values, such as `300d6 + 200d8`. `None`

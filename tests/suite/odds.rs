@@ -115,6 +115,15 @@ fn sums_agree_with_adding_one_die_at_a_time() {
 }
 
 #[test]
+fn sums_of_symmetric_dice_are_right_on_both_sides_of_the_middle() {
+    for die in ["d4", "d7", "dw{1, 2, 2, 1}", "d{-7, -3, 1}", "d{0, 1, 3, 4}", "d{0, 1, 2, 4}"] {
+        for count in ["40", "41"] {
+            assert_same(&format!("{count}{die}"), &one_by_one(count, die));
+        }
+    }
+}
+
+#[test]
 fn fair_keeps_agree_with_the_general_walk() {
     for (count, die, kept) in
         [(12, "d10", 5), (9, "dF", 8), (7, "d20", 1), (5, "d6", 5), (3, "d1", 2)]
