@@ -80,19 +80,19 @@ fn quartiles(dist: &Dist) -> Option<[i64; 3]> {
     let weight_of =
         |share: RBig| UBig::try_from((share.relax() * &dist.total).ceil()).unwrap_or_default();
     let mut rows = dist.weights.iter();
-    let (mut value, mut before, mut sum) = (None, UBig::ZERO, UBig::ZERO);
+    let (mut row, mut sum) = (None, UBig::ZERO);
     let mut quartiles = [0; 3];
     for (quartile, quarters) in quartiles.iter_mut().zip(1u8..) {
         let share = (RBig::ONE - &dist.never) * RBig::from_parts(quarters.into(), 4u8.into());
         let perhaps = weight_of(&share - &unresolved);
         let surely = if is_tiny { perhaps.clone() } else { weight_of(share) };
-        while value.is_none() || sum < surely {
-            let (next, weight) = rows.next()?;
-            (value, before) = (Some(*next), sum);
-            sum = &before + weight;
+        while row.is_none() || sum < surely {
+            row = rows.next();
+            sum += &row?.1;
         }
-        *quartile = value?;
-        if before >= perhaps && !dist.tail.starts_at(*quartile) {
+        let (value, weight) = row?;
+        *quartile = *value;
+        if &sum - weight >= perhaps && !dist.tail.starts_at(*value) {
             return None;
         }
     }

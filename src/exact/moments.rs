@@ -1,7 +1,12 @@
 //! The moments of a value, from which its mean and its variance follow.
 
-use dashu_int::{IBig, UBig};
+use dashu_int::{IBig, UBig, Word};
 use dashu_ratio::RBig;
+
+use crate::weights::series::add_product;
+
+/// Room for a value's square, and for the carries of adding up.
+const SPARE_WORDS: usize = (3 * u64::BITS / Word::BITS) as usize;
 
 /// The sums of p, p x and p x^2 over the plays that end.
 #[derive(Clone, Debug)]
@@ -9,13 +14,18 @@ pub(super) struct Moments(pub [RBig; 3]);
 
 impl Moments {
     pub fn of(weights: &[(i64, UBig)], total: &UBig) -> Self {
-        let mut sums = [IBig::ZERO; 3];
+        // Sums in place spare each value several allocations.
+        let longest = weights.iter().map(|(_, weight)| weight.as_words().len()).max().unwrap_or(0);
+        let [mut all, mut gains, mut losses, mut squares] =
+            std::array::from_fn(|_| vec![0; longest + SPARE_WORDS]);
         for (value, weight) in weights {
-            let first = IBig::from(*value) * weight;
-            sums[0] += weight;
-            sums[2] += &first * value;
-            sums[1] += first;
+            let (weight, size) = (weight.as_words(), UBig::from(value.unsigned_abs()));
+            add_product(&mut all, weight, &[1]);
+            add_product(if *value < 0 { &mut losses } else { &mut gains }, weight, size.as_words());
+            add_product(&mut squares, weight, size.sqr().as_words());
         }
+        let whole = |words: &[Word]| IBig::from(UBig::from_words(words));
+        let sums = [whole(&all), whole(&gains) - whole(&losses), whole(&squares)];
         Self(sums.map(|sum| RBig::from_parts(sum, total.clone())))
     }
 
