@@ -125,6 +125,16 @@ impl<'a> Meter<'a> {
         result
     }
 
+    /// Runs a task on an allowance of its own, which takes nothing from what is left.
+    pub fn beside<T>(&self, allowance: f64, task: impl FnOnce() -> T) -> T {
+        let left = self.limit.get() - self.spent.get();
+        self.grant(allowance);
+        let result = self.within(allowance, task);
+        self.limit.set(self.spent.get() + left);
+        self.next_report.set(self.next_report.get().min(self.limit.get()));
+        result
+    }
+
     /// Sees to it that this much work is left, whatever has been spent.
     pub fn grant(&self, work: f64) {
         self.limit.set(self.limit.get().max(self.spent.get() + work));

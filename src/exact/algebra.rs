@@ -35,7 +35,13 @@ pub(crate) struct Algebra<'a> {
 
 impl Algebra<'_> {
     fn context(&self, exact_work: Option<f64>) -> Context<'_> {
-        Context { meter: self.meter, texts: &[], cut: 0.0, exact_work, losses: Cell::default() }
+        Context {
+            meter: self.meter,
+            texts: &[],
+            cut: 0.0,
+            exact_work,
+            is_rounded: Cell::new(false),
+        }
     }
 
     /// `op` on two independent values.

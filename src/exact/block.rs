@@ -4,16 +4,17 @@ use std::rc::Rc;
 use std::sync::Arc;
 
 use dashu_int::UBig;
+use dashu_ratio::RBig;
 use rustc_hash::FxHashSet;
 use smallvec::{SmallVec, smallvec};
 
 use super::dist::{Dist, mix};
 use super::eval::Evaluator;
-use super::plan::{Action, Joint, Layout, Plan, Step};
+use super::plan::{Action, Joint, Layout, Plan, Step, slice_endings};
 use super::table::{Cases, State, Table};
 use crate::budget::Result;
 use crate::budget::cost::{GATHER_WORK, gcd_work, words};
-use crate::lang::ir::{Expr, LoopKind, Slot};
+use crate::lang::ir::{Expr, Kind, LoopKind, Slot};
 use crate::weights::list::{mass, merge};
 use crate::weights::totals::{ratio, reduced};
 
@@ -63,16 +64,22 @@ impl Evaluator<'_> {
         if dist.is_cut
             && let Some(rewards) = &plan.rewards
         {
-            let moments = self.true_moments(
-                rewards,
-                &dist.never,
-                self.loops.exploring_work - explored_before,
-            )?;
+            let exploring_work = self.loops.exploring_work - explored_before;
+            let never = if dist.never.is_zero() { RBig::ZERO } else { self.true_never(block)? };
+            let moments = self.true_moments(rewards, &never, exploring_work)?;
             if moments.is_some() {
                 return Ok(Arc::new(dist.with_moments(|| moments)));
             }
         }
         Ok(Arc::new(dist))
+    }
+
+    /// The chance that a block is discarded or never ends. Without its counters, it has no tail
+    /// that could hide some of that.
+    fn true_never(&mut self, block: &Expr) -> Result<RBig> {
+        let Kind::Block(stmts, _) = &block.kind else { return Ok(RBig::ZERO) };
+        let endings = slice_endings(stmts, block.span, self.planner.dummy, self.meter)?;
+        Ok(self.dist(&endings)?.never.clone())
     }
 
     /// The distribution of a block's value over the states in which its steps end.
@@ -169,6 +176,9 @@ impl Evaluator<'_> {
             self.meter.spend(table.rows.len() as f64 * GATHER_WORK)?;
             table = self.step(layout, step, table)?;
             table.forget(&step.forget);
+            if self.drops_overflow && layout.holds_chances() {
+                table.drop_rarest(self.context.cut);
+            }
             if self.context.exact_work.is_some() && layout.holds_chances() && table.is_long() {
                 table.round();
                 self.context.note_rounding();

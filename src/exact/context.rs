@@ -23,35 +23,13 @@ pub(super) struct Context<'a> {
     /// The most that an exact method may spend where there is a rounded one. If there is such a
     /// limit, long weights are also rounded wherever they turn up.
     pub exact_work: Option<f64>,
-    pub losses: Cell<Losses>,
-}
-
-/// How results have fallen short of being exact.
-#[derive(Clone, Copy, Default)]
-pub(super) struct Losses {
-    pub is_rounded: bool,
-    /// The size of the largest value that a loop was followed to.
-    pub farthest: u64,
+    /// Some result has been rounded.
+    pub is_rounded: Cell<bool>,
 }
 
 impl Context<'_> {
-    pub fn note(&self, new: Losses) {
-        let Losses { is_rounded, farthest } = self.losses.get();
-        self.losses.set(Losses {
-            is_rounded: is_rounded || new.is_rounded,
-            farthest: farthest.max(new.farthest),
-        });
-    }
-
     pub fn note_rounding(&self) {
-        self.note(Losses { is_rounded: true, farthest: 0 });
-    }
-
-    pub fn note_values(&self, values: impl Iterator<Item = i64>) {
-        self.note(Losses {
-            is_rounded: false,
-            farthest: values.map(i64::unsigned_abs).max().unwrap_or(0),
-        });
+        self.is_rounded.set(true);
     }
 
     /// The exact result or, if that is past a limit, the rounded one. Exact methods foresee their

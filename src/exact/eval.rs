@@ -52,6 +52,8 @@ pub(super) struct Evaluator<'a> {
     pub loops: super::loops::Notes,
     /// The variables of a state from which the program never ends.
     pub stuck: Option<Vec<(String, Value)>>,
+    /// Plays that overflow in a loop, or are too rare to matter after it, are left unresolved.
+    pub drops_overflow: bool,
     pub memo: Memo,
     pub shared: &'a SharedCache,
     /// For each of the program's variables, whether it is mutable.
@@ -77,12 +79,13 @@ impl<'a> Evaluator<'a> {
                 texts: &program.texts,
                 cut: 0.0,
                 exact_work: None,
-                losses: Cell::default(),
+                is_rounded: Cell::new(false),
             },
             planner,
             player,
             loops: Default::default(),
             stuck: None,
+            drops_overflow: false,
             memo: Memo::default(),
             shared,
             mutable: program.variables.iter().map(|variable| variable.is_mutable).collect(),
@@ -92,6 +95,12 @@ impl<'a> Evaluator<'a> {
     /// See [`Context::exact_work`].
     pub fn set_exact_work(&mut self, work: Option<f64>) {
         if std::mem::replace(&mut self.context.exact_work, work) != work {
+            (self.memo.dists, self.memo.joints) = Default::default();
+        }
+    }
+
+    pub fn set_drops_overflow(&mut self, drops: bool) {
+        if std::mem::replace(&mut self.drops_overflow, drops) != drops {
             (self.memo.dists, self.memo.joints) = Default::default();
         }
     }
@@ -218,14 +227,15 @@ impl<'a> Evaluator<'a> {
         if !self.dist(first)?.tail.has_one_end() && !self.dist(&rest[0].1)?.tail.has_one_end() {
             return Ok(shallow);
         }
-        let (cut, losses, meter) = (self.context.cut, self.context.losses.get(), self.meter);
+        let (cut, is_rounded, meter) =
+            (self.context.cut, self.context.is_rounded.get(), self.meter);
         let mut deep = Ok(Arc::clone(&shallow));
         while deep.as_ref().is_ok_and(|deep| deep.is_cut) && self.context.cut > DEEPEST_CUT {
             self.context.cut = self.context.cut.min(1e-12).powi(2);
             deep = meter.within(DEEPER_WORK, || self.chain(expr, first, rest));
         }
         self.context.cut = cut;
-        self.context.losses.set(losses);
+        self.context.is_rounded.set(is_rounded);
         match deep {
             Ok(deep) if !deep.is_cut => Ok(deep),
             Err(fault) if !fault.is_limit() => Err(fault),

@@ -22,6 +22,8 @@ pub(super) struct Figures {
     /// The mean and the variance are the true ones.
     pub are_exact: bool,
     pub quartiles: Option<[i64; 3]>,
+    /// A larger tail than this would give no figure that is missing.
+    pub useful_tail: f64,
 }
 
 impl Figures {
@@ -32,11 +34,11 @@ impl Figures {
         let Moments([ends, first, second]) =
             known.unwrap_or_else(|| Moments::of(&dist.weights, &dist.total));
         if ends.is_zero() {
-            return Self::default();
+            return Self { useful_tail: 1.0, ..Self::default() };
         }
         let mean = first / &ends;
         let variance = second / &ends - mean.sqr();
-        let (mut has_mean, mut has_variance) = (true, true);
+        let (mut has_mean, mut has_variance, mut useful_tail) = (true, true, 0.0);
         if !are_exact {
             let (mean, variance) = (mean.to_f64().value(), variance.to_f64().value());
             let unresolved = (dist.unresolved() / ends).to_f64().value();
@@ -44,16 +46,21 @@ impl Figures {
                 Some((low, high)) => high as f64 - low as f64,
                 None => size() + mean.abs(),
             };
-            has_variance = unresolved * distance * distance <= VARIANCE_ERROR * variance.max(1.0);
+            let tail_for_variance = VARIANCE_ERROR * variance.max(1.0) / (distance * distance);
+            has_variance = unresolved <= tail_for_variance;
             let deviation = if has_variance { variance.sqrt() } else { 0.0 };
-            has_mean = unresolved * distance <= MEAN_ERROR * mean.abs().max(deviation).max(1.0);
+            let tail_for_mean = MEAN_ERROR * mean.abs().max(deviation).max(1.0) / distance;
+            has_mean = unresolved <= tail_for_mean;
             has_variance &= has_mean;
+            useful_tail = if has_mean { tail_for_variance } else { tail_for_mean };
         }
+        let quartiles = quartiles(dist);
         Self {
             mean: has_mean.then(|| Fraction::from_ratio(mean)),
             variance: has_variance.then(|| Fraction::from_ratio(variance)),
             are_exact,
-            quartiles: quartiles(dist),
+            quartiles,
+            useful_tail: if quartiles.is_some() { useful_tail } else { 1.0 },
         }
     }
 
@@ -65,7 +72,7 @@ impl Figures {
     pub fn or(self, others: Self) -> Self {
         let quartiles = self.quartiles.or(others.quartiles);
         if self.variance.is_some() || others.mean.is_none() {
-            Self { quartiles, ..self }
+            Self { quartiles, useful_tail: others.useful_tail, ..self }
         } else {
             Self { quartiles, ..others }
         }

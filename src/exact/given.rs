@@ -81,7 +81,7 @@ fn endless(evaluator: &mut Evaluator<'_>, endings: &Expr) -> Result<RBig> {
 /// Whether cuts are now so fine that all which is unresolved must come from rounding.
 pub(super) fn is_lost_to_rounding(evaluator: &Evaluator<'_>) -> bool {
     const FINER_THAN_ROUNDING: f64 = 1e-45;
-    evaluator.context.losses.get().is_rounded && evaluator.context.cut < FINER_THAN_ROUNDING
+    evaluator.context.is_rounded.get() && evaluator.context.cut < FINER_THAN_ROUNDING
 }
 
 /// `unresolved` is a share of the kept plays.

@@ -101,11 +101,8 @@ impl<'p, 'a> Graph<'p, 'a> {
         };
         let mut rows = Vec::with_capacity(endings.rows.len());
         rows.extend(endings.rows.into_iter().filter_map(row));
-        let states = (0..self.chain.len()).filter_map(|node| self.state(node));
-        let context = &self.evaluator.context;
-        context.note_values(states.chain(rows.iter().map(|(state, _)| state)).flatten().copied());
         if endings.is_rounded {
-            context.note_rounding();
+            self.evaluator.context.note_rounding();
         }
         Table { rows, total: endings.total, never: endings.never }
     }
@@ -116,8 +113,21 @@ impl Explorer for Graph<'_, '_> {
         &self.chain
     }
 
-    /// Plays one pass from a node, or one leg of it.
     fn explore(&mut self, node: usize) -> Result<()> {
+        match self.play_from(node) {
+            Err(fault) if fault.is_overflow() && self.evaluator.drops_overflow => {
+                // A node without edges leaves its plays unresolved.
+                self.chain.connect(node, []);
+                Ok(())
+            }
+            played => played,
+        }
+    }
+}
+
+impl Graph<'_, '_> {
+    /// Plays one pass from a node, or one leg of it.
+    fn play_from(&mut self, node: usize) -> Result<()> {
         let Node::Playing(leg, state) = self.nodes[node].clone() else { return Ok(()) };
         let Pass { layout, body, again, legs, counters, forget_between, forget_after } = self.pass;
         let start = if leg == 0 { 0 } else { legs[usize::from(leg) - 1] };

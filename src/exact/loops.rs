@@ -8,8 +8,6 @@ use super::plan::{Clock, Cycle, Layout};
 use super::table::{State, Table};
 use super::{blame, throws};
 use crate::budget::Result;
-use crate::error::ErrorKind;
-use crate::interpret::limits::RUNAWAY;
 use crate::lang::program::Variable;
 use crate::markov::{Depth, Endings, Explorer, walk_lazily};
 use crate::weights::ordered::OrderedMap;
@@ -209,21 +207,7 @@ fn explore_all(
             Err(fault) if fault.is_limit() => {
                 return Err(blame::too_many_states(fault, graph, layout, start));
             }
-            Err(fault) => {
-                // A variable that overflows does not matter, if that happens only in the tail.
-                let has_run_away = graph
-                    .state(node)
-                    .into_iter()
-                    .flatten()
-                    .any(|value| value.unsigned_abs() > RUNAWAY);
-                if fault.kind() == ErrorKind::Arithmetic
-                    && has_run_away
-                    && graph.chain.cut_at_horizon(node, cut)
-                {
-                    break;
-                }
-                return Err(fault);
-            }
+            Err(fault) => return Err(fault),
         }
     }
     graph.evaluator.loops.exploring_work =

@@ -200,8 +200,7 @@ impl<'a> Solver<'a> {
         self.with_evaluator(program, |evaluator| {
             let slices = plan::slice_outputs(program, evaluator.planner.dummy, evaluator.meter)?;
             let Self { tail, detail, exact_work, .. } = *self;
-            let mut search =
-                Search { evaluator, tail, detail, exact_work, has_extra_budget: false, kept: None };
+            let mut search = Search::new(evaluator, tail, detail, exact_work);
             search.settle_condition()?;
             slices
                 .iter()

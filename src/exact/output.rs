@@ -7,9 +7,9 @@ use super::eval::Evaluator;
 use super::figures::{Figures, TIE};
 use super::given::{Kept, is_lost_to_rounding, too_rare_to_round};
 use super::plan::slice_endings;
-use super::size::size;
+use super::size::{ANY_PASSES, size};
 use super::{Detail, Odds};
-use crate::budget::{Fault, Result};
+use crate::budget::{Fault, Result, overflow};
 use crate::error::ErrorKind;
 use crate::hint::Change;
 use crate::lang::ir::{Expr, Kind, Pool, Query, Stmt};
@@ -22,35 +22,60 @@ pub(super) const CHEAP_WORK: f64 = 1e6;
 pub(super) const MANY_DICE: i64 = 300;
 /// The share of the budget that rounding gets, even if the exact attempt has spent it all.
 const SHARE_FOR_ROUNDING: f64 = 0.25;
-/// If the tail could move a figure, these are tried in turn.
-const FINER_TAILS: [f64; 5] = [1e-12, 1e-18, TIE, 1e-30, 1e-48];
+/// The share for finding out whether an overflow is rare.
+const SHARE_PAST_OVERFLOW: f64 = 0.15;
+/// If the tail could move a figure, these cuts are tried in turn. Fixed point reaches the fourth.
+/// Past the last two, not even the largest number of 64 bits can move a mean, or a variance.
+const FINER_CUTS: [f64; 6] = [1e-13, 1e-19, TIE / 10.0, LEAST_TAIL / 10.0, 1e-31, 1e-49];
 /// Each may cost so many times the first solution, or this share of the budget.
-const FINER_TIMES: f64 = 3.0;
-const FINER_SHARE: f64 = 0.03;
+const FINER_TIMES: f64 = 8.0;
+const FINER_SHARE: f64 = 0.05;
 const LEAST_CUT: f64 = 1e-320;
-/// A loop that is cut off is reckoned to add up so many times as far as it was followed.
-const TAIL_REACH: f64 = 2.0;
+/// Rounding cannot follow the very rarest plays. Their loops are taken to end within so many passes.
+const PASSES_PAST_ROUNDING: f64 = 1e6;
 
 pub(super) struct Search<'s, 'a> {
-    pub evaluator: &'s mut Evaluator<'a>,
-    pub tail: f64,
-    pub detail: Detail,
+    evaluator: &'s mut Evaluator<'a>,
+    tail: f64,
+    detail: Detail,
     /// See `Context::exact_work`.
-    pub exact_work: Option<f64>,
-    pub has_extra_budget: bool,
+    exact_work: Option<f64>,
+    has_extra_budget: bool,
+    /// What is left for following plays further than the tail. That has a budget of its own, since
+    /// the odds stand without it.
+    spare_work: f64,
     /// For a program with `given`.
-    pub kept: Option<Kept>,
+    kept: Option<Kept>,
 }
 
-impl Search<'_, '_> {
+impl<'s, 'a> Search<'s, 'a> {
+    pub fn new(
+        evaluator: &'s mut Evaluator<'a>,
+        tail: f64,
+        detail: Detail,
+        exact_work: Option<f64>,
+    ) -> Self {
+        let spare_work = evaluator.meter.share(1.0);
+        Self {
+            evaluator,
+            tail,
+            detail,
+            exact_work,
+            has_extra_budget: false,
+            spare_work,
+            kept: None,
+        }
+    }
+
     /// Finds the share of the plays that are kept, which all outputs are then relative to.
     pub fn settle_condition(&mut self) -> Result<()> {
         let Evaluator { program, meter, .. } = *self.evaluator;
         let Some(condition) = program.condition else { return Ok(()) };
-        let endings = slice_endings(program, self.evaluator.planner.dummy, meter)?;
+        let endings =
+            slice_endings(&program.body, program.span, self.evaluator.planner.dummy, meter)?;
         self.evaluator.set_exact_work(self.exact_work);
         let find = |search: &mut Self| Kept::find(search.evaluator, &endings, search.tail / 2.0);
-        self.kept = Some(self.exactly_or_rounded(find).map_err(|fault| fault.at(condition))?);
+        self.kept = Some(self.past_rare_overflow(find).map_err(|fault| fault.at(condition))?);
         Ok(())
     }
 
@@ -61,7 +86,7 @@ impl Search<'_, '_> {
         let spent_before = meter.spent();
         let dist = self.first_solution(slice, is_summary)?;
         meter.spend(dist.figures_work())?;
-        let is_rounded = self.evaluator.context.losses.get().is_rounded;
+        let is_rounded = self.evaluator.context.is_rounded.get();
         let mut odds = if output.is_text {
             Odds::of_texts(program, &dist, meter)?
         } else {
@@ -85,7 +110,22 @@ impl Search<'_, '_> {
         self.evaluator.set_exact_work(self.exact_work.or(is_quick.then_some(CHEAP_WORK)));
         let has_loops = slice.facts.loops && matches!(slice.kind, Kind::Block(..));
         let is_hasty = is_summary && has_loops && self.kept.is_none();
-        self.exactly_or_rounded(|search| search.within_tail(slice, search.tail, is_hasty))
+        self.past_rare_overflow(|search| search.within_tail(slice, search.tail, is_hasty))
+    }
+
+    /// An overflow in a game is no error if the plays that meet it fit in the tail.
+    fn past_rare_overflow<T>(&mut self, solve: impl Fn(&mut Self) -> Result<T>) -> Result<T> {
+        self.evaluator.set_drops_overflow(false);
+        let first_fault = match self.exactly_or_rounded(&solve) {
+            Err(fault) if fault.is_overflow() && self.evaluator.program.loops => fault,
+            result => return result,
+        };
+        self.evaluator.set_drops_overflow(true);
+        let meter = self.evaluator.meter;
+        match meter.within(meter.share(SHARE_PAST_OVERFLOW), || self.exactly_or_rounded(&solve)) {
+            Err(fault) if fault.kind() != ErrorKind::Cancelled => Err(first_fault),
+            result => result,
+        }
     }
 
     fn exactly_or_rounded<T>(&mut self, solve: impl Fn(&mut Self) -> Result<T>) -> Result<T> {
@@ -110,15 +150,9 @@ impl Search<'_, '_> {
 
     /// How many cuts add up is not known beforehand, so this tries again if they are too much.
     fn within_tail(&mut self, slice: &Expr, tail: f64, is_hasty: bool) -> Result<Arc<Dist>> {
-        let share = self.kept.as_ref().map_or(1.0, |kept| kept.share.to_f64().value());
-        let mut cut = (tail * share / 4.0).max(LEAST_CUT);
+        let (mut cut, mut unresolved_before) = (tail / 4.0, f64::INFINITY);
         loop {
-            self.evaluator.context.cut = cut;
-            let mut dist =
-                if is_hasty { self.in_haste(slice)? } else { self.evaluator.output(slice)? };
-            if let Some(kept) = &self.kept {
-                dist = Arc::new(kept.scale(&dist));
-            }
+            let dist = self.with_cut(slice, cut, is_hasty)?;
             let unresolved = dist.unresolved().to_f64().value();
             if unresolved <= tail {
                 return Ok(dist);
@@ -126,7 +160,7 @@ impl Search<'_, '_> {
             if self.kept.is_some() && tail >= LEAST_TAIL && is_lost_to_rounding(self.evaluator) {
                 return Err(too_rare_to_round(self.evaluator, unresolved));
             }
-            if tail < LEAST_TAIL && self.evaluator.context.losses.get().is_rounded {
+            if tail < LEAST_TAIL && self.evaluator.context.is_rounded.get() {
                 let fault = Fault::limit(format!(
                     "exact fractions cost too much here, and rounding loses more than a tail of {tail:e}"
                 ));
@@ -135,8 +169,13 @@ impl Search<'_, '_> {
                     .meter
                     .with_ways_out(fault.hint("to allow for rounding", Change::Tail(1e-20))));
             }
+            // No finer cut resolves the plays that overflow.
+            if self.evaluator.drops_overflow && unresolved > 0.9 * unresolved_before {
+                return Err(overflow());
+            }
+            unresolved_before = unresolved;
             cut *= tail / unresolved / 2.0;
-            if cut < LEAST_CUT || cut < tail * share * 1e-60 {
+            if cut < LEAST_CUT || cut < tail * 1e-60 {
                 let fault =
                     Fault::limit("too much of this game depends on explosions that are cut off");
                 return Err(fault
@@ -144,6 +183,17 @@ impl Search<'_, '_> {
                     .hint("to see whether it ends in practice", Change::Simulate));
             }
         }
+    }
+
+    /// The distribution among the kept plays, of which `cut` is a share too.
+    fn with_cut(&mut self, slice: &Expr, cut: f64, is_hasty: bool) -> Result<Arc<Dist>> {
+        let share = self.kept.as_ref().map_or(1.0, |kept| kept.share.to_f64().value());
+        self.evaluator.context.cut = (cut * share).max(LEAST_CUT);
+        let dist = if is_hasty { self.in_haste(slice)? } else { self.evaluator.output(slice)? };
+        Ok(match &self.kept {
+            Some(kept) => Arc::new(kept.scale(&dist)),
+            None => dist,
+        })
     }
 
     /// Follows counts only as far as a summary needs, where their moments have a method of their own.
@@ -163,14 +213,19 @@ impl Search<'_, '_> {
         Ok(dist)
     }
 
+    /// Follows the plays further for as long as that is affordable and may give another figure.
     fn sure_figures(&mut self, slice: &Expr, dist: &Dist, allowance: f64) -> Result<Figures> {
         let (mut figures, meter) = (self.figures(slice, dist), self.evaluator.meter);
         let mut unresolved = dist.unresolved().to_f64().value();
-        for tail in FINER_TAILS {
-            if figures.are_complete() || unresolved <= tail {
+        let was_rounded = self.evaluator.context.is_rounded.get();
+        for cut in FINER_CUTS {
+            if figures.are_complete() || unresolved <= cut || figures.useful_tail < cut {
                 continue;
             }
-            match meter.within(allowance, || self.within_tail(slice, tail, false)) {
+            let (allowance, spent_before) = (allowance.min(self.spare_work), meter.spent());
+            let finer = meter.beside(allowance, || self.with_cut(slice, cut, false));
+            self.spare_work -= meter.spent() - spent_before;
+            match finer {
                 Ok(finer) => {
                     figures = figures.or(self.figures(slice, &finer));
                     unresolved = finer.unresolved().to_f64().value();
@@ -179,12 +234,17 @@ impl Search<'_, '_> {
                 Err(_) => break,
             }
         }
+        self.evaluator.context.is_rounded.set(was_rounded);
+        self.evaluator.loops.is_hopeless = false;
         Ok(figures)
     }
 
     fn figures(&self, slice: &Expr, dist: &Dist) -> Figures {
-        let farthest = self.evaluator.context.losses.get().farthest as f64;
-        Figures::of(dist, || size(slice, TAIL_REACH * farthest))
+        Figures::of(dist, || {
+            let is_past_rounding = self.evaluator.context.is_rounded.get()
+                && dist.unresolved().to_f64().value() <= LEAST_TAIL;
+            size(slice, if is_past_rounding { PASSES_PAST_ROUNDING } else { ANY_PASSES })
+        })
     }
 }
 

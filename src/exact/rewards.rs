@@ -78,7 +78,8 @@ impl Evaluator<'_> {
         }
         let table = match meter.within(allowance, || self.run(layout, steps, Table::start(layout)))
         {
-            Err(fault) if fault.is_limit() => return Ok(None),
+            // The chances have met any overflow that matters.
+            Err(fault) if fault.is_limit() || fault.is_overflow() => return Ok(None),
             table => table?,
         };
         let mut moments = [RBig::ZERO; 3];

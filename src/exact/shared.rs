@@ -8,7 +8,6 @@ use std::hash::{Hash, Hasher};
 use std::sync::{Arc, Mutex, PoisonError};
 
 use super::cache::Cache;
-use super::context::Losses;
 use super::dist::Dist;
 use super::eval::Evaluator;
 use crate::budget::meter::Bill;
@@ -55,7 +54,7 @@ impl Hash for Key {
 struct Entry {
     dist: Arc<Dist>,
     bill: Bill,
-    losses: Losses,
+    is_rounded: bool,
 }
 
 #[derive(Default)]
@@ -80,7 +79,7 @@ impl Evaluator<'_> {
         task: Task,
         compute: impl FnOnce(&mut Self) -> Result<Arc<Dist>>,
     ) -> Result<Arc<Dist>> {
-        if !expr.facts.reads.is_empty() {
+        if !expr.facts.reads.is_empty() || self.drops_overflow {
             return compute(self);
         }
         let texts = Arc::clone(&self.program.texts);
@@ -93,18 +92,18 @@ impl Evaluator<'_> {
             && meter.can_pay(&known.bill)
         {
             meter.pay(&known.bill)?;
-            self.context.note(known.losses);
+            self.context.is_rounded.update(|was_rounded| was_rounded || known.is_rounded);
             // A copy, like a new result, is not the same object as any other. Mixing can tell.
             return Ok(Arc::new(Dist::clone(&known.dist)));
         }
-        let (refusals, earlier_losses) = (meter.refusals(), self.context.losses.take());
+        let (refusals, was_rounded) = (meter.refusals(), self.context.is_rounded.take());
         let (dist, bill) = meter.billed(|| compute(self));
-        let losses = self.context.losses.get();
-        self.context.note(earlier_losses);
+        let is_rounded = self.context.is_rounded.get();
+        self.context.is_rounded.set(was_rounded || is_rounded);
         let dist = dist?;
         // Another program would not learn where this one gets stuck, and may afford what this could not.
         if bill.work > WORTH_SHARING && dist.never.is_zero() && meter.refusals() == refusals {
-            self.shared.insert(key, Entry { dist: Arc::clone(&dist), bill, losses });
+            self.shared.insert(key, Entry { dist: Arc::clone(&dist), bill, is_rounded });
         }
         Ok(dist)
     }

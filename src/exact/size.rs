@@ -1,35 +1,46 @@
 //! How large a value could be, which bounds how far an unresolved tail can move a mean.
 //!
 //! An explosion is taken as far as all but e^-115 of its rolls go, and even a value at the limit of
-//! 64 bits cannot make so few plays matter. A variable that a loop multiplies is at that limit.
+//! 64 bits cannot make so few plays matter. A variable that a loop multiplies is at that limit, and
+//! so is one that it adds to any number of times.
 
 use rustc_hash::FxHashMap;
 
 use crate::fraction::Fraction;
-use crate::lang::ir::{DieRule, Expr, Kind, Loop, LoopKind, Pool, Query, Sides, Slot, Stmt};
+use crate::lang::ir::{
+    DieRule, Expr, Kind, Level, Loop, LoopKind, Pool, Query, Sides, Slot, Stmt, written,
+};
 use crate::lang::ops::{Binary, Keep, Reading, Unary};
 use crate::lang::throw::{Explosion, Throw};
 
 /// A play that went further would overflow.
 const LIMIT: f64 = i64::MAX as f64;
 const RAREST_EXPONENT: f64 = 115.0;
-/// Enough passes for anything that grows by a factor to reach the limit.
-const PASSES: usize = 100;
+/// A variable that is not added to has mostly reached its full size after so many passes.
+const FIRST_PASSES: usize = 2;
+/// So many guesses are made at what a pass adds to a variable, before it is put at the limit.
+const GUESSES: usize = 3;
+const MOST_ROUNDS: usize = 8;
+/// Each loop runs its body several times, so in one that lies deeper all is put at the limit.
+const DEEPEST_LOOP: usize = 3;
 
-/// The most that the size of `expr` can be, if no loop adds up further than `reach`.
-pub(super) fn size(expr: &Expr, reach: f64) -> f64 {
-    Sizes { reach, ..Sizes::default() }.expr(expr)
+/// For a loop that may make any number of passes.
+pub(super) const ANY_PASSES: f64 = LIMIT;
+
+/// The most that the size of `expr` can be, if no loop without a count makes more than `open_passes`.
+pub(super) fn size(expr: &Expr, open_passes: f64) -> f64 {
+    Sizes { open_passes, ..Sizes::default() }.expr(expr)
 }
 
 /// The same for each variable that some statements set.
-pub(super) fn of_variables(stmts: &[Stmt]) -> FxHashMap<Slot, f64> {
-    let mut sizes = Sizes::default();
+pub(super) fn of_variables(stmts: &[Stmt], open_passes: f64) -> FxHashMap<Slot, f64> {
+    let mut sizes = Sizes { open_passes, ..Sizes::default() };
     sizes.run(stmts);
     sizes.numbers
 }
 
 /// Bounds on a pool: on how many dice it has, and on the sum of their sizes.
-#[derive(Clone, Copy, Default)]
+#[derive(Clone, Copy, Default, PartialEq)]
 struct Dice {
     count: f64,
     total: f64,
@@ -46,6 +57,14 @@ impl Dice {
         self.count = self.count.max(other.count).min(LIMIT);
         self.total = self.total.max(other.total).min(LIMIT);
         self.face = self.face.max(other.face).min(LIMIT);
+    }
+
+    /// Puts at the limit whatever has grown.
+    fn widen(&mut self, before: Self) {
+        let widened = |now: f64, before: f64| if now > before { LIMIT } else { now };
+        self.count = widened(self.count, before.count);
+        self.total = widened(self.total, before.total);
+        self.face = widened(self.face, before.face);
     }
 
     fn at_most(self, count: f64) -> Self {
@@ -72,10 +91,11 @@ impl Dice {
 
 #[derive(Default)]
 struct Sizes {
-    reach: f64,
+    open_passes: f64,
     numbers: FxHashMap<Slot, f64>,
     pools: FxHashMap<Slot, Dice>,
-    is_in_loop: bool,
+    /// How many loops are around the code at hand.
+    depth: usize,
 }
 
 impl Sizes {
@@ -117,7 +137,8 @@ impl Sizes {
             Binary::Add | Binary::Subtract => left + right,
             Binary::Multiply => left * right,
             Binary::DivideDown | Binary::DivideUp | Binary::DivideNearest => {
-                if operand.constant().is_some() { (left / right.max(1.0)).ceil() } else { left }
+                let shrinks = operand.constant().is_some() && left < LIMIT;
+                if shrinks { left / right.max(1.0) + 1.0 } else { left }
             }
             Binary::Remainder => right,
             Binary::Min | Binary::Max => left.max(right),
@@ -214,29 +235,72 @@ impl Sizes {
         }
     }
 
-    /// An inner loop gets its passes from the outermost one.
+    /// Looks for a gain for each variable that no pass exceeds. Sizes are convex in each other, so
+    /// a gain that holds for the first pass and for the last holds for all.
     fn repeat(&mut self, source: &Loop) {
-        let (changed, count) = (source.changed(), self.expr(&source.again));
+        let passes = match source.kind {
+            LoopKind::Counted => self.expr(&source.again),
+            LoopKind::Tested | LoopKind::Forever => self.open_passes,
+        };
+        let changed = source.changed();
         for &slot in &changed {
-            self.raise(slot, self.reach);
-            // A pool that a loop changes may have gained any number of dice.
-            if let Some(dice) = self.pools.get_mut(&slot) {
-                dice.raise(Dice { count: LIMIT, total: LIMIT, face: self.reach });
+            self.raise(slot, 0.0);
+        }
+        if self.depth >= DEEPEST_LOOP || !self.finds_gains(source, &changed, passes) {
+            for &slot in &changed {
+                self.raise(slot, LIMIT);
+                self.pools.entry(slot).and_modify(|dice| dice.raise(Dice::alike(LIMIT, LIMIT)));
+            }
+            self.pass(source);
+        }
+    }
+
+    fn finds_gains(&mut self, source: &Loop, changed: &[Slot], passes: f64) -> bool {
+        for _ in 0..FIRST_PASSES {
+            self.pass(source);
+        }
+        let starts: Vec<f64> = changed.iter().map(|slot| self.numbers[slot]).collect();
+        let mut gains = vec![0.0; changed.len()];
+        for round in 0..MOST_ROUNDS {
+            let last = |place: usize, gain: f64| (starts[place] + passes * gain).min(LIMIT);
+            for (place, &slot) in changed.iter().enumerate() {
+                self.numbers.insert(slot, last(place, gains[place]));
+            }
+            let pools: Vec<_> = changed.iter().map(|slot| self.pools.get(slot).copied()).collect();
+            self.pass(source);
+            let mut holds = true;
+            for (slot, before) in changed.iter().zip(pools) {
+                if let Some((dice, before)) = self.pools.get_mut(slot).zip(before) {
+                    holds &= *dice == before;
+                    dice.widen(before);
+                }
+            }
+            for (place, slot) in changed.iter().enumerate() {
+                let gain = self.numbers[slot] - last(place, gains[place]);
+                if gain > gains[place] {
+                    // With room to spare, so that rounding does not call for another round.
+                    gains[place] = if round < GUESSES { 1.01 * gain } else { LIMIT };
+                    holds = false;
+                }
+            }
+            if holds {
+                return true;
             }
         }
-        let is_inner = std::mem::replace(&mut self.is_in_loop, true);
-        let mut before = Vec::new();
-        for _ in 0..if is_inner { 1 } else { PASSES } {
-            before = changed.iter().map(|slot| self.numbers[slot]).collect();
-            self.run(&source.body);
-        }
-        self.is_in_loop = is_inner;
-        if source.kind == LoopKind::Counted && !is_inner {
-            for (&slot, before) in changed.iter().zip(before) {
-                let size = self.numbers[&slot];
-                self.raise(slot, (size + count * (size - before)).min(LIMIT));
+        false
+    }
+
+    fn pass(&mut self, source: &Loop) {
+        // What is declared in the body starts afresh.
+        for slot in written(|visit| source.parts(Level::default(), visit)) {
+            if slot >= source.first_own {
+                self.numbers.remove(&slot);
+                self.pools.remove(&slot);
             }
         }
+        self.depth += 1;
+        self.run(&source.body);
+        self.depth -= 1;
     }
 
     fn raise(&mut self, slot: Slot, size: f64) {

@@ -72,6 +72,13 @@ impl Table {
         totals::reduce(&mut self.rows, &mut self.total);
     }
 
+    /// Leaves out the rows whose chances are so small that they could not add up to more than `cut`.
+    pub fn drop_rarest(&mut self, cut: f64) {
+        let share = RBig::try_from(cut / self.rows.len().max(1) as f64).unwrap_or_default();
+        let least = UBig::try_from((share * &self.total).floor()).unwrap_or_default();
+        self.rows.retain(|(_, weight)| *weight > least);
+    }
+
     pub fn is_long(&self) -> bool {
         self.total.bit_len() > 2 * fixed::BITS
     }

@@ -161,11 +161,19 @@ impl Unary {
 
 #[cold]
 pub(crate) fn overflow() -> Fault {
-    Fault::new(ErrorKind::Arithmetic, "overflow: the result does not fit 64 bits").help(format!(
+    Fault::new(ErrorKind::Arithmetic, OVERFLOW).help(format!(
         "numbers run from {} to {}; scale them down",
         i64::MIN,
         i64::MAX
     ))
+}
+
+const OVERFLOW: &str = "overflow: the result does not fit 64 bits";
+
+impl Fault {
+    pub fn is_overflow(&self) -> bool {
+        self.message() == OVERFLOW
+    }
 }
 
 #[cold]

@@ -295,3 +295,80 @@ fn a_sweep_has_one_budget_of_memory_whatever_the_threads() {
     let error = Runner::new().budget(0.001).odds(&study).unwrap_err();
     assert!(error.message().contains("together"), "{error}");
 }
+
+#[test]
+fn a_mean_does_not_rest_on_code_that_only_the_tail_reaches() {
+    let lucky = |tens: u32, then: &str| {
+        format!(
+            "var n = 0; while d10 == 10 {{ n += 1 }}; var x = 100; if n >= {tens} {{ {then} }}; x"
+        )
+    };
+    let with_interest = (0..3000).fold(100, |x: i64, _| x + x / 100) as f64 - 100.0;
+    for tens in [13, 14, 17, 22] {
+        let chance = 10f64.powi(-(tens as i32));
+        let interest = summary(&lucky(tens, "repeat 3000 { x += x // 100 }"));
+        assert_close(interest.mean(), 100.0 + chance * with_interest);
+        let variance = chance * with_interest * with_interest;
+        assert!(interest.variance().is_none_or(|it| (it / variance - 1.0).abs() < 1e-6));
+
+        let wait = summary(&lucky(tens, "while d1000000000000000 > 1 { x += max(1, n - 99) }"));
+        let mean = 100.0 + chance * (1e15 - 1.0);
+        assert!(wait.mean().is_none_or(|it| (it / mean - 1.0).abs() < 1e-9), "{tens}");
+    }
+}
+
+#[test]
+fn a_walk_that_turns_fair_far_out_has_no_mean() {
+    for edge in [24, 30, 45] {
+        let walk = format!(
+            "var x = 1; var t = 0
+             while x > 0 {{ x += if x > {edge} {{ d{{-1, 1}} }} else {{ d{{-1: 3, 1: 1}} }}; t += 1 }}
+             t"
+        );
+        let solved = Solver::new().budget(0.05).solve(&Program::parse(&walk).unwrap());
+        assert!(solved.is_err() || solved.unwrap()[0].mean().is_none(), "{edge}");
+    }
+}
+
+#[test]
+fn ordinary_games_without_a_last_state_keep_their_figures() {
+    // A game is won to love, 15 or 30, or gets to deuce and then takes 2 / (p^2 + q^2) more points.
+    let tennis = summary(
+        "var a = 0; var b = 0
+         while max(a, b) < 4 or abs(a - b) < 2 { if d5 <= 3 { a += 1 } else { b += 1 } }
+         a + b",
+    );
+    let (p, q) = (0.6f64, 0.4f64);
+    let before_deuce = |p: f64, q: f64| p.powi(4) * (4.0 + 20.0 * q + 60.0 * q * q);
+    let after_deuce = 20.0 * (p * q).powi(3) * (6.0 + 2.0 / (p * p + q * q));
+    assert_close(tennis.mean(), before_deuce(p, q) + before_deuce(q, p) + after_deuce);
+    assert!(tennis.variance().is_some());
+
+    // A walk with a drift of d takes x / d steps, with the variance x (1 - d^2) / d^3.
+    let ruin = summary("var x = 10; var t = 0; while x > 0 { x += d{-1: 3, 1: 2}; t += 1 }; t");
+    assert_close(ruin.mean(), 50.0);
+    assert!((ruin.variance().unwrap() - 1200.0).abs() < 1e-4);
+}
+
+#[test]
+fn an_overflow_within_the_tail_is_no_error() {
+    let doubling = "var bet = 1; var net = 0; while d38 > 18 { net -= bet; bet = bet * 2 }";
+    for (value, prize) in [("net + bet", 1), ("1000 * bet + 1000 * net", 1000)] {
+        let odds = odds(&format!("{doubling}; {value}"));
+        assert!(odds.probability(prize).to_f64() >= 1.0 - 1e-12, "{value}");
+    }
+    // Only the last spin decides whether the stake is back at 1.
+    let evening = odds("var bet = 1; repeat 100 { bet = if d38 > 18 { bet * 2 } else { 1 } }; bet");
+    assert_close(Some(evening.probability(1).to_f64()), 18.0 / 38.0);
+
+    let likely = Program::parse("var bet = 1; while d38 > 8 { bet = bet * 2 }; bet").unwrap();
+    assert_eq!(likely.odds().unwrap_err().kind(), ErrorKind::Arithmetic);
+}
+
+#[test]
+fn a_counter_keeps_its_exact_figures_under_a_later_condition() {
+    // The wait for a 5 or a 6 does not depend on which of them comes.
+    let text = "var n = 0; var x = 0; repeat { n += 1; x = d6 } until x >= 5; given x == 6; n";
+    assert_eq!(exact_figures(&odds(text)), ["3", "6"]);
+    assert_eq!(exact_figures(&summary(text)), ["3", "6"]);
+}

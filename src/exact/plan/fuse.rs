@@ -12,12 +12,14 @@ use crate::weights::ordered::OrderedMap;
 /// Terms this small, added to a variable that stays below `LARGE`, fit 64 bits in any order.
 const SMALL: f64 = 1e9;
 const LARGE: f64 = 1e17;
+/// Enough to see which variables a loop multiplies.
+const SOME_PASSES: f64 = 1000.0;
 
 type Term = (Binary, Expr);
 
 /// The variables whose additions must keep their order, since that may decide whether they overflow.
 pub(super) fn near_the_limit(program: &[Stmt]) -> FxHashSet<Slot> {
-    let sizes = size::of_variables(program).into_iter();
+    let sizes = size::of_variables(program, SOME_PASSES).into_iter();
     sizes.filter(|(_, size)| *size >= LARGE).map(|(slot, _)| slot).collect()
 }
 

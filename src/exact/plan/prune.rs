@@ -39,14 +39,15 @@ pub(in crate::exact) fn slice_outputs(
     values.into_iter().enumerate().map(slice).collect()
 }
 
-/// The program as a block that gives 0, with only what decides whether a play gets to its end.
+/// A block that gives 0, with only the statements that decide whether a play gets to its end.
 pub(in crate::exact) fn slice_endings(
-    program: &Program,
+    stmts: &[Stmt],
+    span: Span,
     dummy: Slot,
     meter: &Meter<'_>,
 ) -> Result<Expr> {
-    let value = Expr::number(0, program.span);
-    Ok(Expr::block(prune(&program.body, &value, dummy, &|_| false, meter)?, value, program.span))
+    let value = Expr::number(0, span);
+    Ok(Expr::block(prune(stmts, &value, dummy, &|_| false, meter)?, value, span))
 }
 
 /// Finds the statements that a value may depend on, without a look at all the others.
