@@ -112,6 +112,23 @@ impl Error {
         self.with_help(words)
     }
 
+    pub(crate) fn advises(&self, change: &Change) -> bool {
+        self.hints().any(|hint| hint.changes().contains(change))
+    }
+
+    /// Puts words in the place of the hints to make this change.
+    pub(crate) fn instead_of(mut self, change: &Change, words: &str) -> Self {
+        let Details { help, hints, .. } = &mut *self.0;
+        for (place, _) in hints.extract_if(.., |(_, hint)| hint.changes().contains(change)) {
+            help[place] = words.to_owned();
+        }
+        self
+    }
+
+    pub(crate) fn is_limit(&self) -> bool {
+        self.kind() == ErrorKind::Limit
+    }
+
     /// The edit behind the last line of help.
     pub(crate) fn with_rewrite(mut self, rewrite: Rewrite) -> Self {
         self.0.rewrites.push(rewrite);

@@ -7,7 +7,7 @@
 //! - `pool` answers questions about pools without listing their throws.
 //! - `block` runs statements on a `table` of states, as `plan` has arranged them.
 //! - `loops` turns a loop into a `graph` for `markov`, and `rewards` finds a counter's moments.
-//!   `forever` finds the long run of a loop that never ends.
+//!   `forever` finds the long run of a loop that never ends, and `states` hands that to the simulator.
 //! - `oracle` gives the outcomes of single rolls to the search for a strategy, and `algebra` lends the
 //!   methods to AnyDice's language.
 //! - `shared` and `family` let the programs of a sweep use each other's work.
@@ -36,6 +36,7 @@ mod rewards;
 mod rounded;
 mod shared;
 mod size;
+mod states;
 mod sums;
 mod table;
 mod tail;

@@ -12,17 +12,17 @@ const OPERATIONS_PER_STEP: u64 = 1000;
 /// The operations that it takes to read one die of a bound pool, which may have to be sorted.
 pub(super) const DIE_READ: u64 = 10;
 
+pub(crate) const TOO_MANY_STEPS: &str = "one play took more than";
+
 pub(crate) fn step_limit(budget: f64) -> u64 {
     (DEFAULT_STEPS * budget) as u64
 }
 
 #[cold]
 pub(crate) fn too_many_steps(limit: u64) -> Fault {
-    Fault::limit(format!(
-        "one play took more than {limit} steps (dice, loop passes and items of `of`)"
-    ))
-    .hint("if it is meant to be that long", tenfold_budget(limit))
-    .hint("to see if it may never end, and where it gets stuck", Change::Solve)
+    Fault::limit(format!("{TOO_MANY_STEPS} {limit} steps (dice, loop passes and items of `of`)"))
+        .hint("if it is meant to be that long", tenfold_budget(limit))
+        .hint("to see if it may never end, and where it gets stuck", Change::Solve)
 }
 
 /// So many plays were discarded, and so many kept, before the work ran out.

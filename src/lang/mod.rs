@@ -21,6 +21,7 @@ mod parser;
 mod pasted;
 pub(crate) mod program;
 mod scanner;
+pub(crate) mod settled;
 pub(crate) mod source;
 pub(crate) mod template;
 pub(crate) mod throw;

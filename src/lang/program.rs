@@ -7,6 +7,7 @@ use indexmap::IndexSet;
 
 use super::anydice;
 use super::ir::{Loop, Slot, Stmt};
+use super::settled::Start;
 use super::source::{Fault, Result, Sources, Span};
 use crate::error::ErrorKind;
 use crate::hint::Change;
@@ -125,6 +126,8 @@ pub struct Program {
     pub(crate) has_choices: bool,
     /// The same game with every choice made by the best strategy, once that is found.
     pub(crate) at_best_play: OnceLock<Arc<Program>>,
+    /// With `forever`: how its games start, once that is found, and under which limit on steps.
+    pub(crate) start: OnceLock<(u64, Arc<Start>)>,
     /// For that dialect. `body` is then empty.
     pub(crate) anydice: Option<Arc<anydice::ast::Script>>,
 }
@@ -179,6 +182,7 @@ impl Program {
             goal: None,
             has_choices: false,
             at_best_play: OnceLock::new(),
+            start: OnceLock::new(),
             anydice: Some(script),
         }
     }

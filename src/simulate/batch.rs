@@ -20,16 +20,16 @@ const MAX_COLUMN_VARIABLES: usize = 2000;
 const BATCHES_BETWEEN_TRIES: u64 = 256;
 
 #[derive(Clone, Copy)]
-pub(super) struct Batch {
+pub(super) struct Batch<'a> {
     pub seed: u64,
     pub index: u64,
     pub plays: usize,
     pub plays_of_run: u64,
     /// For a program with `forever`.
-    pub pacing: Option<Pacing>,
+    pub pacing: Option<&'a Pacing>,
 }
 
-impl Batch {
+impl Batch<'_> {
     pub fn first_round(self) -> Round {
         Round { seed: self.seed, stream: self.index, plays: self.plays }
     }
@@ -75,7 +75,7 @@ impl<'a> Batcher<'a> {
         Self { program, limit, lanes: lanes(program), cpu, watch, width, engine: None, batches: 0 }
     }
 
-    pub fn play(&mut self, batch: Batch) -> Result<Played> {
+    pub fn play(&mut self, batch: Batch<'_>) -> Result<Played> {
         self.batches += 1;
         let has_widened = self.width != NARROWEST && self.width != Width::PlayByPlay;
         if has_widened && self.batches.is_multiple_of(BATCHES_BETWEEN_TRIES) {

@@ -36,7 +36,7 @@ pub(super) trait Engine {
     fn play(&mut self, round: Round) -> Outcome<Box<dyn Results>>;
     fn play_and_sift(&mut self, round: Round) -> Outcome<Kept>;
     /// Each play is a pass of an endless game.
-    fn play_passes(&mut self, round: Round, game: Endless<'_>, pacing: Pacing) -> Outcome<Kept>;
+    fn play_passes(&mut self, round: Round, game: Endless<'_>, pacing: &Pacing) -> Outcome<Kept>;
 }
 
 /// The outputs of one batch.
@@ -95,7 +95,7 @@ impl<T: Number> Engine for Machine<'_, T> {
         Ok(Kept { places, numbers, most_steps: self.most_steps })
     }
 
-    fn play_passes(&mut self, round: Round, game: Endless<'_>, pacing: Pacing) -> Outcome<Kept> {
+    fn play_passes(&mut self, round: Round, game: Endless<'_>, pacing: &Pacing) -> Outcome<Kept> {
         self.play_games(round, game, pacing)
     }
 }
@@ -140,7 +140,7 @@ impl Engine for PlayByPlay<'_> {
         Ok(kept)
     }
 
-    fn play_passes(&mut self, round: Round, game: Endless<'_>, pacing: Pacing) -> Outcome<Kept> {
+    fn play_passes(&mut self, round: Round, game: Endless<'_>, pacing: &Pacing) -> Outcome<Kept> {
         self.play_games(round, game, pacing)
     }
 }

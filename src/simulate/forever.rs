@@ -1,7 +1,9 @@
 //! Counts the passes of endless games.
 //!
-//! One game would show only one of several fates, so many are played. Each is counted only after a
-//! warm-up, whose length is random so that a periodic game is met in each of its phases.
+//! One game would show only one of several fates, so many are played. Each starts in a state of the
+//! long run or, where that is not known, after a warm-up.
+
+use std::sync::Arc;
 
 use rand::Rng;
 
@@ -10,52 +12,54 @@ use super::column::Column;
 use super::control::Last;
 use super::engine::{Kept, PlayByPlay, Round};
 use super::machine::{Machine, Outcome, Stop};
+use super::stored::Dice;
 use crate::die::bulk::BLOCK;
 use crate::lang::program::Endless;
+use crate::lang::settled::{Start, States, WarmUp};
 
-/// The games of one batch.
-pub(super) const GAMES: usize = BLOCK;
-/// The most values that one game gives, which bounds the memory of a batch.
-const MOST_VALUES: usize = 2048;
-/// A warm-up is longer by a random share of each. That is even over any period that divides one of
-/// them, and nearly so over other short ones.
-const PHASES: [u64; 2] = [840, 600];
-/// The same for games that are too slow for that.
-const FEW_PHASES: [u64; 2] = [12, 10];
-const LEAST_WARM_UP_FOR_PHASES: u64 = 500;
+/// The most values that the games of one batch give, which bounds its memory.
+const MOST_VALUES: usize = 1 << 17;
+/// Games without a warm-up cost little, so up to this many plays each is a game of its own.
+const MANY_GAMES: u64 = 1 << 20;
+const GAMES_WITHOUT_WARM_UP: usize = 16 * BLOCK;
 
 /// How each game is played.
-#[derive(Clone, Copy)]
 pub(super) struct Pacing {
-    pub warm_up: u64,
+    pub start: Arc<Start>,
     /// The passes that are counted.
     pub passes: usize,
+    /// The games of one batch.
+    pub games: usize,
 }
 
 impl Pacing {
     /// A longer run has both more games and longer ones.
-    pub fn for_run(warm_up: u64, plays: u64, outputs: usize) -> Self {
-        let passes = (plays.isqrt() / 4).min((MOST_VALUES / outputs) as u64).max(1);
-        Self { warm_up, passes: passes as usize }
+    pub fn for_run(start: Arc<Start>, plays: u64, outputs: usize) -> Self {
+        let (games, passes) = match *start {
+            Start::Known(_) => (GAMES_WITHOUT_WARM_UP, plays / MANY_GAMES),
+            Start::WarmUp(_) => (BLOCK, plays.isqrt() / 4),
+        };
+        let passes = passes.min((MOST_VALUES / games / outputs) as u64).max(1);
+        Self { start, passes: passes as usize, games }
     }
 
-    fn phases(self) -> [u64; 2] {
-        if self.warm_up >= LEAST_WARM_UP_FOR_PHASES { PHASES } else { FEW_PHASES }
+    pub fn plays_in_batch(&self) -> usize {
+        self.games * self.passes
     }
 
-    /// The passes that one game adds to its warm-up.
-    fn random_phase(self, rng: &mut impl Rng) -> u64 {
-        self.phases().iter().map(|phases| rng.next_u64() % phases).sum()
-    }
-
-    fn games(self, round: Round) -> usize {
+    fn games_for(&self, round: Round) -> usize {
         round.plays.div_ceil(self.passes)
     }
 
     /// The places of one game's passes among the plays of a round.
-    fn places(self, game: usize) -> impl Iterator<Item = u32> {
+    fn places(&self, game: usize) -> impl Iterator<Item = u32> + use<> {
         (game * self.passes..(game + 1) * self.passes).map(|place| place as u32)
     }
+}
+
+/// The passes that one game adds to its warm-up.
+fn random_phase(warm_up: WarmUp, rng: &mut impl Rng) -> u64 {
+    warm_up.phases.iter().map(|phases| rng.next_u64() % phases).sum()
 }
 
 impl<T: Number> Machine<'_, T> {
@@ -63,9 +67,9 @@ impl<T: Number> Machine<'_, T> {
         &mut self,
         round: Round,
         game: Endless<'_>,
-        pacing: Pacing,
+        pacing: &Pacing,
     ) -> Outcome<Kept> {
-        let all = self.start(round.seed, round.stream, pacing.games(round));
+        let all = self.start(round.seed, round.stream, pacing.games_for(round));
         self.run(game.setup, Last::Nothing, &all)?;
         let playing = self.not_discarded(&all);
         let lanes = self.columns.indices(&playing);
@@ -75,7 +79,10 @@ impl<T: Number> Machine<'_, T> {
         if lanes.is_empty() {
             return Ok(kept);
         }
-        self.warm_up(game, pacing, &playing)?;
+        match &*pacing.start {
+            Start::Known(states) => self.enter(states)?,
+            Start::WarmUp(warm_up) => self.warm_up(game, *warm_up, &playing)?,
+        }
         for pass in 0..pacing.passes {
             self.pass(game, &playing)?;
             self.run(game.outputs, Last::Nothing, &playing)?;
@@ -88,12 +95,32 @@ impl<T: Number> Machine<'_, T> {
         Ok(kept)
     }
 
-    fn warm_up(&mut self, game: Endless<'_>, pacing: Pacing, playing: &Column<T>) -> Outcome<()> {
-        let longest: u64 = pacing.phases().iter().sum();
+    /// Puts each game into a random one of these states.
+    fn enter(&mut self, states: &States) -> Outcome<()> {
+        let rng = &mut self.stream.source.single;
+        let picked: Vec<_> = (0..self.columns.len).map(|_| states.pick(rng.next_u64())).collect();
+        for (place, &slot) in states.slots.iter().enumerate() {
+            if self.program.variables[slot].is_pool {
+                let pools = picked.iter().map(|state| self.fitted_pool(slot, &state[place]));
+                let dice = self.pack_pools(&pools.collect::<Outcome<Vec<_>>>()?);
+                self.frame.pools[slot] = Some(Dice { dice, has_gaps: true, is_sorted: true });
+            } else {
+                let values = picked.iter().map(|state| T::fit(state[place][0]));
+                let values = values.collect::<Option<Vec<T>>>().ok_or(Stop::TooNarrow)?;
+                let column = self.columns.make(|lanes| lanes.copy_from_slice(&values));
+                self.frame.values[slot] = Some(column);
+            }
+        }
+        Ok(())
+    }
+
+    fn warm_up(&mut self, game: Endless<'_>, warm_up: WarmUp, playing: &Column<T>) -> Outcome<()> {
+        let longest: u64 = warm_up.phases.iter().sum();
         T::fit(longest as i64).ok_or(Stop::TooNarrow)?;
         let rng = &mut self.stream.source.single;
-        let phases =
-            self.columns.make(|lanes| lanes.fill_with(|| T::wrap(pacing.random_phase(rng) as i64)));
+        let phases = self
+            .columns
+            .make(|lanes| lanes.fill_with(|| T::wrap(random_phase(warm_up, rng) as i64)));
         for pass in (0..longest).map(|pass| T::wrap(pass as i64)) {
             let is_early = move |[playing, phase]: [T; 2]| playing & T::mask(pass < phase);
             let early = self.columns.map([playing, &phases], is_early);
@@ -101,7 +128,7 @@ impl<T: Number> Machine<'_, T> {
                 self.pass(game, &early)?;
             }
         }
-        (0..pacing.warm_up).try_for_each(|_| self.pass(game, playing))
+        (0..warm_up.passes).try_for_each(|_| self.pass(game, playing))
     }
 
     /// The limit on steps is for each pass.
@@ -117,12 +144,12 @@ impl PlayByPlay<'_> {
         &mut self,
         round: Round,
         game: Endless<'_>,
-        pacing: Pacing,
+        pacing: &Pacing,
     ) -> Outcome<Kept> {
         self.start(round);
         let numbers = vec![Vec::new(); self.program.outputs.len()];
         let mut kept = Kept { places: Vec::new(), numbers, most_steps: 0 };
-        for number in 0..pacing.games(round) {
+        for number in 0..pacing.games_for(round) {
             self.player.start_at(0);
             self.player.run(game.setup)?;
             kept.most_steps = kept.most_steps.max(self.player.steps);
@@ -130,7 +157,13 @@ impl PlayByPlay<'_> {
                 continue;
             }
             kept.places.extend(pacing.places(number));
-            let warm_up = pacing.warm_up + pacing.random_phase(&mut self.player.rng);
+            let warm_up = match &*pacing.start {
+                Start::Known(states) => {
+                    self.enter(states);
+                    0
+                }
+                Start::WarmUp(it) => it.passes + random_phase(*it, &mut self.player.rng),
+            };
             for pass in 0..warm_up + pacing.passes as u64 {
                 self.player.start_at(0);
                 self.player.pass(game.passes)?;
@@ -141,5 +174,16 @@ impl PlayByPlay<'_> {
             }
         }
         Ok(kept)
+    }
+
+    fn enter(&mut self, states: &States) {
+        let state = states.pick(self.player.rng.next_u64());
+        for (&slot, dice) in states.slots.iter().zip(state) {
+            if self.program.variables[slot].is_pool {
+                self.player.set_pool(slot, dice.iter().copied());
+            } else {
+                self.player.values[slot] = dice[0];
+            }
+        }
     }
 }

@@ -2,7 +2,7 @@
 
 use super::batch::{Batch, Batcher, Played};
 use super::engine::{Numbers, Round};
-use super::forever::GAMES;
+use super::forever::Pacing;
 use crate::interpret::limits::{DEFAULT_STEPS, too_rare};
 use crate::lang::source::Result;
 
@@ -20,7 +20,7 @@ const LATER_CREDIT: usize = 50;
 const STREAMS_PER_ROUND: u64 = 1 << 40;
 
 impl Batcher<'_> {
-    pub(super) fn play_until_kept(&mut self, batch: Batch) -> Result<Played> {
+    pub(super) fn play_until_kept(&mut self, batch: Batch<'_>) -> Result<Played> {
         let mut numbers: Numbers = vec![Vec::new(); self.program.outputs.len()];
         let (mut discarded, mut effort) = (0, 0.0);
         let mut round = batch.first_round();
@@ -47,13 +47,19 @@ impl Batcher<'_> {
             // Enough to finish, at the rate so far. That is only a guess, so they at most double.
             let (done, missing) = (numbers[0].len(), batch.plays - numbers[0].len());
             let guess = 1.25 * (discarded + done as u64) as f64 * missing as f64 / done as f64;
-            let most = batch.pacing.map_or(self.lanes, |pacing| GAMES * pacing.passes);
+            let most = batch.pacing.map_or(self.lanes, Pacing::plays_in_batch);
             let plays = (guess as usize).max(missing).min(2 * round.plays).min(most);
             round = Round { stream: round.stream.wrapping_add(STREAMS_PER_ROUND), plays, ..round };
         }
     }
 
-    fn check_worth(&self, batch: Batch, kept: usize, discarded: u64, effort: f64) -> Result<()> {
+    fn check_worth(
+        &self,
+        batch: Batch<'_>,
+        kept: usize,
+        discarded: u64,
+        effort: f64,
+    ) -> Result<()> {
         let credit = (kept + if batch.index == 0 { FIRST_CREDIT } else { LATER_CREDIT }) as f64;
         let per_kept = (DISCARDS / batch.plays_of_run as f64).clamp(LEAST_PER_KEPT, MOST_PER_KEPT);
         let budget = self.limit as f64 / DEFAULT_STEPS;

@@ -10,7 +10,9 @@
 //! | `spare` | Lets the arms of a branch share a roll |
 //! | `transfer` | Packs the plays that a loop has left, or finishes them one by one |
 //! | `given` | Refills a batch whose plays are discarded |
-//! | `forever`, `settling` | Count the passes of endless games, after a long enough warm-up |
+//! | `forever`, `settling` | Count the passes of endless games, once they are in their long run |
+//! | `trial`, `watched` | Find a warm-up, where the long run is not known |
+//! | `probe` | Tells whether simulating is worth advising |
 //! | `tally`, `byte_count` | Count the results |
 
 mod arithmetic;
@@ -27,6 +29,7 @@ mod indices;
 mod machine;
 mod packing;
 mod pool;
+mod probe;
 mod schedule;
 mod settling;
 mod sizes;
@@ -36,6 +39,8 @@ mod tally;
 #[cfg(test)]
 mod tests;
 mod transfer;
+mod trial;
+mod watched;
 
 use std::fmt;
 use std::ops::ControlFlow;

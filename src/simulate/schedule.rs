@@ -9,8 +9,8 @@ use std::sync::{Condvar, Mutex, MutexGuard, PoisonError};
 use std::thread;
 
 use super::batch::{Batch, Batcher, Played};
-use super::forever::{GAMES, Pacing};
-use super::settling::Trial;
+use super::forever::Pacing;
+use super::settling::Settling;
 use super::sizes::{SMALL_BATCHES, first_play, lanes};
 use super::tally::{Counter, Totals};
 use super::{Series, Simulator, Tally};
@@ -114,10 +114,10 @@ impl Drop for StopOnPanic<'_, '_, '_> {
 
 impl Run<'_, '_> {
     fn find_pacing(&self) -> Result<Option<Pacing>> {
-        let (program, limit) = (self.program, step_limit(self.options.budget));
+        let (program, cpu, budget) = (self.program, self.options.cpu, self.options.budget);
         let Some(game) = program.endless() else { return Ok(None) };
-        let trial = Trial { program, game, cpu: self.options.cpu, limit, watch: &|| self.report() };
-        Ok(Some(Pacing::for_run(trial.warm_up()?, self.plays, program.outputs.len())))
+        let start = Settling { program, game, cpu, budget, watch: &|| self.report() }.start()?;
+        Ok(Some(Pacing::for_run(start, self.plays, program.outputs.len())))
     }
 
     fn work(&self) {
@@ -148,8 +148,8 @@ impl Run<'_, '_> {
 
     /// The index of a batch's first play.
     fn first_play(&self, batch: u64) -> u64 {
-        if let Some(pacing) = self.pacing {
-            return batch.saturating_mul((GAMES * pacing.passes) as u64);
+        if let Some(pacing) = &self.pacing {
+            return batch.saturating_mul(pacing.plays_in_batch() as u64);
         }
         first_play(batch, self.lanes)
     }
@@ -172,7 +172,7 @@ impl Run<'_, '_> {
             return Err(Fault::cancelled());
         }
         let plays = self.first_play(batch + 1).min(self.plays) - self.first_play(batch);
-        let (seed, plays_of_run, pacing) = (self.options.seed, self.plays, self.pacing);
+        let (seed, plays_of_run, pacing) = (self.options.seed, self.plays, self.pacing.as_ref());
         let Played { results, discarded } = batcher.play(Batch {
             seed,
             index: batch,

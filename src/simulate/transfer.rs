@@ -72,9 +72,8 @@ impl<T: Number> Machine<'_, T> {
         self.frame.pools[slot] = Some(old.updated(dice, &self.columns, unpack));
     }
 
-    /// The player's dice of a pool variable, from high to low.
-    fn players_pool(&self, slot: Slot) -> Outcome<Vec<T>> {
-        let pool = self.player.pool(slot);
+    /// One play's dice of a pool variable, from high to low.
+    pub(super) fn fitted_pool(&self, slot: Slot, pool: &[i64]) -> Outcome<Vec<T>> {
         if pool.len() > MAX_VARIABLE_DICE {
             let name = self.program.variables[slot].name.as_deref().unwrap_or("for");
             let message = format!(
@@ -93,7 +92,7 @@ impl<T: Number> Machine<'_, T> {
     }
 
     /// The columns of some plays' pools, packed together.
-    fn pack_pools(&self, pools: &[Vec<T>]) -> Vec<Column<T>> {
+    pub(super) fn pack_pools(&self, pools: &[Vec<T>]) -> Vec<Column<T>> {
         let column = |place: usize| {
             self.columns.make(|lanes| {
                 lanes.fill(T::MIN);
@@ -168,7 +167,7 @@ impl<T: Number> Machine<'_, T> {
                 values.push(T::fit(value).ok_or(Stop::TooNarrow)?);
             }
             for (slot, of_plays) in &mut pools {
-                of_plays.push(self.players_pool(*slot)?);
+                of_plays.push(self.fitted_pool(*slot, self.player.pool(*slot))?);
             }
         }
         for (slot, of_plays) in pools {

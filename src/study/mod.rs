@@ -18,6 +18,7 @@
 pub(crate) mod case;
 mod count;
 mod queue;
+mod referral;
 pub(crate) mod results;
 pub(crate) mod runner;
 mod session;

@@ -9,6 +9,7 @@ use std::thread;
 
 use super::case::{Case, Study};
 use super::queue::{Queue, Solved};
+use super::referral;
 use super::results::{Entry, Results, Runs};
 use super::strategies::{Strategies, Worth};
 use crate::error::{Error, ErrorKind};
@@ -130,7 +131,11 @@ impl<'a> Runner<'a> {
         self.keep_best_play(study)?;
         let mut entries = Vec::new();
         for (case, solved) in study.cases.iter().zip(self.solve_cases(study)) {
-            let (solved, named) = solved.map_err(|error| case.choices.blame(error))?;
+            let (solved, named) = solved.map_err(|error| {
+                let goes_on = || (self.watcher)(Progress::Budget(1.0));
+                let error = referral::from_solving(error, case.program(), self.budget, goes_on);
+                case.choices.blame(error)
+            })?;
             let case = named.map_or_else(|| Arc::clone(case), |program| case.with_program(program));
             for (mut entry, odds) in Entry::all_of(&case).into_iter().zip(solved) {
                 entry.odds = Some(odds);
@@ -211,7 +216,7 @@ impl<'a> Runner<'a> {
                 let turn = queue.turn(index);
                 let solved = match together[index].clone() {
                     Some(odds) => Ok((odds, None)),
-                    None => solver.solve_and_name(&own(program)),
+                    None => solver.solve_and_name(&own(program, study)),
                 };
                 if !turn.hand_in(solved) {
                     // The earlier cases are all under way, and the later ones no longer matter.
@@ -282,14 +287,14 @@ impl<'a> Runner<'a> {
         let mut before: u64 = 0;
         let mut entries = Vec::new();
         for case in &study.cases {
-            let (mut outputs, program) = (Entry::all_of(case), own(case.program()));
+            let (mut outputs, program) = (Entry::all_of(case), own(case.program(), study));
             for &plays in counts {
                 let report = move |done| {
                     (self.watcher)(Progress::Plays { done: before.saturating_add(done), total })
                 };
                 let simulator = Simulator::new(seed).threads(self.threads).budget(self.budget);
                 let tallies = run(&simulator.on_progress(report), &program, plays)
-                    .map_err(|error| case.choices.blame(error))?;
+                    .map_err(|error| blame_play(error, case, self.budget))?;
                 for (entry, tally) in outputs.iter_mut().zip(tallies) {
                     entry.tallies.push(tally);
                 }
@@ -313,16 +318,26 @@ impl<'a> Runner<'a> {
         study.cases.iter().flat_map(move |case| {
             let mut roller = Roller::new(case.program(), seed).budget(budget);
             (1..=times).map(move |number| {
-                let play = roller.roll().map_err(|error| case.choices.blame(error))?;
+                let play = roller.roll().map_err(|error| blame_play(error, case, budget))?;
                 Ok(Roll { case, number, play })
             })
         })
     }
 }
 
-/// A program keeps its best play, and those of a whole sweep would not fit the memory. So a copy finds it.
-fn own(program: &Program) -> Cow<'_, Program> {
-    if program.has_choices { Cow::Owned(program.clone()) } else { Cow::Borrowed(program) }
+fn blame_play(error: Error, case: &Case, budget: f64) -> Error {
+    case.choices.blame(referral::from_playing(error, case.program(), budget))
+}
+
+/// A program keeps its best play or its long run, and those of a whole sweep would not fit the
+/// memory. So a copy finds it.
+fn own<'a>(program: &'a Program, study: &Study) -> Cow<'a, Program> {
+    let keeps_much = program.has_choices || program.endless().is_some();
+    if keeps_much && study.cases.len() > 1 {
+        Cow::Owned(program.clone())
+    } else {
+        Cow::Borrowed(program)
+    }
 }
 
 impl Default for Runner<'_> {

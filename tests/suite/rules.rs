@@ -1,8 +1,9 @@
 //! Pools that change, decks, conditions and long runs.
 
-use astragal::{Error, Program, Simulator, Solver, Value};
+use astragal::study::{Runner, Study};
+use astragal::{Change, Error, Program, Simulator, Solver, Template, Value};
 
-use crate::{assert_plausible, odds};
+use crate::{advised, assert_plausible, odds};
 
 const DECK: &str = "4 of (1..13)";
 
@@ -144,9 +145,8 @@ fn long_runs_of_cycles_and_of_several_fates() {
     ] {
         let chance = odds(text).probability(value);
         assert_eq!(chance.to_string(), share, "{text}");
-        // The passes of one game are alike, so this is as lenient as for one pass of each game.
         let tally = &Program::parse(text).unwrap().simulate(40_000, 1).unwrap()[0];
-        assert_plausible(tally.count(value) / 50, 800, chance.to_f64(), text);
+        assert_plausible(tally.count(value), 40_000, chance.to_f64(), text);
     }
 }
 
@@ -177,17 +177,73 @@ fn a_variable_that_grows_for_ever_is_named() {
     assert_eq!(mean("var x = 0; var t = 0; forever { x = d6; t += x }; x"), "7/2");
 }
 
-#[test]
-fn a_slow_game_gets_a_longer_warm_up() {
-    let walk = Program::parse("var x = 0; forever { x = max(0, min(x + d{-1, 1}, 100)) }; x");
-    let mean = walk.unwrap().simulate(20_000, 1).unwrap()[0].mean().unwrap();
-    assert!((mean - 50.0).abs() < 5.0, "{mean}");
+/// The share of 100,000 passes in which the first output is 1.
+fn simulated_share(text: &str, budget: f64) -> Result<f64, Error> {
+    let tallies = Simulator::new(1).budget(budget).run(&Program::parse(text)?, 100_000)?;
+    Ok(tallies[0].count(1) as f64 / 100_000.0)
 }
 
 #[test]
-fn a_game_that_settles_late_is_not_estimated() {
-    let text = "var x = 0; forever { if x == 0 { x = d{0: 9999, 1} } }; x";
-    assert_eq!(mean(text), "1");
-    let error = Simulator::new(1).budget(0.01).run(&text.parse().unwrap(), 1000).unwrap_err();
-    assert!(error.message().contains("has not settled"), "{error}");
+fn slow_games_are_counted_from_their_long_run() {
+    let ruin = "var m = 100; forever { if m > 0 and m < 200 { m += d{-1, 1} } }";
+    for (text, share) in [
+        (&*format!("{ruin}; m == 0 or m == 200"), 1.0),
+        (&*format!("{ruin}; m == 0"), 0.5),
+        (
+            "var x = 200; forever { x = max(0, min(400, x + d{-1, 1})) }; abs(x - 200) <= 50",
+            101.0 / 401.0,
+        ),
+        ("var hour = 0; forever { hour = (hour + 1) % 8760 }; hour < 2190", 0.25),
+        ("var x = 0; forever { if d1000000000 == 1 { x = 1 } }; x", 1.0),
+        (
+            "let p = 2d2; var x = 0; forever { if d1000000 == 1 { x = p } }; x == count(p == 1)",
+            0.25,
+        ),
+    ] {
+        let count = (100_000.0 * simulated_share(text, 1.0).unwrap()).round() as u64;
+        assert_plausible(count, 100_000, share, text);
+    }
+}
+
+/// An explosion keeps the exact engine from finding the long run of these.
+#[test]
+fn a_game_without_a_known_long_run_is_warmed_up_or_refused() {
+    let game = |start, pass: &str, question| {
+        format!("var x = {start}; var y = 0; forever {{ y = d6!; {pass} }}; {question} and y > 0")
+    };
+    for (text, share) in [
+        (game(0, "x = max(0, x + d{-1: 2, 1})", "x == 0"), 0.5),
+        (game(0, "x = max(0, min(x + d{-1, 1}, 29))", "x < 15"), 0.5),
+        (game(0, "x = (x + 1) % 40", "x < 10"), 0.25),
+    ] {
+        assert!((simulated_share(&text, 0.2).unwrap() - share).abs() < 0.03, "{text}");
+    }
+    for text in [
+        game(500, "if x > 0 and x < 1000 { x += d{-1, 1} }", "x == 0"),
+        game(0, "x += d{-1, 1}", "x > 0"),
+        game(0, "x = (x + 1) % 6000", "x < 1500"),
+        game(0, "if d200000 == 1 { x = 1 }", "x == 1"),
+        game(0, "if d1000000000 == 1 { x = 1 }", "x == 1"),
+        game(0, "x = max(x, y)", "x > 100"),
+    ] {
+        let error = simulated_share(&text, 0.05).expect_err(&text);
+        assert!(error.message().contains("`x`"), "{text}\n{error}");
+    }
+}
+
+#[test]
+fn the_engines_do_not_send_a_fair_walk_to_each_other() {
+    for text in [
+        "var x = 1; var t = 0; while x != 0 { x += d{-1, 1}; t += 1 }; t",
+        "var x = 0; forever { x += d{-1, 1} }; x",
+    ] {
+        let study = Study::new(&[Template::parse(text).unwrap()], &[]).unwrap();
+        let runner = Runner::new().budget(0.01);
+        assert!(!advised(&runner.odds(&study).unwrap_err()).contains(&Change::Simulate), "{text}");
+        let error = runner.stats(&study, &[100_000], 1).unwrap_err();
+        assert!(!advised(&error).contains(&Change::Solve), "{text}");
+    }
+    let stuck = Study::new(&[Template::parse("var x = d2; while x == 1 { }; x").unwrap()], &[]);
+    let error = Runner::new().budget(0.01).stats(&stuck.unwrap(), &[100], 1).unwrap_err();
+    assert!(advised(&error).contains(&Change::Solve));
 }

@@ -179,6 +179,7 @@ impl<'a> Checker<'a> {
             goal: self.goal,
             has_choices: self.first_choice.is_some(),
             at_best_play: OnceLock::new(),
+            start: OnceLock::new(),
             anydice: None,
         }
     }
