@@ -292,3 +292,19 @@ fn games_without_a_best_play_say_why() {
     ];
     insta::assert_snapshot!(games.map(explain).concat());
 }
+
+/// With the odds on one's side, the least stake is best (Ross, 1974).
+#[test]
+fn a_bet_of_nothing_does_not_hide_the_best_bet() {
+    let strategy = solved(
+        "var m = 3
+         while m > 0 and m < 100 {
+           choose bet in 0..min(m, 100 - m)
+           if d10 <= 6 { m += bet } else { m -= bet }
+         }
+         maximize m >= 100",
+    );
+    for position in strategy.advice(&[]).unwrap()[0].positions() {
+        assert_eq!(position.options[position.best].option, 1.into(), "{:?}", position.state);
+    }
+}

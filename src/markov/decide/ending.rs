@@ -1,10 +1,16 @@
 //! Finds picks by which the first player makes sure of leaving a cycle.
 
+use petgraph::algo::kosaraju_scc;
+use petgraph::graph::DiGraph;
+
 use super::Mover;
 use super::cycle::{Cycle, OUT, TRAP};
 use super::number::Number;
 use crate::budget::meter::Meter;
 use crate::budget::{Result, cost};
+
+/// So many of a place's first moves are tried in their order, before any way out will do.
+const STALLS_PASSED_OVER: usize = 8;
 
 /// For each place, the moves that lead to it, each with the place that it is made at.
 pub(super) struct Arrivals {
@@ -65,6 +71,49 @@ impl<N: Number> Cycle<N> {
                 return Ok(());
             }
         }
+    }
+
+    /// Where the picks go round for ever, takes the first player's next move that `is_allowed`.
+    ///
+    /// The quickest way out would be a poor choice: near a sure win all bets are tied within
+    /// rounding, and the quickest is the boldest.
+    pub(super) fn pass_over_stalls(
+        &mut self,
+        arrivals: &Arrivals,
+        is_allowed: impl Fn(&Self, usize, usize) -> bool,
+    ) {
+        for _ in 0..STALLS_PASSED_OVER {
+            if self.pick_ways_out(arrivals, |_, _, _| false).is_empty() {
+                return;
+            }
+            for place in self.stalling_places() {
+                let mut later = self.picks[place] as usize + 1..self.moves_at(place).end;
+                if let Some(index) = later.find(|&index| is_allowed(self, place, index)) {
+                    self.picks[place] = index as u32;
+                }
+            }
+        }
+    }
+
+    /// The first player's places in the rounds that the picks never leave.
+    fn stalling_places(&self) -> Vec<usize> {
+        let mut graph = DiGraph::<(), ()>::new();
+        let nodes: Vec<_> = self.places().map(|_| graph.add_node(())).collect();
+        for place in self.places() {
+            for with in self.made_at(place).iter().filter(|with| with.to < TRAP) {
+                graph.add_edge(nodes[place], nodes[with.to as usize], ());
+            }
+        }
+        let mut stalling = Vec::new();
+        for mut round in kosaraju_scc(&graph) {
+            round.sort_unstable();
+            let is_inside = |to: u32| round.binary_search(&to.into()).is_ok();
+            let places = round.iter().map(|node| node.index());
+            if places.clone().flat_map(|place| self.made_at(place)).all(|with| is_inside(with.to)) {
+                stalling.extend(places.filter(|&place| self.movers[place] == Mover::First));
+            }
+        }
+        stalling
     }
 
     /// Where the first player's picks stall, changes them to moves that `is_allowed` at their place, so

@@ -35,6 +35,7 @@ impl<N: Number> Cycle<N> {
                 self.picks[place] = first as u32;
             }
         }
+        self.pass_over_stalls(arrivals, is_tied);
         require_none_stuck(&self.pick_ways_out(arrivals, is_tied))
     }
 
