@@ -11,6 +11,7 @@ use super::columns::Column;
 use super::filter::Filter;
 use super::passes::Tops;
 use super::position::Position;
+use super::scope::{self, Scope};
 use super::solved::Solved;
 use super::whole::Part;
 use crate::budget::{Fault, Result};
@@ -18,7 +19,7 @@ use crate::error::ErrorKind;
 use crate::lang::program::Value;
 use crate::words::listed;
 
-/// Of a game that is solved pass by pass, so many passes are listed.
+/// Of a game that is solved pass by pass, so many passes are listed. If more are asked for, one is.
 const MOST_PASSES: usize = 40;
 
 /// What to do at one `choose`, from [`Strategy::advice`](super::Strategy::advice).
@@ -32,10 +33,10 @@ pub struct Advice<'a> {
     pub(crate) columns: Vec<Column>,
     /// For each column, its values in order, and which of them it has in each position.
     pub(crate) values: Vec<Ranked>,
-    /// Only the positions with some values were asked for.
+    /// The values that its positions were asked to have.
     #[cfg_attr(not(feature = "report"), expect(dead_code))]
-    pub(crate) is_filtered: bool,
-    is_partial: bool,
+    pub(crate) at: Vec<(String, String)>,
+    pub(crate) scope: Scope,
 }
 
 pub(crate) struct Ranked {
@@ -78,13 +79,17 @@ impl Advice<'_> {
     /// Whether there are more positions than these. Of a very large game only some passes are listed,
     /// and of one without a last position only those that a play could get to in practice.
     pub fn is_partial(&self) -> bool {
-        self.is_partial
+        !matches!(self.scope, Scope::Whole | Scope::PassesWith(_))
     }
 
-    /// Whether the largest values that are listed may not be the last.
+    /// The start of some pass of a game that is listed pass by pass.
     #[cfg(feature = "report")]
-    pub(crate) fn is_open_ended(&self) -> bool {
-        self.is_partial || self.solved.has_cut_roll
+    pub(crate) fn some_pass(&self) -> Option<Vec<(String, Value)>> {
+        let tops = self.solved.tops.as_ref()?;
+        let mut keys: Vec<&[i64]> = (0..tops.table.len()).map(|row| tops.table.key(row)).collect();
+        // The order of the rows depends on the threads, but their median does not.
+        let middle = keys.len() / 2;
+        Some(self.solved.start_of_pass(tops, keys.select_nth_unstable(middle).1))
     }
 
     fn spot(&self, index: usize) -> (&Part, u32) {
@@ -155,52 +160,82 @@ impl Solved {
             return Err(no_such_variable(name, &names));
         }
         let mut parts = vec![Arc::clone(&self.first)];
-        let mut is_partial = self.first.positions.explored < self.first.positions.len();
-        if let Some(tops) = &self.tops {
-            is_partial = self.add_passes(tops, at, &mut parts)?;
-        }
+        let is_cut =
+            self.first.positions.explored < self.first.positions.len() || self.has_cut_roll;
+        let whole = if is_cut { Scope::Followed } else { Scope::Whole };
+        let in_loop = match &self.tops {
+            Some(tops) => self.add_passes(tops, at, &mut parts)?,
+            None => whole.clone(),
+        };
         let mut all = Vec::new();
         for choice in &code.choices {
             let columns = self.columns(choice.site);
             let filter = Filter::new(at, &columns, code, &self.pools)?;
             if filter.len() == at.len() {
-                all.push(self.listing(choice, columns, &filter, parts.clone(), is_partial));
+                let mut advice = self.listing(choice, columns, &filter, parts.clone());
+                advice.at = owned(at);
+                advice.scope = if self.is_before_loop(choice) { &whole } else { &in_loop }.clone();
+                all.push(advice);
             }
         }
         all.retain(|advice| advice.len() > 0);
         if all.is_empty() && !at.is_empty() {
-            let values: Vec<_> =
-                at.iter().map(|(name, value)| format!("{name} = {value}")).collect();
-            let message = format!("no choice is made with {}", listed(&values));
-            let fault = Fault::new(ErrorKind::Invalid, message);
-            return Err(fault.help("name fewer variables, to see the values that the others have"));
+            return Err(self.no_such_position(at, &in_loop));
         }
         Ok(all)
     }
 
-    /// Adds the passes that start with these values, or else the first. Returns whether there are more.
+    fn is_before_loop(&self, choice: &Choosing) -> bool {
+        let start = |site: u32| self.code.sites[site as usize].span.start;
+        self.tops.as_ref().is_some_and(|tops| start(choice.site) < start(tops.gates.top))
+    }
+
+    fn no_such_position(&self, at: &[(&str, &str)], scope: &Scope) -> Fault {
+        let message = format!("no choice is made with {}", scope::values(at));
+        let fewer = "name fewer variables, to see the values that the others have";
+        let Some((tops, passes)) = self.tops.as_ref().zip(scope.passes()) else {
+            let limit = if *scope == Scope::Followed { ", as far as plays get" } else { "" };
+            return Fault::new(ErrorKind::Invalid, message + limit).help(fewer);
+        };
+        let columns = self.code.columns(tops.gates.top);
+        let names: Vec<String> = columns.iter().map(|it| format!("`{}`", it.name)).collect();
+        Fault::new(ErrorKind::Invalid, format!("{message} {passes}"))
+            .help(format!("to look in another pass, give what it starts with: {}", listed(&names)))
+            .help(fewer)
+    }
+
+    fn start_of_pass(&self, tops: &Tops, key: &[i64]) -> Vec<(String, Value)> {
+        let held = self.code.columns(tops.gates.top).into_iter().zip(key);
+        held.map(|(it, &raw)| (it.name.clone(), self.code.shown(&it, raw, &self.pools))).collect()
+    }
+
+    /// Adds the passes that start with these values, or else the first, and says which they are.
     fn add_passes(
         &self,
         tops: &Tops,
         at: &[(&str, &str)],
         parts: &mut Vec<Arc<Part>>,
-    ) -> Result<bool> {
+    ) -> Result<Scope> {
         let columns = self.code.columns(tops.gates.top);
         let filter = Filter::new(at, &columns, &self.code, &self.pools)?;
-        let mut keys: Vec<&[i64]> = self.first.tops(tops.gates).collect();
+        let (mut keys, mut scope) = (Vec::from_iter(self.first.tops(tops.gates)), Scope::FirstPass);
         if filter.len() > 0 {
             keys = (0..tops.table.len()).map(|row| tops.table.key(row)).collect();
             keys.retain(|key| filter.passes(key));
-            keys.sort_by_cached_key(|key| {
-                let held = columns.iter().zip(*key);
-                held.map(|(column, &raw)| self.code.shown(column, raw, &self.pools))
-                    .collect::<Vec<_>>()
-            });
+            keys.sort_unstable();
+            let mut of_tops = owned(at);
+            of_tops.retain(|(name, _)| columns.iter().any(|column| column.name == *name));
+            scope = Scope::PassesWith(of_tops);
         }
-        for key in keys.iter().take(MOST_PASSES) {
+        if keys.len() > MOST_PASSES {
+            let middle = keys[keys.len() / 2];
+            scope = Scope::OnePass(self.start_of_pass(tops, middle), keys.len());
+            keys = vec![middle];
+        }
+        for key in keys {
             parts.push(self.pass_from(tops, tops.gates.top, key)?);
         }
-        Ok(filter.len() == 0 || keys.len() > MOST_PASSES)
+        Ok(scope)
     }
 
     fn listing<'a>(
@@ -209,7 +244,6 @@ impl Solved {
         columns: Vec<Column>,
         filter: &Filter,
         parts: Vec<Arc<Part>>,
-        is_partial: bool,
     ) -> Advice<'a> {
         let mut spots = Vec::new();
         for (place, part) in (0..).zip(&parts) {
@@ -245,10 +279,14 @@ impl Solved {
             name,
             columns,
             values,
-            is_filtered: filter.len() > 0,
-            is_partial,
+            at: Vec::new(),
+            scope: Scope::Whole,
         }
     }
+}
+
+fn owned(at: &[(&str, &str)]) -> Vec<(String, String)> {
+    at.iter().map(|(name, value)| ((*name).to_owned(), value.trim().to_owned())).collect()
 }
 
 fn no_such_variable(name: &str, names: &IndexSet<String, FxBuildHasher>) -> Fault {

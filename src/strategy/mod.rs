@@ -39,6 +39,7 @@ mod pools;
 mod position;
 mod positions;
 mod round;
+pub(crate) mod scope;
 mod simplify;
 mod solved;
 mod steps;

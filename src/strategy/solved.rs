@@ -36,7 +36,6 @@ pub(super) struct Solved {
     pub exact: Option<RBig>,
     pub budget: f64,
     /// The rarest outcomes of some roll are not followed.
-    #[cfg_attr(not(feature = "report"), expect(dead_code))]
     pub has_cut_roll: bool,
     recent: Mutex<(Memory, VecDeque<Arc<Part>>)>,
 }

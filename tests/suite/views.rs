@@ -235,3 +235,48 @@ fn the_ranges_of_two_runs_line_up() {
         assert!(lines.iter().any(|line| line.starts_with("521..540 ")), "{count}");
     }
 }
+
+#[test]
+fn the_advice_for_a_large_game_says_which_passes_it_is_about() {
+    let game = "'pool left = pool(1..10); var score = 0
+        while size(left) > 0 {
+            pool hand = 5d6
+            repeat 2 { choose kept in subsets(hand); hand = pool(kept, (5 - size(kept))d6) }
+            choose box in left
+            score += hand + box
+            left = without(left, pool(box))
+        }
+        maximize score'";
+    for (at, scope) in [
+        ("", "in the first pass"),
+        ("--at left=4,7", "in the passes that start with left = 4,7, while left = 4,7"),
+    ] {
+        let text = lines(&format!("strategy {game} {at}")).join(" ");
+        assert!(text.contains("Players see every roll"), "{text}");
+        let sentences = text.matches("Whenever there is a choice").count();
+        assert_eq!((sentences, text.matches(scope).count()), (2, 2), "{text}");
+    }
+    let refusal = ran(&format!("strategy {game} --at hand=7")).err;
+    assert!(refusal.contains("in the first pass") && refusal.contains("`left`"), "{refusal}");
+}
+
+#[test]
+fn a_counted_question_has_the_rows_yes_and_no() {
+    assert_shows("stats 'd6 > 0' -n 10", &["yes 10 100%"]);
+    assert_shows("stats 'd6 > 6' -n 10", &["no 10 100%"]);
+}
+
+#[test]
+fn a_long_text_is_not_repeated_on_every_row_of_a_csv_file() {
+    let die = format!("dw{{{}}}", ["1"; 500].join(", "));
+    for command in [
+        format!("odds 'output {die}; output {die} + 1'"),
+        format!("odds x --set 'x={die}, {die} + 1'"),
+    ] {
+        let csv = ran(&format!("{command} --format csv")).out;
+        assert!(csv.lines().all(|row| row.len() < 200), "{command}");
+        let mut names: Vec<_> = csv.lines().skip(1).map(|row| row.split('"').nth(1)).collect();
+        names.dedup();
+        assert_eq!(names.len(), 2, "{names:?}");
+    }
+}

@@ -15,6 +15,7 @@ const MOST_MAPS: usize = 4;
 const MOST_CELLS: usize = 400;
 const MOST_TICKS: usize = 11;
 const LONGEST_LABEL: usize = 24;
+const LONGEST_CAPTION: usize = 110;
 
 #[derive(Serialize)]
 pub struct Map {
@@ -94,14 +95,17 @@ fn map(advice: &Advice<'_>) -> Option<Map> {
         }
     }
     held.splice(0..0, advice.fixed());
+    let mut caption = Vec::from_iter(advice.scope.passes());
+    if !held.is_empty() {
+        caption.push(format!("with {}", text::state(&held)));
+    }
+    // A range that was asked for is on an axis, unless the map leaves its variable out.
+    let ranges: Vec<_> = advice.at.iter().filter(|(_, value)| value.contains("..")).collect();
+    caption.extend(ranges.iter().map(|(name, range)| format!("for {name} = {range}")));
     let label = |&rank: &u32| shorten(&text::value(&best.values[rank as usize]), LONGEST_LABEL);
     Some(Map {
         title: shorten(&format!("The best {} (line {})", advice.name(), advice.line()), 60),
-        caption: if held.is_empty() {
-            String::new()
-        } else {
-            shorten(&format!("with {}", text::state(&held)), 100)
-        },
+        caption: shorten(&caption.join(", "), LONGEST_CAPTION),
         x: x_axis,
         y: y_axis,
         options: options.iter().map(label).collect(),

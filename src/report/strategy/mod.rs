@@ -5,6 +5,7 @@ pub(super) mod map;
 mod map_svg;
 pub(super) mod round;
 mod rules;
+mod scope;
 pub(super) mod tables;
 
 use std::io::{self, Write};

@@ -2,8 +2,8 @@
 
 use tiny_sort::stable::sort_by;
 
-use super::amount;
 use super::rules::{Rules, Run};
+use super::{amount, scope};
 use crate::hint::{Change, Hint};
 use crate::lang::program::{Output, Value};
 use crate::report::labels;
@@ -11,6 +11,7 @@ use crate::report::numbers::counted;
 use crate::report::options::Options;
 use crate::report::page::{Block, Page, Table};
 use crate::report::text;
+use crate::strategy::scope::Scope;
 use crate::strategy::{Advice, Strategy};
 use crate::study::Strategies;
 use crate::study::case::Choice;
@@ -18,6 +19,8 @@ use crate::study::strategies::Worth;
 
 const MOST_ROWS: usize = 40;
 const LONGEST_FRACTION: usize = 30;
+/// A game of bluffing or guessing, written as it is played, has another value than its writer expects.
+const NOTHING_HIDDEN: &str = "Players see every roll and every choice once it is made.";
 
 pub fn page(strategies: &Strategies, advice: &[Advice<'_>], options: &Options) -> Page {
     let (mut page, first) = (Page::default(), &strategies.worths[0]);
@@ -25,27 +28,25 @@ pub fn page(strategies: &Strategies, advice: &[Advice<'_>], options: &Options) -
     page.add(Block::Title(options.title.clone().unwrap_or(title)));
     let Some(strategy) = strategies.strategy() else {
         page.table(values(&strategies.worths, options));
+        page.text(NOTHING_HIDDEN);
         return page;
     };
     page.text(headline(first, options));
-    let mut is_partial = false;
+    page.text(NOTHING_HIDDEN);
     for choice in advice {
         page.add(Block::Gap);
         page.add(Block::Heading(format!("{} (line {})", choice.name(), choice.line())));
         let is_short = choice.len() <= MOST_ROWS / 2;
         // Where there is just one position, no flag could pick it.
-        let is_in_full = choice.is_filtered && (is_short || options.all_rows) || choice.len() == 1;
-        if is_in_full {
+        let is_asked_for = !choice.at.is_empty();
+        if is_asked_for && (is_short || options.all_rows) || choice.len() == 1 {
             add_options(&mut page, strategy, choice, options);
         } else {
             add_rules(&mut page, choice, options);
-            is_partial |= choice.is_partial();
             page.blocks.extend(one_position(choice).map(Block::Hint));
         }
     }
-    if is_partial {
-        page.text("The game has more positions than were looked through for these tables.");
-    }
+    page.blocks.extend(scope::remark(advice).into_iter().flat_map(|remark| [Block::Gap, remark]));
     page
 }
 
@@ -94,9 +95,15 @@ fn values(worths: &[Worth], options: &Options) -> Table {
 fn add_rules(page: &mut Page, advice: &Advice<'_>, options: &Options) {
     let Rules { columns, best, open, rules } = Rules::of(advice);
     let option = |rank: u32| text::value(&best.values[rank as usize]);
+    let scope = scope::phrase(advice).map(|phrase| format!(" {phrase}")).unwrap_or_default();
     match &rules[..] {
-        [] => return page.text("There is never more than one legal option."),
-        [only] => return page.text(format!("Whenever there is a choice: {}.", option(only.best))),
+        [] => return page.text(format!("There is never more than one legal option{scope}.")),
+        [only] => {
+            return page.text(format!("Whenever there is a choice{scope}: {}.", option(only.best)));
+        }
+        _ if !scope.is_empty() || open.len() < advice.len() => {
+            page.text(format!("Whenever there is a choice{scope}:"));
+        }
         _ => {}
     }
     let names = columns.iter().map(|&column| advice.columns[column].name.as_str());
@@ -129,7 +136,7 @@ fn run_text(run: Run, ends: (u32, u32), advice: &Advice<'_>, column: usize) -> S
     if let Some(classes) = &advice.columns[column].classes {
         low = low.and_then(|low| classes.ends(low.as_number()?).0).map(Value::Number);
         high = high.and_then(|high| classes.ends(high.as_number()?).1).map(Value::Number);
-    } else if run.high.is_none() && advice.is_open_ended() && low != high {
+    } else if run.high.is_none() && advice.scope == Scope::Followed && low != high {
         high = None;
     }
     match (low.as_ref().map(text::value), high.as_ref().map(text::value)) {
@@ -146,8 +153,7 @@ fn one_position(advice: &Advice<'_>) -> Option<Hint> {
     let open: Vec<usize> =
         (0..advice.len()).filter(|&index| advice.is_open(index)).take(MOST_ROWS).collect();
     let state = advice.position(*open.get(open.len() / 2)?).state;
-    let at = |(name, value): (String, Value)| Change::At { name, value: value.to_string() };
-    let changes: Vec<Change> = state.into_iter().map(at).collect();
+    let changes = scope::at(state);
     (!changes.is_empty()).then(|| Hint::new("for what each option costs in one position", changes))
 }
 
