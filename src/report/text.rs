@@ -1,11 +1,14 @@
 //! Users' text made harmless.
 
+use std::collections::HashSet;
+
 use unicode_width::{UnicodeWidthChar, UnicodeWidthStr};
 
 use crate::lang::program::Value;
 
 /// The most dice of a pool that are written out.
 const MOST_DICE: usize = 20;
+const MOST_SHARED_WORDS: usize = 100;
 
 /// Characters that would steer a terminal, reorder a line, or break an XML file.
 pub fn is_hidden(c: char) -> bool {
@@ -39,6 +42,37 @@ pub fn shorten(text: &str, most: usize) -> String {
         used <= most
     };
     text.chars().take_while(fits).chain(['…']).collect()
+}
+
+/// Texts cut to a width so that no two look alike: at the end, in the middle or at the start,
+/// or else with numbers.
+pub fn shorten_apart(texts: &[impl AsRef<str>], most: usize) -> Vec<String> {
+    let texts: Vec<&str> = texts.iter().map(AsRef::as_ref).collect();
+    let are_apart = |shown: &Vec<String>| shown.iter().collect::<HashSet<_>>().len() == shown.len();
+    let plain = texts.iter().map(|text| shorten(text, most)).collect();
+    let shared = shared_words(&texts);
+    let from_difference = texts.iter().map(|it| shorten(&format!("…{}", &it[shared..]), most));
+    let both_ends = texts.iter().map(|text| without_middle(text, most)).collect();
+    let numbered = (1..).zip(&texts).map(|(number, it)| shorten(&format!("{number}: {it}"), most));
+    let found = [plain, both_ends, from_difference.collect()].into_iter().find(are_apart);
+    found.unwrap_or_else(|| numbered.collect())
+}
+
+/// The length of the whole words that all the texts start with.
+fn shared_words(texts: &[&str]) -> usize {
+    let first = texts.first().copied().unwrap_or_default();
+    let ends = first.match_indices(' ').map(|(at, _)| at + 1);
+    let is_shared = |end: &usize| texts.iter().all(|text| text.starts_with(&first[..*end]));
+    ends.take(MOST_SHARED_WORDS).take_while(is_shared).last().unwrap_or(0)
+}
+
+fn without_middle(text: &str, most: usize) -> String {
+    let text = visible(text);
+    if text.width() <= most {
+        return text;
+    }
+    let backwards = shorten(&text.chars().rev().collect::<String>(), most - most / 3 + 1);
+    shorten(&text, most / 3).chars().chain(backwards.chars().rev().skip(1)).collect()
 }
 
 /// A value for a table. A text that would not be seen gets its quotes.

@@ -2,6 +2,8 @@
 
 mod anydice;
 #[cfg(feature = "cli")]
+mod charts;
+#[cfg(feature = "cli")]
 mod cli;
 mod die;
 #[cfg(feature = "cli")]

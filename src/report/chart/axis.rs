@@ -6,7 +6,7 @@ use plotters::coord::ranged1d::{KeyPointHint, NoDefaultFormatting, Ranged, Value
 
 use super::figure::{Figure, Height, Mark, Scale};
 use crate::report::numbers::round_step;
-use crate::report::text::shorten;
+use crate::report::text::shorten_apart;
 
 /// About the width of the plot itself.
 pub const PIXELS: f64 = 700.0;
@@ -82,8 +82,9 @@ fn number_ticks(origin: i64, span: f64) -> Vec<(f64, String)> {
 fn name_ticks(names: &[String]) -> Vec<(f64, String)> {
     let step = names.len().div_ceil(MOST_NAMES).max(1);
     let room = (PIXELS as usize / PIXELS_PER_LETTER * step / names.len().max(1)).max(4);
-    let shown = names.iter().enumerate().step_by(step);
-    shown.map(|(place, name)| (place as f64, shorten(name, room))).collect()
+    let shown: Vec<&String> = names.iter().step_by(step).collect();
+    let places = (0..names.len()).step_by(step).map(|place| place as f64);
+    places.zip(shorten_apart(&shown, room)).collect()
 }
 
 impl Ranged for Axis {

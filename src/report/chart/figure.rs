@@ -59,6 +59,23 @@ impl Figure {
         let gaps = wide.flat_map(|series| series.points.windows(2)).map(|two| two[1].0 - two[0].0);
         gaps.reduce(f64::min).unwrap_or(1.0).max(1.0)
     }
+
+    /// The places of at most so many of the series, from all along them.
+    pub fn some_series(&self, most: usize) -> Vec<usize> {
+        let count = self.series.len();
+        let mut step = count.div_ceil(most).max(1);
+        // A step that shares a factor with the length of a sweep would meet only some of its values.
+        while (2..=step).any(|it| step.is_multiple_of(it) && count.is_multiple_of(it)) {
+            step += 1;
+        }
+        (0..count).step_by(step).collect()
+    }
+
+    /// The labels of some series, cut to a width and still different.
+    pub fn labels(&self, places: &[usize], width: usize) -> Vec<String> {
+        let labels: Vec<&str> = places.iter().map(|&place| &*self.series[place].label).collect();
+        text::shorten_apart(&labels, width)
+    }
 }
 
 impl Default for Scale {

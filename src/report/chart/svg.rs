@@ -74,8 +74,12 @@ fn draw_figure(figure: &Figure, area: &Area<'_>) -> Drawn {
         area.draw_text(&shorten(&figure.caption, 115), &font(16), (30, 42))?;
     }
     let has_legend = figure.series.len() > 1;
-    let letters = |series: &Series| shorten(&series.label, LONGEST_LABEL).chars().count() as u32;
-    let longest_label = figure.series.iter().map(letters).max().unwrap_or(0);
+    let in_legend = figure.some_series(MOST_LEGEND_ENTRIES);
+    let labels = figure.labels(&in_legend, LONGEST_LABEL);
+    let remark = (in_legend.len() < figure.series.len())
+        .then(|| format!("{} of {} named", in_legend.len(), figure.series.len()));
+    let letters = labels.iter().chain(&remark).map(|label| label.chars().count() as u32);
+    let longest_label = letters.max().unwrap_or(0);
     let legend_width = if has_legend { 50 + 8 * longest_label } else { 20 };
     let (left, legend) = area.margin(64, 8, 8, 0).split_horizontally(WIDTH - 8 - legend_width);
 
@@ -98,7 +102,10 @@ fn draw_figure(figure: &Figure, area: &Area<'_>) -> Drawn {
     for index in 0..figure.series.len() {
         draw_series(&mut plot, figure, index, pixel)?;
     }
-    if has_legend { draw_legend(figure, &legend) } else { Ok(()) }
+    if has_legend {
+        draw_legend(figure, in_legend.into_iter().zip(labels).collect(), remark, &legend)?;
+    }
+    Ok(())
 }
 
 /// `pixel` is the width of a pixel in places.
@@ -142,18 +149,27 @@ fn draw_series(plot: &mut Plot<'_, '_>, figure: &Figure, index: usize, pixel: f6
     Ok(())
 }
 
-fn draw_legend(figure: &Figure, area: &Area<'_>) -> Drawn {
-    let step = figure.series.len().div_ceil(MOST_LEGEND_ENTRIES);
-    let shown = figure.series.iter().enumerate().step_by(step);
-    for ((index, series), y) in shown.zip((18..).step_by(21)) {
-        let [(left, top), (right, bottom)] = match series.mark {
+/// Each entry is the place of a series, with its label.
+fn draw_legend(
+    figure: &Figure,
+    entries: Vec<(usize, String)>,
+    remark: Option<String>,
+    area: &Area<'_>,
+) -> Drawn {
+    let line = |number: usize| 18 + 21 * number as i32;
+    if let Some(remark) = remark {
+        area.draw_text(&remark, &font(16), (4, line(entries.len())))?;
+    }
+    for (number, (index, label)) in entries.into_iter().enumerate() {
+        let y = line(number);
+        let [(left, top), (right, bottom)] = match figure.series[index].mark {
             Mark::Bars => [(4, -6), (24, 6)],
             Mark::Line | Mark::Levels => [(4, -2), (24, 2)],
             Mark::Intervals(_) => [(13, -8), (15, 8)],
         };
         let corners = [(left, y + top), (right, y + bottom)];
         area.draw(&Rectangle::new(corners, colour(figure, index).filled()))?;
-        area.draw_text(&shorten(&series.label, LONGEST_LABEL), &font(16), (31, y - 5))?;
+        area.draw_text(&label, &font(16), (31, y - 5))?;
     }
     Ok(())
 }

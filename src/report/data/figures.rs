@@ -4,7 +4,7 @@ use serde_json::{Value as Json, json};
 
 use crate::report::chart::figure::{Figure, Height, Mark, Scale, Series, thinned};
 use crate::report::options::Options;
-use crate::report::text::shorten;
+use crate::report::text::{shorten, shorten_apart};
 
 const MOST_FIGURES: usize = 12;
 const MOST_SERIES: usize = 40;
@@ -24,13 +24,11 @@ fn figure(figure: &Figure, options: &Options) -> Json {
             (json!({"origin": origin.to_string(), "span": span}), *span)
         }
         Scale::Names(names) => {
-            let names: Vec<String> =
-                names.iter().map(|name| shorten(name, LONGEST_LABEL)).collect();
-            (json!({"names": names}), names.len() as f64)
+            (json!({"names": shorten_apart(names, LONGEST_LABEL)}), names.len() as f64)
         }
     };
-    let step = figure.series.len().div_ceil(MOST_SERIES).max(1);
-    let shown: Vec<&Series> = figure.series.iter().step_by(step).collect();
+    let places = figure.some_series(MOST_SERIES);
+    let shown: Vec<&Series> = places.iter().map(|&place| &figure.series[place]).collect();
     let most_points = MOST_IN_SERIES.min(MOST_IN_FIGURE / shown.len().max(1));
     let is_merged = shown.iter().any(|series| series.points.len() > most_points);
     let width = if is_merged { (span / most_points as f64).ceil() } else { 1.0 };
@@ -38,6 +36,8 @@ fn figure(figure: &Figure, options: &Options) -> Json {
         Height::Chance => options.percent(height),
         Height::Mean => options.decimal(height),
     };
+    let labelled = shown.iter().zip(figure.labels(&places, LONGEST_LABEL));
+    let all: Vec<Json> = labelled.map(|(each, label)| series(each, label, width, &words)).collect();
     json!({
         "title": shorten(&figure.title, 80),
         "xLabel": shorten(&figure.x_label, LONGEST_LABEL),
@@ -45,12 +45,12 @@ fn figure(figure: &Figure, options: &Options) -> Json {
         "isChance": figure.height == Height::Chance,
         "scale": scale,
         "gap": figure.least_gap().max(width),
-        "series": shown.iter().map(|each| series(each, width, &words)).collect::<Vec<_>>(),
+        "series": all,
         "seriesInAll": figure.series.len(),
     })
 }
 
-fn series(series: &Series, width: f64, words: &dyn Fn(f64) -> String) -> Json {
+fn series(series: &Series, label: String, width: f64, words: &dyn Fn(f64) -> String) -> Json {
     let mut points = Vec::new();
     if let Mark::Intervals(lows) = &series.mark {
         for (&(x, y), &low) in series.points.iter().zip(lows).step_by(width as usize) {
@@ -68,5 +68,5 @@ fn series(series: &Series, width: f64, words: &dyn Fn(f64) -> String) -> Json {
         Mark::Levels => "levels",
         Mark::Intervals(_) => "intervals",
     };
-    json!({"label": shorten(&series.label, LONGEST_LABEL), "mark": mark, "points": points})
+    json!({"label": label, "mark": mark, "points": points})
 }
