@@ -11,7 +11,7 @@ use super::parser;
 use super::program::Program;
 use super::source::{Fault, Origin, Source, Sources, Span};
 use super::{advice, anydice};
-use crate::error::{Error, ErrorKind};
+use crate::error::{Error, ErrorKind, printable};
 use crate::hint::Change;
 
 const MAX_TEXT: usize = 16 << 20;
@@ -116,9 +116,33 @@ impl Template {
     ) -> Result<Self, Error> {
         limit_length(text).map_err(|fault| sources.explain(&fault))?;
         let source = sources.add(Origin::Program(name.clone()), text).clone();
-        let script =
-            parser::parse(&source).map_err(|fault| explain(&sources, &fault, &source, &[]))?;
+        let explain = |fault| {
+            let error = advice::explain(&sources, &fault, &source, &[]);
+            // AnyDice's comments and names may hold characters that this language replaces.
+            let mut typed = Sources::default();
+            let typed = typed.add_normalized(Origin::Program(None), normalize_line_ends(text));
+            if anydice::parse(typed).is_ok() { with_anydice_hint(error) } else { error }
+        };
+        let script = parser::parse(&source).map_err(explain)?;
         Ok(Self { script, sources, name, anydice: None })
+    }
+
+    /// Fails if the text is also an AnyDice program, and means something else there. For a front
+    /// end that can ask which language was meant; others show the program's [note](Program::notes).
+    ///
+    /// # Errors
+    ///
+    /// An [`Ambiguous`](ErrorKind::Ambiguous) one, with a hint for each language.
+    pub fn require_one_language(&self) -> Result<(), Error> {
+        if self.anydice.is_some() {
+            return Ok(());
+        }
+        let source = self.sources.source_of(self.script.body.span);
+        let Some(difference) = advice::anydice_difference(source) else { return Ok(()) };
+        let fault = Fault::ambiguous(difference.span, "is this Astragal's language, or AnyDice's?")
+            .help(format!("AnyDice would {}", difference.what))
+            .hint("if you wrote it for Astragal", Change::Dialect(Dialect::Astragal));
+        Err(with_anydice_hint(self.sources.explain(&fault)))
     }
 
     /// Whether any expression of the program spells this name.
@@ -196,6 +220,12 @@ impl Template {
             .check(settings, &mut sources)
             .map_err(|fault| explain(&sources, &fault, source, settings))?;
         program.notes.extend(advice::notes(source.text()));
+        if let Some(difference) = advice::anydice_difference(source) {
+            let what = printable(&difference.what);
+            program
+                .notes
+                .push(format!("AnyDice would {what}; for that, use the dialect `anydice`"));
+        }
         Ok(program)
     }
 
@@ -242,6 +272,10 @@ fn explain(sources: &Sources, fault: &Fault, source: &Source, settings: &[(&str,
     if !anydice::parse(source).is_ok_and(|script| !script.has_unset_variable) {
         return error;
     }
+    with_anydice_hint(error)
+}
+
+fn with_anydice_hint(error: Error) -> Error {
     error.with_hint("if this is an AnyDice program", [Change::Dialect(Dialect::AnyDice)])
 }
 

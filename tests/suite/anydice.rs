@@ -4,6 +4,8 @@ use std::ops::ControlFlow;
 
 use astragal::study::{Results, Runner, Study};
 use astragal::{Change, Dialect, Error, ErrorKind, Odds, Program, Template};
+use rand::rngs::StdRng;
+use rand::{RngExt, SeedableRng};
 
 use crate::{advised, odds};
 
@@ -261,4 +263,53 @@ fn a_program_in_the_wrong_dialect_gets_a_hint() {
     assert!(has_hint("output [highest 3 of 4d6]") && has_hint("X: d6\noutput X"));
     assert!(!has_hint("output 2d6 + bonus") && !has_hint("output 2d6 + AC"));
     assert_eq!(advised(&study("4d6kh3").unwrap_err()), [Change::Dialect(Dialect::Astragal)]);
+}
+
+/// A random text that may be valid in both languages.
+fn shared_text(depth: u32, rng: &mut StdRng) -> String {
+    let form = rng.random_range(0..if depth == 0 { 3 } else { 9 });
+    let mut part = || shared_text(depth - 1, rng);
+    match form {
+        0 => "3".to_owned(),
+        1 => ["d4", "2d3", "3d3d1", "-1d2", "d{-1, 2..3}"][rng.random_range(0..5)].to_owned(),
+        2 => ["d{1: 2, 4}", "{1, 2}", "{d2, 2}", "{2}"][rng.random_range(0..4)].to_owned(),
+        3 => format!("({})d2", part()),
+        4 => format!("2d({})", part()),
+        5 => format!("({})", part()),
+        6 => format!("-{}", part()),
+        _ => {
+            let (left, right) = (part(), part());
+            format!("{left} {} {right}", ["+", "-", "*", "/", ">=", "!="][rng.random_range(0..6)])
+        }
+    }
+}
+
+#[test]
+fn a_text_with_another_meaning_there_gets_a_note() {
+    let mut rng = StdRng::seed_from_u64(5);
+    let (mut alike, mut different, mut needless) = (0, 0, 0);
+    for _ in 0..1500 {
+        let text = format!("output {}", shared_text(2, &mut rng));
+        let Ok(program) = Program::parse(&text) else { continue };
+        let Ok(ours) = program.odds() else { continue };
+        let theirs = results(&text);
+        let is_alike = chances(&ours[0]) == chances(theirs.entries()[0].odds().unwrap());
+        let is_noted = program.notes().iter().any(|note| note.contains("`anydice`"));
+        assert!(is_alike || is_noted, "{text}");
+        assert_eq!(Template::parse(&text).unwrap().require_one_language().is_err(), is_noted);
+        *(if is_alike { &mut alike } else { &mut different }) += 1;
+        needless += usize::from(is_alike && is_noted);
+    }
+    assert!(
+        different > 200 && alike > 200 && needless < alike / 5,
+        "{alike} {different} {needless}"
+    );
+}
+
+#[test]
+fn a_refused_program_of_theirs_gets_the_hint() {
+    for text in ["output d6 named \"a “b”\"", "function: f { result: X } output 1@2d6"] {
+        let error = Program::parse(text).unwrap_err();
+        assert!(advised(&error).contains(&Change::Dialect(Dialect::AnyDice)), "{error}");
+    }
 }

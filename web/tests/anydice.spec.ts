@@ -29,6 +29,23 @@ test("typing one only offers the switch", async ({ page }) => {
   await expectRow(page, "2", "75.00%", "3/4");
 });
 
+test("a program with a meaning in each language gets a question, and no answer", async ({
+  page,
+}) => {
+  await open(page, "");
+  await editor(page).fill("output 1d(d2 + 1)");
+  await expect(page.locator(".problem")).toContainText("Astragal's language, or AnyDice's?");
+  await button(page, /If you wrote it for Astragal/).click();
+  await expectRow(page, "3", "16.67%", "1/6");
+  await expect(page).toHaveURL(/notAnyDice=1/);
+  await page.reload();
+  await expectRow(page, "3", "16.67%", "1/6");
+
+  await editor(page).fill("output 1d(d2 + 2)");
+  await button(page, /If this is an AnyDice program/).click();
+  await expectRow(page, "3", "50.00%", "1/2");
+});
+
 test("a cut explosion has its note, and a roll points to the odds", async ({ page }) => {
   await open(page, "output [explode d2]", [
     ["anyDice", "1"],

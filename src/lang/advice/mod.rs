@@ -3,11 +3,13 @@
 //! The parser and the checker only propose edits. Here each is made and compiled, and the faults
 //! that remain are mended in the same spirit, so that what the user sees works in one step.
 
+mod anydice;
 mod edit;
 mod notes;
 mod search;
 mod trial;
 
+pub(super) use anydice::difference as anydice_difference;
 pub(super) use notes::notes;
 
 use super::pasted::Message;

@@ -193,7 +193,9 @@ fn study(source: &Source) -> Result<Study, Error> {
             settings.push(Setting::new(name, value)?);
         }
     }
-    Study::new(&[template], &settings)
+    let doubt = if source.not_any_dice { Ok(()) } else { template.require_one_language() };
+    let study = Study::new(&[template], &settings)?;
+    doubt.map(|()| study)
 }
 
 /// Only an error in the program itself has a place to underline.

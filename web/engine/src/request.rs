@@ -59,6 +59,8 @@ pub enum Request {
 pub struct Source {
     pub program: String,
     pub any_dice: bool,
+    /// The user has said that the program is not AnyDice's.
+    pub not_any_dice: bool,
     /// Names with their values. Those that the program does not use are passed over.
     pub settings: Vec<(String, String)>,
     pub budget: f64,

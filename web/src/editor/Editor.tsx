@@ -68,8 +68,9 @@ function newEditor(parent: HTMLElement): EditorView {
         if (!update.docChanged) return;
         const program = update.state.doc.toString();
         if (program === state.value.program) return;
-        if (isPaste(update)) pasted.value = program;
-        edit({ program });
+        if (!isPaste(update)) return edit({ program });
+        pasted.value = program;
+        edit({ program, notAnyDice: false });
       }),
     ],
   });

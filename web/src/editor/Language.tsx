@@ -16,9 +16,10 @@ export function Language({ problem }: { problem?: Problem }): JSX.Element {
   const [switchedFor, setSwitchedFor] = useState<string>();
 
   useEffect(() => {
-    const changes = problem?.hints.flatMap((hint) => hint.changes);
-    const advised = changes?.find((change) => change.kind === "dialect");
-    if (!advised || pasted.value !== program) return;
+    const changes = problem?.hints.flatMap((hint) => hint.changes) ?? [];
+    const [advised, rival] = changes.filter((change) => change.kind === "dialect");
+    // Between two languages, only the user can choose.
+    if (!advised || rival || pasted.value !== program) return;
     pasted.value = undefined;
     setSwitchedFor(program);
     setLanguage(advised.isAnyDice);

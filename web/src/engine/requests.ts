@@ -8,6 +8,7 @@ export type Export = "json" | "csv" | "markdown" | "svg";
 export interface Source {
   program: string;
   anyDice: boolean;
+  notAnyDice: boolean;
   settings: Setting[];
   budget: number;
   tail: number;

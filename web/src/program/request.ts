@@ -6,8 +6,8 @@ import type { State } from "../state/link";
 import { change, setLanguage, setSetting } from "../state/state";
 import { movesIn } from "../strategy/moves";
 
-export function sourceOf({ program, anyDice, settings, budget, tail }: State): Source {
-  return { program, anyDice, settings, budget, tail };
+export function sourceOf({ program, anyDice, notAnyDice, settings, budget, tail }: State): Source {
+  return { program, anyDice, notAnyDice, settings, budget, tail };
 }
 
 export function requestOf(state: State, preview: number | null): ProgramRequest {

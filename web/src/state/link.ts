@@ -14,6 +14,8 @@ export interface State {
   program: string;
   /** The program is in AnyDice's language. */
   anyDice: boolean;
+  /** The user has said that it is not. Until then, a program with two meanings gets a question. */
+  notAnyDice: boolean;
   settings: Setting[];
   /** In the best play, the values that a position must have. */
   at: Setting[];
@@ -42,6 +44,7 @@ export const DEFAULTS: State = {
   view: "odds",
   program: "",
   anyDice: false,
+  notAnyDice: false,
   settings: [],
   at: [],
   show: "exactly",
@@ -63,6 +66,7 @@ export const DEFAULTS: State = {
 const VERSION = 1;
 const FLAGS = [
   "anyDice",
+  "notAnyDice",
   "summary",
   "allRows",
   "byChance",

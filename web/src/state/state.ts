@@ -85,7 +85,7 @@ export function setSetting(name: string, value: string): void {
 
 /** An AnyDice program has only odds. */
 export function setLanguage(anyDice: boolean): void {
-  edit(anyDice ? { anyDice, view: "odds" } : { anyDice });
+  edit(anyDice ? { anyDice, notAnyDice: false, view: "odds" } : { anyDice, notAnyDice: true });
 }
 
 export function randomSeed(): string {
