@@ -9,18 +9,15 @@ use crate::words::listed;
 pub(crate) fn notes(text: &str) -> Vec<String> {
     let Some(message) = Message::new(text) else { return Vec::new() };
     let mut readings = likely_readings(&message);
-    if message.command() != "!r" {
-        readings.extend(message.read(Reader::DiceMaiden).filter(|read| read.has_telltale));
-    }
     readings.retain(|reading| reading.gap.is_some() || !reading.differences.is_empty());
     by_tools(&readings, |reading| {
         if let Some(gap) = &reading.gap {
-            return unwritable(gap);
+            return gap.clone();
         }
         let differences = listed(&reading.differences);
         match Trials::of_program(&[]).run(&reading.text) {
             Verdict::Valid { .. } => format!("{differences}; for that, write `{}`", reading.text),
-            _ => unwritable(&differences),
+            _ => differences,
         }
     })
 }
@@ -30,13 +27,9 @@ pub(super) fn unwritable_readings(message: &Message<'_>) -> Vec<String> {
     let mut readings = likely_readings(message);
     readings.retain(|reading| !reading.is_complete());
     by_tools(&readings, |reading| match &reading.gap {
-        Some(gap) => unwritable(gap),
+        Some(gap) => gap.clone(),
         None => listed(&reading.differences),
     })
-}
-
-fn unwritable(what: &str) -> String {
-    format!("{what}, which cannot be written here")
 }
 
 /// The readings of the tools that the message's command, brackets or spelling point to.

@@ -138,6 +138,12 @@ impl<'a> Search<'a> {
 
 /// The next edits to try on a text that has `fault`.
 fn proposals(mend: &Mend, source: &Source, fault: &Fault) -> Vec<Mend> {
+    // Where Dice Maiden's spaces are in use, joining the pieces up would give them other meanings.
+    if mend.edits == 0
+        && let Some(reading) = Message::new(source.text()).and_then(|it| it.spaced_reading())
+    {
+        return vec![mend.read_as(&reading, reading.text.clone())];
+    }
     let answered = mend.answers.iter().find(|(message, _)| message == fault.message());
     let mut all = if answered.is_none() { readings(mend, source, fault) } else { Vec::new() };
     if mend.reader.is_some() && !all.is_empty() {

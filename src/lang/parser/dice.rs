@@ -105,6 +105,12 @@ impl Parser<'_> {
         let mut after = self.scan;
         let fault = Fault::syntax(count.to(after.advance(1)), "this die has no sides");
         let (start, name) = (after.here(), after.peek_word());
+        if after.eat("[") {
+            let fault = fault.otherwise("faces go in braces, as in `d{2, 4, 8}`");
+            let faces = format!("{{{}}}", after.take_while(|c| c != ']' && c != '\n'));
+            after.eat("]");
+            return fault.rewrite("for a die with these faces", after.since(start), faces);
+        }
         let Some(def) = self.defs.iter().find(|def| self.scan.text(def.name) == name) else {
             let fault =
                 fault.otherwise("write them right after the `d`; a name goes in parentheses");

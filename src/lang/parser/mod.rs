@@ -28,6 +28,7 @@ pub(super) mod faces;
 mod given;
 mod loops;
 mod modifier;
+mod phrases;
 mod stray;
 
 use std::sync::Arc;

@@ -1,6 +1,6 @@
 //! What to say about text that stands where a statement should end, or an operand begin.
 
-use super::{Parser, modifier};
+use super::{Parser, modifier, phrases};
 use crate::lang::ast::Statement;
 use crate::lang::check::closest;
 use crate::lang::pasted::is_remark;
@@ -105,6 +105,11 @@ impl Parser<'_> {
                 format!("{times} of ({roll})"),
             );
         }
+        if modifier::looks_like_one(next) && gap.start == gap.end && !follows_dice {
+            return fault
+                .otherwise("only dice, and a group such as `{d6, d8}`, take modifiers")
+                .otherwise("other pools take functions, as in `highest(2, p)` or `count(p >= 5)`");
+        }
         if modifier::looks_like_one(next) {
             let fault = fault.otherwise("a modifier follows its dice directly, with no space");
             return if follows_dice { fault.rewrite("to modify the dice", gap, "") } else { fault };
@@ -119,6 +124,7 @@ impl Parser<'_> {
             let fault = fault.otherwise(format!("did you mean `{keyword}`?"));
             return fault.rewrite(format!("if you meant `{keyword}`"), expr, keyword);
         }
+        let fault = phrases::propose(fault, next, follows_dice.then_some(gap));
         let line = { next }.take_while(|c| c != '\n');
         let (remark, _) = line.split_once(" #").unwrap_or((line, ""));
         let fault = fault.otherwise(

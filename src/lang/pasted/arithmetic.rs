@@ -130,11 +130,11 @@ pub(super) fn total(node: &Node, reading: &mut Reading) -> String {
     format!("{{ let n = {text}; if n < 0 {{ ceil(n / {divisor}) }} else {{ n // {divisor} }} }}")
 }
 
-/// A value that is used as it is, and so cannot be written if it has a fraction.
+/// A value that is used as it is, and so must have no fraction.
 pub(super) fn whole(node: &Node, reading: &mut Reading) -> String {
     let Fraction { text, divisor } = exact(node, reading);
     if divisor != 1 {
-        reading.cannot_write("keep the fraction");
+        reading.needs_fraction();
     }
     text
 }
@@ -213,7 +213,7 @@ fn exact(node: &Node, reading: &mut Reading) -> Fraction {
         Node::Call(name, items) => Some(Fraction::whole(call(name, items, reading))),
     };
     fraction.unwrap_or_else(|| {
-        reading.cannot_write("keep the fraction");
+        reading.needs_fraction();
         Fraction::whole(String::new())
     })
 }

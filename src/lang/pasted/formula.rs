@@ -218,7 +218,7 @@ impl<'a> Formula<'a> {
             arithmetic::total(node, &mut self.reading)
         };
         if self.reader() == Reader::Foundry && !is_sides && node.bounds().low < 0.0 {
-            self.reading.cannot_write("negate the sum if the count of dice is negative");
+            self.reading.needs_program("negate the sum if the count of dice is negative");
         }
         Some(format!("({text})"))
     }

@@ -1,7 +1,7 @@
 //! What stands around a formula in a chat message: a command, `[[ ]]`, `adv` and a comment.
 
 use super::formula::Formula;
-use super::reader::Reader::{self, Avrae, Foundry, Roll20};
+use super::reader::Reader::{self, Avrae, DiceMaiden, Foundry, Roll20};
 use super::reader::Reading;
 use super::{MAX_ROLL, arithmetic, is_remark};
 use crate::lang::ast::Selection;
@@ -10,11 +10,12 @@ use crate::lang::scanner::Scanner;
 /// The commands that a program may start with.
 pub(crate) const ACCEPTED_COMMANDS: [&str; 4] = ["/roll", "/r", "!roll", "!r"];
 
-const TOOLS: &[Reader] = &[Foundry, Roll20, Avrae];
+const TOOLS: &[Reader] = &[Foundry, Roll20, Avrae, DiceMaiden];
 
 /// Each command with the tools that have it.
-const COMMANDS: [(&[&str], &[Reader]); 4] = [
-    (&["/r", "/roll", "/gmroll"], &[Foundry, Roll20]),
+const COMMANDS: [(&[&str], &[Reader]); 5] = [
+    (&["/r", "/roll"], &[Foundry, Roll20, DiceMaiden]),
+    (&["/gmroll"], &[Foundry, Roll20]),
     (&["/gr"], &[Roll20]),
     (
         &["/gmr", "/br", "/broll", "/blindroll", "/sr", "/selfroll", "/pr", "/publicroll"],
@@ -77,10 +78,6 @@ impl<'a> Message<'a> {
         !self.command.is_empty()
     }
 
-    pub fn command(&self) -> &str {
-        self.command
-    }
-
     /// `None` if the reader would refuse the message.
     pub fn read(&self, reader: Reader) -> Option<Reading> {
         let (mut body, advantage) = take_advantage(self.body, reader);
@@ -107,7 +104,18 @@ impl<'a> Message<'a> {
         }
         text += &comment(scan.rest(), &mut reading)?;
         reading.text = text;
+        if reader == DiceMaiden {
+            // Too little is known of it to name it for a roll that any tool might read so.
+            reading.has_telltale = reading.has_spaced_part || !reading.differences.is_empty();
+            return (reading.has_telltale && !self.is_inline).then_some(reading);
+        }
         Some(reading)
+    }
+
+    /// Dice Maiden's reading, if the message has its spaces.
+    pub fn spaced_reading(&self) -> Option<Reading> {
+        let reading = self.read(DiceMaiden).filter(|_| self.tools.contains(&DiceMaiden))?;
+        (reading.has_spaced_part && reading.is_complete()).then_some(reading)
     }
 
     fn repeats(&self) -> bool {
@@ -182,9 +190,18 @@ fn comment(rest: &str, reading: &mut Reading) -> Option<String> {
     if is_spaced && rest.starts_with('#') {
         return Some(format!(" {rest}"));
     }
+    if let Some(words) = rest.strip_prefix('!').map(str::trim_start)
+        && reading.reader == DiceMaiden
+        && is_spaced
+        && words.starts_with(char::is_alphabetic)
+    {
+        reading.has_spaced_part = true;
+        reading.choose("make the remark a comment");
+        return Some(format!(" # {words}"));
+    }
     let (words, is_comment) = match rest.strip_prefix('#') {
         Some(words) => (words.trim_start(), true),
-        None => (rest, is_spaced && reading.reader != Foundry),
+        None => (rest, is_spaced && !matches!(reading.reader, Foundry | DiceMaiden)),
     };
     let (remark, _) = words.split_once(" #").unwrap_or((words, ""));
     if is_comment && is_remark(remark) {

@@ -7,14 +7,15 @@ use crate::lang::scanner::Scanner;
 const FOUNDRY: &str = "rr r xo x kh kl k dh dl df d min max cs cf sf ms even odd";
 const ROLL20: &str = "ro r !! !p ! kh kl k dh dl d f cs cf sa sd s";
 const AVRAE: &str = "rr ro ra e kh kl k ph pl p mi ma";
+const DICE_MAIDEN: &str = "ie ir e r kl k d t f";
 const LENIENT: &str = "ro rr r !! !p !o ! xo x e min mi max ma kh kl k dh dl df d ph pl t f cs cf \
                        sa sd s";
 
 /// The words that take a plain number, or nothing, but never a comparison.
 const WITHOUT_TEST: &str = "kh kl dh dl d ph pl min mi max ma sa sd s even odd";
 /// Spellings that this language accepts, but that only one tool writes.
-const TELLTALES: [(Reader, &str); 3] =
-    [(Reader::Foundry, "x xo"), (Reader::Avrae, "e mi ma ph pl"), (Reader::DiceMaiden, "e")];
+const TELLTALES: [(Reader, &str); 2] =
+    [(Reader::Foundry, "x xo"), (Reader::Avrae, "e mi ma ph pl")];
 
 /// One modifier, such as `ro<2`.
 pub(super) struct Written<'a> {
@@ -37,6 +38,9 @@ pub(super) fn read_all<'a>(
     reading: &mut Reading,
 ) -> Option<Vec<Written<'a>>> {
     let reader = reading.reader;
+    if reader == Reader::DiceMaiden {
+        return Some(read_dice_maidens(scan, reading));
+    }
     let mut all: Vec<Written<'a>> = Vec::new();
     while let Some(word) = next_word(*scan, reader) {
         let mut written = read_one(scan, word, reader)?;
@@ -54,6 +58,29 @@ pub(super) fn read_all<'a>(
         all.push(written);
     }
     Some(all)
+}
+
+/// Each is a word and a plain number, and may stand apart.
+fn read_dice_maidens<'a>(scan: &mut Scanner<'a>, reading: &mut Reading) -> Vec<Written<'a>> {
+    let mut all = Vec::new();
+    loop {
+        let mut next = *scan;
+        let is_spaced = !next.take_while(|c| c == ' ').is_empty();
+        let start = next.here();
+        let Some(word) = DICE_MAIDEN.split(' ').find(|word| next.eat(word)) else { return all };
+        let number = next.digits().parse().ok();
+        let is_bare_explosion = has("e ie", word) && next.peek_word().is_empty();
+        if number.is_none() && !is_bare_explosion {
+            return all;
+        }
+        if is_spaced {
+            reading.has_spaced_part = true;
+            reading.choose("modify the dice");
+        }
+        let text = next.text(next.since(start));
+        all.push(Written { text, word, limit: None, sign: "", number });
+        *scan = next;
+    }
 }
 
 fn next_word(mut scan: Scanner<'_>, reader: Reader) -> Option<&'static str> {

@@ -6,7 +6,7 @@ pub(crate) enum Reader {
     Foundry,
     Roll20,
     Avrae,
-    /// Only its `e` is known here. It reads the rest as a guess does.
+    /// Its modifiers are known here. It reads arithmetic as a guess does.
     DiceMaiden,
     /// What a person may mean by spellings of any tool, with the modifiers in any order.
     Guess {
@@ -51,7 +51,7 @@ impl Reader {
     }
 
     pub(super) fn goes_left_to_right(self) -> bool {
-        matches!(self, Self::Foundry | Self::Avrae)
+        matches!(self, Self::Foundry | Self::Avrae | Self::DiceMaiden)
     }
 }
 
@@ -65,7 +65,7 @@ pub(crate) struct Reading {
     pub choices: Vec<String>,
     /// The choices that give other results than this language does for the same text.
     pub differences: Vec<String>,
-    /// What the reader does that cannot be written here. If there is one, `text` is of no use.
+    /// What the reader does that no rewrite can, and what to do instead. `text` is then of no use.
     pub gap: Option<String>,
     /// It leaves out text that looks like part of the roll.
     pub drops_text: bool,
@@ -73,6 +73,8 @@ pub(crate) struct Reading {
     pub is_surprising: bool,
     /// The roll has a spelling that only this tool uses.
     pub has_telltale: bool,
+    /// A modifier or a `!` comment stands apart from its dice, as only Dice Maiden allows.
+    pub has_spaced_part: bool,
 }
 
 impl Reading {
@@ -86,6 +88,7 @@ impl Reading {
             drops_text: false,
             is_surprising: false,
             has_telltale: false,
+            has_spaced_part: false,
         }
     }
 
@@ -109,8 +112,14 @@ impl Reading {
         self.differ(phrase);
     }
 
-    pub(super) fn cannot_write(&mut self, phrase: impl Into<String>) {
-        self.gap.get_or_insert(phrase.into());
+    pub(super) fn needs_program(&mut self, phrase: &str) {
+        let instead = "no modifier does that, so write out the steps with `pool`, `if` and loops";
+        self.gap.get_or_insert_with(|| format!("{phrase}; {instead}"));
+    }
+
+    pub(super) fn needs_fraction(&mut self) {
+        let instead = "values here are whole, so round it, or multiply the roll until it is whole";
+        self.gap.get_or_insert_with(|| format!("keep the fraction; {instead}"));
     }
 
     /// Whether `text` has the meaning of the whole roll.

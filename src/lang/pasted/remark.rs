@@ -5,7 +5,7 @@ const ROLL_WORDS: &str = "\
     adv dis advantage disadvantage disadv ea elven lucky luck bless bane guidance gwf \
     plus minus times add added subtract less more multiply multiplied divide divided over mod \
     modifier bonus penalty prof proficiency half halve halved double doubled triple tripled \
-    twice thrice squared round rounded floor ceil crit critical resist resisted resistance \
+    once until twice thrice squared round rounded floor ceil crit critical resist resisted resistance \
     keep keeping kept drop dropping dropped discard remove ignore take best worst high low \
     highest lowest higher lower top bottom min max minimum maximum maximize maximized average \
     reroll rerolls rerolled rerolling re again explode explodes exploding explosive ace \

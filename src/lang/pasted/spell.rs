@@ -43,7 +43,7 @@ pub(super) fn spell(dice: &Dice, steps: &[Step], bounds: Bounds, reading: &mut R
     let is_plain = dice.takes_modifiers() && done == steps.len();
     if !is_plain {
         text = with_functions(text, dice, &steps, done, reading).unwrap_or_else(|| {
-            reading.cannot_write("apply these modifiers from left to right");
+            reading.needs_program("apply these modifiers from left to right");
             dice.text.clone()
         });
     }
@@ -59,7 +59,7 @@ fn without_unseen_clamps(steps: &[Step], reading: &mut Reading) -> Vec<Step> {
     let looks_at_faces =
         |step: &Step| step.stage() < Stage::Clamp || matches!(step, Step::Penalize { .. });
     if steps[clamp..].iter().any(looks_at_faces) {
-        reading.cannot_write("test the faces as they were before `min` or `max`");
+        reading.needs_program("test the faces as they were before `min` or `max`");
     } else if steps[clamp..].iter().any(|step| matches!(step, Step::Count { .. })) {
         reading.surprise("count the faces as they were before `min` or `max`");
         steps.retain(|step| step.stage() != Stage::Clamp);
@@ -147,7 +147,7 @@ fn with_functions(
         match (previous, step) {
             (Some(Stage::Success), Step::Multiply(_)) => {}
             (Some(Stage::Success), _) => {
-                reading.cannot_write("go on to the later modifiers only after counting");
+                reading.needs_program("go on to the later modifiers only after counting");
             }
             (Some(Stage::Reroll), Step::Explode(..)) => {
                 reading.surprise("reroll none of the dice that explosions add");

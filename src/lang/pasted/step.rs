@@ -91,9 +91,12 @@ pub(super) fn steps(
     let merges = written.windows(2).any(|pair| merge(&pair[0], &pair[1]))
         || (has_first && written.first().is_some_and(|next| next.word.starts_with('k')));
     if reading.reader == Reader::Avrae && merges {
-        reading.cannot_write("merge neighbouring modifiers of one kind");
+        reading.needs_program("merge neighbouring modifiers of one kind");
     }
-    if !reading.reader.goes_left_to_right() {
+    if reading.reader == Reader::DiceMaiden {
+        // Rerolls and explosions come first, in the order in which they are written.
+        steps.sort_by_key(|step| step.stage().max(Stage::Explode));
+    } else if !reading.reader.goes_left_to_right() {
         put_in_order(&mut steps, reading);
     }
     Some(steps)
@@ -147,6 +150,9 @@ impl Term<'_> {
             return Some(());
         }
         match written.word {
+            "r" | "ir" | "e" | "ie" | "f" | "d" if reader == Reader::DiceMaiden => {
+                self.add_dice_maidens(written)
+            }
             "r" | "ro" | "rr" => self.reroll(written),
             "!" | "!!" | "!p" | "!o" | "x" | "xo" | "e" | "ra" => self.explode(written),
             "min" | "mi" => self.push(Step::Clamp("min", written.number?)),
@@ -165,6 +171,40 @@ impl Term<'_> {
             _ if reader == Reader::Foundry => self.score(written),
             _ => None,
         }
+    }
+
+    /// Its numbers are thresholds: `r2` is 2 or less, and `e5` is 5 or more.
+    fn add_dice_maidens(&mut self, written: &Written<'_>) -> Option<()> {
+        let (lowest, highest) = self.dice.faces?;
+        let value = written.number.unwrap_or(highest);
+        let threshold = |compare, end| Test {
+            compare: if value == end { Compare::Equal } else { compare },
+            value,
+        };
+        let (low, high) =
+            (threshold(Compare::AtMost, lowest), threshold(Compare::AtLeast, highest));
+        let (phrase, step) = match written.word {
+            "r" if value == lowest => {
+                self.reading.choose("reroll once");
+                return self.push(Step::Reroll { once: true, tests: vec![low] });
+            }
+            "r" => ("reroll once", Step::Reroll { once: true, tests: vec![low] }),
+            "ir" => ("reroll until clear", Step::Reroll { once: false, tests: vec![low] }),
+            "e" => ("explode only once", Step::Explode(Explosion::Once, Some(high))),
+            "ie" => ("explode", Step::Explode(Explosion::Add, Some(high))),
+            "f" => {
+                if value != lowest {
+                    self.reading.differ(format!("count {} as failures", counted_dice(low)));
+                }
+                return self.subtract_failures(&Written { sign: "<=", ..*written });
+            }
+            // `2d6 d8` has lost its `+`.
+            _ if self.dice.size.is_some_and(|size| size <= value) => return None,
+            _ => return self.select(Selection::DropLowest, written),
+        };
+        let test = if written.word.ends_with('r') { low } else { high };
+        self.reading.differ(format!("{phrase} on {}", faces_of(test)));
+        self.push(step)
     }
 
     fn push(&mut self, step: Step) -> Option<()> {
@@ -209,7 +249,7 @@ impl Term<'_> {
         if let Some(limit) = written.limit {
             let phrase = format!("reroll at most {limit} of the {}", counted_dice(test));
             if !once || test.compare != Compare::Equal {
-                self.reading.cannot_write(&phrase);
+                self.reading.needs_program(&phrase);
             }
             self.reading.surprise(phrase);
             return self.push(Step::RerollSome { limit, face: test.value });
@@ -231,14 +271,14 @@ impl Term<'_> {
 
     fn explode(&mut self, written: &Written<'_>) -> Option<()> {
         let reader = self.reading.reader;
-        let mut test = self.test(written, Compare::Equal);
+        let test = self.test(written, Compare::Equal);
         let highest = self.dice.faces.map(|(_, highest)| highest);
         let is_x_and_number = written.word == "x" && written.sign.is_empty() && test.is_some();
         if reader.is_lenient() && is_x_and_number && highest.is_some() && written.number > highest {
             self.reading.choose("multiply");
             return self.push(Step::Multiply(written.number?));
         }
-        let mut style = match written.word {
+        let style = match written.word {
             "!!" => Explosion::Compound,
             "!p" => Explosion::Penetrate,
             "!o" | "xo" => Explosion::Once,
@@ -248,18 +288,12 @@ impl Term<'_> {
             let phrase = format!("explode at most {limit} of the {}", counted_dice(test?));
             // With more, the added dice could use some up.
             if limit > 1 && style != Explosion::Once {
-                self.reading.cannot_write(&phrase);
+                self.reading.needs_program(&phrase);
             }
             self.reading.surprise(phrase);
             return self.push(Step::AddSome { limit, test: test? });
         }
-        if reader == Reader::DiceMaiden && written.word == "e" {
-            style = Explosion::Once;
-            if written.number != highest {
-                test = self.test(written, Compare::AtLeast);
-            }
-            self.reading.differ(format!("explode only once on {}", faces_of(test?)));
-        } else if written.word == "!" && written.sign == "=" {
+        if written.word == "!" && written.sign == "=" {
             self.reading.differ(format!("explode on {}", faces_of(test?)));
         } else if is_x_and_number || matches!(written.sign, "<" | ">") {
             self.reading.choose(format!("explode on {}", faces_of(test?)));
@@ -288,7 +322,7 @@ impl Term<'_> {
             *earlier = Some(both);
             self.reading.choose(format!("explode on {}", faces_of(both)));
         } else {
-            self.reading.cannot_write("explode on several tests at once");
+            self.reading.needs_program("explode on several tests at once");
         }
         true
     }
@@ -353,7 +387,7 @@ impl Term<'_> {
         }
         let test = test?;
         if written.word == "df" && (success.passes(test.value) || test.passes(success.value)) {
-            self.reading.cannot_write("let a failure cancel a success on the same die");
+            self.reading.needs_program("let a failure cancel a success on the same die");
         }
         *failure = Some(test);
         if written.word != "f" || matches!(written.sign, "<" | ">") {
