@@ -62,6 +62,9 @@ impl From<&str> for Value {
 #[derive(Clone, Debug)]
 pub struct Output {
     pub(crate) name: String,
+    /// It has no name but its text.
+    #[cfg_attr(not(feature = "report"), expect(dead_code))]
+    pub(crate) is_unnamed: bool,
     pub(crate) slot: Slot,
     pub(crate) is_text: bool,
     pub(crate) is_yes_no: bool,
@@ -70,7 +73,7 @@ pub struct Output {
 impl Output {
     /// One that no slot holds.
     pub(crate) fn of_number(name: String) -> Self {
-        Self { name, slot: 0, is_text: false, is_yes_no: false }
+        Self { name, is_unnamed: false, slot: 0, is_text: false, is_yes_no: false }
     }
 
     /// The name given with `output "name": ...`, or else the text of the expression.

@@ -53,6 +53,7 @@ impl<'a> Checker<'a> {
         value: &'a Ast,
         out: &mut Vec<Stmt>,
     ) -> Result<()> {
+        let is_unnamed = name.is_none();
         let name = name.map_or_else(
             || self.sources.one_line(value.span),
             |name| self.unquoted(name).to_owned(),
@@ -62,6 +63,7 @@ impl<'a> Checker<'a> {
         out.push(Stmt::Set(slot, value));
         self.outputs.push(Output {
             name,
+            is_unnamed,
             slot,
             is_text: ty == Type::Text,
             is_yes_no: ty == Type::YesNo,

@@ -4,12 +4,19 @@ use serde::{Serialize, Serializer};
 
 use super::csv::text_cell;
 use crate::lang::program::Output;
+use crate::report::text::shorten;
 use crate::study::case::Case;
 use crate::study::results::Entry;
+
+/// A program's text stands on every row of a CSV file, so a longer one is cut there.
+const LONGEST_TEXT: usize = 200;
+const KEPT_OF_TEXT: usize = 60;
 
 #[derive(Serialize)]
 pub struct Identity<'a> {
     name: &'a str,
+    #[serde(skip)]
+    output: &'a Output,
     program: usize,
     #[serde(rename = "set", serialize_with = "settings")]
     case: &'a Case,
@@ -21,7 +28,7 @@ fn settings<S: Serializer>(case: &Case, serializer: S) -> Result<S::Ok, S::Error
 
 impl<'a> Identity<'a> {
     pub fn new(case: &'a Case, output: &'a Output) -> Self {
-        Self { name: output.name(), program: case.position(), case }
+        Self { name: output.name(), output, program: case.position(), case }
     }
 
     pub fn of(entry: &'a Entry) -> Self {
@@ -38,13 +45,24 @@ impl<'a> Identity<'a> {
 
     /// The first cells of a row.
     pub fn cells(&self) -> Vec<String> {
-        let mut cells = vec![self.program.to_string(), text_cell(self.name)];
+        let name = if self.output.is_unnamed { cut(self.name) } else { self.name.to_owned() };
+        let mut cells = vec![self.program.to_string(), text_cell(&name)];
         for (_, value) in self.case.settings() {
             cells.push(match value.parse::<i64>() {
                 Ok(number) => number.to_string(),
-                Err(_) => text_cell(value),
+                Err(_) => text_cell(&cut(value)),
             });
         }
         cells
     }
+}
+
+/// The start of a long text, with a digest that tells it from others that start alike.
+fn cut(text: &str) -> String {
+    if text.len() <= LONGEST_TEXT {
+        return text.to_owned();
+    }
+    let digest =
+        text.bytes().fold(0u32, |sum, byte| sum.wrapping_mul(31).wrapping_add(byte.into()));
+    format!("{} #{digest:08x}", shorten(text, KEPT_OF_TEXT))
 }
