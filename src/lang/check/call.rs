@@ -159,6 +159,7 @@ impl<'a> Checker<'a> {
                     ),
                     _ => wrong_arguments(span, name, arguments.len(), usage),
                 },
+                None if let Some(fault) = self.out_of_reach(name_span) => fault,
                 None => {
                     let fault = Fault::name(
                         name_span,

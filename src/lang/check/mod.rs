@@ -115,6 +115,8 @@ struct Scope<'a> {
     nesting: usize,
     /// How many recipes are visible.
     recipes: usize,
+    /// This is within the first recipe that is not visible.
+    is_def: bool,
     /// Slots below this are outside the block that is being used as a value.
     first_writable: Slot,
     /// This is within a `def`, or a block that is used as a value.

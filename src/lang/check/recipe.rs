@@ -1,6 +1,6 @@
 //! `def`s and settings, and the lookup of names.
 
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 use tiny_sort::stable::sort_by_key;
 
 use super::typed::{Checked, CheckedPool};
@@ -46,6 +46,8 @@ pub(super) struct Recipes<'a> {
     list: Vec<Recipe<'a>>,
     by_name: FxHashMap<&'a str, usize>,
     supplied: usize,
+    /// The program's outermost variables, which no recipe sees.
+    variables: FxHashSet<&'a str>,
 }
 
 impl<'a> Recipes<'a> {
@@ -54,7 +56,12 @@ impl<'a> Recipes<'a> {
         settings: &'a [Setting<'a>],
         sources: &'a Sources,
     ) -> Result<Self> {
-        let mut recipes = Self { list: Vec::new(), by_name: FxHashMap::default(), supplied: 0 };
+        let declared = script.body.statements.iter().filter_map(|statement| match statement {
+            Statement::Declare(declaration) => Some(sources.text(declaration.name)),
+            _ => None,
+        });
+        let (by_name, variables) = (FxHashMap::default(), declared.collect());
+        let mut recipes = Self { list: Vec::new(), by_name, supplied: 0, variables };
         let defs = script.body.statements.iter().filter_map(|statement| match statement {
             Statement::Def(def) => Some((sources.text(def.name), &**def)),
             _ => None,
@@ -259,7 +266,7 @@ impl<'a> Checker<'a> {
         if let Some(shared) = shared {
             return Ok(shared.clone());
         }
-        let inner = Scope { recipes: index, ..Scope::default() };
+        let inner = Scope { recipes: index, is_def: true, ..Scope::default() };
         let outer = std::mem::replace(&mut self.scope, inner);
         let checked = self.deeper(span, |checker| {
             for (&parameter, value) in parameters.iter().zip(values) {
@@ -284,12 +291,34 @@ impl<'a> Checker<'a> {
         Ok(checked)
     }
 
+    /// The fault of using a `def` or a variable that exists, but not for this part of the program.
+    pub(super) fn out_of_reach(&self, span: Span) -> Option<Fault> {
+        let name = self.text(span);
+        let inside = self.scope.is_def.then(|| &self.recipes.list[self.scope.recipes]);
+        if inside.is_some_and(|def| def.name == name) {
+            return Some(Fault::name(span, format!("`{name}` cannot use itself")).help(
+                "a `def` has no recursion; to repeat, use `while` or `repeat { ... } until`",
+            ));
+        }
+        if self.recipes.by_name.contains_key(name) {
+            let fault = Fault::name(span, format!("`{name}` is used before its `def`"));
+            return Some(fault.help("move the `def` up; two `def`s cannot use each other"));
+        }
+        let def = inside.filter(|_| self.recipes.variables.contains(name))?;
+        let own = def.parameters.iter().map(|&parameter| self.text(parameter));
+        let header = format!("{}({})", def.name, Vec::from_iter(own.chain([name])).join(", "));
+        let fault = Fault::name(span, format!("a `def` cannot reach the variable `{name}`"));
+        Some(
+            fault
+                .help(format!("pass it in, as in `def {header}`, and use the value that it gives")),
+        )
+    }
+
     fn unknown_name(&self, span: Span) -> Fault {
         let name = self.text(span);
         let fault = Fault::name(span, format!("unknown name `{name}`"));
-        if self.recipes.by_name.contains_key(name) {
-            return fault
-                .help("a `def` can only be used after it is written, so it cannot use itself");
+        if let Some(fault) = self.out_of_reach(span) {
+            return fault;
         }
         if let Some(usage) = call::usage(name) {
             return fault.help(format!("the function is written `{usage}`"));
@@ -304,9 +333,9 @@ impl<'a> Checker<'a> {
         }
         let fault = self.suggest(span, fault);
         if self.declared.contains(name) {
-            return fault
-                .help("a variable ends with its block, and a `def` sees only its parameters")
-                .help(format!("declare `var {name}` before the block, or pass it to the `def`"));
+            return fault.help(format!(
+                "a variable ends with its block, so declare `var {name}` before the block"
+            ));
         }
         if matches!(name, "break" | "continue" | "return") {
             return fault.help("a loop ends only by its test: `repeat { ... } until condition`");

@@ -120,6 +120,9 @@ impl<'a> Checker<'a> {
                 };
             }
             None if !self.recipes.defines(name, self.scope.recipes) => {
+                if let Some(fault) = self.out_of_reach(span) {
+                    return Err(fault);
+                }
                 let fault =
                     self.suggest(span, Fault::name(span, format!("there is no variable `{name}`")));
                 return Err(fault.help(format!("declare it first: `var {name} = ...`")));
