@@ -3,6 +3,7 @@
 use std::cmp::Reverse;
 
 use super::measures;
+use crate::lang::program::Value;
 use crate::report::distribution::{Distribution, Kind};
 use crate::report::numbers::rounded_percent;
 use crate::report::options::{Options, Sort};
@@ -16,7 +17,7 @@ pub fn add(page: &mut Page, kind: Kind, distributions: &[Distribution<'_>], opti
     // Texts have no mean, so their table is their summary.
     if kind == Kind::Text || !options.summary {
         let rows = Rows::for_table(distributions, options);
-        page.add(Block::Counts { table: table(&rows, counted, exact, is_pair, options), is_pair });
+        page.add(Block::Counts { table: table(&rows, kind, counted, exact, options), is_pair });
         page.blocks.extend(rows.remark(distributions));
     }
     let Some(mean) = counted.mean() else { return };
@@ -37,9 +38,9 @@ pub fn add(page: &mut Page, kind: Kind, distributions: &[Distribution<'_>], opti
 
 fn table(
     rows: &Rows,
+    kind: Kind,
     counted: &Distribution<'_>,
     exact: Option<&Distribution<'_>>,
-    is_pair: bool,
     options: &Options,
 ) -> Table {
     let trials = counted.entry.tallies()[0].trials().max(1);
@@ -63,12 +64,18 @@ fn table(
     let percent = |chance: Option<f64>, decimals| {
         rounded_percent(chance.unwrap_or(0.0), options.decimals_or(decimals)) + "%"
     };
-    let name = if is_pair { "dice pair total" } else { counted.entry.output().name() };
+    let name = counted.entry.output().name();
+    let name = if is_pair_of_dice(name) { "dice pair total" } else { name };
     let mut table = Table::new([name, "count", "percent"]);
     table.header.extend(exact.map(|_| "expected".to_owned()));
     table.header.extend(options.cumulative.map(|way| way.heading().to_owned()));
     for place in order {
-        let mut cells = vec![rows.rows[place].label(None), counts[place].to_string()];
+        let label = match (kind, &rows.rows[place].low) {
+            (Kind::YesNo, Value::Number(0)) => "no".to_owned(),
+            (Kind::YesNo, _) => "yes".to_owned(),
+            _ => rows.rows[place].label(None),
+        };
+        let mut cells = vec![label, counts[place].to_string()];
         cells.push(percent(Some(counts[place] as f64 / trials as f64), decimals));
         cells.extend(expected.as_ref().map(|chances| percent(chances[place], 2)));
         cells.extend(running.as_ref().map(|shares| percent(shares[place], decimals)));
