@@ -15,7 +15,7 @@ use crate::lang::program::Program;
 use crate::lang::source::Result;
 
 /// A column for each variable of a larger program would take too much memory.
-const MAX_COLUMN_VARIABLES: usize = 2000;
+const MAX_COLUMN_VARIABLES: usize = 1 << 15;
 /// The narrowest lanes are tried again this often, since a large number may have been a rare one.
 const BATCHES_BETWEEN_TRIES: u64 = 256;
 

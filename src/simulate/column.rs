@@ -9,7 +9,7 @@ use crate::die::bulk::BLOCK;
 use crate::die::lane::{Cpu, Lane};
 
 /// A column whose lanes are all equal is stored as one segment, which loops go over again and again.
-const SEGMENT: usize = 2048;
+pub(super) const SEGMENT: usize = 2048;
 const CONSTANTS: usize = 128;
 const CACHE_LINE: usize = 64;
 

@@ -49,6 +49,11 @@ impl<T: Number> Machine<'_, T> {
             Pool::Dice(count, DieRule::Fixed(throw), _) if settles_quickly(throw) => {
                 self.count_width(count, mask)
             }
+            Pool::Dice(count, rule @ DieRule::Computed(_), _) => {
+                let columns = self.plan(rule, mask)?.map(|plan| plan.columns_per_die());
+                let dice = self.count_width(count, mask)?;
+                Ok(dice.zip(columns).map(|(dice, columns)| dice.saturating_mul(columns)))
+            }
             Pool::Dice(..) | Pool::NextSubset(..) | Pool::Chosen(_) => Ok(None),
             Pool::Only(pool, _) => self.width(pool, mask),
             Pool::Of(count, _) | Pool::Range(_, count) => self.count_width(count, mask),
@@ -107,18 +112,19 @@ impl<T: Number> Machine<'_, T> {
         self.columns.map([counts, mask], move |[count, mask]| mask & T::mask(count > index))
     }
 
-    pub(super) fn items(
+    /// Takes `count` items, each made for the lanes that have one more.
+    pub(super) fn for_each_of(
         &mut self,
         count: &Expr,
-        item: &Expr,
         mask: &Column<T>,
         take: Take<'_, Self, T>,
+        item: impl Fn(&mut Self, &Column<T>) -> Outcome<Column<T>>,
     ) -> Outcome<()> {
         let (counts, most) = self.counts(count, mask)?;
         self.charge(&counts, most, mask)?;
         for index in 0..most {
             let present = self.having(&counts, index, mask);
-            let value = self.eval(item, &present)?;
+            let value = item(self, &present)?;
             take(self, value, &present, counts.uniform().is_some())?;
             self.tick()?;
         }
@@ -306,7 +312,7 @@ impl<T: Number> Machine<'_, T> {
 }
 
 /// Whether at most three rolls in four lead to another. If more do, the slowest lane is far behind.
-fn settles_quickly(throw: &Throw) -> bool {
+pub(super) fn settles_quickly(throw: &Throw) -> bool {
     if throw.reroll.is_empty() && throw.explode.is_none() {
         return true;
     }

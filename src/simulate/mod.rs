@@ -19,6 +19,7 @@ mod arithmetic;
 mod batch;
 mod byte_count;
 mod column;
+mod computed;
 mod control;
 mod dice;
 mod draw;

@@ -140,10 +140,13 @@ impl<T: Number> Machine<'_, T> {
             Pool::Dice(count, DieRule::Fixed(throw), label) => {
                 self.dice(count, throw, mask, take).map_err(|stop| stop.at(label.site.0))
             }
-            Pool::Dice(..) | Pool::NextSubset(..) | Pool::Chosen(_) => {
-                unreachable!("these are thrown play by play")
+            Pool::Dice(count, rule, label) => {
+                self.computed_dice(count, rule, mask, take).map_err(|stop| stop.at(label.site.0))
             }
-            Pool::Of(count, item) => self.items(count, item, mask, take),
+            Pool::NextSubset(..) | Pool::Chosen(_) => unreachable!("these are thrown play by play"),
+            Pool::Of(count, item) => {
+                self.for_each_of(count, mask, take, |machine, present| machine.eval(item, present))
+            }
             Pool::Union(pools) => pools.iter().try_for_each(|pool| self.each_die(pool, mask, take)),
             Pool::Range(first, count) => self.range(first, count, mask, take),
             Pool::Only(pool, filter) => {

@@ -1,5 +1,6 @@
 //! How many plays each batch has. That follows from the program and the batch's index alone.
 
+use super::column::SEGMENT;
 use super::stored::MAX_STORED_DICE;
 use crate::die::bulk::BLOCK;
 use crate::lang::ir::{Level, Part};
@@ -7,6 +8,8 @@ use crate::lang::program::Program;
 
 /// The lanes of all variables together that stay in the cache.
 const LANES_IN_CACHE: usize = 1 << 19;
+/// The lanes of all variables together that one thread may hold.
+const LANES_IN_MEMORY: usize = 1 << 25;
 /// The first batches are one block each, so that a few slow plays still use every thread, show
 /// progress, and meet their errors early.
 pub(super) const SMALL_BATCHES: u64 = 32;
@@ -16,6 +19,11 @@ const BATCHES_OF_A_SIZE: u64 = 4;
 /// The plays in a full batch. A loop needs more, since its last passes are over a few lanes. A lane's
 /// index must fit 16 bits.
 pub(super) fn lanes(program: &Program) -> usize {
+    let in_memory = LANES_IN_MEMORY / program.variables.len().next_power_of_two();
+    fastest_lanes(program).min(in_memory).max(SEGMENT)
+}
+
+fn fastest_lanes(program: &Program) -> usize {
     if !program.loops {
         return lanes_in_cache(program.variables.len()).clamp(1 << 12, 1 << 14);
     }

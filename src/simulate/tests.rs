@@ -10,6 +10,7 @@ use super::machine::{Machine, Stop};
 use crate::die::lane::Cpu;
 use crate::games;
 use crate::lang::program::Program;
+use crate::lang::settled::{Start, WarmUp};
 
 fn programs() -> impl Iterator<Item = Program> {
     let rolls = [
@@ -22,6 +23,7 @@ fn programs() -> impl Iterator<Item = Program> {
         "pool p = draw(3, pool(1..9)); p = pool(only(p > 4), d6); given p > 5; size(distinct(p))",
         "let k = match d6 { 200 | 40000 => 1, _ => 3 }; draw(1, (k)d6)",
         "var n = 3; match d100 { 128..999 => n = 1, _ => n = 4 }; draw(2, (n)d6)",
+        "let n = d{4, 6, 8}; 2d(n) + 2d(n)ro<=(d2)kh1",
         "var x = 0; forever { x = d6 - x // 2 }; x",
     ];
     let short_games = ["delta", "craps", "risk", "chutes-and-ladders", "yahtzee", "pig"];
@@ -49,8 +51,10 @@ fn simd_agrees_with_the_portable_fallback() {
 fn plays<T: Number>(program: &Program) -> Option<Vec<i64>> {
     let round = Round { seed: 7, stream: 3, plays: 1000 };
     let mut machine = Machine::<T>::new(program, Cpu::detect(), 1 << 40, &|| true);
+    let start = Start::WarmUp(WarmUp { passes: 20, phases: [3, 5] });
+    let pacing = Pacing { start: start.into(), passes: 20, games: 64 };
     let kept = match program.endless() {
-        Some(game) => machine.play_passes(round, game, Pacing { warm_up: 20, passes: 20 }),
+        Some(game) => machine.play_passes(round, game, &pacing),
         None => machine.play_and_sift(round),
     };
     match kept {

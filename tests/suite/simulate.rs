@@ -65,10 +65,30 @@ fn assert_agrees_with_the_odds(text: &str, plays: u64) {
 }
 
 #[test]
-fn what_has_no_column_form_is_still_right() {
+fn dice_that_differ_from_play_to_play_are_right() {
     for text in [
         "2d(d4)",
+        "(d3)d(d300)kh2 // 40",
         "let t = d4; 2d6!>=(t + 2)kh1",
+        "let n = d{4, 6, 8}; count(only(3d(n)ro<=(d2) > 1) >= 4)",
+        "let n = d3 - 1; if n > 0 { d(n) + d(n + 1)!! } else { 0 }",
+        "var n = 6; var t = 0; while n > 1 { n = d(n); t += 1 }; t",
+    ] {
+        assert_agrees_with_the_odds(text, 30_000);
+    }
+}
+
+#[test]
+fn thousands_of_outputs_are_each_counted() {
+    let program = Program::parse(&"output d2 + 1\n".repeat(5000)).unwrap();
+    let twos = program.simulate(5000, 1).unwrap().iter().map(|tally| tally.count(2)).sum();
+    assert_plausible(twos, 5000 * 5000, 0.5, "twos");
+}
+
+#[test]
+fn what_has_no_column_form_is_still_right() {
+    for text in [
+        "d(d100 + 1)ro1 > 20",
         "let p = 300d2; var x = count(p == 1) > 150; repeat 2 { x += highest(1, p) }; x",
         "(if d100 == 1 { 200 } else { 1 })d2 > 1",
         "d10!>=3 % 3",

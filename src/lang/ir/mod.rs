@@ -127,6 +127,16 @@ pub(crate) enum Sides {
 }
 
 impl DieRule {
+    pub fn operands(&self) -> Vec<&Expr> {
+        match self {
+            Self::Fixed(_) => Vec::new(),
+            Self::Computed(parts) => match &**parts {
+                (Sides::Listed(_), rules) => rules.operands().collect(),
+                (Sides::Computed(sides), rules) => rules.operands().chain([sides]).collect(),
+            },
+        }
+    }
+
     /// The throw, given a way to evaluate its operands.
     pub fn resolve(&self, value: &mut impl FnMut(&Expr) -> Result<i64>) -> Result<Arc<Throw>> {
         let (sides, rules) = match self {

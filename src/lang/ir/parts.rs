@@ -2,9 +2,7 @@
 
 use smallvec::SmallVec;
 
-use super::{
-    Choice, DISCARDED, DieRule, Expr, Kind, Loop, Options, Pool, Query, Sides, Slot, Stmt,
-};
+use super::{Choice, DISCARDED, Expr, Kind, Loop, Options, Pool, Query, Slot, Stmt};
 
 /// What a piece of code does, gathered when it is built.
 #[derive(Clone, Debug, Default)]
@@ -168,14 +166,8 @@ impl Pool {
             Self::Dice(count, rule, _) => {
                 visit(Part::Dice);
                 visit(Part::Expr(count, level.operand()));
-                if let DieRule::Computed(parts) = rule {
-                    let sides =
-                        if let Sides::Computed(sides) = &parts.0 { Some(sides) } else { None };
-                    parts
-                        .1
-                        .operands()
-                        .chain(sides)
-                        .for_each(|operand| visit(Part::Expr(operand, level.operand())));
+                for operand in rule.operands() {
+                    visit(Part::Expr(operand, level.operand()));
                 }
             }
             Self::Of(count, item) => {
