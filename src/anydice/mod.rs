@@ -26,7 +26,9 @@ impl Program {
         script: &Script,
         algebra: Algebra<'_>,
     ) -> Result<(Vec<Odds>, Self)> {
-        let (outputs, notes) = Interpreter::new(script, &self.sources, algebra).run()?;
+        // On a small stack, each outermost call would otherwise have to get more of its own.
+        let interpreter = Interpreter::new(script, &self.sources, algebra);
+        let (outputs, notes) = stack::with_room_for_calls(|| interpreter.run())?;
         let (names, odds): (Vec<String>, _) = outputs.into_iter().unzip();
         let outputs = names.into_iter().map(Output::of_number).collect();
         Ok((odds, Self { outputs, notes, ..self.clone() }))
