@@ -83,7 +83,7 @@ fn a_read_only_file_and_a_link_stay() {
 
 #[test]
 fn a_signal_leaves_no_draft() {
-    for name in ["TERM", "INT"] {
+    for name in ["TERM", "INT", "HUP"] {
         let folder = tempfile::tempdir().unwrap();
         let args = ["stats", "d6", "-n", "1e15", "--series", "s.csv"];
         let child = command(folder.path(), &args).spawn().unwrap();

@@ -1,4 +1,4 @@
-//! Ctrl-C and SIGTERM. Either ends the program with status 1, and leaves no draft of a file.
+//! Ctrl-C, SIGTERM and SIGHUP. Each ends the program with status 1, and leaves no draft of a file.
 
 use std::path::PathBuf;
 use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
@@ -26,12 +26,22 @@ pub fn listen() {
 }
 
 fn signals() -> Vec<i32> {
-    // Closing the terminal counts too. `nohup` leaves none, and its SIGHUP must stay ignored.
     #[cfg(unix)]
-    if std::io::IsTerminal::is_terminal(&std::io::stderr()) {
+    if !is_under_nohup() {
         return vec![SIGINT, SIGTERM, signal_hook::consts::SIGHUP];
     }
     vec![SIGINT, SIGTERM]
+}
+
+/// Whether SIGHUP is ignored, and must stay so. Only Linux tells; `nohup` also leaves no terminal.
+#[cfg(unix)]
+fn is_under_nohup() -> bool {
+    let status = fs::read_to_string("/proc/self/status").unwrap_or_default();
+    let ignored = status.lines().find_map(|line| line.strip_prefix("SigIgn:"));
+    match ignored.and_then(|mask| u64::from_str_radix(mask.trim(), 16).ok()) {
+        Some(mask) => mask & (1 << (signal_hook::consts::SIGHUP - 1)) != 0,
+        None => !std::io::IsTerminal::is_terminal(&std::io::stderr()),
+    }
 }
 
 pub fn is_interrupted() -> bool {
