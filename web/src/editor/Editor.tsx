@@ -61,6 +61,8 @@ function newEditor(parent: HTMLElement): EditorView {
       // Tab is left alone, so that the keyboard can leave the editor.
       keymap.of([...defaultKeymap, ...historyKeymap]),
       language.of([]),
+      // It stays in place for both languages, since its timers would outlive it.
+      completion,
       bracketMatching(),
       EditorView.lineWrapping,
       EditorView.contentAttributes.of({ "aria-label": "Program", tabindex: "0" }),
@@ -78,7 +80,7 @@ function newEditor(parent: HTMLElement): EditorView {
 
 function support(isAnyDice: boolean): Extension {
   if (isAnyDice) return [anyDiceColours, placeholder("Type a program, such as output 3d6")];
-  return [colours, completion, placeholder("Type a roll, such as 4d6kh3")];
+  return [colours, placeholder("Type a roll, such as 4d6kh3")];
 }
 
 function isPaste({ changes, transactions }: ViewUpdate): boolean {

@@ -9,6 +9,7 @@ import {
 } from "@codemirror/autocomplete";
 import type { Extension } from "@codemirror/state";
 import manual from "../../../docs/language.md?raw";
+import { state } from "../state/state";
 import { KEYWORDS } from "./colours";
 
 const BUILT_IN: Completion[] = [...KEYWORDS.map((label) => ({ label })), ...functions()];
@@ -26,6 +27,7 @@ function functions(): Completion[] {
 }
 
 function complete(context: CompletionContext): CompletionResult | null {
+  if (state.value.anyDice) return null;
   const word = context.matchBefore(/\w*/);
   // One letter may be the start of a die, and a word with a digit may be one.
   const looksLikeName = word !== null && /^[a-z_]{2,}$/i.test(word.text);
