@@ -138,7 +138,9 @@ const OFFERS: &[(&str, &[(&str, f64)])] = &[
     ("/roll 4d6 d1 + 2", &[("Dice Maiden", BEST_3_OF_4D6 + 2.0)]),
     ("/roll 2d6 ! Fire damage", &[("comment, as in Dice Maiden", 7.0)]),
     ("2d6 ! crit, plus 2 next turn", &[("comment, as in Dice Maiden", 7.0)]),
+    ("/roll 2d6 ! 2 goblins", &[("comment, as in Dice Maiden", 7.0)]),
     ("2d6 d8", &[]),
+    ("4d6 keep highest 2 times", &[]),
     ("4d6 drop lowest", &[("drop the lowest", BEST_3_OF_4D6)]),
     ("4d6 Drop the lowest die + 1", &[("drop the lowest", BEST_3_OF_4D6 + 1.0)]),
     ("4d6 keep best three", &[("keep the highest", BEST_3_OF_4D6)]),
@@ -222,6 +224,7 @@ fn what_has_no_spelling_is_said_in_words() {
     for (text, advice) in [
         ("1d20+@{strength}", "its number in its place"),
         ("/r 1d6**2", "no powers"),
+        ("var stake = 1; stake *= 2; stake", "`stake = stake * (...)`"),
         ("d6r(1)", "`ro` to reroll once"),
         ("d6r1 + )", "write `d6ro1`; more may need mending"),
     ] {

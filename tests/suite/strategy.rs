@@ -287,7 +287,7 @@ fn games_without_a_best_play_say_why() {
         "choose x in 1..2; while x == 2 {}; maximize x",
         "choose x in {hold, roll}; maximize x == hold",
         "var r = 0; repeat { r = d6!; choose on in {1, 0} } until not on; maximize r",
-        "var pot = 1; repeat { choose on in {1, 0}; if on { pot *= 2 * (d3 == 1) } } until not on or not pot; maximize pot",
+        "var pot = 1; repeat { choose on in {1, 0}; if on { pot = pot * 4 * (d3 == 1) } } until not on or not pot; maximize pot",
         "choose part in subsets(pool(1..40)); maximize part",
     ];
     insta::assert_snapshot!(games.map(explain).concat());

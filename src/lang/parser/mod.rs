@@ -284,10 +284,25 @@ impl Parser<'_> {
                 return Ok(Statement::Assign { name, op, value: self.item()? });
             }
         }
+        self.refuse_other_assignments()?;
         if let Some(goal) = self.goal(keyword)? {
             return Ok(goal);
         }
         Ok(Statement::Expr(self.expr()?))
+    }
+
+    /// Such as `stake *= 2`.
+    fn refuse_other_assignments(&self) -> Result<()> {
+        let (name, mut after) = (self.scan.peek_word(), self.scan);
+        after.advance(name.len());
+        after.skip(false);
+        let start = after.here();
+        let sign = after.take_while(|c| "*/%".contains(c));
+        if !self.declared.contains(name) || sign.is_empty() || !after.eat("=") {
+            return Ok(());
+        }
+        let fault = Fault::syntax(after.since(start), format!("there is no `{sign}=`"));
+        Err(fault.help(format!("write it out, as in `{name} = {name} {sign} (...)`")))
     }
 
     /// `pool` is no keyword, so it starts a statement only before a name and `=`.

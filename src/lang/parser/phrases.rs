@@ -80,6 +80,13 @@ fn eat_number(scan: &mut Scanner<'_>) -> Option<usize> {
     let singular = word.trim_end_matches('s');
     let in_words = NUMBERS.iter().position(|known| known.eq_ignore_ascii_case(singular));
     let number = in_words.map(|place| place + 1).or(singular.parse().ok())?;
+    let mut after = *scan;
+    after.advance(word.len());
+    after.take_while(|c| c == ' ');
+    // In "drop lowest 6 times", the number is not one of dice.
+    if after.eat_keyword("times") {
+        return None;
+    }
     scan.advance(word.len());
     Some(number)
 }

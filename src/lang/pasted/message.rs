@@ -193,7 +193,7 @@ fn comment(rest: &str, reading: &mut Reading) -> Option<String> {
     if let Some(words) = rest.strip_prefix('!').map(str::trim_start)
         && reading.reader == DiceMaiden
         && is_spaced
-        && words.starts_with(char::is_alphabetic)
+        && (words.starts_with(char::is_alphabetic) || rest.starts_with("! ") && has_a_word(words))
     {
         reading.has_spaced_part = true;
         reading.choose("make the remark a comment");
@@ -214,4 +214,9 @@ fn comment(rest: &str, reading: &mut Reading) -> Option<String> {
         return Some(String::new());
     }
     None
+}
+
+/// Whether a text has more letters in a row than any modifier has.
+fn has_a_word(text: &str) -> bool {
+    text.split(|c: char| !c.is_alphabetic()).any(|letters| letters.chars().count() > 3)
 }
