@@ -10,6 +10,7 @@ use super::table::{State, Table, state_bytes};
 use crate::budget::{Result, cost};
 use crate::lang::ir::Expr;
 use crate::markov::{Chain, Counts, Endings, Explorer, Move, Status};
+use crate::weights::list::mass;
 
 /// How one pass of a loop is played.
 #[derive(Clone, Copy)]
@@ -145,6 +146,10 @@ impl Graph<'_, '_> {
         }
         let playing = next.rows.len();
         next.rows.append(&mut done.rows);
+
+        if self.evaluator.loops.shares_out_tails && done.never.is_zero() && !next.rows.is_empty() {
+            next.total = mass(&next.rows);
+        }
 
         let mut edges = Vec::with_capacity(next.rows.len() + 1);
         let (never, scale) = done.never.into_parts();

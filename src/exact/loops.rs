@@ -37,6 +37,8 @@ pub(super) struct Notes {
     pub is_hopeless: bool,
     /// Discarded plays count as unresolved, which sets them apart from those that never end.
     pub drops_discarded: bool,
+    /// The chance that a pass leaves unresolved is shared out among its other results.
+    pub shares_out_tails: bool,
 }
 
 impl Evaluator<'_> {

@@ -21,7 +21,8 @@ use crate::lang::settled::{State, States};
 use crate::weights::list::mass;
 use crate::weights::totals::ratio;
 
-const CUT: f64 = 1e-20;
+/// Explosions are followed this far, so a turn of fate must be rarer than this to be missed.
+const CUT: f64 = 1e-40;
 /// No more than this share of the games may be left out.
 const MOST_UNRESOLVED: f64 = 1e-12;
 
@@ -50,6 +51,7 @@ fn find(evaluator: &mut Evaluator<'_>, game: Endless<'_>) -> Result<Option<State
     let number = number_of_state(program, &slots, SharedPolicy(Arc::clone(&numbering) as _));
     let stmts = program.body[..=game.setup.len()].to_vec();
     evaluator.context.cut = CUT;
+    evaluator.loops.shares_out_tails = true;
     // Chances to draw by need no fractions.
     evaluator.set_exact_work(Some(0.0));
     let dist = evaluator.dist(&Expr::block(stmts, number, program.span))?;

@@ -11,7 +11,7 @@
 //! | `transfer` | Packs the plays that a loop has left, or finishes them one by one |
 //! | `given` | Refills a batch whose plays are discarded |
 //! | `forever`, `settling` | Count the passes of endless games, once they are in their long run |
-//! | `trial`, `watched` | Find a warm-up, where the long run is not known |
+//! | `trial`, `watched`, `period` | Find a warm-up, where the long run is not known |
 //! | `probe` | Tells whether simulating is worth advising |
 //! | `tally`, `byte_count` | Count the results |
 
@@ -29,6 +29,7 @@ mod given;
 mod indices;
 mod machine;
 mod packing;
+mod period;
 mod pool;
 mod probe;
 mod schedule;

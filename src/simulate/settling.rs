@@ -6,7 +6,8 @@
 use std::ops::ControlFlow;
 use std::sync::Arc;
 
-use super::trial::{Doubt, Trial};
+use super::period::{Beat, common_period};
+use super::trial::{Doubt, Length, Trial};
 use super::watched::Watched;
 use crate::die::lane::Cpu;
 use crate::error::ErrorKind;
@@ -61,13 +62,13 @@ impl Settling<'_> {
         let watched = Watched::new(self.program, self.game);
         let mut trial = Trial::new(&watched, self.cpu, self.limit(), self.watch);
         let [short, long] = TRIAL_SHARES;
-        if let Ok(warm_up) = trial.warm_up(self.affordable_passes(short)?)? {
+        if let Ok(warm_up) = trial.warm_up(self.affordable_length(short)?)? {
             return Ok(Start::WarmUp(warm_up));
         }
-        let passes = self.affordable_passes(long)?;
-        match trial.warm_up(passes)? {
+        let length = self.affordable_length(long)?;
+        match trial.warm_up(length)? {
             Ok(warm_up) => Ok(Start::WarmUp(warm_up)),
-            Err(doubt) => self.known_start(1.0)?.ok_or_else(|| self.refusal(doubt, passes)),
+            Err(doubt) => self.known_start(1.0)?.ok_or_else(|| self.refusal(doubt, length.passes)),
         }
     }
 
@@ -81,7 +82,7 @@ impl Settling<'_> {
     }
 
     /// Plays one game for this share of a play's steps, which also shows what soon gets out of hand.
-    fn affordable_passes(&self, share: f64) -> Result<u64> {
+    fn affordable_length(&self, share: f64) -> Result<Length> {
         let mut player = Player::new(self.program, self.limit(), self.watch);
         for _ in 0..MOST_SETUPS {
             player.start_at(0);
@@ -92,10 +93,11 @@ impl Settling<'_> {
         }
         let allowance = (share * self.limit() as f64) as u64;
         if player.is_discarded() {
-            return Ok(allowance / GUESSED_EFFORT);
+            return Ok(Length { passes: allowance / GUESSED_EFFORT, period: 1 });
         }
         let changed = self.game.passes.changed();
         let first_sizes: Vec<usize> = changed.iter().map(|&it| player.pool(it).len()).collect();
+        let mut beats = vec![Beat::default(); changed.len()];
         let (mut passes, mut effort) = (0, 0);
         while effort <= allowance {
             passes += 1;
@@ -110,9 +112,12 @@ impl Settling<'_> {
                     return Err(self.grows(slot, &evidence));
                 }
             }
+            for (&slot, beat) in changed.iter().zip(&mut beats) {
+                beat.see(passes, player.values[slot]);
+            }
             effort += player.effort();
         }
-        Ok(passes)
+        Ok(Length { passes, period: common_period(&beats, passes) })
     }
 
     fn blame_overflow(&self, fault: Fault, player: &Player<'_>, pass: u64) -> Fault {

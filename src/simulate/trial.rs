@@ -31,6 +31,14 @@ const PHASES: [u64; 2] = [840, 600];
 const FEW_PHASES: [u64; 2] = [12, 10];
 const LEAST_PASSES_FOR_PHASES: u64 = 5000;
 
+/// How long the trial games are.
+#[derive(Clone, Copy)]
+pub(super) struct Length {
+    pub passes: u64,
+    /// The period of the game's clocks, or 1.
+    pub period: u64,
+}
+
 /// Why a game cannot be taken to have settled.
 pub(super) enum Doubt {
     /// With the farthest value that it got to.
@@ -50,8 +58,9 @@ impl<'a> Trial<'a> {
     }
 
     /// The shortest warm-up after which games are like those of so many passes.
-    pub fn warm_up(&mut self, passes: u64) -> Result<Result<WarmUp, Doubt>> {
-        let phases = if passes >= LEAST_PASSES_FOR_PHASES { PHASES } else { FEW_PHASES };
+    pub fn warm_up(&mut self, Length { passes, period }: Length) -> Result<Result<WarmUp, Doubt>> {
+        let mut phases = if passes >= LEAST_PASSES_FOR_PHASES { PHASES } else { FEW_PHASES };
+        phases[1] = phases[1].next_multiple_of(period);
         let late = self.values_after(WarmUp { passes, phases })?;
         if let Some(doubt) = self.seldom_changed(&late) {
             return Ok(Err(doubt));

@@ -205,16 +205,29 @@ fn slow_games_are_counted_from_their_long_run() {
     }
 }
 
-/// An explosion keeps the exact engine from finding the long run of these.
+#[test]
+fn a_rare_explosion_decides_the_long_run() {
+    for text in [
+        "var hp = 50; forever { if hp > 0 { hp = min(50, hp + 8 - d4!) } }; hp <= 0",
+        "var x = 0; forever { if x < 70 { x = d6! } }; x >= 70",
+    ] {
+        assert_eq!(simulated_share(text, 1.0).unwrap(), 1.0, "{text}");
+    }
+}
+
+/// The values of `y` are too many for the exact engine to find the long run of these.
 #[test]
 fn a_game_without_a_known_long_run_is_warmed_up_or_refused() {
     let game = |start, pass: &str, question| {
-        format!("var x = {start}; var y = 0; forever {{ y = d6!; {pass} }}; {question} and y > 0")
+        format!(
+            "var x = {start}; var y = 0; forever {{ y = d1000000000; {pass} }}; {question} and y > 0"
+        )
     };
     for (text, share) in [
         (game(0, "x = max(0, x + d{-1: 2, 1})", "x == 0"), 0.5),
         (game(0, "x = max(0, min(x + d{-1, 1}, 29))", "x < 15"), 0.5),
         (game(0, "x = (x + 1) % 40", "x < 10"), 0.25),
+        (game(0, "x = (x + 1) % 1300", "x < 325"), 0.25),
     ] {
         assert!((simulated_share(&text, 0.2).unwrap() - share).abs() < 0.03, "{text}");
     }
@@ -224,7 +237,7 @@ fn a_game_without_a_known_long_run_is_warmed_up_or_refused() {
         game(0, "x = (x + 1) % 6000", "x < 1500"),
         game(0, "if d200000 == 1 { x = 1 }", "x == 1"),
         game(0, "if d1000000000 == 1 { x = 1 }", "x == 1"),
-        game(0, "x = max(x, y)", "x > 100"),
+        game(0, "x = max(x, d6!)", "x > 100"),
     ] {
         let error = simulated_share(&text, 0.05).expect_err(&text);
         assert!(error.message().contains("`x`"), "{text}\n{error}");
