@@ -50,7 +50,7 @@ impl Walk<'_> {
             Kind::Prefix(Prefix::Minus, operand) => {
                 Ok(self.value(operand, true)?.with(Known::number(-1.0), |a, b| a * b))
             }
-            Kind::Prefix(Prefix::Plus, operand) => self.value(operand, true),
+            Kind::Prefix(Prefix::Plus, operand) => self.value(operand, is_summed),
             Kind::Chain(first, rest) => self.chain(first, rest),
             Kind::Sequence(items) => {
                 let mut sum = Known::number(0.0);
