@@ -1,7 +1,6 @@
 //! Says why a loop has too many states.
 
 use rustc_hash::FxHashSet;
-use tiny_sort::stable::sort_by_key;
 
 use super::graph::Graph;
 use super::plan::Layout;
@@ -140,7 +139,7 @@ fn variables<'a>(graph: &Graph<'_, 'a>, layout: &Layout, nodes: usize) -> Vec<Va
         }
     }
     variables.retain(|variable| variable.values > 1);
-    sort_by_key(&mut variables, |variable| std::cmp::Reverse(variable.values));
+    variables.sort_by_key(|variable| std::cmp::Reverse(variable.values));
     variables
 }
 

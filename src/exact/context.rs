@@ -5,7 +5,6 @@ use std::cmp::Reverse;
 use std::sync::Arc;
 
 use dashu_ratio::RBig;
-use tiny_sort::stable::sort_by_key;
 
 use super::dist::Dist;
 use super::rounded;
@@ -98,7 +97,7 @@ impl Context<'_> {
         let mut sums = others.into_iter().map(power).collect::<Result<Vec<_>>>()?;
         // Rounds that pair sums of like size do less work than adding them one by one.
         while sums.len() > 1 {
-            sort_by_key(&mut sums, |sum| Reverse(sum.weights.len()));
+            sums.sort_by_key(|sum| Reverse(sum.weights.len()));
             let add = |pair: &[Arc<Dist>]| match pair {
                 [a, b] => self.shortened(Arc::new(a.combine(Binary::Add, b, self.meter)?)),
                 _ => Ok(Arc::clone(&pair[0])),

@@ -70,7 +70,7 @@ impl Odds {
         let text = |raw: i64| &program.texts[raw as usize];
         let mut texts: Vec<String> =
             dist.weights.iter().map(|(raw, _)| text(*raw).clone()).collect();
-        tiny_sort::stable::sort(&mut texts);
+        texts.sort();
         let places =
             dist.map(|raw| Ok(texts.partition_point(|other| other < text(raw)) as i64), meter)?;
         Ok(Self {

@@ -4,7 +4,6 @@ use rand::SeedableRng;
 use rand_distr::{Binomial, Distribution};
 use rand_xoshiro::Xoshiro256PlusPlus;
 use statrs::function::gamma::gamma_ur;
-use tiny_sort::stable::sort_by;
 
 /// So many simulated logs give any p-value to within 0.005.
 const USUAL_LOGS: usize = 40_000;
@@ -104,7 +103,7 @@ impl Test {
 /// Holm's adjusted p-values, in the same order.
 pub(super) fn holm(p_values: &[f64]) -> Vec<f64> {
     let mut order: Vec<usize> = (0..p_values.len()).collect();
-    sort_by(&mut order, |&a, &b| p_values[a].total_cmp(&p_values[b]));
+    order.sort_by(|&a, &b| p_values[a].total_cmp(&p_values[b]));
     let (mut adjusted, mut highest) = (vec![1.0; p_values.len()], 0.0f64);
     for (rank, &index) in order.iter().enumerate() {
         highest = highest.max((p_values.len() - rank) as f64 * p_values[index]);

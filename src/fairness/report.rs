@@ -1,7 +1,6 @@
 //! What the rolls say about each die.
 
 use rustc_hash::FxHashMap;
-use tiny_sort::stable::sort_by_key;
 
 use super::bounds::{clopper_pearson, rolls_to_certify, rolls_to_reject};
 use super::pearson::{self, Method, Test};
@@ -143,7 +142,7 @@ impl Checker {
     /// Samples with the same model and number of rolls share nearly all of the work.
     fn measure_all(&self, samples: &[Sample]) -> Vec<Report> {
         let mut sorted: Vec<(usize, &Sample)> = samples.iter().enumerate().collect();
-        sort_by_key(&mut sorted, |&(_, sample)| (sample.rolls(), sample.model.name()));
+        sorted.sort_by_key(|&(_, sample)| (sample.rolls(), sample.model.name()));
         let mut reports = Vec::new();
         for group in sorted.chunk_by(|(_, a), (_, b)| a.rolls() == b.rolls() && a.model == b.model)
         {
@@ -158,7 +157,7 @@ impl Checker {
                 reports.push((place, self.measure(sample, &mut shared)));
             }
         }
-        sort_by_key(&mut reports, |(place, _)| *place);
+        reports.sort_by_key(|(place, _)| *place);
         reports.into_iter().map(|(_, report)| report).collect()
     }
 

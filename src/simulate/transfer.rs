@@ -86,8 +86,7 @@ impl<T: Number> Machine<'_, T> {
         let fit = |&die: &i64| T::fit(die).filter(|&die| die != T::MIN);
         let mut dice: Vec<T> =
             pool.iter().map(fit).collect::<Option<_>>().ok_or(Stop::TooNarrow)?;
-        dice.sort_unstable();
-        dice.reverse();
+        dice.sort_unstable_by(|a, b| b.cmp(a));
         Ok(dice)
     }
 

@@ -1,7 +1,6 @@
 //! Says why a game has no best play, and where.
 
 use rustc_hash::FxHashSet;
-use tiny_sort::stable::sort_by_key;
 
 use super::code::{Choosing, Code};
 use super::pools::Pools;
@@ -120,7 +119,7 @@ impl Scene<'_> {
             };
             ranges.push((values.len(), format!("`{name}` {range}")));
         }
-        sort_by_key(&mut ranges, |(values, _)| std::cmp::Reverse(*values));
+        ranges.sort_by_key(|(values, _)| std::cmp::Reverse(*values));
         let varying = ranges.iter().filter(|(values, _)| *values > 1).take(MOST_VARIABLES);
         let ranges = listed(&varying.map(|(_, range)| range).collect::<Vec<_>>());
         let found = self.positions.len();

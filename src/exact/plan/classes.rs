@@ -25,8 +25,8 @@ pub(super) fn merge_faces(stmts: &mut [Stmt], value: &Expr, is_mutable: &dyn Fn(
 fn linked_pools(stmts: &[Stmt], is_mutable: &dyn Fn(Slot) -> bool) -> BTreeSet<Slot> {
     let mut links = Vec::new();
     find_links(stmts, &mut links);
-    let mut pools = BTreeSet::new();
-    pools.extend(links.iter().map(|link| link[0]).filter(|&slot| is_mutable(slot)));
+    let mut pools =
+        BTreeSet::from_iter(links.iter().map(|link| link[0]).filter(|&slot| is_mutable(slot)));
     while let Some(link) = links.iter().position(|it| it.iter().any(|slot| pools.contains(slot))) {
         pools.extend(links.swap_remove(link));
     }

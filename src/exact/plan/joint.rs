@@ -7,8 +7,6 @@
 
 use std::rc::Rc;
 
-use tiny_sort::stable::sort_by_key;
-
 use super::group::{Group, asks_about};
 use super::rewrite::{Rewriter, uses};
 use super::{Action, MAX_ARRANGED, Planner};
@@ -155,7 +153,7 @@ impl Planner<'_> {
                 *before -= group.binds.iter().filter(|&bind| bind < before).count();
             }
         }
-        sort_by_key(&mut joints, |(before, _)| *before);
+        joints.sort_by_key(|(before, _)| *before);
         Ok(joints)
     }
 

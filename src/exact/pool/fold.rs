@@ -8,8 +8,9 @@ use smallvec::smallvec;
 
 use super::handful::handful;
 use super::machine::{Face, Flows, Machine, Node, Reader, ReaderKind, Registers};
+use super::shape::{Question, Shape};
 use super::step::Step;
-use super::{Question, Shape, binomial, choices};
+use super::{binomial, choices};
 use crate::budget::cost::{self, GATHER_WORK, bytes, product_work, words};
 use crate::budget::meter::{Meter, Pace};
 use crate::exact::context::Context;

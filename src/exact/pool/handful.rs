@@ -9,7 +9,8 @@ use dashu_int::UBig;
 use dashu_ratio::RBig;
 
 use super::die::{self, Settled};
-use super::{Shape, choices, choose};
+use super::shape::Shape;
+use super::{choices, choose};
 use crate::budget::cost::{bytes, product_work, words};
 use crate::exact::context::Context;
 use crate::exact::dist::Dist;

@@ -2,9 +2,9 @@
 
 use dashu_int::UBig;
 
-use super::Shape;
 use super::binomial::Binomial;
 use super::handful::like_dice;
+use super::shape::Shape;
 use crate::budget::Result;
 use crate::exact::context::Context;
 use crate::exact::dist::Dist;

@@ -7,8 +7,9 @@
 use dashu_int::UBig;
 use dashu_ratio::RBig;
 
+use super::choose;
 use super::handful::raised;
-use super::{Shape, choose};
+use super::shape::Shape;
 use crate::budget::cost::{bytes, product_work, words};
 use crate::exact::context::Context;
 use crate::exact::dist::Dist;

@@ -1,7 +1,5 @@
 //! Follows a plan through the rows, and counts the rolls of each die.
 
-use tiny_sort::stable::sort_by_key;
-
 use super::cell::{self, is_digits, is_formula, is_missing, whole_number};
 use super::column::{self, Column};
 use super::die::Die;
@@ -260,7 +258,7 @@ impl<'a> Counter<'a> {
             return Err(no_rolls());
         }
         // Ragged columns may start late, and labels keep the order in which they came.
-        sort_by_key(&mut dice, |die| die.place);
+        dice.sort_by_key(|die| die.place);
         let skipped = self.ledger.skipped.len();
         let mut log = Log {
             samples: Vec::new(),

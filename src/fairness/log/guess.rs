@@ -4,7 +4,6 @@
 //! better when the assumed one would be called biased, the user is asked.
 
 use rustc_hash::FxHashMap;
-use tiny_sort::stable::sort_by;
 
 use super::column::{self, Column};
 use super::die::{Die, could_be, pool, refuse_mixed_sizes};
@@ -136,7 +135,7 @@ impl<'a> Set<'a> {
         let mut ranked: Vec<(f64, Rival)> =
             rivals.into_iter().map(|it| (it.score(&die.counts), it)).collect();
         ranked.retain(|(score, _)| score.is_finite());
-        sort_by(&mut ranked, |a, b| b.0.total_cmp(&a.0));
+        ranked.sort_by(|a, b| b.0.total_cmp(&a.0));
         ranked
     }
 

@@ -1,7 +1,5 @@
 //! Finds the column of words that says which die each row is of.
 
-use tiny_sort::stable::sort_by_key;
-
 use super::LogReader;
 use super::cell::words;
 use super::column::{Column, mention_all};
@@ -31,7 +29,7 @@ pub fn choose(plan: &mut Plan, options: &LogReader, table: &Table<'_>) -> Result
     }
     let mut names: Vec<Column<'_>> =
         plan.open(table).into_iter().filter(|&it| could_be_label(it)).collect();
-    sort_by_key(&mut names, |&column| !names_dice(column));
+    names.sort_by_key(|&column| !names_dice(column));
     if is_row_of_rolls {
         return label_rows(plan, options, table, &names);
     }
@@ -139,7 +137,7 @@ fn which_label(labels: &[Column<'_>]) -> Doubt {
     }
     if let [first, second, ..] = labels {
         let mut both = [first, second];
-        sort_by_key(&mut both, |column| column.index);
+        both.sort_by_key(|column| column.index);
         doubt = doubt.or("if each pair of labels is a die", both.map(by));
     }
     if has_sizes {

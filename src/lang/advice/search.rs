@@ -1,7 +1,5 @@
 //! Finds the ways to mend a text, by following each proposal until no fault is left.
 
-use tiny_sort::stable::sort_by_key;
-
 use super::edit::Edit;
 use super::trial::{Trials, Verdict};
 use crate::lang::pasted::{self, Message, Reader, Reading};
@@ -203,7 +201,7 @@ fn whole_readings(message: &Message<'_>) -> Vec<Reading> {
         readings.extend(read(&Reader::guesses(message.body)));
     }
     if !message.has_command() {
-        sort_by_key(&mut readings, |read| read.is_surprising);
+        readings.sort_by_key(|read| read.is_surprising);
     }
     readings
 }

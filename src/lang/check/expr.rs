@@ -1,9 +1,9 @@
 //! Expressions other than dice terms and calls.
 
 use super::typed::{Checked, CheckedPool, Size, Type};
-use super::{Checker, MAX_DEPTH, recipe};
+use super::{Checker, recipe};
 use crate::lang::ast::{self, Ast, Block, Comparison, Operator, Pattern, Syntax};
-use crate::lang::ir::{Arm, Expr, Kind, Pool};
+use crate::lang::ir::{Arm, Expr, Kind, MAX_DEPTH, Pool};
 use crate::lang::ops::{Binary, Compare, Unary};
 use crate::lang::parser::too_deep;
 use crate::lang::scanner::too_large;

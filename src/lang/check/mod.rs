@@ -20,7 +20,6 @@ use std::sync::OnceLock;
 
 use indexmap::{IndexMap, IndexSet};
 use rustc_hash::{FxBuildHasher, FxHashMap, FxHashSet};
-use tiny_sort::stable::sort_by_key;
 
 use super::ast::{Script, Statement};
 use super::ir::{self, MAX_DEPTH, Slot};
@@ -163,7 +162,7 @@ impl<'a> Checker<'a> {
 
     fn finish(self, body: Vec<ir::Stmt>, span: Span) -> Program {
         let mut written: Vec<_> = self.texts.iter().collect();
-        sort_by_key(&mut written, |(_, span)| self.sources.reading_order(**span));
+        written.sort_by_key(|(_, span)| self.sources.reading_order(**span));
         Program {
             texts_as_written: written.into_iter().map(|(text, _)| (*text).to_owned()).collect(),
             loops: body.iter().any(|stmt| stmt.facts().loops),

@@ -1,7 +1,6 @@
 //! `def`s and settings, and the lookup of names.
 
 use rustc_hash::{FxHashMap, FxHashSet};
-use tiny_sort::stable::sort_by_key;
 
 use super::typed::{Checked, CheckedPool};
 use super::{Binding, Checker, Scope, Setting, call, closest};
@@ -77,7 +76,7 @@ impl<'a> Recipes<'a> {
         let mut supplied: Vec<_> =
             settings.iter().filter(|s| defs.clone().all(|(name, _)| name != s.name)).collect();
         // Plain values go first, so that other settings can use them in any order.
-        sort_by_key(&mut supplied, |setting| !setting.script.footprint.mentions.is_empty());
+        supplied.sort_by_key(|setting| !setting.script.footprint.mentions.is_empty());
         for Setting { name, script } in supplied {
             recipes.add(name, &[], Body::Set(&script.body), &script.footprint, sources)?;
         }

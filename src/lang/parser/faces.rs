@@ -4,7 +4,6 @@ use std::sync::Arc;
 
 use dashu_int::ops::BitTest;
 use dashu_int::{IBig, UBig};
-use tiny_sort::stable::sort_by_key;
 
 use super::Parser;
 use crate::die::faces::{Faces, Run};
@@ -75,7 +74,7 @@ impl Parser<'_> {
     /// The inside of `d6{...}`, for a die with the faces `first` to `last`.
     pub(super) fn reweighted(&mut self, term: Span, first: i64, last: i64) -> Result<Die> {
         let mut entries = self.list("}", |parser| parser.entry(true))?;
-        sort_by_key(&mut entries, |entry| entry.faces);
+        entries.sort_by_key(|entry| entry.faces);
         let plain = |low, high| Entry { faces: Some((low, high)), span: term, weight: Weight::ONE };
         let (mut gaps, mut done) = (Vec::new(), first - 1);
         for entry in &entries {
@@ -200,7 +199,7 @@ impl Parser<'_> {
 /// A die from weighted ranges; where ranges overlap, their weights add up.
 pub(in crate::lang) fn add_up(mut ranges: Vec<((i64, i64), UBig)>) -> Option<Faces> {
     let run = |low: i64, high: i64, weight| Run { first: low, len: low.abs_diff(high) + 1, weight };
-    sort_by_key(&mut ranges, |(range, _)| *range);
+    ranges.sort_by_key(|(range, _)| *range);
     if ranges.windows(2).all(|pair| pair[0].0.1 < pair[1].0.0) {
         return Faces::new(ranges.into_iter().map(|((low, high), weight)| run(low, high, weight)));
     }

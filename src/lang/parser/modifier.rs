@@ -1,7 +1,5 @@
 //! Modifiers, and the spellings of them that other dice tools read in more than one way.
 
-use tiny_sort::stable::sort_by_key;
-
 use super::Parser;
 use crate::lang::ast::{Ast, Modifier, Selection, Stage, Syntax};
 use crate::lang::ops::{Compare, Test};
@@ -79,7 +77,7 @@ impl Parser<'_> {
             before > after && (before, after) != (Stage::Select, Stage::Clamp)
         });
         let misplaced = misplaced.map(|pair| pair[1].1);
-        sort_by_key(&mut modifiers, |(modifier, _)| modifier.stage());
+        modifiers.sort_by_key(|(modifier, _)| modifier.stage());
         if let Some(span) = misplaced {
             return Err(Fault::ambiguous(span, "this modifier is out of order")
                 .otherwise("modifiers reroll, explode, clamp, keep, then count"));

@@ -1,7 +1,5 @@
 //! What each modifier does for each reader, and in which order.
 
-use tiny_sort::stable::sort_by_key;
-
 use super::modifier::Written;
 use super::reader::{Reader, Reading};
 use super::spell::{Dice, counted_dice, faces_of};
@@ -119,7 +117,7 @@ fn put_in_order(steps: &mut [Step], reading: &mut Reading) {
             reading.choose(format!("{} before {}", verbs(after).0, verbs(before).1));
         }
     }
-    sort_by_key(steps, Step::stage);
+    steps.sort_by_key(Step::stage);
 }
 
 fn verbs(stage: Stage) -> (&'static str, &'static str) {

@@ -1,7 +1,6 @@
 //! Figures of the mean, or of the chance of yes, against a swept name.
 
 use indexmap::IndexMap;
-use tiny_sort::stable::sort_by;
 
 use super::figure::{Figure, Height, Mark, Scale, Series};
 use crate::lang::program::Value;
@@ -50,7 +49,7 @@ pub fn figure(
     let mut series: Vec<Series> = all.into_values().collect();
     // A list may be in any order.
     for each in &mut series {
-        sort_by(&mut each.points, |a, b| a.0.total_cmp(&b.0));
+        each.points.sort_by(|a, b| a.0.total_cmp(&b.0));
     }
     let (y_label, height) = if kind == Kind::YesNo {
         ("chance of yes", Height::Chance)

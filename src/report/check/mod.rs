@@ -8,8 +8,6 @@ pub(super) mod words;
 
 use std::io::{self, Write};
 
-use tiny_sort::stable::sort_by;
-
 use super::chart::figure::{Figure, Height, Mark, Scale, Series};
 use super::chart::svg;
 use super::options::{Format, Options};
@@ -62,7 +60,7 @@ pub(super) fn suspects(reports: &[Report], most: usize) -> Vec<&Report> {
         reports.len() == 1 || is_unfair || has_odd_order
     };
     let mut suspects: Vec<&Report> = reports.iter().filter(is_suspect).collect();
-    sort_by(&mut suspects, |a, b| a.p_value.total_cmp(&b.p_value));
+    suspects.sort_by(|a, b| a.p_value.total_cmp(&b.p_value));
     suspects.truncate(most);
     suspects
 }

@@ -3,7 +3,6 @@
 //! Places run from 0 at the left end of the axis to 1 at the right.
 
 use serde::Serialize;
-use tiny_sort::stable::sort_by;
 
 use super::words;
 use crate::fairness::report::{FaceReport, Report};
@@ -54,7 +53,7 @@ impl Overview {
     pub fn of(reports: &[Report]) -> Self {
         let mut dice: Vec<&Report> = reports.iter().collect();
         if dice.len() > MOST_DICE {
-            sort_by(&mut dice, |a, b| a.p_value.total_cmp(&b.p_value));
+            dice.sort_by(|a, b| a.p_value.total_cmp(&b.p_value));
             dice.truncate(MOST_DICE);
         }
         let all = dice.iter().flat_map(|die| die.faces.iter().map(|face| excess(face, die)));

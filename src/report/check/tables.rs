@@ -1,7 +1,5 @@
 //! The page of a check.
 
-use tiny_sort::stable::sort_by;
-
 use super::suspects;
 use super::words::{self, p_text, passing_share, warning_name};
 use crate::fairness::log::Log;
@@ -52,7 +50,7 @@ pub fn summary(reports: &[Report], all: bool) -> Page {
     let mut page = Page::default();
     let mut shown: Vec<&Report> = reports.iter().collect();
     if !all && reports.len() > MOST_ROWS {
-        sort_by(&mut shown, |a, b| a.p_value.total_cmp(&b.p_value));
+        shown.sort_by(|a, b| a.p_value.total_cmp(&b.p_value));
         shown.truncate(MOST_ROWS / 3);
         page.text(format!("These are the {} that stray furthest.", shown.len()));
     }

@@ -4,7 +4,6 @@ use std::collections::BTreeMap;
 use std::io::{self, Write};
 
 use serde::Serialize;
-use tiny_sort::stable::sort_by;
 
 use super::csv::{CsvRows, SUMMARY_HEADER, number_cell, summary_cells, value_cell};
 use super::identity::Identity;
@@ -88,7 +87,7 @@ fn outcomes<'a>(
         return Box::new(outcomes);
     }
     let mut sorted: Vec<Outcome> = outcomes.collect();
-    sort_by(&mut sorted, |a, b| a.value.cmp(&b.value));
+    sorted.sort_by(|a, b| a.value.cmp(&b.value));
     Box::new(sorted.into_iter())
 }
 

@@ -1,7 +1,5 @@
 //! What a page is made of. Its text is as the user wrote it; each writer makes it safe.
 
-use tiny_sort::stable::sort_by;
-
 use crate::hint::Hint;
 use crate::report::options::Options;
 
@@ -81,7 +79,7 @@ impl Table {
     /// Puts the row with the longest bar first, and keeps the order of equal ones.
     pub fn sort_by_bars(&mut self) {
         let mut rows: Vec<_> = self.rows.drain(..).zip(self.bars.drain(..)).collect();
-        sort_by(&mut rows, |a, b| b.1.total_cmp(&a.1));
+        rows.sort_by(|a, b| b.1.total_cmp(&a.1));
         (self.rows, self.bars) = rows.into_iter().unzip();
     }
 

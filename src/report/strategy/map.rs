@@ -3,7 +3,6 @@
 use std::collections::BTreeMap;
 
 use serde::Serialize;
-use tiny_sort::stable::sort_by_key;
 
 use super::rules::Rules;
 use crate::report::numbers::round_step;
@@ -58,7 +57,7 @@ fn map(advice: &Advice<'_>) -> Option<Map> {
     }
     if columns.len() > 2 {
         // The axes go to the variables with the most values, give or take a factor of two.
-        sort_by_key(&mut columns, |&column| advice.values[column].values.len().ilog2());
+        columns.sort_by_key(|&column| advice.values[column].values.len().ilog2());
     }
     let (mut x, mut y) = (columns.pop(), columns.pop());
     if y.is_some() {

@@ -3,7 +3,6 @@
 
 use rustc_hash::FxHashMap;
 use smallvec::SmallVec;
-use tiny_sort::stable::sort_by_key;
 
 use crate::strategy::advice::{Advice, Ranked};
 
@@ -36,7 +35,7 @@ impl Rules {
         let open = (0..advice.len()).filter(|&index| advice.is_open(index)).collect();
         let mut rules = Self { columns: Vec::new(), best: advice.best(), open, rules: Vec::new() };
         let mut columns = rules.deciding_columns(advice);
-        sort_by_key(&mut columns, |&column| advice.is_number(column));
+        columns.sort_by_key(|&column| advice.is_number(column));
         rules.rules = rules.merged(advice, &columns);
         rules.columns = columns.clone();
         for place in
@@ -57,7 +56,7 @@ impl Rules {
     fn deciding_columns(&self, advice: &Advice<'_>) -> Vec<usize> {
         let mut columns: Vec<usize> = (0..advice.columns.len()).collect();
         let mut candidates = columns.clone();
-        sort_by_key(&mut candidates, |&column| !advice.columns[column].is_hidden);
+        candidates.sort_by_key(|&column| !advice.columns[column].is_hidden);
         for candidate in candidates {
             let others: Vec<usize> =
                 columns.iter().copied().filter(|&it| it != candidate).collect();

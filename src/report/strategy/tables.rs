@@ -1,7 +1,5 @@
 //! Lays out the page of a strategy.
 
-use tiny_sort::stable::sort_by;
-
 use super::rules::{Rules, Run};
 use super::{amount, scope};
 use crate::hint::{Change, Hint};
@@ -168,7 +166,7 @@ fn add_options(page: &mut Page, strategy: &Strategy, advice: &Advice<'_>, option
         let mut table = Table::new([advice.name(), value, "loss"]).left_aligned(1);
         let mut order: Vec<usize> = (0..position.options.len()).collect();
         let loss = |place: usize| position.options[place].loss.unwrap_or(f64::INFINITY);
-        sort_by(&mut order, |&a, &b| {
+        order.sort_by(|&a, &b| {
             loss(a).total_cmp(&loss(b)).then((a != position.best).cmp(&(b != position.best)))
         });
         let shown = if options.all_rows { order.len() } else { order.len().min(MOST_ROWS) };

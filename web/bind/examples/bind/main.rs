@@ -4,11 +4,7 @@
 //! match the library's. This is an example and not a binary, so that `cargo install --git` finds
 //! only Astragal.
 
-mod order;
-
 use std::error::Error;
-use std::fs;
-use std::path::Path;
 
 use wasm_bindgen_cli_support::Bindgen;
 
@@ -21,7 +17,5 @@ fn main() -> Result<(), Box<dyn Error>> {
         .typescript(true)
         .omit_default_module_path(true)
         .generate(folder)?;
-    let module = Path::new(folder).join("astragal_engine_bg.wasm");
-    fs::write(&module, order::by_name(&fs::read(&module)?)?)?;
     Ok(())
 }
