@@ -50,21 +50,16 @@
 //! adds the module of that name: tables, JSON, CSV, Markdown and charts.
 
 mod anydice;
-mod budget;
-#[cfg(feature = "logs")]
-mod decode;
+mod base;
+mod diagnose;
 mod die;
-mod error;
 mod exact;
 pub mod fairness;
-#[cfg(any(feature = "logs", feature = "report"))]
-mod formula;
-mod fraction;
 pub mod games;
+
 #[cfg(any(doc, doctest))]
 #[doc = include_str!("../docs/library.md")]
 pub mod guide {}
-mod hint;
 mod interpret;
 mod lang;
 mod markov;
@@ -74,17 +69,16 @@ mod roll;
 mod simulate;
 pub mod strategy;
 pub mod study;
-mod threads;
-mod weights;
-mod words;
 
 #[cfg(feature = "logs")]
-pub use decode::decode_text;
+pub use base::decode::decode_text;
+pub use base::error::{Error, ErrorKind};
+pub use base::fraction::Fraction;
+pub use base::hint::Dialect;
+pub use base::hint::{Change, Hint, Rewrite};
+pub use base::value::Value;
 pub use die::{Die, DieError, RollingDie, Toss, delta_game};
-pub use error::{Error, ErrorKind};
 pub use exact::{Detail, Odds, Solver};
-pub use fraction::Fraction;
-pub use hint::{Change, Hint, Rewrite};
-pub use lang::{Dialect, Output, Program, Template, Value};
+pub use lang::{Output, Program, Template};
 pub use roll::{Event, Play, RolledDie, Roller};
 pub use simulate::{Series, Simulator, Tally};

@@ -4,10 +4,10 @@ use std::sync::Arc;
 
 use dashu_ratio::RBig;
 
+use super::ast::Type::{self, Dice as D, Number as N, Sequence as S};
 use super::value::{Dice, Items, Maker, Value};
-use crate::budget::Result;
+use crate::base::fault::Result;
 use crate::exact::Dist;
-use crate::lang::anydice::ast::Type::{self, Dice as D, Number as N, Sequence as S};
 use crate::lang::ops::{Binary, Keep, Unary};
 
 #[derive(Clone, Copy, PartialEq)]

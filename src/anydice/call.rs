@@ -7,16 +7,16 @@ use indexmap::IndexSet;
 use rustc_hash::FxHashMap;
 use smallvec::SmallVec;
 
+use super::ast::{Function, Script, Type, Variable};
 use super::built_ins::{self, BuiltIn};
 use super::cases::{Cases, Mixture};
 use super::interpreter::{Interpreter, STEP_WORK};
 use super::stack::with_room;
 use super::value::Value;
-use crate::budget::meter::BYTES;
-use crate::budget::{Fault, Result};
-use crate::error::ErrorKind;
+use crate::base::error::ErrorKind;
+use crate::base::fault::{Fault, Result};
+use crate::base::meter::BYTES;
 use crate::exact::Dist;
-use crate::lang::anydice::ast::{Function, Script, Type, Variable};
 
 /// Results are forgotten when they and their inputs are this many, or all values hold this much.
 const MOST_REMEMBERED: usize = 1_000_000;
@@ -271,7 +271,7 @@ impl<'a> Interpreter<'a> {
         let defined =
             signatures.iter().zip(callees).filter(|it| it.1.is_some()).map(|it| it.0.as_str());
         let known = defined.chain(built_ins::ALL.map(|(words, ..)| words));
-        match crate::lang::closest(&signatures[signature], known) {
+        match crate::base::words::closest(&signatures[signature], known) {
             Some(other) => fault.help(format!("did you mean `[{other}]`?")),
             None => fault.help(
                 "define it before the call, with the same words, and its values in the same places",

@@ -7,10 +7,10 @@ use dashu_ratio::RBig;
 use rustc_hash::FxHashMap;
 
 use super::value::{Dice, Maker, Value};
-use crate::budget::Result;
-use crate::budget::cost::{OVERHEAD, bytes, product_work, words};
+use crate::base::cost::{OVERHEAD, bytes, product_work, words};
+use crate::base::fault::Result;
+use crate::base::weights::list::{mass, merge};
 use crate::exact::Dist;
-use crate::weights::list::{mass, merge};
 
 /// So many dice that were returned are mixed into one.
 const MOST_PARTS: usize = 1000;

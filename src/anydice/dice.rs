@@ -8,12 +8,12 @@ use dashu_ratio::RBig;
 
 use super::operators::digits;
 use super::value::{Dice, Maker, Value};
-use crate::budget::cost::{GATHER_WORK, bytes};
-use crate::budget::{Fault, Result};
-use crate::error::ErrorKind;
+use crate::base::cost::{GATHER_WORK, bytes};
+use crate::base::error::ErrorKind;
+use crate::base::fault::{Fault, Result};
+use crate::base::weights::list::{mass, merge};
 use crate::exact::Dist;
 use crate::lang::ops::{Binary, Keep};
-use crate::weights::list::{mass, merge};
 
 impl Maker<'_> {
     pub fn dice(&self, count: &Value, faces: &Value) -> Result<Value> {

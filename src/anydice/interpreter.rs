@@ -2,16 +2,16 @@
 
 use rustc_hash::FxHashMap;
 
+use super::ast::{Expr, Item, Kind, Script, Setting, Statement, Variable};
 use super::call::{Arguments, Functions};
 use super::scope::Scope;
 use super::stack::MAX_NESTING;
 use super::value::{Items, Maker, Value};
-use crate::budget::meter::Meter;
-use crate::budget::{Fault, Result};
-use crate::error::{ErrorKind, printable};
+use crate::base::error::{ErrorKind, printable};
+use crate::base::fault::{Fault, Result, Span};
+use crate::base::meter::Meter;
 use crate::exact::{Algebra, Odds};
-use crate::lang::anydice::ast::{Expr, Item, Kind, Script, Setting, Statement, Variable};
-use crate::lang::source::{Sources, Span};
+use crate::lang::source::Sources;
 
 /// The work of evaluating one node.
 pub(super) const STEP_WORK: f64 = 10.0;

@@ -3,20 +3,23 @@
 //! The `interpreter` runs statements on a `scope` of `value`s, with the `operators` and those for
 //! `dice`. A `call` runs a function, or one of the `built_ins`, once for each of the `cases` of its dice.
 
+pub(crate) mod ast;
 mod built_ins;
 mod call;
 mod cases;
 mod dice;
 mod interpreter;
+mod lexer;
 mod operators;
+pub(crate) mod parser;
 mod scope;
 mod stack;
 mod value;
 
-use crate::budget::Result;
+use crate::base::fault::Result;
 use crate::exact::{Algebra, Odds};
-use crate::lang::anydice::ast::Script;
 use crate::lang::program::{Output, Program};
+use ast::Script;
 use interpreter::Interpreter;
 
 impl Program {

@@ -2,11 +2,11 @@
 
 use std::sync::Arc;
 
+use super::ast::{Operator, Prefix};
 use super::value::{Items, Maker, Value};
-use crate::budget::{Fault, Result, overflow};
-use crate::error::ErrorKind;
+use crate::base::error::ErrorKind;
+use crate::base::fault::{Fault, Result, overflow};
 use crate::exact::Dist;
-use crate::lang::anydice::ast::{Operator, Prefix};
 use crate::lang::ops::{Binary, Compare, Unary};
 
 impl Maker<'_> {

@@ -1,7 +1,7 @@
 //! Variables. A function sees those of its callers, and what it assigns vanishes when it ends.
 
+use super::ast::Variable;
 use super::value::Value;
-use crate::lang::anydice::ast::Variable;
 
 #[derive(Clone, Default)]
 struct Binding {

@@ -8,8 +8,8 @@ use std::sync::Arc;
 
 use smallvec::SmallVec;
 
-use crate::budget::cost::{OVERHEAD, words};
-use crate::budget::{Fault, Result, overflow};
+use crate::base::cost::{OVERHEAD, words};
+use crate::base::fault::{Fault, Result, overflow};
 use crate::exact::{Algebra, Dist};
 
 pub(super) type Items = SmallVec<[i64; 12]>;

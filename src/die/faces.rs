@@ -5,7 +5,7 @@ use std::hash::{Hash, Hasher};
 use dashu_int::UBig;
 
 use super::sampler::Sampler;
-use crate::fraction::common_divisor;
+use crate::base::fraction::common_divisor;
 
 /// Consecutive faces of equal weight. Runs let a die of 10^18 sides take no memory.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]

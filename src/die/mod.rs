@@ -21,7 +21,7 @@ use rand::distr::Distribution;
 pub use delta::{Toss, delta_game};
 pub use rolling::RollingDie;
 
-use crate::fraction::Fraction;
+use crate::base::fraction::Fraction;
 use bulk::{BLOCK, Stream};
 use faces::{Faces, Run};
 use lane::Cpu;

@@ -3,7 +3,7 @@
 use dashu_int::UBig;
 use dashu_ratio::RBig;
 
-use crate::fraction::lcm;
+use crate::base::fraction::lcm;
 
 /// The most digits a written weight may have, and the largest size of its exponent.
 pub(crate) const MAX_DIGITS: usize = 400;

@@ -15,9 +15,9 @@ use super::figures::Figures;
 use super::output::{CHEAP_WORK, MANY_DICE};
 use super::pool::sum_at_places;
 use super::{Detail, Odds, sums};
-use crate::budget::Result;
-use crate::budget::cost::{product_work, words};
-use crate::budget::meter::Meter;
+use crate::base::cost::{product_work, words};
+use crate::base::fault::Result;
+use crate::base::meter::Meter;
 use crate::lang::ops::Keep;
 
 /// A die that is fed into itself doubles the length of its fractions each time. Past so many bits,

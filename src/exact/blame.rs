@@ -6,8 +6,8 @@ use super::graph::Graph;
 use super::plan::Layout;
 use super::table::State;
 use super::throws;
-use crate::budget::Fault;
-use crate::hint::Change;
+use crate::base::fault::Fault;
+use crate::base::hint::Change;
 use crate::interpret::limits::{RUNAWAY, grows_for_ever};
 use crate::markov::Status;
 
@@ -114,7 +114,7 @@ fn too_large(nodes: usize, variables: &[Variable<'_>]) -> Fault {
     let ranges: Vec<String> = variables.iter().take(3).map(range).collect();
     Fault::limit(format!(
         "this loop has too many states for the budget: {nodes} so far, with {}",
-        crate::words::listed(&ranges)
+        crate::base::words::listed(&ranges)
     ))
     .help(if variables.iter().any(|variable| variable.is_pool) {
         "give dice or cards that play alike the same value, or keep just their count"

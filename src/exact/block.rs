@@ -10,13 +10,14 @@ use smallvec::{SmallVec, smallvec};
 
 use super::dist::{Dist, mix};
 use super::eval::Evaluator;
-use super::plan::{Action, Joint, Layout, Plan, Step, slice_endings};
+use super::plan::{Action, Joint, Layout, Plan, Step};
 use super::table::{Cases, State, Table};
-use crate::budget::Result;
-use crate::budget::cost::{GATHER_WORK, gcd_work, words};
+use crate::base::cost::{GATHER_WORK, gcd_work, words};
+use crate::base::fault::Result;
+use crate::base::weights::list::{mass, merge};
+use crate::base::weights::totals::{ratio, reduced};
 use crate::lang::ir::{Expr, Kind, LoopKind, Slot};
-use crate::weights::list::{mass, merge};
-use crate::weights::totals::{ratio, reduced};
+use crate::lang::passes::prune::slice_endings;
 
 impl Dist {
     fn cases(&self) -> Cases<'_, i64> {

@@ -9,10 +9,10 @@ use dashu_ratio::RBig;
 use super::dist::Dist;
 use super::rounded;
 use super::sums::joint_power;
-use crate::budget::Result;
-use crate::budget::meter::Meter;
+use crate::base::fault::Result;
+use crate::base::meter::Meter;
+use crate::base::weights::list::mass;
 use crate::lang::ops::Binary;
-use crate::weights::list::mass;
 
 pub(super) struct Context<'a> {
     pub meter: &'a Meter<'a>,

@@ -9,14 +9,14 @@ use dashu_ratio::RBig;
 use super::moments::Moments;
 use super::sums;
 use super::tail::Span;
-use crate::budget::cost::{GATHER_WORK, OVERHEAD, bytes, gcd_work, product_work, words};
-use crate::budget::meter::Meter;
+use crate::base::cost::{GATHER_WORK, OVERHEAD, bytes, gcd_work, product_work, words};
+use crate::base::fault::Result;
+use crate::base::meter::Meter;
+use crate::base::weights::fixed;
+use crate::base::weights::list::{Gather, Weights, mass, merge};
+use crate::base::weights::ordered::OrderedMap;
+use crate::base::weights::totals::{self, common_total, ratio};
 use crate::lang::ops::{self, Binary, Compare};
-use crate::lang::source::Result;
-use crate::weights::list::{Gather, Weights, mass, merge};
-use crate::weights::ordered::OrderedMap;
-use crate::weights::totals::{common_total, ratio};
-use crate::weights::{fixed, totals};
 
 /// The chance of each value. What is missing from `total` either never ends or is unresolved.
 #[derive(Clone, Debug)]

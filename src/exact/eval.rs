@@ -17,14 +17,16 @@ use super::plan::{Plan, Planner};
 use super::shared::{SharedCache, Task};
 use super::table::Table;
 use super::throws::Throws;
-use crate::budget::meter::Meter;
-use crate::budget::{Result, cost};
+use crate::base::cost;
+use crate::base::fault::Result;
+use crate::base::meter::Meter;
+use crate::base::value::Value;
+use crate::base::weights::ordered::OrderedMap;
 use crate::interpret::limits::step_limit;
 use crate::interpret::player::{Player, Watch};
 use crate::lang::ir::{Arm, Expr, Kind, Level, Part, Slot};
 use crate::lang::ops::{Binary, Unary};
-use crate::lang::program::{Program, Value};
-use crate::weights::ordered::OrderedMap;
+use crate::lang::program::Program;
 
 /// Following an explosion past its cut, to reach a cap, may cost this much each time.
 const DEEPER_WORK: f64 = 2e7;

@@ -13,12 +13,12 @@ use super::eval::Evaluator;
 use super::graph::Graph;
 use super::plan::Action;
 use super::table::Table;
-use crate::budget::Result;
-use crate::budget::cost::{bytes, words};
-use crate::budget::meter::Meter;
+use crate::base::cost::{bytes, words};
+use crate::base::fault::Result;
+use crate::base::meter::Meter;
+use crate::base::weights::totals::common_total;
 use crate::lang::ir::{Expr, Kind, Slot, Stmt};
 use crate::markov::{Explorer, Status};
-use crate::weights::totals::common_total;
 
 /// Each value of the output takes a pass over the chain, which pays only if it serves so many programs.
 const PROGRAMS_PER_VALUE: usize = 4;

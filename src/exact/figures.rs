@@ -5,7 +5,7 @@ use dashu_ratio::RBig;
 
 use super::dist::Dist;
 use super::moments::Moments;
-use crate::fraction::Fraction;
+use crate::base::fraction::Fraction;
 
 /// The most that the unresolved tail may be able to move a mean, as a share of its size or of the
 /// deviation, and a variance, as a share of itself.

@@ -5,9 +5,9 @@ use super::eval::Evaluator;
 use super::graph::Graph;
 use super::plan::{Cycle, Layout};
 use super::table::Table;
-use crate::budget::{Fault, Result};
-use crate::error::ErrorKind;
-use crate::hint::Change;
+use crate::base::error::ErrorKind;
+use crate::base::fault::{Fault, Result};
+use crate::base::hint::Change;
 use crate::markov::Explorer;
 
 /// Solving takes about so much memory for each state. Counting it from the start soon stops a

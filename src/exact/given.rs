@@ -7,12 +7,12 @@ use dashu_ratio::RBig;
 
 use super::dist::Dist;
 use super::eval::Evaluator;
-use crate::budget::{Fault, Result};
-use crate::error::ErrorKind;
-use crate::hint::Change;
+use crate::base::error::ErrorKind;
+use crate::base::fault::{Fault, Result};
+use crate::base::hint::Change;
+use crate::base::weights::list::mass;
+use crate::base::weights::totals::ratio;
 use crate::lang::ir::Expr;
-use crate::weights::list::mass;
-use crate::weights::totals::ratio;
 
 const DEEPEST_CUT: f64 = 1e-300;
 /// A larger tail than this is not worth offering.

@@ -7,10 +7,11 @@ use rustc_hash::FxBuildHasher;
 use super::eval::Evaluator;
 use super::plan::{Layout, Step};
 use super::table::{State, Table, state_bytes};
-use crate::budget::{Result, cost};
+use crate::base::cost;
+use crate::base::fault::Result;
+use crate::base::weights::list::mass;
 use crate::lang::ir::Expr;
 use crate::markov::{Chain, Counts, Endings, Explorer, Move, Status};
-use crate::weights::list::mass;
 
 /// How one pass of a loop is played.
 #[derive(Clone, Copy)]

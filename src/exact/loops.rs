@@ -7,10 +7,10 @@ use super::graph::{Graph, Pass};
 use super::plan::{Clock, Cycle, Layout};
 use super::table::{State, Table};
 use super::{blame, throws};
-use crate::budget::Result;
+use crate::base::fault::Result;
+use crate::base::weights::ordered::OrderedMap;
 use crate::lang::program::Variable;
 use crate::markov::{Depth, Endings, Explorer, walk_lazily};
-use crate::weights::ordered::OrderedMap;
 
 /// A chain with this many nodes may have no last one, and is cut off if that loses next to nothing.
 const LARGE_CHAIN: usize = 1 << 18;

@@ -29,13 +29,12 @@ mod moments;
 pub(crate) mod odds;
 mod oracle;
 mod output;
-mod plan;
+pub(crate) mod plan;
 mod pool;
 mod recurrence;
 mod rewards;
 mod rounded;
 mod shared;
-mod size;
 mod states;
 mod sums;
 mod table;
@@ -45,19 +44,20 @@ mod throws;
 use std::fmt;
 use std::ops::ControlFlow;
 
+pub(crate) use crate::lang::passes::prune::prune;
 pub(crate) use algebra::Algebra;
 pub(crate) use dist::Dist;
 pub use odds::Odds;
 pub(crate) use oracle::{Oracle, Outcomes};
-pub(crate) use plan::{Rewriter, prune, slope};
 
-use crate::budget::Result;
-use crate::budget::meter::Meter;
-use crate::error::{Error, ErrorKind};
+use crate::base::error::{Error, ErrorKind};
+use crate::base::fault::Result;
+use crate::base::meter::Meter;
+use crate::base::weights::fixed::LEAST_TAIL;
+use crate::base::weights::ordered::OrderedMap;
 use crate::lang::ir::Expr;
+use crate::lang::passes::prune::slice_outputs;
 use crate::lang::program::Program;
-use crate::weights::fixed::LEAST_TAIL;
-use crate::weights::ordered::OrderedMap;
 use eval::Evaluator;
 use figures::Figures;
 use output::Search;
@@ -199,7 +199,7 @@ impl<'a> Solver<'a> {
     fn solve_outputs(&self, program: &Program) -> Result<Vec<Odds>> {
         let program = program.without_choices(self.budget, 1, &|share| self.goes_on(share))?;
         self.with_evaluator(program, |evaluator| {
-            let slices = plan::slice_outputs(program, evaluator.planner.dummy, evaluator.meter)?;
+            let slices = slice_outputs(program, evaluator.planner.dummy, evaluator.meter)?;
             let Self { tail, detail, exact_work, .. } = *self;
             let mut search = Search::new(evaluator, tail, detail, exact_work);
             search.settle_condition()?;
@@ -237,8 +237,8 @@ impl<'a> Solver<'a> {
                 && program.goal.is_none()
                 && program.body.iter().any(|stmt| stmt.facts().loops);
             let meter = Meter::new(self.budget, &|_| true);
-            let slices = has_loops
-                .then(|| plan::slice_outputs(program, program.variables.len(), &meter).ok());
+            let slices =
+                has_loops.then(|| slice_outputs(program, program.variables.len(), &meter).ok());
             slices.flatten().unwrap_or_default()
         };
         let slices: Vec<Vec<Expr>> = programs.iter().map(slices_of).collect();

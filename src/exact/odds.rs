@@ -9,12 +9,13 @@ use super::Detail;
 use super::dist::Dist;
 use super::figures::Figures;
 use super::given::Kept;
-use crate::budget::Result;
-use crate::budget::cost::{gcd_work, product_work, words};
-use crate::budget::meter::Meter;
-use crate::fraction::Fraction;
-use crate::lang::program::{Program, Value};
-use crate::weights::list::mass;
+use crate::base::cost::{gcd_work, product_work, words};
+use crate::base::fault::Result;
+use crate::base::fraction::Fraction;
+use crate::base::meter::Meter;
+use crate::base::value::Value;
+use crate::base::weights::list::mass;
+use crate::lang::program::Program;
 
 /// The distribution of one output: exact where that is affordable, and otherwise bounded.
 ///

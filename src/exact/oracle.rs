@@ -8,13 +8,12 @@ use super::eval::Evaluator;
 use super::plan::Joint;
 use super::shared::SharedCache;
 use super::throws;
-use crate::budget::cost::{OVERHEAD, bytes};
-use crate::budget::meter::Meter;
-use crate::budget::{Fault, Result};
-use crate::error::ErrorKind;
+use crate::base::cost::{OVERHEAD, bytes};
+use crate::base::error::ErrorKind;
+use crate::base::fault::{Fault, Result, Span};
+use crate::base::meter::Meter;
 use crate::lang::ir::{Expr, Pool, Slot};
 use crate::lang::program::Program;
-use crate::lang::source::Span;
 
 /// So little of an explosion that not even a value at the limit of 64 bits could make it matter.
 const CUT: f64 = 1e-36;

@@ -6,15 +6,15 @@ use super::dist::Dist;
 use super::eval::Evaluator;
 use super::figures::{Figures, TIE};
 use super::given::{Kept, is_lost_to_rounding, too_rare_to_round};
-use super::plan::slice_endings;
-use super::size::{ANY_PASSES, size};
 use super::{Detail, Odds};
-use crate::budget::{Fault, Result, overflow};
-use crate::error::ErrorKind;
-use crate::hint::Change;
+use crate::base::error::ErrorKind;
+use crate::base::fault::{Fault, Result, overflow};
+use crate::base::hint::Change;
+use crate::base::weights::fixed::LEAST_TAIL;
 use crate::lang::ir::{Expr, Kind, Pool, Query, Stmt};
+use crate::lang::passes::prune::slice_endings;
+use crate::lang::passes::size::{ANY_PASSES, size};
 use crate::lang::program::Output;
-use crate::weights::fixed::LEAST_TAIL;
 
 /// Once the whole cannot be exact, a part of it stays so if that costs no more than this.
 pub(super) const CHEAP_WORK: f64 = 1e6;

@@ -8,11 +8,11 @@ use std::collections::BTreeMap;
 
 use dashu_int::{IBig, Sign, UBig};
 
-use crate::budget::cost::{OVERHEAD, bytes, product_work};
-use crate::budget::meter::Meter;
-use crate::lang::source::Result;
-use crate::weights::list::Weights;
-use crate::weights::series::add_product;
+use crate::base::cost::{OVERHEAD, bytes, product_work};
+use crate::base::fault::Result;
+use crate::base::meter::Meter;
+use crate::base::weights::list::Weights;
+use crate::base::weights::series::add_product;
 
 pub(super) struct Recurrence {
     /// For each lag, its coefficients in W and in U.

@@ -14,11 +14,11 @@ use super::eval::Evaluator;
 use super::moments::Moments;
 use super::plan::{Layout, Rewards};
 use super::table::{Cases, Table};
-use crate::budget::Result;
-use crate::fraction::lcm;
+use crate::base::fault::Result;
+use crate::base::fraction::lcm;
+use crate::base::weights::ordered::OrderedMap;
+use crate::base::weights::totals::ratio;
 use crate::lang::ir::Expr;
-use crate::weights::ordered::OrderedMap;
-use crate::weights::totals::ratio;
 
 /// Exact moments must leave some of the budget, since the chances give them to many digits anyway.
 const SHARE_OF_BUDGET: f64 = 0.9;

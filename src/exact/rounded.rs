@@ -5,12 +5,12 @@ use dashu_int::UBig;
 
 use super::dist::Dist;
 use super::sums::convolve;
-use crate::budget::cost::OVERHEAD;
-use crate::budget::meter::Meter;
-use crate::budget::{Result, cost};
+use crate::base::cost::{self, OVERHEAD};
+use crate::base::fault::Result;
+use crate::base::meter::Meter;
+use crate::base::weights::fixed::{self, Fixed};
+use crate::base::weights::list::{Slice, Weights, merge};
 use crate::lang::ops::{self, Binary};
-use crate::weights::fixed::{self, Fixed};
-use crate::weights::list::{Slice, Weights, merge};
 
 /// Longer lists are multiplied faster as two huge numbers than pair by pair.
 const MOST_PAIRS: f64 = 3e7;

@@ -10,9 +10,9 @@ use std::sync::{Arc, Mutex, PoisonError};
 use super::cache::Cache;
 use super::dist::Dist;
 use super::eval::Evaluator;
-use crate::budget::meter::Bill;
+use crate::base::fault::Result;
+use crate::base::meter::Bill;
 use crate::lang::ir::Expr;
-use crate::lang::source::Result;
 
 /// Results that took this much work are offered to the solver's other programs.
 const WORTH_SHARING: f64 = 50e3;

@@ -8,18 +8,18 @@ use smallvec::smallvec;
 
 use super::Solver;
 use super::eval::Evaluator;
-use super::plan::prune;
-use crate::budget::Result;
-use crate::error::ErrorKind;
-use crate::fraction::Fraction;
+use crate::base::error::ErrorKind;
+use crate::base::fault::Result;
+use crate::base::fraction::Fraction;
+use crate::base::weights::list::mass;
+use crate::base::weights::totals::ratio;
+use crate::interpret::start::{State, States};
 use crate::lang::ir::{
     Chosen, DISCARDED, Expr, Kind, LoopKind, Pick, Policy, Pool, Query, SharedPolicy, Slot, Stmt,
 };
 use crate::lang::ops::Reading;
+use crate::lang::passes::prune::prune;
 use crate::lang::program::{Endless, Program};
-use crate::lang::settled::{State, States};
-use crate::weights::list::mass;
-use crate::weights::totals::ratio;
 
 /// Explosions are followed this far, so a turn of fate must be rarer than this to be missed.
 const CUT: f64 = 1e-40;

@@ -5,12 +5,12 @@ use dashu_int::UBig;
 use dashu_int::ops::Gcd;
 
 use super::recurrence::Recurrence;
-use crate::budget::cost::{GATHER_WORK, OVERHEAD, bytes, product_work, words};
-use crate::budget::meter::Meter;
-use crate::lang::ops::{Binary, overflow};
-use crate::lang::source::Result;
-use crate::weights::list::{Gather, Slice, Weights, mass};
-use crate::weights::series::{Series, width_for};
+use crate::base::cost::{GATHER_WORK, OVERHEAD, bytes, product_work, words};
+use crate::base::fault::{Result, overflow};
+use crate::base::meter::Meter;
+use crate::base::weights::list::{Gather, Slice, Weights, mass};
+use crate::base::weights::series::{Series, width_for};
+use crate::lang::ops::Binary;
 
 /// The weights of `op` on every pair of values.
 pub(super) fn pairwise(

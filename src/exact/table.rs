@@ -5,12 +5,12 @@ use dashu_int::ops::BitTest;
 use dashu_ratio::RBig;
 use smallvec::SmallVec;
 
-use crate::budget::cost::{GATHER_WORK, bytes, product_work, words};
-use crate::budget::meter::Meter;
-use crate::lang::source::Result;
-use crate::weights::list::{Gather, merge};
-use crate::weights::totals::{common_total, ratio};
-use crate::weights::{fixed, totals};
+use crate::base::cost::{GATHER_WORK, bytes, product_work, words};
+use crate::base::fault::Result;
+use crate::base::meter::Meter;
+use crate::base::weights::fixed;
+use crate::base::weights::list::{Gather, merge};
+use crate::base::weights::totals::{self, common_total, ratio};
 
 /// A value for each of a block's variables. One that is no longer needed holds 0, so that states
 /// which differ only there are one state.

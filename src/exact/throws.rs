@@ -3,8 +3,8 @@
 use indexmap::IndexSet;
 use rustc_hash::FxBuildHasher;
 
-use crate::budget::Result;
-use crate::budget::meter::Meter;
+use crate::base::fault::Result;
+use crate::base::meter::Meter;
 
 /// Faces in ascending order, each with the number of dice that show it.
 pub(super) type Counted = Vec<(i64, u64)>;

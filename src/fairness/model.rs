@@ -2,9 +2,10 @@
 
 use std::sync::Arc;
 
-use crate::error::{Error, ErrorKind};
+use crate::base::error::{Error, ErrorKind};
+use crate::base::value::Value;
 use crate::exact::odds::Odds;
-use crate::lang::program::{Program, Value};
+use crate::lang::program::Program;
 
 const MAX_FACES: usize = 10_000;
 

@@ -5,8 +5,8 @@ use rustc_hash::FxHashMap;
 use super::bounds::{clopper_pearson, rolls_to_certify, rolls_to_reject};
 use super::pearson::{self, Method, Test};
 use super::{Sample, Warning};
-use crate::error::{Error, ErrorKind};
-use crate::lang::program::Value;
+use crate::base::error::{Error, ErrorKind};
+use crate::base::value::Value;
 
 /// The level of every test, and one less the confidence of every bound.
 const LEVEL: f64 = 0.05;

@@ -2,8 +2,8 @@
 
 use super::Model;
 use super::order::Order;
-use crate::error::{Error, ErrorKind};
-use crate::lang::program::Value;
+use crate::base::error::{Error, ErrorKind};
+use crate::base::value::Value;
 
 /// Counts stay exact in an `f64` up to about here.
 pub(super) const MAX_ROLLS: u64 = 1_000_000_000_000_000;

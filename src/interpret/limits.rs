@@ -1,7 +1,7 @@
 //! What one play may cost. Every limit follows from the one on steps.
 
-use crate::hint::Change;
-use crate::lang::source::{Fault, Result};
+use crate::base::fault::{Fault, Result};
+use crate::base::hint::Change;
 
 pub(crate) const DEFAULT_STEPS: f64 = 10_000_000.0;
 /// Only repeated doubling reaches such a number.

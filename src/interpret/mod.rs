@@ -2,4 +2,5 @@
 
 pub(crate) mod limits;
 pub(crate) mod player;
+pub(crate) mod start;
 pub(crate) mod trace;

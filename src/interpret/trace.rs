@@ -2,10 +2,11 @@
 
 use rustc_hash::FxHashMap;
 
+use crate::base::fault::Span;
+use crate::base::value::Value;
 use crate::lang::ir::{Loop, Pick, Slot};
 use crate::lang::ops::Reading;
-use crate::lang::program::{Program, Value};
-use crate::lang::source::Span;
+use crate::lang::program::Program;
 
 /// Dice, variables and events beyond this many are played but not recorded.
 const MAX_RECORDED: usize = 100_000;

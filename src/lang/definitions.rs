@@ -4,10 +4,10 @@ use std::sync::Arc;
 
 use rustc_hash::FxHashSet;
 
-use super::ast::{Def, Statement};
 use super::source::Sources;
+use super::syntax::ast::{Def, Statement};
 use super::template::Template;
-use crate::error::Error;
+use crate::base::error::Error;
 
 /// In order: each sees only the ones before it.
 #[derive(Clone, Debug, Default)]

@@ -6,8 +6,8 @@
 use std::cmp::Ordering;
 use std::ops::Range;
 
-use super::source::{Fault, Result};
-use crate::error::ErrorKind;
+use crate::base::error::ErrorKind;
+use crate::base::fault::{Fault, Result, overflow};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub(crate) enum Compare {
@@ -156,23 +156,6 @@ impl Unary {
             Self::Not => Ok((a == 0).into()),
             Self::Count => count(a).map(|_| a),
         }
-    }
-}
-
-#[cold]
-pub(crate) fn overflow() -> Fault {
-    Fault::new(ErrorKind::Arithmetic, OVERFLOW).help(format!(
-        "numbers run from {} to {}; scale them down",
-        i64::MIN,
-        i64::MAX
-    ))
-}
-
-const OVERFLOW: &str = "overflow: the result does not fit 64 bits";
-
-impl Fault {
-    pub fn is_overflow(&self) -> bool {
-        self.message() == OVERFLOW
     }
 }
 

@@ -4,29 +4,18 @@ use std::fmt;
 use std::str::FromStr;
 use std::sync::Arc;
 
-use super::ast::{Block, Def, Footprint, Script, Statement};
 use super::check::{self, Setting};
 use super::normalize::normalize_line_ends;
-use super::parser;
 use super::program::Program;
-use super::source::{Fault, Origin, Source, Sources, Span};
-use super::{advice, anydice};
-use crate::error::{Error, ErrorKind, printable};
-use crate::hint::Change;
+use super::source::{Origin, Source, Sources};
+use super::syntax::ast::{Block, Def, Footprint, Script, Statement};
+use super::syntax::parser;
+use crate::base::error::{Error, ErrorKind, printable};
+use crate::base::fault::{Fault, Span};
+use crate::base::hint::{Change, Dialect};
+use crate::{anydice, diagnose};
 
 const MAX_TEXT: usize = 16 << 20;
-
-/// The language that a program is written in.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-#[non_exhaustive]
-pub enum Dialect {
-    /// Astragal's own.
-    #[default]
-    Astragal,
-    /// That of anydice.com. Such a program takes no settings, and has only odds. Its outputs are not
-    /// known until it has run, so ask a [`Runner`](crate::study::Runner) for their names.
-    AnyDice,
-}
 
 /// A parsed program whose `def`s can still be replaced or supplied, as `--set` does.
 ///
@@ -88,7 +77,7 @@ impl Template {
             return Self::read(sources, name, text);
         }
         limit_length(text).map_err(|fault| sources.explain(&fault))?;
-        let parsed = anydice::parse(
+        let parsed = anydice::parser::parse(
             sources.add_normalized(Origin::Program(name.clone()), normalize_line_ends(text)),
         );
         let explain = |fault| match (sources.explain(&fault), Program::parse(text)) {
@@ -117,11 +106,11 @@ impl Template {
         limit_length(text).map_err(|fault| sources.explain(&fault))?;
         let source = sources.add(Origin::Program(name.clone()), text).clone();
         let explain = |fault| {
-            let error = advice::explain(&sources, &fault, &source, &[]);
+            let error = diagnose::explain(&sources, &fault, &source, &[]);
             // AnyDice's comments and names may hold characters that this language replaces.
             let mut typed = Sources::default();
             let typed = typed.add_normalized(Origin::Program(None), normalize_line_ends(text));
-            if anydice::parse(typed).is_ok() { with_anydice_hint(error) } else { error }
+            if anydice::parser::parse(typed).is_ok() { with_anydice_hint(error) } else { error }
         };
         let script = parser::parse(&source).map_err(explain)?;
         Ok(Self { script, sources, name, anydice: None })
@@ -138,7 +127,7 @@ impl Template {
             return Ok(());
         }
         let source = self.sources.source_of(self.script.body.span);
-        let Some(difference) = advice::anydice_difference(source) else { return Ok(()) };
+        let Some(difference) = diagnose::anydice_difference(source) else { return Ok(()) };
         let fault = Fault::ambiguous(difference.span, "is this Astragal's language, or AnyDice's?")
             .help(format!("AnyDice would {}", difference.what))
             .hint("if you wrote it for Astragal", Change::Dialect(Dialect::Astragal));
@@ -219,8 +208,8 @@ impl Template {
         let mut program = self
             .check(settings, &mut sources)
             .map_err(|fault| explain(&sources, &fault, source, settings))?;
-        program.notes.extend(advice::notes(source.text()));
-        if let Some(difference) = advice::anydice_difference(source) {
+        program.notes.extend(diagnose::notes(source.text()));
+        if let Some(difference) = diagnose::anydice_difference(source) {
             let what = printable(&difference.what);
             program
                 .notes
@@ -268,8 +257,8 @@ impl fmt::Debug for Template {
 
 /// The error for a fault in `source`, which may only be in the wrong dialect.
 fn explain(sources: &Sources, fault: &Fault, source: &Source, settings: &[(&str, &str)]) -> Error {
-    let error = advice::explain(sources, fault, source, settings);
-    if !anydice::parse(source).is_ok_and(|script| !script.has_unset_variable) {
+    let error = diagnose::explain(sources, fault, source, settings);
+    if !anydice::parser::parse(source).is_ok_and(|script| !script.has_unset_variable) {
         return error;
     }
     with_anydice_hint(error)

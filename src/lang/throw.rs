@@ -3,9 +3,9 @@
 use std::sync::Arc;
 
 use super::ops::{Compare, Test};
-use super::source::{Fault, Result};
+use crate::base::error::ErrorKind;
+use crate::base::fault::{Fault, Result};
 use crate::die::faces::{Faces, Run};
-use crate::error::ErrorKind;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub(crate) enum Explosion {

@@ -6,10 +6,10 @@ use rustc_hash::FxHashMap;
 use super::eliminate::{Equation, solve};
 use super::mass::Mass;
 use super::{Chain, Components, Counts, Endings, Status};
-use crate::budget::Result;
-use crate::budget::meter::{Meter, Pace};
-use crate::fraction::common_divisor;
-use crate::weights::totals::common_total;
+use crate::base::fault::Result;
+use crate::base::fraction::common_divisor;
+use crate::base::meter::{Meter, Pace};
+use crate::base::weights::totals::common_total;
 
 impl Chain {
     /// The endings without their counters.

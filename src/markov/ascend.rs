@@ -7,9 +7,10 @@ use smallvec::smallvec;
 use super::endings::Place;
 use super::walk::{advise_larger_tail, negligible};
 use super::{Chain, Depth, Edge, Endings, Move, Status};
-use crate::budget::meter::Meter;
-use crate::budget::{Result, cost, overflow};
-use crate::weights::fixed::{self, Fixed};
+use crate::base::cost;
+use crate::base::fault::{Result, overflow};
+use crate::base::meter::Meter;
+use crate::base::weights::fixed::{self, Fixed};
 
 /// The most weights that are held for the counts to come.
 const MAX_WEIGHTS: u64 = 8_000_000;

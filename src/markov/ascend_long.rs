@@ -8,11 +8,11 @@ use smallvec::smallvec;
 use super::endings::Place;
 use super::walk::advise_larger_tail;
 use super::{Chain, Status};
-use crate::budget::cost::{self, bytes, product_work};
-use crate::budget::meter::Meter;
-use crate::budget::{Result, overflow};
-use crate::fraction::Fraction;
-use crate::weights::ordered::OrderedMap;
+use crate::base::cost::{self, bytes, product_work};
+use crate::base::fault::{Result, overflow};
+use crate::base::fraction::Fraction;
+use crate::base::meter::Meter;
+use crate::base::weights::ordered::OrderedMap;
 
 impl Chain {
     /// The endings of some plays, until at most `cut` is left. Weights are out of 2 to the `bits`.

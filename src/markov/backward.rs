@@ -6,10 +6,10 @@ use rustc_hash::FxHashMap;
 use super::eliminate::{Equation, solve};
 use super::mass::Mass;
 use super::{Chain, Components, Status};
-use crate::budget::Result;
-use crate::budget::meter::{Meter, Pace};
-use crate::weights::list::merge;
-use crate::weights::totals::common_total;
+use crate::base::fault::Result;
+use crate::base::meter::{Meter, Pace};
+use crate::base::weights::list::merge;
+use crate::base::weights::totals::common_total;
 
 impl Chain {
     /// For each start, the chance of coming to an ending that `counts`, as a weight and a total.

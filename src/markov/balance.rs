@@ -10,10 +10,11 @@ use rustc_hash::FxHashMap;
 use super::Chain;
 use super::long_run::Visits;
 use super::reduce::{Chance, Removed, sum, take_out};
-use crate::budget::meter::Meter;
-use crate::budget::{Result, cost};
-use crate::weights::fixed;
-use crate::weights::float::Float;
+use crate::base::cost;
+use crate::base::fault::Result;
+use crate::base::meter::Meter;
+use crate::base::weights::fixed;
+use crate::base::weights::float::Float;
 
 /// Each rounding counts twice in a ratio, and again on the way back. The rest is a margin.
 const ERRORS_PER_ROUNDING: f64 = 8.0;

@@ -4,9 +4,10 @@
 
 use super::reduce::{Chance, Removed, take_out};
 use super::{Chain, Components, Counts, Endings, Status};
-use crate::budget::meter::Meter;
-use crate::budget::{Result, cost};
-use crate::weights::fixed::{self, Fixed};
+use crate::base::cost;
+use crate::base::fault::Result;
+use crate::base::meter::Meter;
+use crate::base::weights::fixed::{self, Fixed};
 
 impl Chain {
     /// The endings without their counters.

@@ -6,11 +6,11 @@ use std::collections::BinaryHeap;
 use dashu_int::UBig;
 
 use super::mass::Mass;
-use crate::budget::Result;
-use crate::budget::cost::{bytes, gcd_work, product_work, words};
-use crate::budget::meter::{Meter, Pace};
-use crate::fraction::common_divisor;
-use crate::weights::totals::reduced;
+use crate::base::cost::{bytes, gcd_work, product_work, words};
+use crate::base::fault::Result;
+use crate::base::fraction::common_divisor;
+use crate::base::meter::{Meter, Pace};
+use crate::base::weights::totals::reduced;
 
 /// `own * x = constant + sum of weight * x[index]`. In a chain nothing here ever turns negative.
 #[derive(Default)]

@@ -5,11 +5,11 @@ use dashu_ratio::RBig;
 
 use super::Counts;
 use super::mass::Mass;
-use crate::budget::Result;
-use crate::budget::cost::{bytes, product_work, words};
-use crate::budget::meter::Meter;
-use crate::weights::fixed::{self, Fixed};
-use crate::weights::totals::{common_total, ratio};
+use crate::base::cost::{bytes, product_work, words};
+use crate::base::fault::Result;
+use crate::base::meter::Meter;
+use crate::base::weights::fixed::{self, Fixed};
+use crate::base::weights::totals::{common_total, ratio};
 
 /// A node, and the values of the counters there.
 pub(super) type Place = (usize, Counts);
@@ -37,7 +37,7 @@ impl Endings {
             )?;
             rows.push((place, &total / mass.total * mass.weight));
         }
-        crate::weights::totals::reduce(&mut rows, &mut total);
+        crate::base::weights::totals::reduce(&mut rows, &mut total);
         Ok(Self {
             rows,
             total,

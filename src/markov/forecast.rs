@@ -1,9 +1,10 @@
 //! Foresees how much work it is to follow a chain pass by pass with exact weights.
 
 use super::{Chain, Move, Status};
-use crate::budget::meter::Meter;
-use crate::budget::{Result, cost};
-use crate::fraction::Fraction;
+use crate::base::cost;
+use crate::base::fault::Result;
+use crate::base::fraction::Fraction;
+use crate::base::meter::Meter;
 
 impl Chain {
     /// How many times an edge is followed in all the passes, if so many are affordable.

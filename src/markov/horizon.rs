@@ -6,7 +6,7 @@
 use dashu_int::UBig;
 
 use super::{Chain, Status};
-use crate::fraction::Fraction;
+use crate::base::fraction::Fraction;
 
 /// Edges followed in one estimate, at most.
 const MAX_WORK: usize = 20_000_000;

@@ -9,10 +9,10 @@ use rustc_hash::FxHashMap;
 use super::eliminate::{Equation, solve};
 use super::mass::Mass;
 use super::{Chain, Components, Counts, Endings, Status};
-use crate::budget::Result;
-use crate::budget::cost::{product_work, words};
-use crate::budget::meter::Meter;
-use crate::weights::totals::common_total;
+use crate::base::cost::{product_work, words};
+use crate::base::fault::Result;
+use crate::base::meter::Meter;
+use crate::base::weights::totals::common_total;
 
 /// A weight for each member of a trap, and the total that they are out of.
 pub(super) type Visits = (Vec<UBig>, UBig);

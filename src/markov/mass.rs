@@ -4,8 +4,8 @@ use dashu_int::UBig;
 use dashu_int::ops::BitTest;
 use dashu_ratio::RBig;
 
-use crate::budget::cost::{bytes, gcd_work, product_work, words};
-use crate::weights::totals::{ratio, reduced};
+use crate::base::cost::{bytes, gcd_work, product_work, words};
+use crate::base::weights::totals::{ratio, reduced};
 
 /// A fraction that is not kept in lowest terms. The denominators that meet in a chain are equal or
 /// differ by a small factor, so adding takes linear time, where reducing would take quadratic time.

@@ -42,9 +42,8 @@ pub(crate) use endings::Endings;
 pub(crate) use unroll::Depth;
 pub(crate) use walk::{Explorer, walk_lazily};
 
-use crate::budget::cost;
-use crate::budget::cost::{bytes, words};
-use crate::weights::fixed::{self, Fixed};
+use crate::base::cost::{self, bytes, words};
+use crate::base::weights::fixed::{self, Fixed};
 
 /// A value for each counter.
 pub(crate) type Counts = SmallVec<[i64; 2]>;

@@ -6,8 +6,9 @@ use std::collections::BinaryHeap;
 use rustc_hash::FxHashMap;
 
 use super::Chain;
-use crate::budget::meter::Meter;
-use crate::budget::{Result, cost};
+use crate::base::cost;
+use crate::base::fault::Result;
+use crate::base::meter::Meter;
 
 /// A rounded chance.
 pub(super) trait Chance: Copy {

@@ -7,14 +7,14 @@ use super::endings::Place;
 use super::mass::Mass;
 use super::walk::{self, advise_larger_tail};
 use super::{Chain, Components, Endings, Status};
-use crate::budget::cost::{bytes, words};
-use crate::budget::meter::{Meter, Pace};
-use crate::budget::{Result, cost};
-use crate::fraction::Fraction;
-use crate::weights::fixed;
-use crate::weights::ordered::OrderedMap;
-use crate::weights::series::{Series, UNIT_BITS, width_for};
-use crate::weights::totals::common_total;
+use crate::base::cost::{self, bytes, words};
+use crate::base::fault::Result;
+use crate::base::fraction::Fraction;
+use crate::base::meter::{Meter, Pace};
+use crate::base::weights::fixed;
+use crate::base::weights::ordered::OrderedMap;
+use crate::base::weights::series::{Series, UNIT_BITS, width_for};
+use crate::base::weights::totals::common_total;
 
 /// Where plays can go round, the counts have no last value and are cut off in any case. Their
 /// chances stay exact only until the denominators are this long.

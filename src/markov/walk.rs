@@ -6,11 +6,12 @@ use smallvec::SmallVec;
 
 use super::endings::Place;
 use super::{Chain, Counts, Endings, Status};
-use crate::budget::meter::{Meter, Pace};
-use crate::budget::{Fault, Result, cost, overflow};
-use crate::hint::Change;
-use crate::weights::fixed::{self, Fixed};
-use crate::weights::ordered::OrderedMap;
+use crate::base::cost;
+use crate::base::fault::{Fault, Result, overflow};
+use crate::base::hint::Change;
+use crate::base::meter::{Meter, Pace};
+use crate::base::weights::fixed::{self, Fixed};
+use crate::base::weights::ordered::OrderedMap;
 
 /// A chain that finds its edges when they are asked for.
 pub(crate) trait Explorer {

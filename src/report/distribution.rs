@@ -8,9 +8,9 @@ use indexmap::IndexSet;
 
 use super::numbers;
 use super::options::Cumulative;
+use crate::base::fraction::Fraction;
+use crate::base::value::Value;
 use crate::exact::odds::Odds;
-use crate::fraction::Fraction;
-use crate::lang::program::Value;
 use crate::simulate::Tally;
 use crate::study::results::{Entry, Results};
 

@@ -4,10 +4,10 @@ use std::io::{self, Write};
 
 use serde::Serialize;
 
+use super::document::{Block, Page, Table};
 use super::export::csv::{CsvRows, text_cell};
 use super::export::json::{self, FORMAT};
 use super::options::{Format, Options};
-use super::page::{Block, Page, Table};
 use crate::games::Game;
 use crate::lang::template::Template;
 

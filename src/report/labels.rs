@@ -3,9 +3,9 @@
 use super::distribution::{Distribution, Source};
 use super::numbers::{counted, grouped};
 use super::text::shorten;
+use crate::base::words::listed;
 use crate::study::case::{Case, Choice};
 use crate::study::results::{Entry, Results, Runs};
-use crate::words::listed;
 
 pub struct Labels<'a> {
     results: &'a Results,

@@ -29,13 +29,13 @@ mod check;
 #[doc(hidden)]
 pub mod data;
 mod distribution;
+mod document;
 mod export;
 mod games;
 mod ignored;
 mod labels;
 mod numbers;
 mod options;
-mod page;
 mod roll;
 mod rows;
 mod strategy;
@@ -54,7 +54,7 @@ pub use roll::RollWriter;
 pub use strategy::{RoundWriter, chart_strategy, write_strategy};
 pub use text::visible;
 
-use crate::error::Error;
+use crate::base::error::Error;
 use crate::study::results::Results;
 
 /// Writes the report on exact odds, on counted plays, or on both.

@@ -3,7 +3,7 @@
 use dashu_int::UBig;
 use dashu_int::ops::BitTest;
 
-use crate::fraction::Fraction;
+use crate::base::fraction::Fraction;
 
 /// `1234567` as `1,234,567`.
 pub fn grouped(number: u64) -> String {

@@ -1,8 +1,8 @@
 //! What a reader can ask of a report.
 
 use super::numbers;
+use crate::base::hint::Hint;
 use crate::exact::Detail;
-use crate::hint::Hint;
 
 /// More decimals of a percent than this would show the rounding of an `f64`.
 const MOST_DIGITS: u8 = 10;

@@ -3,12 +3,12 @@
 use indexmap::IndexSet;
 
 use super::distribution::Distribution;
+use super::document::Block;
 use super::numbers::{counted, grouped, percent, round_step};
 use super::options::{Cumulative, Options};
-use super::page::Block;
 use super::text;
-use crate::hint::{Change, Hint};
-use crate::lang::program::Value;
+use crate::base::hint::{Change, Hint};
+use crate::base::value::Value;
 
 /// Distributions this short show every row.
 const SHORT_TABLE: usize = 24;

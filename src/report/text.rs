@@ -4,7 +4,7 @@ use std::collections::HashSet;
 
 use unicode_width::{UnicodeWidthChar, UnicodeWidthStr};
 
-use crate::lang::program::Value;
+use crate::base::value::Value;
 
 /// The most dice of a pool that are written out.
 const MOST_DICE: usize = 20;

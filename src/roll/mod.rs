@@ -8,12 +8,12 @@ use rand_xoshiro::Xoshiro256PlusPlus;
 pub use crate::interpret::trace::{Event, RolledDie};
 pub use play::Play;
 
-use crate::error::{Error, ErrorKind};
+use crate::base::error::{Error, ErrorKind};
+use crate::base::fault::{Fault, Result};
 use crate::interpret::limits::{DEFAULT_STEPS, step_limit, too_rare};
 use crate::interpret::player::Player;
 use crate::interpret::trace::Tracer;
 use crate::lang::program::Program;
-use crate::lang::source::{Fault, Result};
 
 /// Plays a program again and again from one seed.
 ///

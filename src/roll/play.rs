@@ -1,8 +1,8 @@
 //! The play-by-play engine's answer.
 
-use crate::error::{Error, ErrorKind};
+use crate::base::error::{Error, ErrorKind};
+use crate::base::value::Value;
 use crate::interpret::trace::{Event, Record, RolledDie};
-use crate::lang::program::Value;
 
 /// One play of a program: its results, and the dice behind them.
 #[derive(Clone, Debug, PartialEq, Eq)]

@@ -8,11 +8,10 @@ use super::forever::Pacing;
 use super::machine::{Machine, Outcome, Stop};
 use super::sizes::lanes;
 use super::stored::MAX_STORED_DICE;
+use crate::base::fault::{Result, overflow};
 use crate::die::lane::Cpu;
 use crate::interpret::player::{Player, Watch};
-use crate::lang::ops::overflow;
 use crate::lang::program::Program;
-use crate::lang::source::Result;
 
 /// A column for each variable of a larger program would take too much memory.
 const MAX_COLUMN_VARIABLES: usize = 1 << 15;

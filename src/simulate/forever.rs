@@ -14,8 +14,8 @@ use super::engine::{Kept, PlayByPlay, Round};
 use super::machine::{Machine, Outcome, Stop};
 use super::stored::Dice;
 use crate::die::bulk::BLOCK;
+use crate::interpret::start::{Start, States, WarmUp};
 use crate::lang::program::Endless;
-use crate::lang::settled::{Start, States, WarmUp};
 
 /// The most values that the games of one batch give, which bounds its memory.
 const MOST_VALUES: usize = 1 << 17;

@@ -3,8 +3,8 @@
 use super::batch::{Batch, Batcher, Played};
 use super::engine::{Numbers, Round};
 use super::forever::Pacing;
+use crate::base::fault::Result;
 use crate::interpret::limits::{DEFAULT_STEPS, too_rare};
-use crate::lang::source::Result;
 
 /// A whole run may discard about so many short plays, within the two limits for each kept one.
 const DISCARDS: f64 = 1e10;

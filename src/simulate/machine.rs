@@ -9,14 +9,14 @@ use super::control::{Last, last_reads};
 use super::sizes::lanes;
 use super::spare::SpareRolls;
 use super::stored::Dice;
+use crate::base::fault::{Fault, Span, overflow};
 use crate::die::bulk::{BLOCK, Stream};
 use crate::die::lane::Cpu;
 use crate::interpret::limits::too_many_steps;
 use crate::interpret::player::{Player, Watch};
 use crate::lang::ir::{Arm, DISCARDED, Expr, Kind};
-use crate::lang::ops::{Binary, Unary, overflow};
+use crate::lang::ops::{Binary, Unary};
 use crate::lang::program::Program;
-use crate::lang::source::{Fault, Span};
 
 /// Why a batch did not finish.
 pub(super) enum Stop {

@@ -49,10 +49,11 @@ use std::ops::ControlFlow;
 
 pub use tally::Tally;
 
+use crate::base::error::Error;
+use crate::base::threads::thread_count;
+use crate::base::value::Value;
 use crate::die::lane::Cpu;
-use crate::error::Error;
-use crate::lang::program::{Program, Value};
-use crate::threads::thread_count;
+use crate::lang::program::Program;
 
 type Progress<'a> = Box<dyn Fn(u64) -> ControlFlow<()> + Send + Sync + 'a>;
 

@@ -2,7 +2,7 @@
 
 use dashu_int::UBig;
 
-use crate::fraction::lcm;
+use crate::base::fraction::lcm;
 
 /// So many equal gaps in a row are no luck.
 const LEAST_GAPS: u64 = 3;

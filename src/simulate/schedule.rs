@@ -4,7 +4,8 @@
 //! thread plays it.
 
 use std::ops::{ControlFlow, Range};
-use std::sync::atomic::{AtomicBool, AtomicU64, Ordering::Relaxed};
+use std::sync::atomic::Ordering::Relaxed;
+use std::sync::atomic::{AtomicBool, AtomicU64};
 use std::sync::{Condvar, Mutex, MutexGuard, PoisonError};
 use std::thread;
 
@@ -14,11 +15,11 @@ use super::settling::Settling;
 use super::sizes::{SMALL_BATCHES, first_play, lanes};
 use super::tally::{Counter, Totals};
 use super::{Series, Simulator, Tally};
+use crate::base::error::{Error, ErrorKind};
+use crate::base::fault::{Fault, Result};
 use crate::die::bulk::BLOCK;
-use crate::error::{Error, ErrorKind};
 use crate::interpret::limits::step_limit;
 use crate::lang::program::Program;
-use crate::lang::source::{Fault, Result};
 
 /// The most batches that a thread takes at once.
 const MAX_CLAIM: u64 = 8;

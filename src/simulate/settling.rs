@@ -9,15 +9,15 @@ use std::sync::Arc;
 use super::period::{Beat, common_period};
 use super::trial::{Doubt, Length, Trial};
 use super::watched::Watched;
+use crate::base::error::ErrorKind;
+use crate::base::fault::{Fault, Result};
 use crate::die::lane::Cpu;
-use crate::error::ErrorKind;
 use crate::exact::Solver;
 use crate::interpret::limits::{RUNAWAY, grows_for_ever, step_limit, tenfold_budget};
 use crate::interpret::player::{Player, Watch};
+use crate::interpret::start::Start;
 use crate::lang::ir::Slot;
 use crate::lang::program::{Endless, Program};
-use crate::lang::settled::Start;
-use crate::lang::source::{Fault, Result};
 
 /// The exact engine gets this share of the budget at first, and all of it if the trial fails.
 const CHEAP_SHARE: f64 = 0.05;

@@ -4,10 +4,11 @@ use rustc_hash::FxHashMap;
 
 use super::byte_count::count_bytes;
 use super::column::bounds;
+use crate::base::fault::{Fault, Result};
+use crate::base::value::Value;
 use crate::die::bulk::BLOCK;
 use crate::die::lane::{Cpu, Lane};
-use crate::lang::program::{Output, Program, Value};
-use crate::lang::source::{Fault, Result};
+use crate::lang::program::{Output, Program};
 
 const MAX_DISTINCT: usize = 5_000_000;
 /// Values this close together are counted as bytes, which SIMD does faster than a table.

@@ -9,8 +9,8 @@ use super::forever::Pacing;
 use super::machine::{Machine, Stop};
 use crate::die::lane::Cpu;
 use crate::games;
+use crate::interpret::start::{Start, WarmUp};
 use crate::lang::program::Program;
-use crate::lang::settled::{Start, WarmUp};
 
 fn programs() -> impl Iterator<Item = Program> {
     let rolls = [

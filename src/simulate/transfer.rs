@@ -5,11 +5,11 @@ use super::arithmetic::Number;
 use super::column::Column;
 use super::machine::{Frame, Machine, Outcome, Stop};
 use super::stored::Dice;
+use crate::base::error::ErrorKind;
+use crate::base::fault::{Fault, Result};
 use crate::die::bulk::BLOCK;
-use crate::error::ErrorKind;
 use crate::interpret::player::Player;
 use crate::lang::ir::{Expr, Facts, Level, Slot, Stmt, written};
-use crate::lang::source::{Fault, Result};
 
 /// A program whose pool variables are often large is played play by play. This is for the rest.
 const MAX_VARIABLE_DICE: usize = 4096;

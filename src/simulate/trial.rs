@@ -10,11 +10,11 @@ use super::batch::{Batch, Batcher};
 use super::engine::Numbers;
 use super::forever::Pacing;
 use super::watched::{Shown, Watched};
+use crate::base::fault::Result;
 use crate::die::lane::Cpu;
 use crate::interpret::player::Watch;
+use crate::interpret::start::{Start, WarmUp};
 use crate::lang::ir::Slot;
-use crate::lang::settled::{Start, WarmUp};
-use crate::lang::source::Result;
 
 const GAMES: usize = 1024;
 /// Each look is so many times earlier than the last. No period fits an irrational ratio twice.

@@ -14,10 +14,10 @@ use super::position::Position;
 use super::scope::{self, Scope};
 use super::solved::Solved;
 use super::whole::Part;
-use crate::budget::{Fault, Result};
-use crate::error::ErrorKind;
-use crate::lang::program::Value;
-use crate::words::listed;
+use crate::base::error::ErrorKind;
+use crate::base::fault::{Fault, Result};
+use crate::base::value::Value;
+use crate::base::words::listed;
 
 /// Of a game that is solved pass by pass, so many passes are listed. If more are asked for, one is.
 const MOST_PASSES: usize = 40;

@@ -5,12 +5,11 @@ use rustc_hash::FxHashSet;
 use super::code::{Choosing, Code};
 use super::pools::Pools;
 use super::positions::Positions;
-use crate::budget::Fault;
-use crate::budget::meter::Meter;
-use crate::error::ErrorKind;
-use crate::lang::ops::overflow;
+use crate::base::error::ErrorKind;
+use crate::base::fault::{Fault, overflow};
+use crate::base::meter::Meter;
+use crate::base::words::listed;
 use crate::markov::decide::{Failure, Mover, Solution};
-use crate::words::listed;
 
 /// With fewer positions than this, the cost lies in single steps.
 const MANY_POSITIONS: usize = 1000;

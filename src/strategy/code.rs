@@ -4,11 +4,11 @@
 
 use rustc_hash::FxHashMap;
 
-use super::classes::Classes;
+use crate::base::fault::Span;
 use crate::lang::ir::{Expr, Pool, Slot};
 use crate::lang::ops::{Binary, Compare, Unary};
+use crate::lang::passes::classes::Classes;
 use crate::lang::program::Program;
-use crate::lang::source::Span;
 
 pub(super) type Register = u32;
 /// The place of an operation.

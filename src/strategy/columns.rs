@@ -1,11 +1,11 @@
 //! The variables of a position as a person sees them.
 
-use super::classes::Classes;
 use super::code::Code;
 use super::pools::Pools;
+use crate::base::value::Value;
 use crate::lang::ir::{Kind, Query, Slot};
 use crate::lang::ops::Reading;
-use crate::lang::program::Value;
+use crate::lang::passes::classes::Classes;
 
 #[derive(Clone, Debug)]
 pub(crate) struct Column {

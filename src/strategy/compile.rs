@@ -5,12 +5,11 @@ use rustc_hash::FxHashMap;
 use super::code::{Address, Choosing, Code, Gates, Op, Options, Question, Register, Site, Subject};
 use super::liveness;
 use super::simplify::{Simplified, simplify};
-use crate::budget::meter::Meter;
-use crate::budget::{Result, overflow};
+use crate::base::fault::{Result, Span, overflow};
+use crate::base::meter::Meter;
 use crate::lang::ir::{self, Arm, Choice, Expr, Kind, Loop, LoopKind, Pool, Slot, Stmt};
 use crate::lang::ops::{Binary, Compare, Unary};
 use crate::lang::program::{Goal, Program, Variable};
-use crate::lang::source::Span;
 
 pub(super) fn compile(program: &Program, goal: Goal, meter: &Meter<'_>) -> Result<Code> {
     let mut program = Program { at_best_play: Default::default(), ..program.clone() };

@@ -1,11 +1,11 @@
 //! Picks positions by the values of their variables.
 
-use super::classes::Classes;
 use super::code::Code;
 use super::columns::Column;
 use super::pools::Pools;
-use crate::budget::{Fault, Result};
-use crate::error::ErrorKind;
+use crate::base::error::ErrorKind;
+use crate::base::fault::{Fault, Result};
+use crate::lang::passes::classes::Classes;
 
 /// A range in a pool may stand for so many dice.
 const MOST_DICE: u64 = 10_000;

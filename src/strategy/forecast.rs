@@ -11,7 +11,7 @@ use rustc_hash::{FxBuildHasher, FxHashSet};
 use super::machine::Machine;
 use super::pass::{Opening, Top};
 use super::whole::Part;
-use crate::budget::Result;
+use crate::base::fault::Result;
 use crate::die::sampler::below;
 
 /// The tops in each sample.

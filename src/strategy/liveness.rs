@@ -2,11 +2,12 @@
 
 use rustc_hash::FxHashSet;
 
-use super::classes::Classes;
 use super::code::{Address, Code, Op, Options, Register};
-use crate::budget::meter::Meter;
-use crate::budget::{Result, cost};
+use crate::base::cost;
+use crate::base::fault::Result;
+use crate::base::meter::Meter;
 use crate::lang::ops::Binary;
+use crate::lang::passes::classes::Classes;
 
 /// Fills in the key of each site.
 pub(super) fn find_keys(code: &mut Code, unchanging: &[Register], meter: &Meter<'_>) -> Result<()> {

@@ -3,9 +3,10 @@
 use super::code::{Address, Code, Op, Register};
 use super::pools::Pools;
 use super::steps::{Memory, Steps};
-use crate::budget::meter::Meter;
-use crate::budget::{Fault, Result, cost, overflow};
-use crate::error::ErrorKind;
+use crate::base::cost;
+use crate::base::error::ErrorKind;
+use crate::base::fault::{Fault, Result, overflow};
+use crate::base::meter::Meter;
 use crate::exact::Oracle;
 use crate::interpret::limits::{step_limit, tenfold_budget};
 

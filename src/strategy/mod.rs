@@ -25,7 +25,6 @@
 // finds the `positions`. They are solved as a `whole`, or if the `forecast` is large, in `passes`.
 pub(crate) mod advice;
 mod blame;
-pub(crate) mod classes;
 mod code;
 pub(crate) mod columns;
 mod compile;
@@ -54,12 +53,12 @@ pub use advice::Advice;
 pub use position::{Offer, Position};
 pub use round::{Decision, Round};
 
-use crate::budget::meter::Meter;
-use crate::budget::{Fault, Result};
-use crate::error::{Error, ErrorKind};
-use crate::fraction::Fraction;
+use crate::base::error::{Error, ErrorKind};
+use crate::base::fault::{Fault, Result};
+use crate::base::fraction::Fraction;
+use crate::base::meter::Meter;
+use crate::base::threads::thread_count;
 use crate::lang::program::{Output, Program};
-use crate::threads::thread_count;
 use solved::Solved;
 
 type Progress<'a> = Box<dyn Fn(f64) -> ControlFlow<()> + Send + Sync + 'a>;

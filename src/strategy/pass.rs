@@ -8,7 +8,8 @@ use super::code::{Gates, START};
 use super::machine::Machine;
 use super::positions::Positions;
 use super::whole::{Part, ROOT};
-use crate::budget::{Result, cost};
+use crate::base::cost;
+use crate::base::fault::Result;
 use crate::markov::decide::{Order, Solution, Worth};
 
 /// A game with more positions than this in a pass is not solved pass by pass.

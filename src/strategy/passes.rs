@@ -3,7 +3,8 @@
 //! That works if no play comes back to a top. Each thread searches depth first in an order of its
 //! own, and uses what the others have found. A value does not depend on who finds it.
 
-use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
+use std::sync::atomic::AtomicBool;
+use std::sync::atomic::Ordering::Relaxed;
 use std::sync::{PoisonError, RwLock, RwLockReadGuard};
 use std::thread;
 
@@ -17,10 +18,11 @@ use super::pass::{Opening, Top};
 use super::steps::Memory;
 use super::table::Table;
 use super::whole::{Part, ROOT};
-use crate::budget::meter::Meter;
-use crate::budget::{Fault, Result, cost};
-use crate::error::ErrorKind;
-use crate::hint::Change;
+use crate::base::cost;
+use crate::base::error::ErrorKind;
+use crate::base::fault::{Fault, Result};
+use crate::base::hint::Change;
+use crate::base::meter::Meter;
 use crate::markov::decide::{Order, Worth};
 
 /// A game that is foreseen to have fewer moves than this is solved as one graph.

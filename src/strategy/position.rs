@@ -3,7 +3,7 @@
 use super::code::Choosing;
 use super::solved::Solved;
 use super::whole::Part;
-use crate::lang::program::Value;
+use crate::base::value::Value;
 use crate::markov::decide::Mover;
 
 /// A state of a game in which a player chooses.

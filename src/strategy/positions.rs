@@ -11,7 +11,8 @@ use super::code::{Address, Choosing, Code, Op, Options, Register, Site};
 use super::machine::{Halt, Machine};
 use super::steps::CERTAIN;
 use super::table::Table;
-use crate::budget::{Result, cost};
+use crate::base::cost;
+use crate::base::fault::Result;
 use crate::lang::no_such_player;
 use crate::markov::decide::{Graph, Mover, Node};
 

@@ -11,13 +11,13 @@ use rand_xoshiro::Xoshiro256PlusPlus;
 use super::columns::Column;
 use super::position::Position;
 use super::solved::Solved;
-use crate::budget::{Fault, Result};
-use crate::error::ErrorKind;
+use crate::base::error::ErrorKind;
+use crate::base::fault::{Fault, Result};
+use crate::base::value::Value;
 use crate::interpret::limits::step_limit;
 use crate::interpret::player::Player;
 use crate::interpret::trace::Tracer;
 use crate::lang::ir::{Chosen, Pick, Policy};
-use crate::lang::program::Value;
 use crate::roll::Play;
 
 /// A game so far, from [`Strategy::play`](super::Strategy::play).

@@ -1,7 +1,7 @@
 //! Which of a game's positions a piece of advice has looked at.
 
-use crate::lang::program::Value;
-use crate::words::listed;
+use crate::base::value::Value;
+use crate::base::words::listed;
 
 #[derive(Clone, PartialEq)]
 pub(crate) enum Scope {

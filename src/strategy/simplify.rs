@@ -2,10 +2,12 @@
 
 use rustc_hash::FxHashMap;
 
-use crate::budget::Result;
-use crate::budget::meter::Meter;
-use crate::exact::{Rewriter, prune, slope};
+use crate::base::fault::Result;
+use crate::base::meter::Meter;
+use crate::exact::prune;
 use crate::lang::ir::{Expr, Kind, Level, Part, Pool, Query, Slot, Stmt};
+use crate::lang::passes::additions::slope;
+use crate::lang::passes::rewrite::Rewriter;
 use crate::lang::program::Program;
 
 pub(super) struct Simplified {

@@ -6,7 +6,6 @@ use std::sync::{Arc, Mutex, PoisonError};
 use dashu_ratio::RBig;
 use smallvec::{SmallVec, smallvec};
 
-use super::classes::Classes;
 use super::code::{Choosing, Code};
 use super::columns::Column;
 use super::compile::compile;
@@ -15,12 +14,13 @@ use super::passes::{self, Tops};
 use super::pools::Pools;
 use super::steps::Memory;
 use super::whole::{self, Part};
-use crate::budget::meter::Meter;
-use crate::budget::{Fault, Result};
-use crate::error::ErrorKind;
-use crate::hint::Change;
+use crate::base::error::ErrorKind;
+use crate::base::fault::{Fault, Result};
+use crate::base::hint::Change;
+use crate::base::meter::Meter;
 use crate::lang::ir::{self, Chosen, Expr, Pick, Policy, Pool, Query, SharedPolicy, Slot, Stmt};
 use crate::lang::ops::Reading;
+use crate::lang::passes::classes::Classes;
 use crate::lang::program::{Goal, Program};
 use crate::markov::decide::Mover;
 

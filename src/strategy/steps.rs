@@ -9,15 +9,14 @@ use rustc_hash::{FxBuildHasher, FxHashMap};
 use super::code::{Code, Question, Subject};
 use super::pools::Pools;
 use super::table::Table;
-use crate::budget::Result;
-use crate::budget::cost::{self, bytes, words};
-use crate::budget::meter::Meter;
+use crate::base::cost::{self, bytes, words};
+use crate::base::fault::{Result, Site};
+use crate::base::meter::Meter;
 use crate::exact::{Oracle, Outcomes};
 use crate::interpret::limits::step_limit;
 use crate::interpret::player::Player;
 use crate::lang::ir::{Slot, Stmt};
 use crate::lang::ops::next_subset;
-use crate::lang::source::Site;
 use crate::markov::decide::Spread;
 
 /// The label of the spread that has one outcome.

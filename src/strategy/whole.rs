@@ -6,7 +6,8 @@ use super::blame::Scene;
 use super::code::START;
 use super::machine::Machine;
 use super::positions::{END, Positions};
-use crate::budget::{Result, cost};
+use crate::base::cost;
+use crate::base::fault::Result;
 use crate::markov::decide::{Failure, LARGEST_VALUE, Order, Solution, Worth};
 
 /// The first node that is found.

@@ -5,7 +5,7 @@ use std::sync::Arc;
 use indexmap::IndexSet;
 
 use super::setting::{MAX_COMBINATIONS, Setting, too_many};
-use crate::error::{Error, ErrorKind};
+use crate::base::error::{Error, ErrorKind};
 use crate::lang::program::{Output, Program};
 use crate::lang::template::Template;
 

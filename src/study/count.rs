@@ -1,6 +1,6 @@
 //! Numbers of plays, as people type them.
 
-use crate::error::{Error, ErrorKind};
+use crate::base::error::{Error, ErrorKind};
 
 /// Letters that stand for so many zeros.
 const UNITS: [(char, u8); 4] = [('k', 3), ('m', 6), ('b', 9), ('g', 9)];

@@ -4,10 +4,10 @@
 
 use std::sync::{Condvar, Mutex, MutexGuard, PoisonError};
 
-use crate::budget::meter::BYTES;
-use crate::error::{Error, ErrorKind};
+use crate::base::error::{Error, ErrorKind};
+use crate::base::hint::Change;
+use crate::base::meter::BYTES;
 use crate::exact::odds::Odds;
-use crate::hint::Change;
 use crate::lang::program::Program;
 
 /// Rounded results may fill so much more, once exact ones have filled the budget.

@@ -3,9 +3,9 @@
 
 use std::ops::ControlFlow;
 
-use crate::error::Error;
+use crate::base::error::Error;
+use crate::base::hint::Change;
 use crate::exact::Solver;
-use crate::hint::Change;
 use crate::interpret::limits::TOO_MANY_STEPS;
 use crate::lang::program::Program;
 use crate::simulate::Simulator;

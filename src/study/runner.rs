@@ -1,24 +1,24 @@
 //! Runs every case of a study on one of the three engines.
 
 use std::borrow::Cow;
-use std::fmt;
 use std::ops::ControlFlow;
 use std::sync::Arc;
-use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
-use std::thread;
+use std::sync::atomic::AtomicUsize;
+use std::sync::atomic::Ordering::Relaxed;
+use std::{fmt, thread};
 
 use super::case::{Case, Study};
 use super::queue::{Queue, Solved};
 use super::referral;
 use super::results::{Entry, Results, Runs};
 use super::strategies::{Strategies, Worth};
-use crate::error::{Error, ErrorKind};
+use crate::base::error::{Error, ErrorKind};
+use crate::base::threads::thread_count;
 use crate::exact::{Detail, Solver};
 use crate::lang::program::Program;
 use crate::roll::{Play, Roller};
 use crate::simulate::{Series, Simulator, Tally};
 use crate::strategy::Strategist;
-use crate::threads::thread_count;
 
 const STACK_BYTES: usize = 8 << 20;
 

@@ -2,7 +2,7 @@
 
 use super::case::Study;
 use super::setting::Setting;
-use crate::error::Error;
+use crate::base::error::Error;
 use crate::games;
 use crate::lang::definitions::Definitions;
 use crate::lang::template::Template;

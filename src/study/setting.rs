@@ -1,7 +1,7 @@
 //! A name with the values to try for it.
 
-use crate::error::{Error, ErrorKind};
-use crate::hint::Change;
+use crate::base::error::{Error, ErrorKind};
+use crate::base::hint::Change;
 use crate::lang::template::Template;
 
 /// The most cases that one program of a study may have.

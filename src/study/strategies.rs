@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use super::case::Case;
-use crate::fraction::Fraction;
+use crate::base::fraction::Fraction;
 use crate::strategy::Strategy;
 
 /// What [`Runner::strategies`](super::Runner::strategies) found.

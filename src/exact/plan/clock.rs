@@ -1,12 +1,13 @@
 //! Finds the variable that only counts a loop's passes up to a limit, as `repeat n` has.
 
-use super::linear::{Usage, addition};
+use super::linear::Usage;
 use super::{Action, Cycle};
 use crate::lang::ir::{Expr, Kind, Slot};
 use crate::lang::ops::Binary;
+use crate::lang::passes::additions::addition;
 
 #[derive(Clone)]
-pub(in crate::exact) struct Clock {
+pub(crate) struct Clock {
     pub slot: Slot,
     /// What each pass adds to it.
     pub step: i64,

@@ -2,10 +2,10 @@
 //! them; and likewise one that only rises. All the huge rolls of `hp -= d6!` are then one state, and
 //! nothing is left unresolved.
 
-use super::linear::addition;
 use super::{Action, Step};
 use crate::lang::ir::{DieRule, Expr, Kind, Part, Pool, Query, Slot};
 use crate::lang::ops::{Binary, Reading};
+use crate::lang::passes::additions::addition;
 use crate::lang::throw::Explosion;
 
 pub(super) fn add_floors(steps: &mut [Step], value: &Expr) {

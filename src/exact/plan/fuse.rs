@@ -3,11 +3,11 @@
 
 use rustc_hash::FxHashSet;
 
-use super::linear::addition;
-use crate::exact::size::{self, size};
+use crate::base::weights::ordered::OrderedMap;
 use crate::lang::ir::{Expr, Kind, Loop, LoopKind, Pool, Query, Slot, Stmt};
 use crate::lang::ops::{Binary, Reading};
-use crate::weights::ordered::OrderedMap;
+use crate::lang::passes::additions::addition;
+use crate::lang::passes::size::{self, size};
 
 /// Terms this small, added to a variable that stays below `LARGE`, fit 64 bits in any order.
 const SMALL: f64 = 1e9;

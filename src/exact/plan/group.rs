@@ -3,8 +3,8 @@
 use std::ops::Range;
 
 use super::Joint;
-use super::rewrite::uses;
 use crate::lang::ir::{Expr, Kind, Level, Part, Pool, Query, Slot, Stmt};
+use crate::lang::passes::rewrite::uses;
 
 /// The pool variables that some code holds itself, and not inside an expression.
 fn pool_variables(parts: impl FnOnce(&mut dyn FnMut(Part<'_>))) -> Vec<Slot> {

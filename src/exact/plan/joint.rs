@@ -8,16 +8,16 @@
 use std::rc::Rc;
 
 use super::group::{Group, asks_about};
-use super::rewrite::{Rewriter, uses};
 use super::{Action, MAX_ARRANGED, Planner};
-use crate::budget::{Result, cost};
+use crate::base::cost;
+use crate::base::fault::{Result, Span};
 use crate::lang::ir::{Expr, Facts, Kind, Level, Part, Pool, Query, Slot, Stmt};
 use crate::lang::ops::Reading;
-use crate::lang::source::Span;
+use crate::lang::passes::rewrite::{Rewriter, uses};
 
 /// Pools that are thrown together, and what is asked about them.
 #[derive(Clone)]
-pub(in crate::exact) struct Joint {
+pub(crate) struct Joint {
     /// A slot that no other joint throw has, to cache its results by.
     pub id: Slot,
     pub pools: Vec<(Slot, Pool)>,
@@ -32,7 +32,7 @@ pub(in crate::exact) struct Joint {
 }
 
 #[derive(Clone)]
-pub(in crate::exact) struct Ask {
+pub(crate) struct Ask {
     /// Where the answer goes.
     pub slot: Slot,
     /// `None` asks for the whole sorted throw of the joint's one pool.

@@ -2,66 +2,11 @@
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::rewrite::zeroed;
 use super::{Action, Cycle, Step};
-use crate::lang::ir::{Expr, Kind, Slot};
-use crate::lang::ops::{Binary, Unary};
-use crate::weights::ordered::OrderedMap;
-
-/// The number c, if `expr` is c times `slot` plus something that does not depend on it.
-pub(crate) fn slope(expr: &Expr, slot: Slot) -> Option<i64> {
-    if !expr.reads(slot) {
-        return Some(0);
-    }
-    let agreed = |deciders: &mut dyn Iterator<Item = &Expr>,
-                  values: &mut dyn Iterator<Item = &Expr>,
-                  last: &Expr| {
-        let common = slope(last, slot)?;
-        let mut values = values.map(|value| slope(value, slot));
-        (deciders.filter(|decider| decider.reads(slot)).count() == 0
-            && values.all(|other| other == Some(common)))
-        .then_some(common)
-    };
-    match &expr.kind {
-        Kind::Var(_) => Some(1),
-        Kind::Unary(Unary::Negate, operand) => slope(operand, slot)?.checked_neg(),
-        Kind::Chain(first, rest) if rest.iter().all(|(op, _)| op.is_additive()) => rest
-            .iter()
-            .try_fold(slope(first, slot)?, |sum, (op, term)| op.checked(sum, slope(term, slot)?)),
-        Kind::Chain(first, rest) => match &rest[..] {
-            [(Binary::Multiply, second)] => {
-                let (factor, other) = first
-                    .constant()
-                    .map(|c| (c, second))
-                    .or(second.constant().map(|c| (c, first)))?;
-                slope(other, slot)?.checked_mul(factor)
-            }
-            _ => None,
-        },
-        Kind::If(arms, otherwise) => agreed(
-            &mut arms.iter().map(|arm| &arm.0),
-            &mut arms.iter().map(|arm| &arm.1),
-            otherwise,
-        ),
-        Kind::Match(subject, arms, otherwise) => {
-            agreed(&mut [subject].into_iter(), &mut arms.iter().map(|arm| &arm.value), otherwise)
-        }
-        Kind::Block(stmts, value)
-            if stmts.iter().all(|stmt| !stmt.facts().reads.contains(&slot)) =>
-        {
-            slope(value, slot)
-        }
-        _ => None,
-    }
-}
-
-/// The operator and the amount, if `value` is `slot + amount` or `slot - amount`.
-pub(super) fn addition(slot: Slot, value: &Expr) -> Option<(Binary, &Expr)> {
-    let Kind::Chain(first, rest) = &value.kind else { return None };
-    let [(op, amount)] = &rest[..] else { return None };
-    (first.kind == Kind::Var(slot) && op.is_additive() && !amount.reads(slot))
-        .then_some((*op, amount))
-}
+use crate::base::weights::ordered::OrderedMap;
+use crate::lang::ir::{Expr, Slot};
+use crate::lang::passes::additions::slope;
+use crate::lang::passes::rewrite::zeroed;
 
 /// How some steps treat each variable.
 #[derive(Default)]

@@ -17,28 +17,24 @@ mod joint;
 mod legs;
 mod linear;
 mod liveness;
-mod prune;
-mod rewrite;
 mod sink;
 mod stages;
 #[cfg(test)]
 mod tests;
 
+pub(crate) use crate::lang::passes::additions::slope;
 pub(super) use clock::Clock;
 pub(super) use joint::{Ask, Joint};
-pub(crate) use linear::slope;
-pub(crate) use prune::prune;
-pub(super) use prune::{slice_endings, slice_outputs};
-pub(crate) use rewrite::Rewriter;
 
 use rustc_hash::FxHashSet;
 
-use crate::budget::meter::Meter;
-use crate::budget::{Result, cost};
+use crate::base::cost;
+use crate::base::fault::{Result, Span};
+use crate::base::meter::Meter;
 use crate::interpret::player::Player;
 use crate::lang::ir::{Expr, Kind, LoopKind, Slot, Stmt};
+use crate::lang::passes::prune::prune;
 use crate::lang::program::Program;
-use crate::lang::source::Span;
 
 /// Longer lists of statements are run as they are, since arranging them takes quadratic time.
 const MAX_ARRANGED: usize = 2000;
@@ -83,19 +79,19 @@ impl Plan {
             self.layout.find(*slot).is_some_and(|column| cycle.counters == [column]);
         is_the_counter
             && self.value.is_fixed()
-            && linear::slope(&self.value, *slot).is_some_and(|slope| slope != 0)
+            && slope(&self.value, *slot).is_some_and(|slope| slope != 0)
     }
 }
 
 #[derive(Clone)]
-pub(super) struct Step {
+pub(crate) struct Step {
     pub action: Action,
     /// The columns that nothing needs afterwards.
     pub forget: Vec<usize>,
 }
 
 #[derive(Clone)]
-pub(super) enum Action {
+pub(crate) enum Action {
     Set(Slot, Expr),
     Throw(Joint),
     If(Vec<(Expr, Vec<Step>)>, Vec<Step>),
@@ -106,7 +102,7 @@ pub(super) enum Action {
 }
 
 #[derive(Clone)]
-pub(super) struct Cycle {
+pub(crate) struct Cycle {
     pub body: Vec<Step>,
     pub again: Expr,
     pub kind: LoopKind,
@@ -213,7 +209,7 @@ impl<'a> Planner<'a> {
         let Kind::Block(stmts, value) = &block.kind else { unreachable!("only blocks have plans") };
         self.meter.spend(2.0 * cost::PLAN_NODE * f64::from(block.facts.size))?;
         let mut value = value.clone();
-        let mut stmts = prune::prune(stmts, &value, self.dummy, &|_| true, self.meter)?;
+        let mut stmts = prune(stmts, &value, self.dummy, &|_| true, self.meter)?;
         classes::merge_faces(&mut stmts, &value, &|slot| self.is_mutable(slot));
         let stmts = self.sink(fuse::fuse(stmts, &self.large), &mut value)?;
         let mut steps = self.lower(stmts, &mut value)?;

@@ -3,12 +3,12 @@
 //! `let a = 10d6; let b = 10d6; a + b` then is a sum of two independent rolls, instead of a table
 //! of every pair. A pool that only selects from bound pools is replaced at all of its uses.
 
-use super::prune::size_of_pool;
-use super::rewrite::{Rewriter, uses};
 use super::{MAX_ARRANGED, Planner};
-use crate::budget::cost;
+use crate::base::cost;
+use crate::base::fault::Result;
 use crate::lang::ir::{Expr, Kind, Level, MAX_DEPTH, Part, Pool, Slot, Stmt};
-use crate::lang::source::Result;
+use crate::lang::passes::prune::size_of_pool;
+use crate::lang::passes::rewrite::{Rewriter, uses};
 
 /// A selection is copied to its uses only up to this size, since copies of copies double.
 const MAX_COPIED_NODES: usize = 2000;

@@ -8,11 +8,11 @@ use std::rc::Rc;
 
 use super::group::{Group, read_outside};
 use super::joint::Replaced;
-use super::rewrite::Rewriter;
 use super::{Joint, Planner};
+use crate::base::fault::Span;
 use crate::lang::ir::{DieRule, Expr, Kind, Level, Part, Pool, Query, Slot, Stmt};
 use crate::lang::ops::Reading;
-use crate::lang::source::Span;
+use crate::lang::passes::rewrite::Rewriter;
 
 /// Each stage repeats the earlier ones, so with more of them the throws are better listed.
 const MOST_STAGES: usize = 8;

@@ -1,9 +1,10 @@
 //! What each pass makes of a program that it is meant for.
 
-use super::{Action, Layout, Planner, Step, slice_outputs};
-use crate::budget::meter::Meter;
+use super::{Action, Layout, Planner, Step};
+use crate::base::meter::Meter;
 use crate::interpret::player::Player;
 use crate::lang::ir::print;
+use crate::lang::passes::prune::slice_outputs;
 use crate::lang::program::Program;
 
 /// The program as it was checked, and the plan for its first output.

@@ -4,10 +4,10 @@ use std::ops::RangeInclusive;
 
 use dashu_int::UBig;
 
-use crate::budget::Result;
-use crate::budget::cost::{bytes, product_work, words};
-use crate::budget::meter::Meter;
-use crate::weights::series::UNIT_BITS;
+use crate::base::cost::{bytes, product_work, words};
+use crate::base::fault::Result;
+use crate::base::meter::Meter;
+use crate::base::weights::series::UNIT_BITS;
 
 /// The precision of a rounded fold.
 pub(super) const UNITS: usize = 2;

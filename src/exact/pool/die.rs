@@ -3,19 +3,18 @@
 use dashu_int::UBig;
 use dashu_ratio::RBig;
 
-use crate::budget::cost::{OVERHEAD, bytes, product_work, words};
-use crate::budget::meter::Meter;
+use crate::base::cost::{OVERHEAD, bytes, product_work, words};
+use crate::base::fault::Result;
+use crate::base::fraction::{Fraction, common_divisor};
+use crate::base::meter::Meter;
+use crate::base::weights::list::{Weights, mass, merge};
 use crate::die::faces::Run;
 use crate::exact::dist::Dist;
 use crate::exact::moments::Moments;
 use crate::exact::sums::convolve;
 use crate::exact::tail::Span;
-use crate::fraction::Fraction;
-use crate::fraction::common_divisor;
 use crate::lang::ops::{Binary, Reading};
-use crate::lang::source::Result;
 use crate::lang::throw::{Explosion, Throw};
-use crate::weights::list::{Weights, mass, merge};
 
 /// The faces that a roll ends on once rerolls are done, parted by whether they explode.
 pub(super) struct Settled<'a> {

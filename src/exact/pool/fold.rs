@@ -11,18 +11,18 @@ use super::machine::{Face, Flows, Machine, Node, Reader, ReaderKind, Registers};
 use super::shape::{Question, Shape};
 use super::step::Step;
 use super::{binomial, choices};
-use crate::budget::cost::{self, GATHER_WORK, bytes, product_work, words};
-use crate::budget::meter::{Meter, Pace};
+use crate::base::cost::{self, GATHER_WORK, bytes, product_work, words};
+use crate::base::fault::Result;
+use crate::base::meter::{Meter, Pace};
+use crate::base::weights::list::{Gather, Weights, mass, merge};
+use crate::base::weights::ordered::OrderedMap;
+use crate::base::weights::series::{Series, width_for};
 use crate::exact::context::Context;
 use crate::exact::dist::either_never;
 use crate::exact::table::{State, Table, state_bytes};
 use crate::exact::throws::Throws;
 use crate::lang::ir::Slot;
 use crate::lang::ops::Reading;
-use crate::lang::source::Result;
-use crate::weights::list::{Gather, Weights, mass, merge};
-use crate::weights::ordered::OrderedMap;
-use crate::weights::series::{Series, width_for};
 
 /// A rounded fold of n dice has some sqrt(100 n) likely counts for a face, and as many from each.
 const BRANCHES_PER_DIE: f64 = 100.0;

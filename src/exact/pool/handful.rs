@@ -11,15 +11,15 @@ use dashu_ratio::RBig;
 use super::die::{self, Settled};
 use super::shape::Shape;
 use super::{choices, choose};
-use crate::budget::cost::{bytes, product_work, words};
+use crate::base::cost::{bytes, product_work, words};
+use crate::base::fault::Result;
+use crate::base::fraction::Fraction;
+use crate::base::weights::list::{Weights, mass, merge};
 use crate::exact::context::Context;
 use crate::exact::dist::Dist;
 use crate::exact::throws;
-use crate::fraction::Fraction;
 use crate::lang::ops::Reading;
-use crate::lang::source::Result;
 use crate::lang::throw::{Explosion, Throw};
-use crate::weights::list::{Weights, mass, merge};
 
 /// A way for the dice to fall weighs its case's weight times the weights of its faces, out of `total`.
 pub(super) struct Handful {

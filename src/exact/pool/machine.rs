@@ -8,10 +8,10 @@ use indexmap::IndexSet;
 use rustc_hash::FxBuildHasher;
 use smallvec::{SmallVec, smallvec};
 
-use crate::budget::meter::Meter;
+use crate::base::fault::{Fault, Result};
+use crate::base::meter::Meter;
 use crate::lang::filter::Filter;
 use crate::lang::ops::{Binary, Keep, Reading};
-use crate::lang::source::{Fault, Result};
 
 pub(super) type Registers = SmallVec<[i64; 8]>;
 /// A number for each node.

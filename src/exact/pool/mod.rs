@@ -19,6 +19,8 @@ use std::sync::Arc;
 
 use dashu_int::UBig;
 
+pub(super) use places::sum_at_places;
+
 use super::context::Context;
 use super::dist::Dist;
 use super::eval::Evaluator;
@@ -26,14 +28,13 @@ use super::plan::{Action, Ask, Joint, Step};
 use super::shared::Task;
 use super::table::Table;
 use super::throws::Throws;
-use crate::budget::cost::{product_work, words};
-use crate::budget::meter::Meter;
-use crate::error::ErrorKind;
+use crate::base::cost::{product_work, words};
+use crate::base::error::ErrorKind;
+use crate::base::fault::{Result, overflow};
+use crate::base::meter::Meter;
 use crate::lang::filter::Filter;
 use crate::lang::ir::{Expr, Kind, Part, Pool, Query};
 use crate::lang::ops::{self, Compare, Reading, Test};
-use crate::lang::source::Result;
-pub(super) use places::sum_at_places;
 use shape::{Question, Shape};
 
 impl Evaluator<'_> {
@@ -226,7 +227,7 @@ fn leaf_scores(
                 i128::from(reading.score(face, context.texts)) * i128::from(count)
             };
             let sum = dice.iter().map(score).try_fold(0, i128::checked_add);
-            let sum = sum.and_then(|sum| i64::try_from(sum).ok()).ok_or_else(ops::overflow)?;
+            let sum = sum.and_then(|sum| i64::try_from(sum).ok()).ok_or_else(overflow)?;
             (1, Arc::new(Dist::point(sum)))
         }
         _ => (0, Arc::new(Dist::point(0))),

@@ -4,14 +4,14 @@ use std::sync::Arc;
 
 use super::shape::{Question, Shape};
 use super::{answer_to, fold};
+use crate::base::fault::Result;
+use crate::base::weights::list::merge;
 use crate::die::faces::Faces;
 use crate::exact::context::Context;
 use crate::exact::dist::Dist;
 use crate::exact::throws::Throws;
 use crate::lang::ops::{Binary, Keep, Reading};
-use crate::lang::source::Result;
 use crate::lang::throw::{Rules, Throw};
-use crate::weights::list::merge;
 
 /// `dice` has counts with their dice. Each of the `parts` is added up so many times.
 pub(in crate::exact) fn sum_at_places(

@@ -3,14 +3,14 @@
 use std::sync::Arc;
 
 use super::fold::fold;
-use crate::budget::cost::{OVERHEAD, bytes};
+use crate::base::cost::{OVERHEAD, bytes};
+use crate::base::fault::Result;
 use crate::exact::dist::Dist;
 use crate::exact::eval::Evaluator;
 use crate::exact::throws::{self, Counted, Throws};
 use crate::lang::filter::Filter;
 use crate::lang::ir::{Expr, Pool, Query, Slot};
 use crate::lang::ops::{self, Keep, Reading};
-use crate::lang::source::Result;
 use crate::lang::throw::Throw;
 
 pub(super) enum Shape {

@@ -10,10 +10,10 @@ use smallvec::smallvec;
 use super::binomial::{self, Binomial};
 use super::fold::{Fold, Group, Sheet};
 use super::machine::{Face, Flows, Registers};
-use crate::budget::cost::{bytes, product_work, words};
-use crate::budget::meter::Meter;
-use crate::lang::source::Result;
-use crate::weights::series::Series;
+use crate::base::cost::{bytes, product_work, words};
+use crate::base::fault::Result;
+use crate::base::meter::Meter;
+use crate::base::weights::series::Series;
 
 /// Places the dice of one group that show one face.
 pub(super) struct Step<'a> {
@@ -225,5 +225,5 @@ impl<'a> Step<'a> {
 
 /// The work of one branch, apart from its weights.
 fn branch_work(registers: &Registers) -> f64 {
-    crate::budget::cost::BRANCH + 2.0 * registers.len() as f64
+    crate::base::cost::BRANCH + 2.0 * registers.len() as f64
 }

@@ -5,12 +5,12 @@ use dashu_int::UBig;
 use super::binomial::Binomial;
 use super::handful::like_dice;
 use super::shape::Shape;
-use crate::budget::Result;
+use crate::base::fault::Result;
+use crate::base::weights::fixed;
 use crate::exact::context::Context;
 use crate::exact::dist::Dist;
 use crate::exact::rounded;
 use crate::lang::ops::{Binary, Keep, Reading};
-use crate::weights::fixed;
 
 /// Lower bounds for an additive reading; `None` if the dropped dice could show other faces.
 pub(super) fn reading(

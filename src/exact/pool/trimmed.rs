@@ -10,12 +10,12 @@ use dashu_ratio::RBig;
 use super::choose;
 use super::handful::raised;
 use super::shape::Shape;
-use crate::budget::cost::{bytes, product_work, words};
+use crate::base::cost::{bytes, product_work, words};
+use crate::base::fault::{Result, overflow};
+use crate::base::weights::series::{Series, width_for};
 use crate::exact::context::Context;
 use crate::exact::dist::Dist;
-use crate::lang::ops::{Keep, overflow};
-use crate::lang::source::Result;
-use crate::weights::series::{Series, width_for};
+use crate::lang::ops::Keep;
 
 /// `None` if the dice are not fair, or the ones kept are not at one end.
 pub(super) fn trimmed_sum(

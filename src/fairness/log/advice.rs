@@ -5,11 +5,11 @@ use super::count::Counted;
 use super::doubt::{Doubt, listed, quoted};
 use super::row::Head;
 use super::{Layout, LogReader};
-use crate::error::{Error, ErrorKind};
+use crate::base::error::{Error, ErrorKind};
+use crate::base::hint::{Change, Hint};
 use crate::fairness::model::Model;
 use crate::fairness::pearson::{chi_square_tail, statistic};
 use crate::fairness::sample::Sample;
-use crate::hint::{Change, Hint};
 
 /// A reading may meet further doubts, and is followed through so many.
 const MOST_FURTHER_DOUBTS: usize = 2;

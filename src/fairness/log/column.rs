@@ -8,7 +8,7 @@ use super::faces::COMMON_DICE;
 use super::headings;
 use super::row::Row;
 use super::table::Table;
-use crate::hint::Change;
+use crate::base::hint::Change;
 
 #[derive(Clone, Copy)]
 pub struct Column<'a> {

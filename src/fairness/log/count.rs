@@ -12,7 +12,7 @@ use super::row::Row;
 use super::slips::cannot_show;
 use super::table::{Kind, Table, no_rolls};
 use super::{Log, LogReader, guess};
-use crate::hint::{Change, Hint};
+use crate::base::hint::{Change, Hint};
 
 const MAX_COUNT: u64 = 10_000_000_000_000;
 

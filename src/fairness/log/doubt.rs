@@ -2,9 +2,9 @@
 
 use std::io;
 
-use crate::error::{Error, ErrorKind};
-use crate::hint::{Change, Hint};
-use crate::words;
+use crate::base::error::{Error, ErrorKind};
+use crate::base::hint::{Change, Hint};
+use crate::base::words;
 
 const MOST_QUOTED_BYTES: usize = 40;
 pub const MOST_LISTED: usize = 6;

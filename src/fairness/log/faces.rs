@@ -4,9 +4,9 @@ use rustc_hash::FxHashMap;
 
 use super::cell::{count, is_digits, is_formula, is_missing, whole_number, words};
 use super::headings::face_in;
+use crate::base::csv_guard;
+use crate::base::value::Value;
 use crate::fairness::model::Model;
-use crate::formula;
-use crate::lang::program::Value;
 
 pub const COMMON_DICE: [usize; 7] = [4, 6, 8, 10, 12, 20, 100];
 /// Without a model, values from 0 to this are kept, and the die is chosen afterwards.
@@ -41,7 +41,7 @@ impl<'a> Faces<'a> {
                 texts.insert(text.to_string(), place);
                 lower.insert(text.trim().to_lowercase(), place);
                 // A series file holds a text as it is guarded against spreadsheets.
-                guarded.push((formula::guarded(text), place));
+                guarded.push((csv_guard::guarded(text), place));
             }
         }
         if lower.len() == texts.len() {

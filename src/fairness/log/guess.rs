@@ -13,9 +13,9 @@ use super::headings::sides_in;
 use super::rivals::{MUCH_LIKELIER, RIVALS, Rival, highest, smaller_in_mix};
 use super::table::Table;
 use super::{Log, LogReader};
+use crate::base::hint::{Change, Hint};
 use crate::fairness::model::Model;
 use crate::fairness::sample::{MAX_ROLLS, Sample};
-use crate::hint::{Change, Hint};
 
 /// A little above the level of the test, since the fit is a rough p-value.
 const CONVICTING_FIT: f64 = 0.07;

@@ -8,7 +8,7 @@ use super::headings::{self, DICE, NAMES, THROWS};
 use super::list::is_numbered_throw;
 use super::plan::{Dice, Plan, Role};
 use super::table::Table;
-use crate::hint::{Change, Hint};
+use crate::base::hint::{Change, Hint};
 
 /// So many columns such as `Roll 1` are no set of dice.
 const MANY_THROWS: usize = 5;

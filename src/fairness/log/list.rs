@@ -8,7 +8,7 @@ use super::plan::{Cut, Dice, Plan, Role};
 use super::row::Row;
 use super::table::{Table, no_rolls};
 use super::{Layout, LogReader, labels, rivals};
-use crate::hint::Change;
+use crate::base::hint::Change;
 
 pub fn plan(options: &LogReader, table: &Table<'_>) -> Result<Plan> {
     let mut plan = Plan::new(options, table, Role::Rolls)?;

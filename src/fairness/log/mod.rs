@@ -35,8 +35,8 @@ mod workbook;
 use std::io::{Cursor, Read};
 
 use super::{Model, Sample};
-use crate::error::Error;
-use crate::hint::{Change, Hint};
+use crate::base::error::Error;
+use crate::base::hint::{Change, Hint};
 use advice::OtherSheet;
 use count::{Counted, Counter};
 use doubt::{Doubt, Result};

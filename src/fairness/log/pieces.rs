@@ -5,7 +5,7 @@ use std::io::{self, BufRead, BufReader, Read};
 use csv_core::{ReadRecordResult, Reader, ReaderBuilder, Terminator};
 
 use super::doubt::{past_limit, unreadable};
-use crate::error::Error;
+use crate::base::error::Error;
 
 const FIELDS_IN_PIECE: usize = 20_000;
 const MAX_PIECE_BYTES: usize = 32 << 20;

@@ -4,7 +4,7 @@ use super::LogReader;
 use super::column::Column;
 use super::doubt::{Result, invalid};
 use super::table::Table;
-use crate::hint::Hint;
+use crate::base::hint::Hint;
 
 #[derive(Clone, Copy, PartialEq)]
 pub enum Role {

@@ -8,7 +8,7 @@ use super::doubt::{Doubt, Result, invalid, listed, past_limit, quoted};
 use super::plan::{Dice, Plan, Role};
 use super::row::Row;
 use super::table::Table;
-use crate::hint::Change;
+use crate::base::hint::Change;
 
 const MAX_DICE: usize = 1000;
 /// The dice times the faces, which bounds the memory.

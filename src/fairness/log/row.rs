@@ -2,7 +2,7 @@
 
 use csv::StringRecord;
 
-use crate::error::Error;
+use crate::base::error::Error;
 
 /// The head is long enough for the tally of any one die.
 const HEAD_ROWS: usize = 10_100;

@@ -6,7 +6,7 @@ use super::doubt::{Doubt, invalid, quoted, test_as};
 use super::plan::{Dice, Plan, Role};
 use super::rivals;
 use super::table::Table;
-use crate::hint::Change;
+use crate::base::hint::Change;
 
 #[cold]
 pub fn cannot_show(table: &Table<'_>, plan: &Plan, line: u64, column: usize, cell: &str) -> Doubt {

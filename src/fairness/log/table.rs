@@ -10,7 +10,7 @@ use super::header::{self, Shape};
 use super::headings::{self, AVERAGES, EXTREMES, SUMS};
 use super::row::{Head, Row};
 use super::{Layout, LogReader, tally, worded};
-use crate::hint::Change;
+use crate::base::hint::Change;
 
 /// Enough for the tally of any die. Further columns can only be a list of rolls.
 const STUDIED_COLUMNS: usize = 10_100;

@@ -13,8 +13,8 @@ use super::rivals::SLIP;
 use super::row::Row;
 use super::table::Table;
 use super::{Layout, LogReader, worded};
+use crate::base::hint::Change;
 use crate::fairness::pearson::{chi_square_tail, statistic};
-use crate::hint::Change;
 
 /// The plan, if the log is a tally.
 pub fn plan(options: &LogReader, table: &Table<'_>) -> Result<Option<Plan>> {

@@ -8,8 +8,8 @@ use super::faces::Faces;
 use super::pieces::{Piece, Pieces};
 use super::row::{Row, Rows};
 use super::separator;
-use crate::decode::decode_text;
-use crate::error::Error;
+use crate::base::decode::decode_text;
+use crate::base::error::Error;
 
 const SAMPLE_BYTES: u64 = 32 << 10;
 const MOST_LINES_IN_NOTE: u64 = 50;

@@ -8,7 +8,7 @@ use super::row::Row;
 use super::table::Table;
 use super::tally::{are_counts, is_complete};
 use super::{Layout, LogReader};
-use crate::hint::Change;
+use crate::base::hint::Change;
 
 /// Rewords the headings as `Face 1` and so on, if the columns are known to be counts of all faces.
 pub fn name_faces(table: &mut Table<'_>, options: &LogReader) {

@@ -16,7 +16,7 @@ use super::faces::Faces;
 use super::header::has_chosen_heading;
 use super::row::Row;
 use super::{LogReader, ods_size};
-use crate::error::Error;
+use crate::base::error::Error;
 
 const MAX_FILE_BYTES: u64 = 32 << 20;
 const MAX_UNPACKED_BYTES: u64 = 256 << 20;

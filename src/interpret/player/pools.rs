@@ -3,12 +3,12 @@
 use smallvec::{SmallVec, smallvec};
 
 use super::Player;
+use crate::base::fault::{Result, Span};
 use crate::die::sampler::below;
 use crate::interpret::limits::{DIE_READ, check_held, check_operations, reserve};
 use crate::interpret::trace::RolledDie;
 use crate::lang::ir::{Chosen, Expr, Label, Pool, Query};
 use crate::lang::ops::{self, Binary, Keep};
-use crate::lang::source::{Result, Span};
 use crate::lang::throw::{Explosion, Throw};
 
 impl Player<'_> {

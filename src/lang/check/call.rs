@@ -2,10 +2,10 @@
 
 use super::Checker;
 use super::typed::{Checked, Type};
-use crate::lang::ast::{Ast, Operator, Syntax};
+use crate::base::fault::{Fault, Result, Span};
 use crate::lang::ir::{Expr, Pool, Query};
 use crate::lang::ops::{Binary, Keep, Reading, Unary};
-use crate::lang::source::{Fault, Result, Span};
+use crate::lang::syntax::ast::{Ast, Operator, Syntax};
 
 const USAGES: [&str; 22] = [
     "abs(x)",

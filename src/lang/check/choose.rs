@@ -3,11 +3,11 @@
 use super::options::Options;
 use super::typed::{Checked, CheckedPool, Type};
 use super::{Binding, Checker};
-use crate::error::ErrorKind;
-use crate::lang::ast::{Ast, Choose};
+use crate::base::error::ErrorKind;
+use crate::base::fault::{Fault, Result, Site, Span};
 use crate::lang::ir::{self, Choice, Expr, Facts, Kind, Level, Pool, Stmt};
 use crate::lang::program::{Goal, Variable};
-use crate::lang::source::{Fault, Result, Site, Span};
+use crate::lang::syntax::ast::{Ast, Choose};
 
 impl<'a> Checker<'a> {
     pub(super) fn choose(&mut self, source: &'a Choose, out: &mut Vec<Stmt>) -> Result<()> {

@@ -4,13 +4,13 @@ use std::sync::Arc;
 
 use super::Checker;
 use super::typed::{Checked, CheckedPool, Size};
+use crate::base::error::ErrorKind;
+use crate::base::fault::{Fault, Result, Site, Span};
 use crate::die::faces::Faces;
-use crate::error::ErrorKind;
-use crate::lang::ast::{Ast, Base, Die, Modifier, Selection, Stage, Term};
 use crate::lang::ir::{DieRule, Expr, Label, Pool, Sides, Stmt};
 use crate::lang::ops::{Keep, Reading, Test};
-use crate::lang::parser::faces::add_up;
-use crate::lang::source::{Fault, Result, Site, Span};
+use crate::lang::syntax::ast::{Ast, Base, Die, Modifier, Selection, Stage, Term};
+use crate::lang::syntax::parser::faces::add_up;
 use crate::lang::throw::{Rules, Throw};
 
 type Modifiers = [(Modifier, Span)];

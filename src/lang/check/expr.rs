@@ -2,12 +2,12 @@
 
 use super::typed::{Checked, CheckedPool, Size, Type};
 use super::{Checker, recipe};
-use crate::lang::ast::{self, Ast, Block, Comparison, Operator, Pattern, Syntax};
+use crate::base::fault::{Fault, Result, Span};
 use crate::lang::ir::{Arm, Expr, Kind, MAX_DEPTH, Pool};
 use crate::lang::ops::{Binary, Compare, Unary};
-use crate::lang::parser::too_deep;
-use crate::lang::scanner::too_large;
-use crate::lang::source::{Fault, Result, Span};
+use crate::lang::syntax::ast::{self, Ast, Block, Comparison, Operator, Pattern, Syntax};
+use crate::lang::syntax::parser::too_deep;
+use crate::lang::syntax::scanner::too_large;
 
 impl<'a> Checker<'a> {
     pub(super) fn expr(&mut self, ast: &'a Ast) -> Result<Checked> {

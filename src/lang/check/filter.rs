@@ -2,11 +2,11 @@
 
 use super::Checker;
 use super::typed::{Checked, CheckedPool};
-use crate::lang::ast::{Ast, Comparison, Syntax};
+use crate::base::fault::{Fault, Result, Span};
 use crate::lang::filter::Filter;
 use crate::lang::ir::{Expr, Pool};
 use crate::lang::ops::{Reading, Test};
-use crate::lang::source::{Fault, Result, Span};
+use crate::lang::syntax::ast::{Ast, Comparison, Syntax};
 
 impl<'a> Checker<'a> {
     pub(super) fn count(&mut self, argument: &'a Ast, span: Span) -> Result<Expr> {

@@ -1,9 +1,9 @@
 //! `forever`, and what may stand around it.
 
 use super::Checker;
-use crate::lang::ast::{Block, Statement};
+use crate::base::fault::{Fault, Result, Site, Span};
 use crate::lang::ir::{Expr, Loop, LoopKind, Stmt};
-use crate::lang::source::{Fault, Result, Site, Span};
+use crate::lang::syntax::ast::{Block, Statement};
 
 impl<'a> Checker<'a> {
     pub(super) fn forever(

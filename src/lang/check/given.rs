@@ -2,10 +2,10 @@
 
 use super::Checker;
 use super::forever::in_forever;
-use crate::lang::ast::{Ast, Holder, Statement};
+use crate::base::fault::{Fault, Result, Span};
 use crate::lang::ir::{Expr, Stmt};
 use crate::lang::ops::Unary;
-use crate::lang::source::{Fault, Result, Span};
+use crate::lang::syntax::ast::{Ast, Holder, Statement};
 
 impl<'a> Checker<'a> {
     pub(super) fn given(

@@ -3,11 +3,11 @@
 use super::options::Options;
 use super::typed::{Checked, CheckedPool, Type};
 use super::{Binding, Checker};
-use crate::lang::ast::{self, For, LoopForm};
+use crate::base::fault::{Result, Site, Span};
 use crate::lang::ir::{Arm, Expr, Kind, Loop, LoopKind, Pool, Query, Slot, Stmt};
 use crate::lang::ops::{Binary, Compare, Keep, Reading, Unary};
 use crate::lang::program::Variable;
-use crate::lang::source::{Result, Site, Span};
+use crate::lang::syntax::ast::{self, For, LoopForm};
 
 impl<'a> Checker<'a> {
     pub(super) fn repeat(&mut self, source: &'a ast::Loop, out: &mut Vec<Stmt>) -> Result<()> {

@@ -10,23 +10,25 @@ mod given;
 mod loops;
 mod options;
 mod pools;
-mod recipe;
+pub(crate) mod recipe;
 mod spelling;
 mod stmt;
-mod typed;
-mod variables;
+pub(crate) mod typed;
+pub(crate) mod variables;
 
 use std::sync::OnceLock;
 
 use indexmap::{IndexMap, IndexSet};
 use rustc_hash::{FxBuildHasher, FxHashMap, FxHashSet};
 
-use super::ast::{Script, Statement};
+pub(crate) use choose::no_such_player;
+
 use super::ir::{self, MAX_DEPTH, Slot};
 use super::program::{Goal, Output, Program, Variable};
-use super::source::{Fault, Result, Sources, Span};
-use crate::error::ErrorKind;
-pub(crate) use choose::no_such_player;
+use super::source::Sources;
+use super::syntax::ast::{Script, Statement};
+use crate::base::error::ErrorKind;
+use crate::base::fault::{Fault, Result, Span};
 use recipe::Recipes;
 use typed::{Checked, Type};
 use variables::PoolVariable;
@@ -34,12 +36,12 @@ use variables::PoolVariable;
 /// How often a program is checked again, to find out which of its empty pools hold texts.
 const MOST_GUESSES: usize = 8;
 
-pub(super) struct Setting<'a> {
+pub(crate) struct Setting<'a> {
     pub name: &'a str,
     pub script: Script,
 }
 
-pub(super) fn check<'a>(
+pub(crate) fn check<'a>(
     script: &'a Script,
     settings: &'a [Setting<'a>],
     sources: &'a Sources,
@@ -63,7 +65,7 @@ pub(super) fn check<'a>(
 }
 
 /// About how many nodes [`check`] would visit.
-pub(super) fn expanded_size(
+pub(crate) fn expanded_size(
     script: &Script,
     settings: &[Setting<'_>],
     sources: &Sources,
@@ -290,29 +292,11 @@ impl<'a> Checker<'a> {
     /// Runs `check` one level deeper. `def`s can nest code that the parser saw as flat.
     fn deeper<T>(&mut self, span: Span, check: impl FnOnce(&mut Self) -> Result<T>) -> Result<T> {
         if self.depth >= MAX_DEPTH {
-            return Err(super::parser::too_deep(span));
+            return Err(crate::lang::syntax::parser::too_deep(span));
         }
         self.depth += 1;
         let result = check(self);
         self.depth -= 1;
         result
     }
-}
-
-/// The candidate that `word` is most likely a misspelling of.
-pub(crate) fn closest<'c>(
-    word: &str,
-    candidates: impl IntoIterator<Item = &'c str>,
-) -> Option<&'c str> {
-    const LONGEST: usize = 64;
-    let lower = word.to_lowercase();
-    let scored = candidates
-        .into_iter()
-        .filter(|candidate| {
-            word.len() <= LONGEST && candidate.len() <= LONGEST && *candidate != word
-        })
-        .map(|candidate| {
-            (strsim::damerau_levenshtein(&lower, &candidate.to_lowercase()), candidate)
-        });
-    scored.min().filter(|&(distance, _)| distance <= word.len() / 3).map(|(_, candidate)| candidate)
 }

@@ -2,9 +2,9 @@
 
 use super::Checker;
 use super::typed::{Checked, CheckedPool, Type};
-use crate::lang::ast::{Ast, Base, Syntax};
+use crate::base::fault::{Fault, Result};
 use crate::lang::ir::{Expr, Stmt};
-use crate::lang::source::{Fault, Result};
+use crate::lang::syntax::ast::{Ast, Base, Syntax};
 
 /// Its numbers are already evaluated, and cannot change.
 pub(super) enum Options {

@@ -2,11 +2,11 @@
 
 use super::Checker;
 use super::typed::{Checked, CheckedPool, Size, Type};
-use crate::lang::ast::{Ast, Syntax};
+use crate::base::fault::{Fault, Result, Site, Span};
 use crate::lang::ir::{DieRule, Expr, Label, Pool, Query, Stmt};
 use crate::lang::ops::{Binary, Keep, Reading};
 use crate::lang::program::Variable;
-use crate::lang::source::{Fault, Result, Site, Span};
+use crate::lang::syntax::ast::{Ast, Syntax};
 
 const MOST_COPIES: i64 = 100;
 

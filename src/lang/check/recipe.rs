@@ -3,13 +3,15 @@
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::typed::{Checked, CheckedPool};
-use super::{Binding, Checker, Scope, Setting, call, closest};
-use crate::error::ErrorKind;
-use crate::hint::Change;
-use crate::lang::ast::{Ast, Block, Def, Footprint, Script, Statement};
+use super::{Binding, Checker, Scope, Setting, call};
+use crate::base::error::ErrorKind;
+use crate::base::fault::{Fault, Result, Span};
+use crate::base::hint::Change;
+use crate::base::words::closest;
 use crate::lang::ir::{Expr, Kind, Pool, Stmt};
-use crate::lang::scanner::starts_with_die;
-use crate::lang::source::{Fault, Result, Sources, Span};
+use crate::lang::source::Sources;
+use crate::lang::syntax::ast::{Ast, Block, Def, Footprint, Script, Statement};
+use crate::lang::syntax::scanner::starts_with_die;
 
 const MAX_NODES: u64 = 10_000_000;
 
@@ -41,7 +43,7 @@ enum Body<'a> {
 
 /// All recipes in order: first those that settings supply, then the program's `def`s.
 /// Each sees only the ones before it.
-pub(super) struct Recipes<'a> {
+pub(crate) struct Recipes<'a> {
     list: Vec<Recipe<'a>>,
     by_name: FxHashMap<&'a str, usize>,
     supplied: usize,

@@ -5,12 +5,14 @@ use dashu_ratio::RBig;
 use super::Checker;
 use super::dice::literal_size;
 use super::typed::Checked;
+use crate::base::fault::{Fault, Result, Span};
 use crate::die::weight::Weight;
-use crate::lang::ast::{Ast, Base, Comparison, Modifier, Operator, Selection, Stage, Syntax, Term};
 use crate::lang::ir::{DieRule, Pool};
 use crate::lang::ops::{Binary, Compare, Test};
-use crate::lang::pasted::{counted_dice, success_modifier};
-use crate::lang::source::{Fault, Result, Span};
+use crate::lang::syntax::ast::{
+    Ast, Base, Comparison, Modifier, Operator, Selection, Stage, Syntax, Term,
+};
+use crate::lang::syntax::modifiers::{counted_dice, success_modifier};
 
 impl<'a> Checker<'a> {
     /// Refuses `5d10>=8`, which counts successes in Roll20, and `2d6!=6`, which explodes there.

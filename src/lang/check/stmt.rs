@@ -2,11 +2,11 @@
 
 use super::Checker;
 use super::typed::Type;
-use crate::lang::ast::{Ast, Block, Statement, Syntax};
+use crate::base::fault::{Fault, Result, Span};
 use crate::lang::ir::{Expr, Kind, Stmt};
 use crate::lang::ops::{Binary, Compare};
 use crate::lang::program::{Output, Variable};
-use crate::lang::source::{Fault, Result, Span};
+use crate::lang::syntax::ast::{Ast, Block, Statement, Syntax};
 
 impl<'a> Checker<'a> {
     pub(super) fn statements(

@@ -1,14 +1,14 @@
 //! Checked values with their types, and the conversions between them.
 
 use super::{Binding, Checker};
-use crate::lang::ast::{Ast, Operator, Syntax};
+use crate::base::fault::{Fault, Result, Site, Span};
 use crate::lang::ir::{Expr, Pool, Query, Stmt};
 use crate::lang::ops::{Binary, Reading};
 use crate::lang::program::Variable;
-use crate::lang::source::{Fault, Result, Site, Span};
+use crate::lang::syntax::ast::{Ast, Operator, Syntax};
 
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub(super) enum Type {
+pub(crate) enum Type {
     Number,
     /// The literal 0 or 1, which may be a flag.
     Bit,
@@ -34,13 +34,13 @@ impl Type {
 }
 
 #[derive(Clone)]
-pub(super) enum Checked {
+pub(crate) enum Checked {
     Scalar(Expr, Type),
     Pool(Box<CheckedPool>),
 }
 
 #[derive(Clone)]
-pub(super) struct CheckedPool {
+pub(crate) struct CheckedPool {
     /// What must run before the pool is thrown, such as the roll of its count.
     pub prelude: Vec<Stmt>,
     pub pool: Pool,
@@ -50,7 +50,7 @@ pub(super) struct CheckedPool {
 
 /// What is known of the number of dice in a pool.
 #[derive(Clone, Copy, PartialEq)]
-pub(super) enum Size {
+pub(crate) enum Size {
     One,
     /// One text drawn from a pool that may be empty. It is already thrown.
     AtMostOne,

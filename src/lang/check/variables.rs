@@ -2,14 +2,14 @@
 
 use super::typed::{Checked, CheckedPool, Size, Type};
 use super::{Binding, Checker};
-use crate::lang::ast::{Ast, Declaration, Holder, Syntax};
+use crate::base::fault::{Fault, Result, Site, Span};
 use crate::lang::ir::{Expr, Pool, Slot, Stmt};
 use crate::lang::ops::Binary;
 use crate::lang::program::Variable;
-use crate::lang::source::{Fault, Result, Site, Span};
+use crate::lang::syntax::ast::{Ast, Declaration, Holder, Syntax};
 
 #[derive(Clone, Copy)]
-pub(super) struct PoolVariable {
+pub(crate) struct PoolVariable {
     pub slot: Slot,
     pub is_text: bool,
     /// That of the block which declares it.

@@ -8,7 +8,7 @@ use std::sync::Arc;
 use smallvec::SmallVec;
 
 use super::{Expr, Pool, Slot, Stmt};
-use crate::lang::source::{Result, Site};
+use crate::base::fault::{Result, Site};
 
 /// Nothing in it rolls dice.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]

@@ -20,8 +20,8 @@ pub(crate) use parts::{Facts, Level, Part, written};
 
 use super::filter::Filter;
 use super::ops::{Binary, Keep, Reading, Unary};
-use super::source::{Result, Site, Span};
 use super::throw::{Rules, Throw};
+use crate::base::fault::{Result, Site, Span};
 use crate::die::faces::Faces;
 
 /// How deep checked code may be. The engines recurse, so this bounds their stacks. It is five

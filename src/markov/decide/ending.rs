@@ -6,8 +6,9 @@ use petgraph::graph::DiGraph;
 use super::Mover;
 use super::cycle::{Cycle, OUT, TRAP};
 use super::number::Number;
-use crate::budget::meter::Meter;
-use crate::budget::{Result, cost};
+use crate::base::cost;
+use crate::base::fault::Result;
+use crate::base::meter::Meter;
 
 /// So many of a place's first moves are tried in their order, before any way out will do.
 const STALLS_PASSED_OVER: usize = 8;

@@ -4,12 +4,12 @@ use std::cmp::Reverse;
 use std::collections::BinaryHeap;
 use std::ops::Range;
 
-use super::Failure;
-use super::Mover;
 use super::cycle::{Cycle, OUT, TRAP};
 use super::number::Number;
-use crate::budget::meter::Meter;
-use crate::budget::{Fault, Result, cost};
+use super::{Failure, Mover};
+use crate::base::cost;
+use crate::base::fault::{Fault, Result};
+use crate::base::meter::Meter;
 
 /// Elimination may take so many operations for each move, and so many more.
 const OPERATIONS_PER_MOVE: usize = 30;

@@ -5,8 +5,9 @@ use super::ending::Arrivals;
 use super::evaluate::Elimination;
 use super::order::{Order, Part};
 use super::{Failure, Graph, LARGEST_VALUE, Mover, Spread};
-use crate::budget::meter::Meter;
-use crate::budget::{Result, cost};
+use crate::base::cost;
+use crate::base::fault::Result;
+use crate::base::meter::Meter;
 
 /// Options whose errors overlap are tied, if they are within this share of the value or of 1.
 const TIE: f64 = 1e-12;

@@ -8,8 +8,8 @@ use super::floats::Solution;
 use super::number::Number;
 use super::order::{Order, Part};
 use super::{Failure, Graph, Mover, Spread};
-use crate::budget::cost::{bytes, gcd_work, words};
-use crate::budget::meter::{Meter, Pace};
+use crate::base::cost::{bytes, gcd_work, words};
+use crate::base::meter::{Meter, Pace};
 
 /// The least that a move of a cycle takes.
 const OPERATIONS_IN_CYCLE: f64 = 6.0;

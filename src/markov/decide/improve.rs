@@ -9,8 +9,8 @@ use super::ending::Arrivals;
 use super::evaluate::Elimination;
 use super::number::Number;
 use super::{Failure, Mover};
-use crate::budget::Result;
-use crate::budget::meter::Meter;
+use crate::base::fault::Result;
+use crate::base::meter::Meter;
 
 /// A float is better than another if it is so by this share, and they are tied within that one.
 const GAIN: f64 = 1e-13;

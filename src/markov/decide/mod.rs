@@ -23,8 +23,8 @@ use dashu_int::UBig;
 pub(crate) use floats::{Solution, Worth};
 pub(crate) use order::Order;
 
-use crate::budget::Fault;
-use crate::fraction::Fraction;
+use crate::base::fault::Fault;
+use crate::base::fraction::Fraction;
 
 /// No sum of gains is larger, since it would overflow.
 pub(crate) const LARGEST_VALUE: f64 = u64::MAX as f64;

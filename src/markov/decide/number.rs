@@ -4,7 +4,7 @@ use dashu_int::ops::UnsignedAbs;
 use dashu_ratio::RBig;
 
 use super::Spread;
-use crate::budget::cost::{SWEPT_MOVE, gcd_work, words};
+use crate::base::cost::{SWEPT_MOVE, gcd_work, words};
 
 pub(super) trait Number: Clone + Default + PartialEq {
     const ONE: Self;

@@ -1,7 +1,7 @@
 //! Figures of the chance of each value.
 
 use super::figure::{Figure, Mark, Scale, Series};
-use crate::lang::program::Value;
+use crate::base::value::Value;
 use crate::report::distribution::{Distribution, Kind};
 use crate::report::labels::Labels;
 use crate::report::options::{Cumulative, Options};

@@ -1,6 +1,6 @@
 //! What a chart shows, as plain data.
 
-use crate::lang::program::Value;
+use crate::base::value::Value;
 use crate::report::text;
 
 #[derive(Clone, Default)]

@@ -5,7 +5,7 @@ use plotters::prelude::*;
 
 use super::axis::{Axis, PIXELS};
 use super::figure::{Figure, Mark, Series, thinned};
-use crate::error::{Error, ErrorKind};
+use crate::base::error::{Error, ErrorKind};
 use crate::report::text::shorten;
 
 const WIDTH: u32 = 900;

@@ -3,7 +3,7 @@
 use indexmap::IndexMap;
 
 use super::figure::{Figure, Height, Mark, Scale, Series};
-use crate::lang::program::Value;
+use crate::base::value::Value;
 use crate::report::distribution::{Distribution, Kind};
 use crate::report::labels::Labels;
 use crate::study::case::Choice;

@@ -11,11 +11,11 @@ use std::io::{self, Write};
 use super::chart::figure::{Figure, Height, Mark, Scale, Series};
 use super::chart::svg;
 use super::options::{Format, Options};
-use crate::error::Error;
+use crate::base::error::Error;
+use crate::base::value::Value;
 use crate::fairness::log::Log;
 use crate::fairness::order::Warning;
 use crate::fairness::report::{FaceReport, Report, Verdict};
-use crate::lang::program::Value;
 
 /// Writes the verdict on the dice of a log, and how it was read; CSV leaves out the second. Tables
 /// have details only for the suspect dice, and no method, unless [`Options::all_rows`] is set.

@@ -4,7 +4,7 @@ use plotters::prelude::*;
 
 use super::overview::{Overview, Row};
 use super::words;
-use crate::error::Error;
+use crate::base::error::Error;
 use crate::fairness::report::Report;
 use crate::report::chart::svg::{self, Area, Drawn, INK, PALETTE, font};
 use crate::report::text::shorten;

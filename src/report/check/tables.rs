@@ -2,11 +2,11 @@
 
 use super::suspects;
 use super::words::{self, p_text, passing_share, warning_name};
+use crate::base::hint::{Change, Hint};
 use crate::fairness::log::Log;
 use crate::fairness::report::Report;
-use crate::hint::{Change, Hint};
+use crate::report::document::{Block, Page, Table};
 use crate::report::numbers::{grouped, percent};
-use crate::report::page::{Block, Page, Table};
 use crate::report::text::{self, shorten};
 
 /// Unless all is asked for, a summary has so many rows, and so many dice get their details.

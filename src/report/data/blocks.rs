@@ -3,7 +3,7 @@
 use serde_json::{Value as Json, json};
 
 use super::errors;
-use crate::report::page::{Block, Page, Table};
+use crate::report::document::{Block, Page, Table};
 use crate::report::text::shorten;
 
 const MOST_BLOCKS: usize = 200;

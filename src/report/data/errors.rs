@@ -4,9 +4,8 @@ use std::ops::Range;
 
 use serde_json::{Value as Json, json};
 
-use crate::error::Error;
-use crate::hint::{Change, Hint, Rewrite};
-use crate::lang::Dialect;
+use crate::base::error::Error;
+use crate::base::hint::{Change, Dialect, Hint, Rewrite};
 
 /// `text` is what the error's ranges point into. They are given in UTF-16, as JavaScript counts.
 pub fn error(error: &Error, text: &str) -> Json {

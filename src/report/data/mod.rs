@@ -20,10 +20,10 @@ use super::ignored::{Ignored, ignored};
 use super::numbers::{chance, percent, short_fraction};
 use super::options::Options;
 use super::{chart, distribution, tables};
+use crate::base::fraction::Fraction;
 use crate::die::Die;
 use crate::fairness::log::Log;
 use crate::fairness::report::Report;
-use crate::fraction::Fraction;
 use crate::study::results::Results;
 
 /// A check shows the details of only so many dice.

@@ -3,7 +3,7 @@
 use serde_json::{Value as Json, json};
 
 use super::{blocks, rolls};
-use crate::lang::program::Value;
+use crate::base::value::Value;
 use crate::report::options::Options;
 use crate::report::strategy::round::{briefing, grade, lines, result, summary};
 use crate::report::strategy::{map, tables};

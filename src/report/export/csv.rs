@@ -2,14 +2,14 @@
 
 use std::io::{self, Write};
 
-use crate::formula;
-use crate::lang::program::Value;
+use crate::base::csv_guard;
+use crate::base::value::Value;
 use crate::report::distribution::Distribution;
 use crate::report::text::visible;
 
 /// Text that a spreadsheet will not run as a formula.
 pub fn text_cell(text: &str) -> String {
-    formula::guarded(&visible(text))
+    csv_guard::guarded(&visible(text))
 }
 
 pub fn value_cell(value: &Value) -> String {

@@ -4,7 +4,7 @@ use std::io::{self, Write};
 
 use serde::{Serialize, Serializer};
 
-use crate::lang::program::Value;
+use crate::base::value::Value;
 use crate::report::text::is_hidden;
 
 /// The version of every JSON report. Fields may be added, but never changed.

@@ -4,7 +4,8 @@ use std::fmt::{self, Write as _};
 use std::io::{self, Write};
 
 use super::csv::{CsvRows, text_cell, value_cell};
-use crate::lang::program::{Program, Value};
+use crate::base::value::Value;
+use crate::lang::program::Program;
 use crate::simulate::Series;
 
 /// Writes plays as CSV: a header of the outputs' names, and then a row for each play.

@@ -8,7 +8,7 @@ use serde::Serialize;
 use super::csv::{CsvRows, SUMMARY_HEADER, number_cell, summary_cells, value_cell};
 use super::identity::Identity;
 use super::json::{self, FORMAT, Json, Streamed};
-use crate::lang::program::Value;
+use crate::base::value::Value;
 use crate::report::distribution::{Distribution, Source};
 use crate::report::numbers::chance;
 use crate::report::options::{Cumulative, Options, Sort};

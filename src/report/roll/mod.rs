@@ -6,13 +6,13 @@ use std::io::{self, Write};
 
 use serde::Serialize;
 
+use super::document::{Block, Page};
 use super::export::csv::{CsvRows, text_cell, value_cell};
 use super::export::identity::Identity;
 use super::export::json::{self, FORMAT, Json};
 use super::labels;
 use super::numbers::counted;
 use super::options::{Format, Options};
-use super::page::{Block, Page};
 use super::text::{self, shorten};
 use crate::roll::{Event, Play, RolledDie};
 use crate::study::runner::Roll;

@@ -1,7 +1,7 @@
 //! A play as the steps that a reader follows: its throws and choices, its turns and its results.
 
+use crate::base::value::Value;
 use crate::interpret::player::FIRST_PASSES;
-use crate::lang::program::Value;
 use crate::report::numbers::counted;
 use crate::roll::{Event, RolledDie};
 use crate::study::runner::Roll;

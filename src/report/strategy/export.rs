@@ -5,8 +5,8 @@ use std::io::{self, Write};
 use serde::{Serialize, Serializer};
 
 use super::tables::is_maximized;
-use crate::fraction::Fraction;
-use crate::lang::program::Value;
+use crate::base::fraction::Fraction;
+use crate::base::value::Value;
 use crate::report::export::csv::{CsvRows, number_cell, text_cell, value_cell};
 use crate::report::export::identity::Identity;
 use crate::report::export::json::{self, FORMAT, Json};

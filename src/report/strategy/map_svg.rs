@@ -4,7 +4,7 @@ use plotters::prelude::*;
 use plotters::style::text_anchor::{HPos, Pos, VPos};
 
 use super::map::Map;
-use crate::error::Error;
+use crate::base::error::Error;
 use crate::report::chart::svg::{self, Area, Drawn, INK, font, nth_colour};
 
 const HEIGHT: i32 = 560;

@@ -14,7 +14,7 @@ pub use round::RoundWriter;
 
 use super::numbers::{percent, rounded, rounded_percent};
 use super::options::{Format, Options};
-use crate::error::{Error, ErrorKind};
+use crate::base::error::{Error, ErrorKind};
 use crate::lang::program::Output;
 use crate::strategy::Advice;
 use crate::study::Strategies;

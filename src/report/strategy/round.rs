@@ -5,10 +5,11 @@ use std::io::{self, Write};
 use unicode_width::UnicodeWidthStr;
 
 use super::amount;
-use crate::lang::program::{Output, Value};
+use crate::base::value::Value;
+use crate::lang::program::Output;
+use crate::report::document::{Block, Page};
 use crate::report::numbers::counted;
 use crate::report::options::Options;
-use crate::report::page::{Block, Page};
 use crate::report::roll::acts_text;
 use crate::report::roll::steps::Act;
 use crate::report::text;

@@ -1,12 +1,12 @@
 //! Says where a choice's rules hold, so that none seems to cover more than was looked at.
 
-use crate::hint::{Change, Hint};
-use crate::lang::program::Value;
+use crate::base::hint::{Change, Hint};
+use crate::base::value::Value;
+use crate::base::words::listed;
+use crate::report::document::Block;
 use crate::report::numbers::grouped;
-use crate::report::page::Block;
 use crate::strategy::Advice;
 use crate::strategy::scope::{Scope, values};
-use crate::words::listed;
 
 /// Such as "in the first pass, while a = 1". `None` if the advice holds for the whole game.
 pub fn phrase(advice: &Advice<'_>) -> Option<String> {

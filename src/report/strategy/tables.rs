@@ -2,13 +2,13 @@
 
 use super::rules::{Rules, Run};
 use super::{amount, scope};
-use crate::hint::{Change, Hint};
-use crate::lang::program::{Output, Value};
-use crate::report::labels;
+use crate::base::hint::{Change, Hint};
+use crate::base::value::Value;
+use crate::lang::program::Output;
+use crate::report::document::{Block, Page, Table};
 use crate::report::numbers::counted;
 use crate::report::options::Options;
-use crate::report::page::{Block, Page, Table};
-use crate::report::text;
+use crate::report::{labels, text};
 use crate::strategy::scope::Scope;
 use crate::strategy::{Advice, Strategy};
 use crate::study::Strategies;

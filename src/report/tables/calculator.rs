@@ -3,11 +3,11 @@
 use std::cmp::Reverse;
 
 use super::measures;
-use crate::lang::program::Value;
+use crate::base::value::Value;
 use crate::report::distribution::{Distribution, Kind};
+use crate::report::document::{Block, Page, Table};
 use crate::report::numbers::rounded_percent;
 use crate::report::options::{Options, Sort};
-use crate::report::page::{Block, Page, Table};
 use crate::report::rows::{Row, Rows};
 
 /// `distributions` are the run, and then its exact odds if they were asked for.

@@ -4,10 +4,10 @@ use unicode_width::UnicodeWidthStr;
 
 use super::measures;
 use crate::report::distribution::{Distribution, Kind};
+use crate::report::document::{Block, Page, Table};
 use crate::report::labels::Labels;
 use crate::report::numbers::rounded_percent;
 use crate::report::options::Options;
-use crate::report::page::{Block, Page, Table};
 use crate::report::rows::Rows;
 
 /// Longer labels than this head their columns by a number.

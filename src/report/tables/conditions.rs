@@ -1,9 +1,9 @@
 //! Says how many of the plays `given` keeps.
 
 use crate::exact::odds::Odds;
+use crate::report::document::{Block, Page, Table};
 use crate::report::labels::Labels;
 use crate::report::numbers::{counted, grouped, percent, short_fraction};
-use crate::report::page::{Block, Page, Table};
 use crate::study::results::{Entry, Results};
 
 /// With more cases than this, only the least and the greatest share are given.

@@ -3,10 +3,10 @@
 use indexmap::IndexMap;
 
 use crate::report::distribution::{Distribution, Kind};
+use crate::report::document::{Block, Page, Table};
 use crate::report::labels::Labels;
 use crate::report::numbers::rounded_percent;
 use crate::report::options::Options;
-use crate::report::page::{Block, Page, Table};
 
 /// A cell holds the chance of yes for a question, and the mean for a number.
 pub fn add(

@@ -1,8 +1,8 @@
 //! The few figures that sum a distribution up, in words.
 
 use crate::report::distribution::Distribution;
+use crate::report::document::Block;
 use crate::report::options::Options;
-use crate::report::page::Block;
 use crate::report::text::{self, shorten};
 
 /// The most tied values that are named.

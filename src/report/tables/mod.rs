@@ -10,9 +10,9 @@ mod remainders;
 mod single;
 
 use super::distribution::{ByKind, Distribution, Kind};
+use super::document::{Block, Page};
 use super::labels::Labels;
 use super::options::Options;
-use super::page::{Block, Page};
 use crate::study::results::Results;
 
 const WHAT_DISTANCE_IS: &str =

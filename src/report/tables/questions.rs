@@ -2,10 +2,10 @@
 
 use super::measures;
 use crate::report::distribution::Distribution;
+use crate::report::document::Table;
 use crate::report::labels::Labels;
 use crate::report::numbers::{grouped, one_in, round_step, short_fraction};
 use crate::report::options::{Options, Sort};
-use crate::report::page::Table;
 
 /// A cut tail below this share of the chance of yes does not show in the answer.
 const UNSEEN_SHARE: f64 = 1e-4;

@@ -1,14 +1,14 @@
 //! Says what is in no outcome: the plays that never end, and the tail that was cut off.
 
+use crate::base::hint::{Change, Hint};
+use crate::base::words::listed;
 use crate::exact::odds::Odds;
-use crate::hint::{Change, Hint};
 use crate::interpret::limits::RUNAWAY;
+use crate::report::document::{Block, Page};
 use crate::report::labels::Labels;
 use crate::report::numbers::{chance, percent, short_fraction};
-use crate::report::page::{Block, Page};
 use crate::report::text;
 use crate::study::results::Results;
-use crate::words::listed;
 
 /// The tail that is offered has so many more zeros, down to the least that the solver takes.
 const FURTHER_ZEROS: f64 = 10.0;

@@ -5,9 +5,9 @@ use std::slice;
 use super::measures;
 use crate::exact::odds::Odds;
 use crate::report::distribution::{Distribution, Kind};
+use crate::report::document::{Block, Page, Table};
 use crate::report::numbers::short_fraction;
 use crate::report::options::{Options, Sort};
-use crate::report::page::{Block, Page, Table};
 use crate::report::rows::Rows;
 
 pub fn add(page: &mut Page, kind: Kind, distribution: &Distribution<'_>, options: &Options) {
