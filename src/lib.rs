@@ -51,11 +51,13 @@
 
 mod anydice;
 mod base;
+mod best_play;
 mod diagnose;
 mod die;
 mod exact;
 pub mod fairness;
 pub mod games;
+mod program;
 
 #[cfg(any(doc, doctest))]
 #[doc = include_str!("../docs/library.md")]
@@ -67,7 +69,6 @@ mod markov;
 pub mod report;
 mod roll;
 mod simulate;
-pub mod strategy;
 pub mod study;
 
 #[cfg(feature = "logs")]
@@ -79,6 +80,8 @@ pub use base::hint::{Change, Hint, Rewrite};
 pub use base::value::Value;
 pub use die::{Die, DieError, RollingDie, Toss, delta_game};
 pub use exact::{Detail, Odds, Solver};
-pub use lang::{Output, Program, Template};
+pub use lang::compiled::{Output, Program};
+pub use program::strategy;
+pub use program::template::Template;
 pub use roll::{Event, Play, RolledDie, Roller};
 pub use simulate::{Series, Simulator, Tally};

@@ -18,7 +18,7 @@ mod value;
 
 use crate::base::fault::Result;
 use crate::exact::{Algebra, Odds};
-use crate::lang::program::{Output, Program};
+use crate::lang::compiled::{Output, Program};
 use ast::Script;
 use interpreter::Interpreter;
 

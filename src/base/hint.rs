@@ -48,7 +48,7 @@ pub enum Change {
     At {
         /// The variable.
         name: String,
-        /// Its value, as [`Strategy::advice`](crate::strategy::Strategy::advice) takes it.
+        /// Its value, as [`Strategy::advice`](crate::best_play::Strategy::advice) takes it.
         value: String,
     },
     /// Test a log against this die, or with `None` against one that the user names.

@@ -24,9 +24,9 @@ use crate::base::value::Value;
 use crate::base::weights::ordered::OrderedMap;
 use crate::interpret::limits::step_limit;
 use crate::interpret::player::{Player, Watch};
+use crate::lang::compiled::Program;
 use crate::lang::ir::{Arm, Expr, Kind, Level, Part, Slot};
 use crate::lang::ops::{Binary, Unary};
-use crate::lang::program::Program;
 
 /// Following an explosion past its cut, to reach a cap, may cost this much each time.
 const DEEPER_WORK: f64 = 2e7;

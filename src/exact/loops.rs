@@ -9,7 +9,7 @@ use super::table::{State, Table};
 use super::{blame, throws};
 use crate::base::fault::Result;
 use crate::base::weights::ordered::OrderedMap;
-use crate::lang::program::Variable;
+use crate::lang::compiled::Variable;
 use crate::markov::{Depth, Endings, Explorer, walk_lazily};
 
 /// A chain with this many nodes may have no last one, and is cut off if that loses next to nothing.

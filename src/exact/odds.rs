@@ -15,7 +15,7 @@ use crate::base::fraction::Fraction;
 use crate::base::meter::Meter;
 use crate::base::value::Value;
 use crate::base::weights::list::mass;
-use crate::lang::program::Program;
+use crate::lang::compiled::Program;
 
 /// The distribution of one output: exact where that is affordable, and otherwise bounded.
 ///

@@ -12,8 +12,8 @@ use crate::base::cost::{OVERHEAD, bytes};
 use crate::base::error::ErrorKind;
 use crate::base::fault::{Fault, Result, Span};
 use crate::base::meter::Meter;
+use crate::lang::compiled::Program;
 use crate::lang::ir::{Expr, Pool, Slot};
-use crate::lang::program::Program;
 
 /// So little of an explosion that not even a value at the limit of 64 bits could make it matter.
 const CUT: f64 = 1e-36;

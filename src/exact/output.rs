@@ -11,10 +11,10 @@ use crate::base::error::ErrorKind;
 use crate::base::fault::{Fault, Result, overflow};
 use crate::base::hint::Change;
 use crate::base::weights::fixed::LEAST_TAIL;
+use crate::lang::compiled::Output;
 use crate::lang::ir::{Expr, Kind, Pool, Query, Stmt};
 use crate::lang::passes::prune::slice_endings;
 use crate::lang::passes::size::{ANY_PASSES, size};
-use crate::lang::program::Output;
 
 /// Once the whole cannot be exact, a part of it stays so if that costs no more than this.
 pub(super) const CHEAP_WORK: f64 = 1e6;

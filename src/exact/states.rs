@@ -14,12 +14,12 @@ use crate::base::fraction::Fraction;
 use crate::base::weights::list::mass;
 use crate::base::weights::totals::ratio;
 use crate::interpret::start::{State, States};
+use crate::lang::compiled::{Endless, Program};
 use crate::lang::ir::{
     Chosen, DISCARDED, Expr, Kind, LoopKind, Pick, Policy, Pool, Query, SharedPolicy, Slot, Stmt,
 };
 use crate::lang::ops::Reading;
 use crate::lang::passes::prune::prune;
-use crate::lang::program::{Endless, Program};
 
 /// Explosions are followed this far, so a turn of fate must be rarer than this to be missed.
 const CUT: f64 = 1e-40;

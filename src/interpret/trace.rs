@@ -4,9 +4,9 @@ use rustc_hash::FxHashMap;
 
 use crate::base::fault::Span;
 use crate::base::value::Value;
+use crate::lang::compiled::Program;
 use crate::lang::ir::{Loop, Pick, Slot};
 use crate::lang::ops::Reading;
-use crate::lang::program::Program;
 
 /// Dice, variables and events beyond this many are played but not recorded.
 const MAX_RECORDED: usize = 100_000;

@@ -9,18 +9,14 @@
 //! tool's whole language.
 
 pub(crate) mod check;
-pub(crate) mod definitions;
+pub(crate) mod compiled;
 pub(crate) mod filter;
 pub(crate) mod ir;
 pub(crate) mod normalize;
 pub(crate) mod ops;
 pub(crate) mod passes;
-pub(crate) mod program;
 pub(crate) mod source;
 pub(crate) mod syntax;
-pub(crate) mod template;
 pub(crate) mod throw;
 
 pub(crate) use check::no_such_player;
-pub use program::{Output, Program};
-pub use template::Template;

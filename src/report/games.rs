@@ -9,7 +9,7 @@ use super::export::csv::{CsvRows, text_cell};
 use super::export::json::{self, FORMAT};
 use super::options::{Format, Options};
 use crate::games::Game;
-use crate::lang::template::Template;
+use crate::program::template::Template;
 
 #[derive(Serialize)]
 struct GamesJson {

@@ -13,7 +13,7 @@ use crate::base::fault::{Fault, Result};
 use crate::interpret::limits::{DEFAULT_STEPS, step_limit, too_rare};
 use crate::interpret::player::Player;
 use crate::interpret::trace::Tracer;
-use crate::lang::program::Program;
+use crate::lang::compiled::Program;
 
 /// Plays a program again and again from one seed.
 ///

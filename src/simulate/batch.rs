@@ -11,7 +11,7 @@ use super::stored::MAX_STORED_DICE;
 use crate::base::fault::{Result, overflow};
 use crate::die::lane::Cpu;
 use crate::interpret::player::{Player, Watch};
-use crate::lang::program::Program;
+use crate::lang::compiled::Program;
 
 /// A column for each variable of a larger program would take too much memory.
 const MAX_COLUMN_VARIABLES: usize = 1 << 15;

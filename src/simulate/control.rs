@@ -6,9 +6,9 @@ use super::machine::{Machine, Outcome, Stop};
 use super::stored::Dice;
 use super::transfer::Traffic;
 use crate::interpret::player::Player;
+use crate::lang::compiled::Program;
 use crate::lang::ir::{DISCARDED, Expr, Facts, Kind, Level, Loop, Slot, Stmt};
 use crate::lang::ops::Binary;
-use crate::lang::program::Program;
 
 /// So few plays finish a loop sooner one by one.
 const FEW_PLAYS: usize = 6;

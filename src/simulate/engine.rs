@@ -9,7 +9,7 @@ use super::tally::Counter;
 use crate::die::lane::Cpu;
 use crate::die::words::Source;
 use crate::interpret::player::Player;
-use crate::lang::program::{Endless, Program};
+use crate::lang::compiled::{Endless, Program};
 
 /// For each output, its value in each play.
 pub(super) type Numbers = Vec<Vec<i64>>;

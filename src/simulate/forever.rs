@@ -15,7 +15,7 @@ use super::machine::{Machine, Outcome, Stop};
 use super::stored::Dice;
 use crate::die::bulk::BLOCK;
 use crate::interpret::start::{Start, States, WarmUp};
-use crate::lang::program::Endless;
+use crate::lang::compiled::Endless;
 
 /// The most values that the games of one batch give, which bounds its memory.
 const MOST_VALUES: usize = 1 << 17;

@@ -14,9 +14,9 @@ use crate::die::bulk::{BLOCK, Stream};
 use crate::die::lane::Cpu;
 use crate::interpret::limits::too_many_steps;
 use crate::interpret::player::{Player, Watch};
+use crate::lang::compiled::Program;
 use crate::lang::ir::{Arm, DISCARDED, Expr, Kind};
 use crate::lang::ops::{Binary, Unary};
-use crate::lang::program::Program;
 
 /// Why a batch did not finish.
 pub(super) enum Stop {

@@ -53,7 +53,7 @@ use crate::base::error::Error;
 use crate::base::threads::thread_count;
 use crate::base::value::Value;
 use crate::die::lane::Cpu;
-use crate::lang::program::Program;
+use crate::lang::compiled::Program;
 
 type Progress<'a> = Box<dyn Fn(u64) -> ControlFlow<()> + Send + Sync + 'a>;
 

@@ -1,10 +1,9 @@
 //! Finds out, with little work, whether simulating a program is worth advising.
 
+use super::Simulator;
 use crate::interpret::limits::step_limit;
 use crate::interpret::player::Player;
-use crate::lang::program::Program;
-
-use super::Simulator;
+use crate::lang::compiled::Program;
 
 const MOST_PLAYS: usize = 100_000;
 /// All the plays together may take so many times the steps that one may. If their length has no

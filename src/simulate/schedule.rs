@@ -19,7 +19,7 @@ use crate::base::error::{Error, ErrorKind};
 use crate::base::fault::{Fault, Result};
 use crate::die::bulk::BLOCK;
 use crate::interpret::limits::step_limit;
-use crate::lang::program::Program;
+use crate::lang::compiled::Program;
 
 /// The most batches that a thread takes at once.
 const MAX_CLAIM: u64 = 8;

@@ -16,8 +16,8 @@ use crate::exact::Solver;
 use crate::interpret::limits::{RUNAWAY, grows_for_ever, step_limit, tenfold_budget};
 use crate::interpret::player::{Player, Watch};
 use crate::interpret::start::Start;
+use crate::lang::compiled::{Endless, Program};
 use crate::lang::ir::Slot;
-use crate::lang::program::{Endless, Program};
 
 /// The exact engine gets this share of the budget at first, and all of it if the trial fails.
 const CHEAP_SHARE: f64 = 0.05;

@@ -3,8 +3,8 @@
 use super::column::SEGMENT;
 use super::stored::MAX_STORED_DICE;
 use crate::die::bulk::BLOCK;
+use crate::lang::compiled::Program;
 use crate::lang::ir::{Level, Part};
-use crate::lang::program::Program;
 
 /// The lanes of all variables together that stay in the cache.
 const LANES_IN_CACHE: usize = 1 << 19;

@@ -8,7 +8,7 @@ use crate::base::fault::{Fault, Result};
 use crate::base::value::Value;
 use crate::die::bulk::BLOCK;
 use crate::die::lane::{Cpu, Lane};
-use crate::lang::program::{Output, Program};
+use crate::lang::compiled::{Output, Program};
 
 const MAX_DISTINCT: usize = 5_000_000;
 /// Values this close together are counted as bytes, which SIMD does faster than a table.

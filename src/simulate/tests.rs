@@ -10,7 +10,7 @@ use super::machine::{Machine, Stop};
 use crate::die::lane::Cpu;
 use crate::games;
 use crate::interpret::start::{Start, WarmUp};
-use crate::lang::program::Program;
+use crate::lang::compiled::Program;
 
 fn programs() -> impl Iterator<Item = Program> {
     let rolls = [

@@ -2,9 +2,9 @@
 
 use std::collections::BTreeSet;
 
+use crate::lang::compiled::{Endless, Output, Program, Variable};
 use crate::lang::ir::{Expr, Kind, Pool, Query, Slot, Stmt};
 use crate::lang::ops::{Binary, Compare, Reading};
-use crate::lang::program::{Endless, Output, Program, Variable};
 
 /// What one output of the rewritten game shows.
 #[derive(Clone, Copy)]

@@ -17,6 +17,7 @@
 
 pub(crate) mod case;
 mod count;
+mod definitions;
 mod queue;
 mod referral;
 pub(crate) mod results;

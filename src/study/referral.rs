@@ -7,7 +7,7 @@ use crate::base::error::Error;
 use crate::base::hint::Change;
 use crate::exact::Solver;
 use crate::interpret::limits::TOO_MANY_STEPS;
-use crate::lang::program::Program;
+use crate::lang::compiled::Program;
 use crate::simulate::Simulator;
 
 /// Where a game can get stuck among few states, this share of the budget finds out.

@@ -6,7 +6,7 @@ use indexmap::IndexSet;
 
 use super::case::Case;
 use crate::exact::odds::Odds;
-use crate::lang::program::Output;
+use crate::lang::compiled::Output;
 use crate::simulate::Tally;
 
 /// The exact odds of a [`Study`](super::Study), what came up when it was played, or both.

@@ -14,11 +14,11 @@ use super::results::{Entry, Results, Runs};
 use super::strategies::{Strategies, Worth};
 use crate::base::error::{Error, ErrorKind};
 use crate::base::threads::thread_count;
+use crate::best_play::Strategist;
 use crate::exact::{Detail, Solver};
-use crate::lang::program::Program;
+use crate::lang::compiled::Program;
 use crate::roll::{Play, Roller};
 use crate::simulate::{Series, Simulator, Tally};
-use crate::strategy::Strategist;
 
 const STACK_BYTES: usize = 8 << 20;
 

@@ -1,11 +1,11 @@
 //! What a prompt remembers from one entry to the next.
 
 use super::case::Study;
+use super::definitions::Definitions;
 use super::setting::Setting;
 use crate::base::error::Error;
 use crate::games;
-use crate::lang::definitions::Definitions;
-use crate::lang::template::Template;
+use crate::program::template::Template;
 
 /// The state of a prompt: it keeps each `def` for the entries that follow.
 ///

@@ -2,7 +2,7 @@
 
 use crate::base::error::{Error, ErrorKind};
 use crate::base::hint::Change;
-use crate::lang::template::Template;
+use crate::program::template::Template;
 
 /// The most cases that one program of a study may have.
 pub(super) const MAX_COMBINATIONS: usize = 10_000;

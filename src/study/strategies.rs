@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use super::case::Case;
 use crate::base::fraction::Fraction;
-use crate::strategy::Strategy;
+use crate::best_play::Strategy;
 
 /// What [`Runner::strategies`](super::Runner::strategies) found.
 #[derive(Clone, Debug)]

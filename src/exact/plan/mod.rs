@@ -32,9 +32,9 @@ use crate::base::cost;
 use crate::base::fault::{Result, Span};
 use crate::base::meter::Meter;
 use crate::interpret::player::Player;
+use crate::lang::compiled::Program;
 use crate::lang::ir::{Expr, Kind, LoopKind, Slot, Stmt};
 use crate::lang::passes::prune::prune;
-use crate::lang::program::Program;
 
 /// Longer lists of statements are run as they are, since arranging them takes quadratic time.
 const MAX_ARRANGED: usize = 2000;

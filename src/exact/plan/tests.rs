@@ -3,9 +3,9 @@
 use super::{Action, Layout, Planner, Step};
 use crate::base::meter::Meter;
 use crate::interpret::player::Player;
+use crate::lang::compiled::Program;
 use crate::lang::ir::print;
 use crate::lang::passes::prune::slice_outputs;
-use crate::lang::program::Program;
 
 /// The program as it was checked, and the plan for its first output.
 fn planned(text: &str) -> String {

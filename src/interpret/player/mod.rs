@@ -10,8 +10,8 @@ use rand_xoshiro::Xoshiro256PlusPlus;
 use super::limits::{check_held, check_operations, reserve, too_many_steps};
 use super::trace::{Mark, Tracer};
 use crate::base::fault::{Fault, Result};
+use crate::lang::compiled::Program;
 use crate::lang::ir::{DISCARDED, Expr, Kind, Loop, LoopKind, Pool, Stmt};
-use crate::lang::program::Program;
 
 /// Asked now and then whether the work should go on.
 pub(crate) type Watch<'a> = &'a (dyn Fn() -> bool + Sync);

@@ -5,8 +5,8 @@ use super::typed::{Checked, CheckedPool, Type};
 use super::{Binding, Checker};
 use crate::base::error::ErrorKind;
 use crate::base::fault::{Fault, Result, Site, Span};
+use crate::lang::compiled::{Goal, Variable};
 use crate::lang::ir::{self, Choice, Expr, Facts, Kind, Level, Pool, Stmt};
-use crate::lang::program::{Goal, Variable};
 use crate::lang::syntax::ast::{Ast, Choose};
 
 impl<'a> Checker<'a> {

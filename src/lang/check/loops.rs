@@ -4,9 +4,9 @@ use super::options::Options;
 use super::typed::{Checked, CheckedPool, Type};
 use super::{Binding, Checker};
 use crate::base::fault::{Result, Site, Span};
+use crate::lang::compiled::Variable;
 use crate::lang::ir::{Arm, Expr, Kind, Loop, LoopKind, Pool, Query, Slot, Stmt};
 use crate::lang::ops::{Binary, Compare, Keep, Reading, Unary};
-use crate::lang::program::Variable;
 use crate::lang::syntax::ast::{self, For, LoopForm};
 
 impl<'a> Checker<'a> {

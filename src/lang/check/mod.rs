@@ -23,8 +23,8 @@ use rustc_hash::{FxBuildHasher, FxHashMap, FxHashSet};
 
 pub(crate) use choose::no_such_player;
 
+use super::compiled::{Goal, Output, Program, Variable};
 use super::ir::{self, MAX_DEPTH, Slot};
-use super::program::{Goal, Output, Program, Variable};
 use super::source::Sources;
 use super::syntax::ast::{Script, Statement};
 use crate::base::error::ErrorKind;

@@ -3,9 +3,9 @@
 use super::Checker;
 use super::typed::{Checked, CheckedPool, Size, Type};
 use crate::base::fault::{Fault, Result, Site, Span};
+use crate::lang::compiled::Variable;
 use crate::lang::ir::{DieRule, Expr, Label, Pool, Query, Stmt};
 use crate::lang::ops::{Binary, Keep, Reading};
-use crate::lang::program::Variable;
 use crate::lang::syntax::ast::{Ast, Syntax};
 
 const MOST_COPIES: i64 = 100;

@@ -3,9 +3,9 @@
 use super::Checker;
 use super::typed::Type;
 use crate::base::fault::{Fault, Result, Span};
+use crate::lang::compiled::{Output, Variable};
 use crate::lang::ir::{Expr, Kind, Stmt};
 use crate::lang::ops::{Binary, Compare};
-use crate::lang::program::{Output, Variable};
 use crate::lang::syntax::ast::{Ast, Block, Statement, Syntax};
 
 impl<'a> Checker<'a> {

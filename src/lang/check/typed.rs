@@ -2,9 +2,9 @@
 
 use super::{Binding, Checker};
 use crate::base::fault::{Fault, Result, Site, Span};
+use crate::lang::compiled::Variable;
 use crate::lang::ir::{Expr, Pool, Query, Stmt};
 use crate::lang::ops::{Binary, Reading};
-use crate::lang::program::Variable;
 use crate::lang::syntax::ast::{Ast, Operator, Syntax};
 
 #[derive(Clone, Copy, Debug, PartialEq)]

@@ -3,9 +3,9 @@
 use super::typed::{Checked, CheckedPool, Size, Type};
 use super::{Binding, Checker};
 use crate::base::fault::{Fault, Result, Site, Span};
+use crate::lang::compiled::Variable;
 use crate::lang::ir::{Expr, Pool, Slot, Stmt};
 use crate::lang::ops::Binary;
-use crate::lang::program::Variable;
 use crate::lang::syntax::ast::{Ast, Declaration, Holder, Syntax};
 
 #[derive(Clone, Copy)]

@@ -10,9 +10,9 @@ use super::rewrite::zeroed;
 use crate::base::cost;
 use crate::base::fault::{Result, Span};
 use crate::base::meter::Meter;
+use crate::lang::compiled::Program;
 use crate::lang::ir::{Expr, Kind, Loop, Query, Slot, Stmt};
 use crate::lang::ops::Reading;
-use crate::lang::program::Program;
 
 /// For each output, the program as a block that gives just that value.
 pub(crate) fn slice_outputs(

@@ -4,12 +4,12 @@ use serde_json::{Value as Json, json};
 
 use super::{blocks, rolls};
 use crate::base::value::Value;
+use crate::best_play::{Advice, Round, Strategy};
 use crate::report::options::Options;
 use crate::report::strategy::round::{briefing, grade, lines, result, summary};
 use crate::report::strategy::{map, tables};
 use crate::report::text::{self, shorten};
 use crate::roll::Event;
-use crate::strategy::{Advice, Round, Strategy};
 use crate::study::Strategies;
 
 const MOST_LINES: usize = 40;

@@ -3,7 +3,7 @@
 use serde::{Serialize, Serializer};
 
 use super::csv::text_cell;
-use crate::lang::program::Output;
+use crate::lang::compiled::Output;
 use crate::report::text::shorten;
 use crate::study::case::Case;
 use crate::study::results::Entry;

@@ -7,11 +7,11 @@ use serde::{Serialize, Serializer};
 use super::tables::is_maximized;
 use crate::base::fraction::Fraction;
 use crate::base::value::Value;
+use crate::best_play::{Advice, Position};
 use crate::report::export::csv::{CsvRows, number_cell, text_cell, value_cell};
 use crate::report::export::identity::Identity;
 use crate::report::export::json::{self, FORMAT, Json};
 use crate::report::options::Options;
-use crate::strategy::{Advice, Position};
 use crate::study::Strategies;
 use crate::study::strategies::Worth;
 

@@ -5,9 +5,9 @@ use std::collections::BTreeMap;
 use serde::Serialize;
 
 use super::rules::Rules;
+use crate::best_play::Advice;
 use crate::report::numbers::round_step;
 use crate::report::text::{self, shorten};
-use crate::strategy::Advice;
 
 const MOST_MAPS: usize = 4;
 /// An axis with more values than this shows only some, evenly spaced.

@@ -15,12 +15,12 @@ pub use round::RoundWriter;
 use super::numbers::{percent, rounded, rounded_percent};
 use super::options::{Format, Options};
 use crate::base::error::{Error, ErrorKind};
-use crate::lang::program::Output;
-use crate::strategy::Advice;
+use crate::best_play::Advice;
+use crate::lang::compiled::Output;
 use crate::study::Strategies;
 
 /// Writes the value of best play, and then the advice. If that is for [some
-/// values](crate::strategy::Strategy::advice) only, each option is listed with what it loses.
+/// values](crate::best_play::Strategy::advice) only, each option is listed with what it loses.
 /// Tables and JSON cut a long list, unless [`Options::all_rows`] is set.
 ///
 /// # Errors

@@ -6,7 +6,8 @@ use unicode_width::UnicodeWidthStr;
 
 use super::amount;
 use crate::base::value::Value;
-use crate::lang::program::Output;
+use crate::best_play::{Decision, Position, Round, Strategy};
+use crate::lang::compiled::Output;
 use crate::report::document::{Block, Page};
 use crate::report::numbers::counted;
 use crate::report::options::Options;
@@ -14,7 +15,6 @@ use crate::report::roll::acts_text;
 use crate::report::roll::steps::Act;
 use crate::report::text;
 use crate::roll::Event;
-use crate::strategy::{Decision, Position, Round, Strategy};
 
 /// Of what happens between two moves, only the last so many lines are shown.
 const MOST_LINES: usize = 60;

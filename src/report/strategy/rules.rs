@@ -4,7 +4,7 @@
 use rustc_hash::FxHashMap;
 use smallvec::SmallVec;
 
-use crate::strategy::advice::{Advice, Ranked};
+use crate::best_play::advice::{Advice, Ranked};
 
 /// The ranks from one to another. An open end takes all that there are on its side.
 #[derive(Clone, Copy, Default, PartialEq)]

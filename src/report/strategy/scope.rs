@@ -3,10 +3,10 @@
 use crate::base::hint::{Change, Hint};
 use crate::base::value::Value;
 use crate::base::words::listed;
+use crate::best_play::Advice;
+use crate::best_play::scope::{Scope, values};
 use crate::report::document::Block;
 use crate::report::numbers::grouped;
-use crate::strategy::Advice;
-use crate::strategy::scope::{Scope, values};
 
 /// Such as "in the first pass, while a = 1". `None` if the advice holds for the whole game.
 pub fn phrase(advice: &Advice<'_>) -> Option<String> {

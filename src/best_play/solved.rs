@@ -18,10 +18,10 @@ use crate::base::error::ErrorKind;
 use crate::base::fault::{Fault, Result};
 use crate::base::hint::Change;
 use crate::base::meter::Meter;
+use crate::lang::compiled::{Goal, Program};
 use crate::lang::ir::{self, Chosen, Expr, Pick, Policy, Pool, Query, SharedPolicy, Slot, Stmt};
 use crate::lang::ops::Reading;
 use crate::lang::passes::classes::Classes;
-use crate::lang::program::{Goal, Program};
 use crate::markov::decide::Mover;
 
 /// How many passes are kept after they were solved again.

@@ -4,15 +4,15 @@ use std::fmt;
 use std::str::FromStr;
 use std::sync::Arc;
 
-use super::check::{self, Setting};
-use super::normalize::normalize_line_ends;
-use super::program::Program;
-use super::source::{Origin, Source, Sources};
-use super::syntax::ast::{Block, Def, Footprint, Script, Statement};
-use super::syntax::parser;
 use crate::base::error::{Error, ErrorKind, printable};
 use crate::base::fault::{Fault, Span};
 use crate::base::hint::{Change, Dialect};
+use crate::lang::check::{self, Setting};
+use crate::lang::compiled::Program;
+use crate::lang::normalize::normalize_line_ends;
+use crate::lang::source::{Origin, Source, Sources};
+use crate::lang::syntax::ast::{Block, Def, Footprint, Script, Statement};
+use crate::lang::syntax::parser;
 use crate::{anydice, diagnose};
 
 const MAX_TEXT: usize = 16 << 20;
@@ -26,8 +26,8 @@ const MAX_TEXT: usize = 16 << 20;
 /// # Ok::<(), astragal::Error>(())
 /// ```
 pub struct Template {
-    pub(super) script: Script,
-    pub(super) sources: Sources,
+    pub(crate) script: Script,
+    pub(crate) sources: Sources,
     /// The name of its file or game.
     pub(crate) name: Option<String>,
     /// For that dialect. `script` is then empty.
@@ -98,7 +98,7 @@ impl Template {
     }
 
     /// Parses a text that follows those in `sources`.
-    pub(super) fn read(
+    pub(crate) fn read(
         mut sources: Sources,
         name: Option<String>,
         text: &str,
@@ -177,7 +177,7 @@ impl Template {
             })
     }
 
-    pub(super) fn defs(&self) -> impl Iterator<Item = &Arc<Def>> {
+    pub(crate) fn defs(&self) -> impl Iterator<Item = &Arc<Def>> {
         self.script.body.statements.iter().filter_map(|statement| match statement {
             Statement::Def(def) => Some(def),
             _ => None,

@@ -5,10 +5,10 @@ use rustc_hash::FxHashMap;
 use crate::base::fault::Result;
 use crate::base::meter::Meter;
 use crate::exact::prune;
+use crate::lang::compiled::Program;
 use crate::lang::ir::{Expr, Kind, Level, Part, Pool, Query, Slot, Stmt};
 use crate::lang::passes::additions::slope;
 use crate::lang::passes::rewrite::Rewriter;
-use crate::lang::program::Program;
 
 pub(super) struct Simplified {
     pub stmts: Vec<Stmt>,

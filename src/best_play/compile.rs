@@ -7,9 +7,9 @@ use super::liveness;
 use super::simplify::{Simplified, simplify};
 use crate::base::fault::{Result, Span, overflow};
 use crate::base::meter::Meter;
+use crate::lang::compiled::{Goal, Program, Variable};
 use crate::lang::ir::{self, Arm, Choice, Expr, Kind, Loop, LoopKind, Pool, Slot, Stmt};
 use crate::lang::ops::{Binary, Compare, Unary};
-use crate::lang::program::{Goal, Program, Variable};
 
 pub(super) fn compile(program: &Program, goal: Goal, meter: &Meter<'_>) -> Result<Code> {
     let mut program = Program { at_best_play: Default::default(), ..program.clone() };

@@ -22,7 +22,7 @@ use crate::base::words::listed;
 /// Of a game that is solved pass by pass, so many passes are listed. If more are asked for, one is.
 const MOST_PASSES: usize = 40;
 
-/// What to do at one `choose`, from [`Strategy::advice`](super::Strategy::advice).
+/// What to do at one `choose`, from [`Strategy::advice`](crate::best_play::Strategy::advice).
 pub struct Advice<'a> {
     solved: &'a Solved,
     choice: &'a Choosing,

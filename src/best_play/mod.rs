@@ -58,7 +58,7 @@ use crate::base::fault::{Fault, Result};
 use crate::base::fraction::Fraction;
 use crate::base::meter::Meter;
 use crate::base::threads::thread_count;
-use crate::lang::program::{Output, Program};
+use crate::lang::compiled::{Output, Program};
 use solved::Solved;
 
 type Progress<'a> = Box<dyn Fn(f64) -> ControlFlow<()> + Send + Sync + 'a>;

@@ -1,14 +1,14 @@
 //! A game as a flat list of operations on numbered registers, which can stop and go on anywhere.
 //!
-//! The first registers are the program's slots. A pool is its number among the [`Pools`](super::pools).
+//! The first registers are the program's slots. A pool is its number among the [`Pools`](crate::best_play::pools).
 
 use rustc_hash::FxHashMap;
 
 use crate::base::fault::Span;
+use crate::lang::compiled::Program;
 use crate::lang::ir::{Expr, Pool, Slot};
 use crate::lang::ops::{Binary, Compare, Unary};
 use crate::lang::passes::classes::Classes;
-use crate::lang::program::Program;
 
 pub(super) type Register = u32;
 /// The place of an operation.

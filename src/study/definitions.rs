@@ -4,10 +4,10 @@ use std::sync::Arc;
 
 use rustc_hash::FxHashSet;
 
-use super::source::Sources;
-use super::syntax::ast::{Def, Statement};
-use super::template::Template;
 use crate::base::error::Error;
+use crate::lang::source::Sources;
+use crate::lang::syntax::ast::{Def, Statement};
+use crate::program::template::Template;
 
 /// In order: each sees only the ones before it.
 #[derive(Clone, Debug, Default)]

@@ -20,7 +20,7 @@ use crate::interpret::trace::Tracer;
 use crate::lang::ir::{Chosen, Pick, Policy};
 use crate::roll::Play;
 
-/// A game so far, from [`Strategy::play`](super::Strategy::play).
+/// A game so far, from [`Strategy::play`](crate::best_play::Strategy::play).
 #[derive(Clone, Debug)]
 #[non_exhaustive]
 pub struct Round {

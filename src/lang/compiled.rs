@@ -125,7 +125,7 @@ impl Program {
     }
 
     /// It has one output, which stands for all that it will give.
-    pub(super) fn of_anydice(script: Arc<anydice::ast::Script>, sources: Sources) -> Self {
+    pub(crate) fn of_anydice(script: Arc<anydice::ast::Script>, sources: Sources) -> Self {
         Self {
             body: Vec::new(),
             outputs: vec![Output::of_number("AnyDice".to_owned())],

@@ -29,7 +29,7 @@ pub struct Offer {
     /// A number, a text or a pool.
     pub option: Value,
     /// The mean of the goal, with best play from then on; of a [running
-    /// total](super::Strategy::has_running_total), only what is still to be added. `None` if the game
+    /// total](crate::best_play::Strategy::has_running_total), only what is still to be added. `None` if the game
     /// then cannot be made to end.
     pub value: Option<f64>,
     /// How much worse that is for the player than the best option. It is 0 for those that are as good.

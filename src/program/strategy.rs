@@ -1,0 +1,3 @@
+//! Best play.
+
+pub use crate::best_play::{Advice, Decision, Offer, Position, Round, Strategist, Strategy};
