@@ -4,7 +4,7 @@ use std::collections::HashMap;
 use std::time::Instant;
 
 use astragal::strategy::Strategist;
-use astragal::{Program, games};
+use astragal::{Limits, Program, games};
 
 const GOAL: usize = 100;
 
@@ -163,8 +163,13 @@ fn compare(game: &str, runs: usize, by_hand: fn() -> f64) {
     let program =
         Program::parse(games::find(game).expect("it is bundled").source()).expect("it is valid");
     let (theirs, their_value) = measure(&by_hand);
-    let (ours, value) =
-        measure(&|| Strategist::new().budget(10.0).solve(&program).expect("it fits").value());
+    let (ours, value) = measure(&|| {
+        Strategist::new()
+            .limits(Limits::new().budget(10.0))
+            .solve(&program)
+            .expect("it fits")
+            .value()
+    });
     assert!((value - their_value).abs() < 1e-9, "{game}: the values are {value} and {their_value}");
     println!("{game:18} {value:10.6} {theirs:8.2} s {ours:8.2} s {:6.1}x", ours / theirs);
 }

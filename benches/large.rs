@@ -3,7 +3,7 @@
 use std::time::Instant;
 
 use astragal::study::{Runner, Setting, Study};
-use astragal::{Detail, Template, games};
+use astragal::{Detail, Limits, Template, games};
 
 const DUEL: &str = "var a = 200; var b = 200; var rounds = 0
     while a > 0 and b > 0 {
@@ -28,7 +28,11 @@ fn measure(text: &str, settings: &[(&str, &str)]) -> f64 {
         let settings: Vec<Setting> = settings.iter().map(setting).collect();
         let template = Template::parse(text).expect("it is valid");
         let study = Study::new(&[template], &settings).expect("it is valid");
-        Runner::new().threads(0).detail(Detail::Summary).odds(&study).expect("it fits the budget");
+        Runner::new()
+            .limits(Limits::new().threads(0))
+            .detail(Detail::Summary)
+            .odds(&study)
+            .expect("it fits the budget");
         start.elapsed().as_secs_f64()
     };
     (0..2).map(timed).fold(f64::MAX, f64::min)

@@ -18,22 +18,17 @@ mod value;
 
 use crate::base::fault::Result;
 use crate::exact::{Algebra, Odds};
-use crate::lang::compiled::{Output, Program};
+use crate::lang::source::Sources;
 use ast::Script;
 use interpreter::Interpreter;
 
-impl Program {
-    /// The odds of each output, and a copy of the program that has their names and the run's notes.
-    pub(crate) fn run_anydice(
-        &self,
-        script: &Script,
-        algebra: Algebra<'_>,
-    ) -> Result<(Vec<Odds>, Self)> {
-        // On a small stack, each outermost call would otherwise have to get more of its own.
-        let interpreter = Interpreter::new(script, &self.sources, algebra);
-        let (outputs, notes) = stack::with_room_for_calls(|| interpreter.run())?;
-        let (names, odds): (Vec<String>, _) = outputs.into_iter().unzip();
-        let outputs = names.into_iter().map(Output::of_number).collect();
-        Ok((odds, Self { outputs, notes, ..self.clone() }))
-    }
+/// The name and the odds of each output, and the run's notes.
+pub(crate) fn run(
+    script: &Script,
+    sources: &Sources,
+    algebra: Algebra<'_>,
+) -> Result<(Vec<(String, Odds)>, Vec<String>)> {
+    let interpreter = Interpreter::new(script, sources, algebra);
+    // On a small stack, each outermost call would otherwise have to get more of its own.
+    stack::with_room_for_calls(|| interpreter.run())
 }

@@ -29,6 +29,30 @@ impl Fraction {
         Self(ratio.relax())
     }
 
+    pub(crate) fn to_ratio(&self) -> RBig {
+        self.0.clone().canonicalize()
+    }
+
+    /// The numerator and the denominator in lowest terms, as little-endian bytes. The numerator is
+    /// in two's complement, and the denominator has no sign.
+    ///
+    /// ```
+    /// let mean = astragal::Program::parse("-d6")?.odds()?[0].exact_mean().unwrap().to_bytes();
+    /// assert_eq!(mean, (vec![-7i8 as u8], vec![2]));
+    /// assert_eq!(astragal::Fraction::from_bytes(&mean.0, &mean.1).unwrap().to_f64(), -3.5);
+    /// # Ok::<(), astragal::Error>(())
+    /// ```
+    pub fn to_bytes(&self) -> (Vec<u8>, Vec<u8>) {
+        let (numerator, denominator) = self.to_ratio().into_parts();
+        (numerator.to_le_bytes().into(), denominator.to_le_bytes().into())
+    }
+
+    /// The reverse of [`to_bytes`](Self::to_bytes); `None` if the denominator is zero.
+    pub fn from_bytes(numerator: &[u8], denominator: &[u8]) -> Option<Self> {
+        let denominator = UBig::from_le_bytes(denominator);
+        (!denominator.is_zero()).then(|| Self::new(IBig::from_le_bytes(numerator), denominator))
+    }
+
     /// The numerator in lowest terms, in decimal digits, since it may have thousands.
     ///
     /// ```
@@ -37,12 +61,12 @@ impl Fraction {
     /// # Ok::<(), astragal::Error>(())
     /// ```
     pub fn numerator(&self) -> String {
-        self.0.clone().canonicalize().numerator().to_string()
+        self.to_ratio().numerator().to_string()
     }
 
     /// The denominator in lowest terms, in decimal digits. It is positive.
     pub fn denominator(&self) -> String {
-        self.0.clone().canonicalize().denominator().to_string()
+        self.to_ratio().denominator().to_string()
     }
 
     /// The nearest `f64`.
@@ -61,9 +85,15 @@ impl Fraction {
     }
 }
 
+impl From<i64> for Fraction {
+    fn from(whole: i64) -> Self {
+        Self::new(whole, UBig::ONE)
+    }
+}
+
 impl fmt::Display for Fraction {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let (numerator, denominator) = self.0.clone().canonicalize().into_parts();
+        let (numerator, denominator) = self.to_ratio().into_parts();
         f.pad(&if denominator.is_one() {
             numerator.to_string()
         } else {
@@ -74,7 +104,7 @@ impl fmt::Display for Fraction {
 
 impl Hash for Fraction {
     fn hash<H: Hasher>(&self, state: &mut H) {
-        self.0.clone().canonicalize().hash(state);
+        self.to_ratio().hash(state);
     }
 }
 

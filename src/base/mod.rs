@@ -9,6 +9,7 @@ pub(crate) mod error;
 pub(crate) mod fault;
 pub(crate) mod fraction;
 pub(crate) mod hint;
+pub(crate) mod limits;
 pub(crate) mod meter;
 pub(crate) mod threads;
 pub(crate) mod value;

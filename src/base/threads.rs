@@ -1,6 +1,22 @@
-//! How many threads a caller has asked for.
+//! Shares work among threads.
 
-/// 0 means one for each core.
-pub(crate) fn thread_count(asked: usize) -> usize {
-    if asked == 0 { std::thread::available_parallelism().map_or(1, usize::from) } else { asked }
+use std::thread;
+
+/// The limit on nesting is made for a stack of this size.
+const STACK_BYTES: usize = 8 << 20;
+
+/// Runs `own` on this thread, and `help` with its number on each of the other `threads`.
+pub(crate) fn with_helpers<T>(
+    threads: usize,
+    help: impl Fn(usize) + Sync,
+    own: impl FnOnce() -> T,
+) -> T {
+    thread::scope(|scope| {
+        for number in 1..threads {
+            let (builder, help) = (thread::Builder::new().stack_size(STACK_BYTES), &help);
+            // A thread that cannot start leaves its share to the others.
+            let _ = builder.spawn_scoped(scope, move || help(number));
+        }
+        own()
+    })
 }

@@ -26,3 +26,10 @@ pub(crate) fn closest<'c>(
         });
     scored.min().filter(|&(distance, _)| distance <= word.len() / 3).map(|(_, candidate)| candidate)
 }
+
+/// `1234567` as `1,234,567`.
+pub(crate) fn grouped(number: u64) -> String {
+    let digits = number.to_string();
+    let groups: Vec<_> = digits.as_bytes().rchunks(3).rev().map(String::from_utf8_lossy).collect();
+    groups.join(",")
+}

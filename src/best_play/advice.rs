@@ -18,14 +18,16 @@ use crate::base::error::ErrorKind;
 use crate::base::fault::{Fault, Result};
 use crate::base::value::Value;
 use crate::base::words::listed;
+use crate::lang::ir::Slot;
 
 /// Of a game that is solved pass by pass, so many passes are listed. If more are asked for, one is.
 const MOST_PASSES: usize = 40;
 
 /// What to do at one `choose`, from [`Strategy::advice`](crate::best_play::Strategy::advice).
-pub struct Advice<'a> {
-    solved: &'a Solved,
-    choice: &'a Choosing,
+pub struct Advice {
+    solved: Arc<Solved>,
+    /// The slot of the choice.
+    slot: Slot,
     parts: Vec<Arc<Part>>,
     /// Each position as the place of its part, and its node there.
     spots: Vec<(u32, u32)>,
@@ -59,7 +61,7 @@ impl Ranked {
     }
 }
 
-impl Advice<'_> {
+impl Advice {
     /// The name that the choice gives its option.
     pub fn name(&self) -> &str {
         &self.name
@@ -68,7 +70,7 @@ impl Advice<'_> {
     /// The line of the program that it stands on, from 1.
     pub fn line(&self) -> usize {
         let code = &self.solved.code;
-        code.program.sources.line(code.sites[self.choice.site as usize].span)
+        code.program.sources.line(code.sites[self.choice().site as usize].span)
     }
 
     /// Its positions, in order of their variables. Those that only a mistake leads to are among them.
@@ -92,6 +94,10 @@ impl Advice<'_> {
         Some(self.solved.start_of_pass(tops, keys.select_nth_unstable(middle).1))
     }
 
+    fn choice(&self) -> &Choosing {
+        self.solved.code.choice_of(self.slot)
+    }
+
     fn spot(&self, index: usize) -> (&Part, u32) {
         let (part, node) = self.spots[index];
         (&self.parts[part as usize], node)
@@ -107,7 +113,7 @@ impl Advice<'_> {
             (column.name.clone(), ranked.values[ranked.ranks[index] as usize].clone())
         };
         let state = self.columns.iter().zip(&self.values).map(held).collect();
-        self.solved.position(self.choice, state, part, node)
+        self.solved.position(self.choice(), state, part, node)
     }
 
     #[cfg(feature = "report")]
@@ -132,7 +138,7 @@ impl Advice<'_> {
     /// The option that is taken in each position.
     #[cfg(feature = "report")]
     pub(crate) fn best(&self) -> Ranked {
-        let (code, column) = (&self.solved.code, self.solved.code.column(self.choice.slot));
+        let (code, column) = (&self.solved.code, self.solved.code.column(self.choice().slot));
         let taken = (0..self.len()).map(|index| {
             let (part, node) = self.spot(index);
             part.positions.options(node)[part.solution.picks[node as usize] as usize]
@@ -141,14 +147,14 @@ impl Advice<'_> {
     }
 }
 
-impl fmt::Debug for Advice<'_> {
+impl fmt::Debug for Advice {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.debug_struct("Advice").field("name", &self.name).finish_non_exhaustive()
     }
 }
 
 impl Solved {
-    pub(super) fn advice(&self, at: &[(&str, &str)]) -> Result<Vec<Advice<'_>>> {
+    pub(super) fn advice(self: &Arc<Self>, at: &[(&str, &str)]) -> Result<Vec<Advice>> {
         let code = &self.code;
         let columns = code.choices.iter().flat_map(|choice| code.columns(choice.site));
         let names: IndexSet<String, FxBuildHasher> = columns.map(|column| column.name).collect();
@@ -238,13 +244,13 @@ impl Solved {
         Ok(scope)
     }
 
-    fn listing<'a>(
-        &'a self,
-        choice: &'a Choosing,
+    fn listing(
+        self: &Arc<Self>,
+        choice: &Choosing,
         columns: Vec<Column>,
         filter: &Filter,
         parts: Vec<Arc<Part>>,
-    ) -> Advice<'a> {
+    ) -> Advice {
         let mut spots = Vec::new();
         for (place, part) in (0..).zip(&parts) {
             let is_listed = |&node: &u32| {
@@ -272,8 +278,8 @@ impl Solved {
         let spots = order.iter().map(|&index| spots[index]).collect();
         let name = self.code.column(choice.slot).name;
         Advice {
-            solved: self,
-            choice,
+            solved: Arc::clone(self),
+            slot: choice.slot,
             parts,
             spots,
             name,

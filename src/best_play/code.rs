@@ -5,7 +5,7 @@
 use rustc_hash::FxHashMap;
 
 use crate::base::fault::Span;
-use crate::lang::compiled::Program;
+use crate::lang::compiled::Compiled;
 use crate::lang::ir::{Expr, Pool, Slot};
 use crate::lang::ops::{Binary, Compare, Unary};
 use crate::lang::passes::classes::Classes;
@@ -111,7 +111,7 @@ pub(super) struct Gates {
 pub(super) const START: u32 = 0;
 
 pub(super) struct Code {
-    pub program: Program,
+    pub program: Compiled,
     pub ops: Vec<Op>,
     /// For each operation, the text that its errors point to.
     pub spans: Vec<Span>,

@@ -7,12 +7,12 @@ use super::liveness;
 use super::simplify::{Simplified, simplify};
 use crate::base::fault::{Result, Span, overflow};
 use crate::base::meter::Meter;
-use crate::lang::compiled::{Goal, Program, Variable};
+use crate::lang::compiled::{Compiled, Goal, Variable};
 use crate::lang::ir::{self, Arm, Choice, Expr, Kind, Loop, LoopKind, Pool, Slot, Stmt};
 use crate::lang::ops::{Binary, Compare, Unary};
 
-pub(super) fn compile(program: &Program, goal: Goal, meter: &Meter<'_>) -> Result<Code> {
-    let mut program = Program { at_best_play: Default::default(), ..program.clone() };
+pub(super) fn compile(program: &Compiled, goal: Goal, meter: &Meter<'_>) -> Result<Code> {
+    let mut program = program.clone();
     // Two more slots: one that nothing reads, and one for the pools that are options.
     let (goal, dummy) = (program.outputs[goal.output].slot, program.variables.len());
     program.variables.extend([Variable::default(), Variable::default()]);

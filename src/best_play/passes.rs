@@ -6,7 +6,6 @@
 use std::sync::atomic::AtomicBool;
 use std::sync::atomic::Ordering::Relaxed;
 use std::sync::{PoisonError, RwLock, RwLockReadGuard};
-use std::thread;
 
 use rustc_hash::FxHashSet;
 
@@ -23,13 +22,13 @@ use crate::base::error::ErrorKind;
 use crate::base::fault::{Fault, Result};
 use crate::base::hint::Change;
 use crate::base::meter::Meter;
+use crate::base::threads::with_helpers;
 use crate::markov::decide::{Order, Worth};
 
 /// A game that is foreseen to have fewer moves than this is solved as one graph.
 const MANY_MOVES: f64 = 1e7;
 /// A thread may do work again that another has done, so it has more than the budget.
 const THREAD_BUDGET: f64 = 2.0;
-const STACK_BYTES: usize = 8 << 20;
 
 /// The tops that are solved.
 pub(super) struct Tops {
@@ -53,10 +52,14 @@ impl Tops {
 }
 
 /// The start of the game, and its tops. `None` if it is better solved as one graph, or must be.
-pub(super) fn solve(machine: &mut Machine<'_, '_>, threads: usize) -> Result<Option<(Part, Tops)>> {
+pub(super) fn solve(
+    machine: &mut Machine<'_, '_>,
+    threads: usize,
+    is_forced: bool,
+) -> Result<Option<(Part, Tops)>> {
     let (code, pools, meter) = (machine.steps.code, machine.steps.pools, machine.steps.meter);
     let Some(gates) = code.gates else { return Ok(None) };
-    let mut start = match worthwhile_start(gates, machine) {
+    let mut start = match worthwhile_start(gates, machine, is_forced) {
         Ok(Some((start, Ok(())))) => start,
         Ok(Some((_, Err(refusal)))) => return Err(refusal.at(code.sites[gates.top as usize].span)),
         Err(fault) if fault.kind() == ErrorKind::Cancelled => return Err(fault),
@@ -82,12 +85,9 @@ pub(super) fn solve(machine: &mut Machine<'_, '_>, threads: usize) -> Result<Opt
             },
         )
     };
-    let is_solved = thread::scope(|scope| {
-        for number in 1..threads {
-            // The first thread meets any error itself, and does the work of one that cannot start.
-            let help = move || search(number, &mut |_| Ok(()));
-            let _ = thread::Builder::new().stack_size(STACK_BYTES).spawn_scoped(scope, help);
-        }
+    // The first thread meets any error itself.
+    let help = |number| drop(search(number, &mut |_| Ok(())));
+    let is_solved = with_helpers(threads, help, || {
         let mut counted = 0.0;
         let is_solved = search(0, &mut |tops| {
             let fits = meter.fit(tops.worths.len() as f64 * cost::POSITION_BYTES);
@@ -115,11 +115,15 @@ pub(super) fn solve(machine: &mut Machine<'_, '_>, threads: usize) -> Result<Opt
 fn worthwhile_start(
     gates: Gates,
     machine: &mut Machine<'_, '_>,
+    is_forced: bool,
 ) -> Result<Option<(Part, Result<()>)>> {
     /// The forecast is low, so the budget that is advised has so much to spare.
     const MARGIN: f64 = 5.0;
     let Some(opening) = Opening::new(gates, machine)? else { return Ok(None) };
     let Some(start) = opening.start(machine)? else { return Ok(None) };
+    if is_forced {
+        return Ok(Some((start, Ok(()))));
+    }
     let Some(size) = forecast(&opening, &start, machine)?.filter(|it| it.moves >= MANY_MOVES)
     else {
         return Ok(None);

@@ -5,7 +5,7 @@ use rustc_hash::FxHashMap;
 use crate::base::fault::Result;
 use crate::base::meter::Meter;
 use crate::exact::prune;
-use crate::lang::compiled::Program;
+use crate::lang::compiled::Compiled;
 use crate::lang::ir::{Expr, Kind, Level, Part, Pool, Query, Slot, Stmt};
 use crate::lang::passes::additions::slope;
 use crate::lang::passes::rewrite::Rewriter;
@@ -20,7 +20,7 @@ pub(super) struct Simplified {
 
 /// `dummy` is a slot that nothing reads.
 pub(super) fn simplify(
-    program: &Program,
+    program: &Compiled,
     goal: Slot,
     dummy: Slot,
     meter: &Meter<'_>,

@@ -18,7 +18,7 @@ use crate::base::error::ErrorKind;
 use crate::base::fault::{Fault, Result};
 use crate::base::hint::Change;
 use crate::base::meter::Meter;
-use crate::lang::compiled::{Goal, Program};
+use crate::lang::compiled::{Compiled, Goal};
 use crate::lang::ir::{self, Chosen, Expr, Pick, Policy, Pool, Query, SharedPolicy, Slot, Stmt};
 use crate::lang::ops::Reading;
 use crate::lang::passes::classes::Classes;
@@ -41,11 +41,17 @@ pub(super) struct Solved {
 }
 
 impl Solved {
-    pub fn new(program: &Program, goal: Goal, threads: usize, meter: &Meter<'_>) -> Result<Self> {
+    pub fn new(
+        program: &Compiled,
+        goal: Goal,
+        threads: usize,
+        by_passes: bool,
+        meter: &Meter<'_>,
+    ) -> Result<Self> {
         let (code, pools) = (compile(program, goal, meter)?, Pools::default());
         let mut memory = Memory::new(&code);
         let (first, tops, exact) = Machine::with(&code, &pools, &mut memory, meter, |machine| {
-            Ok::<_, Fault>(match passes::solve(machine, threads)? {
+            Ok::<_, Fault>(match passes::solve(machine, threads, by_passes)? {
                 Some((first, tops)) => (first, Some(tops), None),
                 None => whole::solve(machine).map(|(first, exact)| (first, None, exact))?,
             })
@@ -147,10 +153,10 @@ impl Solved {
     }
 
     /// The game with its choices left to a policy.
-    pub fn played_by(&self, policy: Arc<dyn Policy>) -> Program {
+    pub fn played_by(&self, policy: Arc<dyn Policy>) -> Compiled {
         let mut program = self.code.program.clone();
         self.replace_choices(&mut program.body, &SharedPolicy(policy));
-        Program { has_choices: false, ..program }
+        Compiled { has_choices: false, ..program }
     }
 
     fn replace_choices(&self, stmts: &mut Vec<Stmt>, policy: &SharedPolicy) {

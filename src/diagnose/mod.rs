@@ -31,11 +31,13 @@ pub(crate) fn explain(
     fault: &Fault,
     program: &Source,
     settings: &[(&str, &str)],
+    most_nodes: u64,
 ) -> Error {
+    let trials = Trials::new(settings, most_nodes);
     let source = fault.span().map_or(program, |span| sources.source_of(span));
     let trials = match &source.origin {
-        Origin::Program(_) => Trials::of_program(settings),
-        Origin::Setting(name) => Trials::of_setting(name, program.text(), settings),
+        Origin::Program(_) => trials,
+        Origin::Setting(name) => trials.of_setting(name, program.text()),
         Origin::Earlier => return sources.explain(fault),
     };
     let Search { mended, partial, .. } = Search::run(trials, source, fault);

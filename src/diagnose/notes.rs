@@ -4,6 +4,7 @@ use super::pasted::{Message, Reader, Reading};
 use super::trial::{Trials, Verdict};
 use crate::base::error::printable;
 use crate::base::words::listed;
+use crate::lang::check::MOST_NODES;
 
 /// The notes on a valid program.
 pub(crate) fn notes(text: &str) -> Vec<String> {
@@ -15,7 +16,7 @@ pub(crate) fn notes(text: &str) -> Vec<String> {
             return gap.clone();
         }
         let differences = listed(&reading.differences);
-        match Trials::of_program(&[]).run(&reading.text) {
+        match Trials::new(&[], MOST_NODES).run(&reading.text) {
             Verdict::Valid { .. } => format!("{differences}; for that, write `{}`", reading.text),
             _ => differences,
         }

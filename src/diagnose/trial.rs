@@ -1,7 +1,7 @@
 //! Compiles mended texts, within one allowance of work.
 
 use crate::base::fault::{Fault, Result};
-use crate::lang::check::{self, Setting};
+use crate::lang::check::{self, Input, Setting};
 use crate::lang::source::{Origin, Source, Sources};
 use crate::lang::syntax::ast::{Script, Statement};
 use crate::lang::syntax::parser;
@@ -26,16 +26,17 @@ pub(super) struct Trials<'a> {
     /// If the text under trial is a setting's, its name and the program.
     setting: Option<(&'a str, &'a str)>,
     settings: &'a [(&'a str, &'a str)],
+    most_nodes: u64,
     allowance: u64,
 }
 
 impl<'a> Trials<'a> {
-    pub fn of_program(settings: &'a [(&'a str, &'a str)]) -> Self {
-        Self { setting: None, settings, allowance: ALLOWANCE }
+    pub fn new(settings: &'a [(&'a str, &'a str)], most_nodes: u64) -> Self {
+        Self { setting: None, settings, most_nodes, allowance: ALLOWANCE }
     }
 
-    pub fn of_setting(name: &'a str, program: &'a str, settings: &'a [(&'a str, &'a str)]) -> Self {
-        Self { setting: Some((name, program)), settings, allowance: ALLOWANCE }
+    pub fn of_setting(self, name: &'a str, program: &'a str) -> Self {
+        Self { setting: Some((name, program)), ..self }
     }
 
     /// A name that the text leaves open is no fault: a setting or an earlier entry may supply it.
@@ -100,10 +101,12 @@ impl<'a> Trials<'a> {
             let script = parser::parse(sources.add(Origin::Setting(name.to_owned()), value))?;
             parsed.push(Setting { name, script });
         }
-        if !self.spend(check::expanded_size(&script, &parsed, sources)?) {
+        let input =
+            Input { script: &script, settings: &parsed, sources, most_nodes: self.most_nodes };
+        if !self.spend(check::expanded_size(input)?) {
             return Ok(false);
         }
-        check::check(&script, &parsed, sources).map(|_| true)
+        check::check(input).map(|_| true)
     }
 
     fn spend(&mut self, cost: u64) -> bool {

@@ -24,7 +24,7 @@ use crate::base::value::Value;
 use crate::base::weights::ordered::OrderedMap;
 use crate::interpret::limits::step_limit;
 use crate::interpret::player::{Player, Watch};
-use crate::lang::compiled::Program;
+use crate::lang::compiled::Compiled;
 use crate::lang::ir::{Arm, Expr, Kind, Level, Part, Slot};
 use crate::lang::ops::{Binary, Unary};
 
@@ -45,7 +45,7 @@ pub(super) struct Memo {
 }
 
 pub(super) struct Evaluator<'a> {
-    pub program: &'a Program,
+    pub program: &'a Compiled,
     pub meter: &'a Meter<'a>,
     pub context: Context<'a>,
     pub planner: Planner<'a>,
@@ -64,7 +64,7 @@ pub(super) struct Evaluator<'a> {
 
 impl<'a> Evaluator<'a> {
     pub fn new(
-        program: &'a Program,
+        program: &'a Compiled,
         meter: &'a Meter<'a>,
         shared: &'a SharedCache,
         budget: f64,

@@ -5,7 +5,6 @@ use std::sync::Arc;
 
 use dashu_int::UBig;
 
-use super::Detail;
 use super::dist::Dist;
 use super::figures::Figures;
 use super::given::Kept;
@@ -15,7 +14,7 @@ use crate::base::fraction::Fraction;
 use crate::base::meter::Meter;
 use crate::base::value::Value;
 use crate::base::weights::list::mass;
-use crate::lang::compiled::Program;
+use crate::lang::compiled::Compiled;
 
 /// The distribution of one output: exact where that is affordable, and otherwise bounded.
 ///
@@ -67,7 +66,7 @@ impl Odds {
         }
     }
 
-    pub(super) fn of_texts(program: &Program, dist: &Dist, meter: &Meter<'_>) -> Result<Self> {
+    pub(super) fn of_texts(program: &Compiled, dist: &Dist, meter: &Meter<'_>) -> Result<Self> {
         let text = |raw: i64| &program.texts[raw as usize];
         let mut texts: Vec<String> =
             dist.weights.iter().map(|(raw, _)| text(*raw).clone()).collect();
@@ -316,4 +315,18 @@ impl fmt::Debug for Odds {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.debug_map().entries(self.outcomes()).finish()
     }
+}
+
+/// How much of a distribution is wanted. Less is often much faster.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Detail {
+    /// The mean, variance, range and quartiles. A number with more than two outcomes lists none.
+    Summary,
+    /// The chance of every outcome too.
+    #[default]
+    Chances,
+    /// The same, to be printed as fractions. That work counts against the budget, and fractions
+    /// that are too long for it are rounded.
+    Fractions,
 }

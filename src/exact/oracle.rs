@@ -12,7 +12,7 @@ use crate::base::cost::{OVERHEAD, bytes};
 use crate::base::error::ErrorKind;
 use crate::base::fault::{Fault, Result, Span};
 use crate::base::meter::Meter;
-use crate::lang::compiled::Program;
+use crate::lang::compiled::Compiled;
 use crate::lang::ir::{Expr, Pool, Slot};
 
 /// So little of an explosion that not even a value at the limit of 64 bits could make it matter.
@@ -32,7 +32,7 @@ pub(crate) struct Oracle<'a> {
 
 impl<'a> Oracle<'a> {
     pub fn with<T>(
-        program: &Program,
+        program: &Compiled,
         meter: &Meter<'_>,
         task: impl FnOnce(&mut Oracle<'_>) -> T,
     ) -> T {

@@ -6,15 +6,15 @@ use indexmap::IndexSet;
 use rustc_hash::FxBuildHasher;
 use smallvec::smallvec;
 
-use super::Solver;
 use super::eval::Evaluator;
+use super::solve::Exact;
 use crate::base::error::ErrorKind;
 use crate::base::fault::Result;
 use crate::base::fraction::Fraction;
 use crate::base::weights::list::mass;
 use crate::base::weights::totals::ratio;
 use crate::interpret::start::{State, States};
-use crate::lang::compiled::{Endless, Program};
+use crate::lang::compiled::{Compiled, Endless};
 use crate::lang::ir::{
     Chosen, DISCARDED, Expr, Kind, LoopKind, Pick, Policy, Pool, Query, SharedPolicy, Slot, Stmt,
 };
@@ -26,11 +26,11 @@ const CUT: f64 = 1e-40;
 /// No more than this share of the games may be left out.
 const MOST_UNRESOLVED: f64 = 1e-12;
 
-impl Solver<'_> {
+impl Exact {
     /// `None` if they cannot be found within this share of the budget.
     pub(crate) fn long_run_states(
         &self,
-        program: &Program,
+        program: &Compiled,
         game: Endless<'_>,
         share: f64,
     ) -> Result<Option<States>> {
@@ -86,7 +86,7 @@ fn slots_that_matter(evaluator: &Evaluator<'_>, game: Endless<'_>) -> Result<Vec
 }
 
 /// The engine finds the distribution of one number, so a state becomes one, as a choice does.
-fn number_of_state(program: &Program, slots: &[Slot], policy: SharedPolicy) -> Expr {
+fn number_of_state(program: &Compiled, slots: &[Slot], policy: SharedPolicy) -> Expr {
     let span = program.span;
     let as_pool = |&slot: &Slot| match program.variables[slot].is_pool {
         true => Pool::Var(slot),

@@ -5,7 +5,7 @@ use std::sync::Arc;
 use crate::base::error::{Error, ErrorKind};
 use crate::base::value::Value;
 use crate::exact::odds::Odds;
-use crate::lang::compiled::Program;
+use crate::program::Program;
 
 const MAX_FACES: usize = 10_000;
 

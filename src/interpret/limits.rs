@@ -15,7 +15,7 @@ pub(super) const DIE_READ: u64 = 10;
 pub(crate) const TOO_MANY_STEPS: &str = "one play took more than";
 
 pub(crate) fn step_limit(budget: f64) -> u64 {
-    (DEFAULT_STEPS * budget) as u64
+    (DEFAULT_STEPS * budget).round() as u64
 }
 
 #[cold]

@@ -4,7 +4,7 @@ use rustc_hash::FxHashMap;
 
 use crate::base::fault::Span;
 use crate::base::value::Value;
-use crate::lang::compiled::Program;
+use crate::lang::compiled::Compiled;
 use crate::lang::ir::{Loop, Pick, Slot};
 use crate::lang::ops::Reading;
 
@@ -91,7 +91,7 @@ pub(crate) struct Record {
 pub(crate) struct Mark(usize);
 
 pub(crate) struct Tracer<'a> {
-    program: &'a Program,
+    program: &'a Compiled,
     events: Vec<Event>,
     totals: Vec<usize>,
     /// The events that hold the dice of the pools being evaluated, with each die's raw value.
@@ -102,7 +102,7 @@ pub(crate) struct Tracer<'a> {
 }
 
 impl<'a> Tracer<'a> {
-    pub fn new(program: &'a Program) -> Self {
+    pub fn new(program: &'a Compiled) -> Self {
         let outputs = program
             .outputs
             .iter()

@@ -9,6 +9,11 @@ pub(crate) struct Normalized {
 }
 
 impl Normalized {
+    /// A text that was not typed, and stays as it is.
+    pub fn verbatim(text: String) -> Self {
+        Self { text, shifts: Vec::new() }
+    }
+
     /// Where a byte of the plain text was in the typed one.
     pub fn typed_offset(&self, plain: usize) -> usize {
         let earlier = self.shifts.partition_point(|&(at, _)| at as usize <= plain);

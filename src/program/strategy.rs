@@ -1,3 +1,69 @@
-//! Best play.
+//! Best play for games with `choose`, for one player or two.
+//!
+//! A [`Strategist`] solves a program that has a goal, and gives a [`Strategy`]: the goal's value,
+//! [`Advice`] for every position, and a [`Round`] for a person to play. The other engines find the
+//! strategy themselves, and play by it.
+//!
+//! ```
+//! let game = astragal::Program::parse(
+//!     r#"var r = d6
+//!        choose move in {"keep", "reroll"}
+//!        if move == "reroll" { r = d6 }
+//!        maximize r"#,
+//! )?;
+//! let strategy = game.strategy()?;
+//! assert_eq!(strategy.exact_value().unwrap().to_string(), "17/4");
+//!
+//! let position = strategy.advice(&[("r", "3")])?[0].positions().next().unwrap();
+//! assert_eq!(position.options[position.best].option, "reroll".into());
+//! assert_eq!(position.options[0].loss, Some(0.5));
+//! # Ok::<(), astragal::Error>(())
+//! ```
 
-pub use crate::best_play::{Advice, Decision, Offer, Position, Round, Strategist, Strategy};
+pub use crate::best_play::{Advice, Decision, Offer, Position, Round, Strategy};
+
+use super::handle::Program;
+use crate::base::error::Error;
+use crate::base::limits::Limits;
+
+/// Finds the best play of games.
+#[derive(Clone, Debug, Default)]
+pub struct Strategist {
+    limits: Limits,
+    by_passes: bool,
+}
+
+impl Strategist {
+    /// A strategist with the usual limits.
+    pub fn new() -> Self {
+        Self::default()
+    }
+
+    /// Replaces all the limits. Only a large game uses more than one thread.
+    #[must_use]
+    pub fn limits(self, limits: Limits) -> Self {
+        Self { limits, ..self }
+    }
+
+    /// Solves even a small game pass by pass, so that tests can hold that method against the other.
+    /// It is no part of the stable interface.
+    #[doc(hidden)]
+    #[must_use]
+    pub fn always_by_passes(self) -> Self {
+        Self { by_passes: true, ..self }
+    }
+
+    /// The best strategy for a program's goal. The program keeps it, so the engines need not find it again.
+    ///
+    /// # Errors
+    ///
+    /// If the program has no goal, the goal has no bound, the game cannot be made to end, a choice can
+    /// have no legal option, any play can fail, or the budget is too small.
+    pub fn solve(&self, program: &Program) -> Result<Strategy, Error> {
+        program.with_plays(|playable| {
+            let strategy = Strategy::find(&playable.compiled, &self.limits, self.by_passes)?;
+            playable.at_best_play.get_or_init(|| strategy.played());
+            Ok(strategy)
+        })
+    }
+}

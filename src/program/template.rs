@@ -1,17 +1,19 @@
 //! A parsed program that still takes settings.
 
 use std::fmt;
-use std::str::FromStr;
 use std::sync::Arc;
 
+use super::argument::Argument;
+use super::handle::{AnyDice, Language, Program};
 use crate::base::error::{Error, ErrorKind, printable};
-use crate::base::fault::{Fault, Span};
+use crate::base::fault::Fault;
 use crate::base::hint::{Change, Dialect};
-use crate::lang::check::{self, Setting};
-use crate::lang::compiled::Program;
+use crate::base::limits::Limits;
+use crate::lang::check::{self, Input, MOST_NODES, Setting};
+use crate::lang::compiled::Compiled;
 use crate::lang::normalize::normalize_line_ends;
 use crate::lang::source::{Origin, Source, Sources};
-use crate::lang::syntax::ast::{Block, Def, Footprint, Script, Statement};
+use crate::lang::syntax::ast::{Def, Script, Statement};
 use crate::lang::syntax::parser;
 use crate::{anydice, diagnose};
 
@@ -26,12 +28,17 @@ const MAX_TEXT: usize = 16 << 20;
 /// # Ok::<(), astragal::Error>(())
 /// ```
 pub struct Template {
-    pub(crate) script: Script,
+    pub(crate) parsed: Parsed,
     pub(crate) sources: Sources,
     /// The name of its file or game.
     pub(crate) name: Option<String>,
-    /// For that dialect. `script` is then empty.
-    anydice: Option<Arc<anydice::ast::Script>>,
+    /// The share of the usual limits on size that it may take.
+    share: f64,
+}
+
+pub(crate) enum Parsed {
+    Astragal(Script),
+    AnyDice(Arc<anydice::ast::Script>),
 }
 
 impl Template {
@@ -41,7 +48,17 @@ impl Template {
     ///
     /// If the text is not in the dice language, is ambiguous, or is past a limit.
     pub fn parse(text: &str) -> Result<Self, Error> {
-        Self::read(Sources::default(), None, text)
+        Self::read(Sources::default(), None, text, 1.0)
+    }
+
+    /// Like [`parse`](Self::parse), but a budget below 1 shrinks the limits on the length of the
+    /// text and on what its `def`s expand to. They then hold for its settings too.
+    ///
+    /// # Errors
+    ///
+    /// As for [`parse`](Self::parse).
+    pub fn parse_within(text: &str, limits: &Limits) -> Result<Self, Error> {
+        Self::read(Sources::default(), None, text, limits.budget.clamp(0.0, 1.0))
     }
 
     /// Like [`parse`](Self::parse), with a file name for errors to show.
@@ -50,7 +67,7 @@ impl Template {
     ///
     /// As for [`parse`](Self::parse).
     pub fn parse_named(file_name: &str, text: &str) -> Result<Self, Error> {
-        Self::read(Sources::default(), Some(file_name.to_owned()), text)
+        Self::read(Sources::default(), Some(file_name.to_owned()), text, 1.0)
     }
 
     /// Parses a program in any dialect, with the name of its file if it has one.
@@ -74,27 +91,24 @@ impl Template {
     pub fn parse_in(dialect: Dialect, file_name: Option<&str>, text: &str) -> Result<Self, Error> {
         let (mut sources, name) = (Sources::default(), file_name.map(str::to_owned));
         if dialect == Dialect::Astragal {
-            return Self::read(sources, name, text);
+            return Self::read(sources, name, text, 1.0);
         }
-        limit_length(text).map_err(|fault| sources.explain(&fault))?;
+        limit_length(text, 1.0).map_err(|fault| sources.explain(&fault))?;
         let parsed = anydice::parser::parse(
             sources.add_normalized(Origin::Program(name.clone()), normalize_line_ends(text)),
         );
-        let explain = |fault| match (sources.explain(&fault), Program::parse(text)) {
+        let explain = |fault| match (
+            sources.explain(&fault),
+            Self::parse(text).and_then(|it| it.with(&[])),
+        ) {
             (error, Ok(_)) => error.with_hint(
                 "if this is not AnyDice's language",
                 [Change::Dialect(Dialect::Astragal)],
             ),
             (error, Err(_)) => error,
         };
-        let anydice = Some(Arc::new(parsed.map_err(explain)?));
-        let body = Block { statements: Vec::new(), span: Span::default() };
-        Ok(Self {
-            script: Script { body, footprint: Footprint::default() },
-            sources,
-            name,
-            anydice,
-        })
+        let parsed = Parsed::AnyDice(Arc::new(parsed.map_err(explain)?));
+        Ok(Self { parsed, sources, name, share: 1.0 })
     }
 
     /// Parses a text that follows those in `sources`.
@@ -102,18 +116,24 @@ impl Template {
         mut sources: Sources,
         name: Option<String>,
         text: &str,
+        share: f64,
     ) -> Result<Self, Error> {
-        limit_length(text).map_err(|fault| sources.explain(&fault))?;
+        limit_length(text, share).map_err(|fault| sources.explain(&fault))?;
         let source = sources.add(Origin::Program(name.clone()), text).clone();
         let explain = |fault| {
-            let error = diagnose::explain(&sources, &fault, &source, &[]);
+            let error = diagnose::explain(&sources, &fault, &source, &[], most_nodes(share));
             // AnyDice's comments and names may hold characters that this language replaces.
             let mut typed = Sources::default();
             let typed = typed.add_normalized(Origin::Program(None), normalize_line_ends(text));
             if anydice::parser::parse(typed).is_ok() { with_anydice_hint(error) } else { error }
         };
-        let script = parser::parse(&source).map_err(explain)?;
-        Ok(Self { script, sources, name, anydice: None })
+        let parsed = Parsed::Astragal(parser::parse(&source).map_err(explain)?);
+        Ok(Self { parsed, sources, name, share })
+    }
+
+    /// `None` for an AnyDice program.
+    fn script(&self) -> Option<&Script> {
+        if let Parsed::Astragal(script) = &self.parsed { Some(script) } else { None }
     }
 
     /// Fails if the text is also an AnyDice program, and means something else there. For a front
@@ -123,10 +143,8 @@ impl Template {
     ///
     /// An [`Ambiguous`](ErrorKind::Ambiguous) one, with a hint for each language.
     pub fn require_one_language(&self) -> Result<(), Error> {
-        if self.anydice.is_some() {
-            return Ok(());
-        }
-        let source = self.sources.source_of(self.script.body.span);
+        let Some(script) = self.script() else { return Ok(()) };
+        let source = self.sources.source_of(script.body.span);
         let Some(difference) = diagnose::anydice_difference(source) else { return Ok(()) };
         let fault = Fault::ambiguous(difference.span, "is this Astragal's language, or AnyDice's?")
             .help(format!("AnyDice would {}", difference.what))
@@ -137,12 +155,8 @@ impl Template {
     /// Whether any expression of the program spells this name.
     pub fn mentions(&self, name: &str) -> bool {
         let in_defs = self.defs().flat_map(|def| &def.footprint.mentions);
-        self.script
-            .footprint
-            .mentions
-            .iter()
-            .chain(in_defs)
-            .any(|&span| self.sources.text(span) == name)
+        let outside = self.script().into_iter().flat_map(|script| &script.footprint.mentions);
+        outside.chain(in_defs).any(|&span| self.sources.text(span) == name)
     }
 
     /// The name and the whole text of each `def`, in order.
@@ -169,45 +183,66 @@ impl Template {
 
     /// Whether the program has an output, as opposed to `def`s alone.
     pub fn has_output(&self) -> bool {
-        let body = &self.script.body;
-        self.anydice.is_some()
-            || body.has_value()
+        let Some(Script { body, .. }) = self.script() else { return true };
+        body.has_value()
             || body.statements.iter().any(|statement| {
                 matches!(statement, Statement::Output { .. } | Statement::Goal { .. })
             })
     }
 
     pub(crate) fn defs(&self) -> impl Iterator<Item = &Arc<Def>> {
-        self.script.body.statements.iter().filter_map(|statement| match statement {
+        let statements = self.script().into_iter().flat_map(|script| &script.body.statements);
+        statements.filter_map(|statement| match statement {
             Statement::Def(def) => Some(def),
             _ => None,
         })
     }
 
-    /// Checks the program. Each setting is a name and the text of a recipe: it replaces a `def`
+    /// Checks the program. Each setting is a name and some source text: it replaces a `def`
     /// without parameters, or supplies one that the program uses and does not define.
     ///
     /// # Errors
     ///
     /// If the program or a setting is not valid, or the program never uses a setting.
     pub fn with(&self, settings: &[(&str, &str)]) -> Result<Program, Error> {
-        if let Some(script) = &self.anydice {
-            return match settings.first() {
-                None => Ok(Program::of_anydice(Arc::clone(script), self.sources.clone())),
-                Some((name, _)) => {
-                    Err(Error::plain(ErrorKind::Name, "an AnyDice program takes no settings")
-                        .with_help(format!(
-                            "give the value in the program, as in `{}: 3`",
-                            name.to_uppercase()
-                        )))
-                }
-            };
-        }
-        let source = self.sources.source_of(self.script.body.span);
+        let source = |&(name, text): &(_, &str)| (name, Argument::Source(text.to_owned()));
+        self.bind(&settings.iter().map(source).collect::<Vec<_>>())
+    }
+
+    /// Like [`with`](Self::with), for values that need not be written as text.
+    ///
+    /// ```
+    /// use astragal::{Die, Template};
+    ///
+    /// let loaded = Die::weighted(&[1.0, 3.0])?;
+    /// let sum = Template::parse("n of a")?.bind(&[("n", 2.into()), ("a", loaded.into())])?;
+    /// assert_eq!(sum.odds()?[0].probability(4).to_string(), "9/16");
+    /// # Ok::<(), Box<dyn std::error::Error>>(())
+    /// ```
+    ///
+    /// # Errors
+    ///
+    /// As for [`with`](Self::with).
+    pub fn bind(&self, settings: &[(&str, Argument)]) -> Result<Program, Error> {
         let mut sources = self.sources.clone();
-        let mut program = self
-            .check(settings, &mut sources)
-            .map_err(|fault| explain(&sources, &fault, source, settings))?;
+        let script = match (&self.parsed, settings) {
+            (Parsed::Astragal(script), _) => script,
+            (Parsed::AnyDice(script), []) => {
+                let (script, outputs, notes) = (Arc::clone(script), Vec::new(), Vec::new());
+                let anydice = AnyDice { script, sources, outputs, notes };
+                return Ok(Program(Language::AnyDice(Arc::new(anydice))));
+            }
+            (Parsed::AnyDice(_), [(name, _), ..]) => {
+                let error = Error::plain(ErrorKind::Name, "an AnyDice program takes no settings");
+                let help =
+                    format!("give the value in the program, as in `{}: 3`", name.to_uppercase());
+                return Err(error.with_help(help));
+            }
+        };
+        let source = self.sources.source_of(script.body.span);
+        let checked = self.check(script, settings, &mut sources);
+        let mut program =
+            checked.map_err(|fault| self.explain(&sources, &fault, source, settings))?;
         program.notes.extend(diagnose::notes(source.text()));
         if let Some(difference) = diagnose::anydice_difference(source) {
             let what = printable(&difference.what);
@@ -215,63 +250,69 @@ impl Template {
                 .notes
                 .push(format!("AnyDice would {what}; for that, use the dialect `anydice`"));
         }
-        Ok(program)
+        Ok(Program::new(Arc::new(program)))
     }
 
     /// Adds the texts of the settings to `sources`.
-    fn check(&self, settings: &[(&str, &str)], sources: &mut Sources) -> Result<Program, Fault> {
+    fn check(
+        &self,
+        script: &Script,
+        settings: &[(&str, Argument)],
+        sources: &mut Sources,
+    ) -> Result<Compiled, Fault> {
         let mut parsed = Vec::new();
-        for &(name, text) in settings {
-            limit_length(text)?;
-            let script = parser::parse(sources.add(Origin::Setting(name.to_owned()), text))?;
-            parsed.push(Setting { name, script });
+        for (name, argument) in settings {
+            if let Argument::Source(text) | Argument::Text(text) = argument {
+                limit_length(text, self.share)?;
+            }
+            parsed.push(Setting { name, script: argument.to_script(name, sources)? });
         }
-        check::check(&self.script, &parsed, sources)
+        check::check(Input {
+            script,
+            settings: &parsed,
+            sources,
+            most_nodes: most_nodes(self.share),
+        })
     }
-}
 
-impl Program {
-    /// Parses and checks a program.
-    ///
-    /// # Errors
-    ///
-    /// If the text is not a valid program, is ambiguous, or is past one of the language's limits.
-    pub fn parse(text: &str) -> Result<Self, Error> {
-        Template::parse(text)?.with(&[])
-    }
-}
-
-impl FromStr for Program {
-    type Err = Error;
-
-    fn from_str(text: &str) -> Result<Self, Error> {
-        Self::parse(text)
+    /// The error for a fault in `source`, which may only be in the wrong dialect.
+    fn explain(
+        &self,
+        sources: &Sources,
+        fault: &Fault,
+        source: &Source,
+        settings: &[(&str, Argument)],
+    ) -> Error {
+        let texts: Vec<String> = settings.iter().map(|(_, argument)| argument.stand_in()).collect();
+        let settings: Vec<_> =
+            settings.iter().zip(&texts).map(|((name, _), text)| (*name, &**text)).collect();
+        let error = diagnose::explain(sources, fault, source, &settings, most_nodes(self.share));
+        let is_anydice =
+            anydice::parser::parse(source).is_ok_and(|script| !script.has_unset_variable);
+        if is_anydice { with_anydice_hint(error) } else { error }
     }
 }
 
 impl fmt::Debug for Template {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.debug_tuple("Template").field(&self.sources.text(self.script.body.span)).finish()
+        f.debug_struct("Template").field("name", &self.name).finish_non_exhaustive()
     }
-}
-
-/// The error for a fault in `source`, which may only be in the wrong dialect.
-fn explain(sources: &Sources, fault: &Fault, source: &Source, settings: &[(&str, &str)]) -> Error {
-    let error = diagnose::explain(sources, fault, source, settings);
-    if !anydice::parser::parse(source).is_ok_and(|script| !script.has_unset_variable) {
-        return error;
-    }
-    with_anydice_hint(error)
 }
 
 fn with_anydice_hint(error: Error) -> Error {
     error.with_hint("if this is an AnyDice program", [Change::Dialect(Dialect::AnyDice)])
 }
 
-fn limit_length(text: &str) -> Result<(), Fault> {
-    if text.len() > MAX_TEXT {
-        let fault = Fault::limit("a program can be at most 16 MiB of text");
-        return Err(fault.help("shorten what repeats with `def`, `of` or a loop"));
+fn most_nodes(share: f64) -> u64 {
+    (share * MOST_NODES as f64).round() as u64
+}
+
+fn limit_length(text: &str, share: f64) -> Result<(), Fault> {
+    let most = (share * MAX_TEXT as f64) as usize;
+    if text.len() <= most {
+        return Ok(());
     }
-    Ok(())
+    let most = if most == MAX_TEXT { "16 MiB".to_owned() } else { format!("{most} bytes") };
+    let fault = Fault::limit(format!("a program can be at most {most} of text"));
+    Err(fault.help("shorten what repeats with `def`, `of` or a loop"))
 }

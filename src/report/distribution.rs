@@ -4,6 +4,8 @@ use std::cell::OnceCell;
 use std::ops::Range;
 
 use dashu_int::UBig;
+use std::sync::LazyLock;
+
 use indexmap::IndexSet;
 
 use super::numbers;
@@ -102,7 +104,8 @@ impl<'a> Distribution<'a> {
 
     /// Every text that the program could give, in the order in which they are first written.
     pub fn texts(&self) -> &'a IndexSet<String> {
-        &self.entry.case().program().texts_as_written
+        static NONE: LazyLock<IndexSet<String>> = LazyLock::new(IndexSet::new);
+        self.entry.case().program().compiled().map_or(&NONE, |it| &it.texts_as_written)
     }
 
     /// `None` for a text that the program does not have.

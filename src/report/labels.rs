@@ -1,9 +1,9 @@
 //! Titles, and the labels that tell the distributions of one report apart.
 
 use super::distribution::{Distribution, Source};
-use super::numbers::{counted, grouped};
+use super::numbers::counted;
 use super::text::shorten;
-use crate::base::words::listed;
+use crate::base::words::{grouped, listed};
 use crate::study::case::{Case, Choice};
 use crate::study::results::{Entry, Results, Runs};
 

@@ -34,7 +34,7 @@ mod export;
 mod games;
 mod ignored;
 mod labels;
-mod numbers;
+pub(crate) mod numbers;
 mod options;
 mod roll;
 mod rows;

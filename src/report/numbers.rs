@@ -4,13 +4,7 @@ use dashu_int::UBig;
 use dashu_int::ops::BitTest;
 
 use crate::base::fraction::Fraction;
-
-/// `1234567` as `1,234,567`.
-pub fn grouped(number: u64) -> String {
-    let digits = number.to_string();
-    let groups: Vec<_> = digits.as_bytes().rchunks(3).rev().map(String::from_utf8_lossy).collect();
-    groups.join(",")
-}
+use crate::base::words::grouped;
 
 /// `1 roll` or `1,000 rolls`.
 pub fn counted(number: u64, noun: &str) -> String {

@@ -4,11 +4,12 @@ use indexmap::IndexSet;
 
 use super::distribution::Distribution;
 use super::document::Block;
-use super::numbers::{counted, grouped, percent, round_step};
+use super::numbers::{counted, percent, round_step};
 use super::options::{Cumulative, Options};
 use super::text;
 use crate::base::hint::{Change, Hint};
 use crate::base::value::Value;
+use crate::base::words::grouped;
 
 /// Distributions this short show every row.
 const SHORT_TABLE: usize = 24;

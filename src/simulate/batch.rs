@@ -11,7 +11,7 @@ use super::stored::MAX_STORED_DICE;
 use crate::base::fault::{Result, overflow};
 use crate::die::lane::Cpu;
 use crate::interpret::player::{Player, Watch};
-use crate::lang::compiled::Program;
+use crate::lang::compiled::Compiled;
 
 /// A column for each variable of a larger program would take too much memory.
 const MAX_COLUMN_VARIABLES: usize = 1 << 15;
@@ -53,7 +53,7 @@ const HAS_ALL_WIDTHS: bool = !cfg!(target_family = "wasm");
 const NARROWEST: Width = if HAS_ALL_WIDTHS { Width::Bits8 } else { Width::Bits16 };
 
 pub(super) struct Batcher<'a> {
-    pub program: &'a Program,
+    pub program: &'a Compiled,
     pub limit: u64,
     /// The plays in a full batch.
     pub lanes: usize,
@@ -66,7 +66,7 @@ pub(super) struct Batcher<'a> {
 }
 
 impl<'a> Batcher<'a> {
-    pub fn new(program: &'a Program, cpu: Cpu, limit: u64, watch: Watch<'a>) -> Self {
+    pub fn new(program: &'a Compiled, cpu: Cpu, limit: u64, watch: Watch<'a>) -> Self {
         let suits_columns = program.variables.len() <= MAX_COLUMN_VARIABLES
             && program.goal.is_none()
             && !has_large_pools(program, limit, watch);
@@ -123,7 +123,7 @@ impl<'a> Batcher<'a> {
 
 /// Whether a few trial plays keep more dice in a variable than suits columns. They have dice of
 /// their own, so the answer adds no bias.
-fn has_large_pools(program: &Program, limit: u64, watch: Watch<'_>) -> bool {
+fn has_large_pools(program: &Compiled, limit: u64, watch: Watch<'_>) -> bool {
     const TRIAL_PLAYS: usize = 32;
     const TRIAL_STEPS: u64 = 100_000;
     if !program.variables.iter().any(|variable| variable.is_pool && variable.is_mutable) {

@@ -6,7 +6,7 @@ use super::machine::{Machine, Outcome, Stop};
 use super::stored::Dice;
 use super::transfer::Traffic;
 use crate::interpret::player::Player;
-use crate::lang::compiled::Program;
+use crate::lang::compiled::Compiled;
 use crate::lang::ir::{DISCARDED, Expr, Facts, Kind, Level, Loop, Slot, Stmt};
 use crate::lang::ops::Binary;
 
@@ -189,7 +189,7 @@ impl<T: Number> Machine<'_, T> {
 
 /// For each slot, the index of the program's last statement that reads it, or 0 if none does. The
 /// outputs and the flag of discarded plays are read after them all.
-pub(super) fn last_reads(program: &Program) -> Vec<usize> {
+pub(super) fn last_reads(program: &Compiled) -> Vec<usize> {
     let mut last_reads = vec![0; program.variables.len()];
     for (index, stmt) in program.body.iter().enumerate() {
         for slot in stmt.facts().reads {

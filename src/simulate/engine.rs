@@ -9,7 +9,7 @@ use super::tally::Counter;
 use crate::die::lane::Cpu;
 use crate::die::words::Source;
 use crate::interpret::player::Player;
-use crate::lang::compiled::{Endless, Program};
+use crate::lang::compiled::{Compiled, Endless};
 
 /// For each output, its value in each play.
 pub(super) type Numbers = Vec<Vec<i64>>;
@@ -101,7 +101,7 @@ impl<T: Number> Engine for Machine<'_, T> {
 }
 
 pub(super) struct PlayByPlay<'a> {
-    pub program: &'a Program,
+    pub program: &'a Compiled,
     pub player: Player<'a>,
     pub cpu: Cpu,
 }

@@ -14,7 +14,7 @@ use crate::die::bulk::{BLOCK, Stream};
 use crate::die::lane::Cpu;
 use crate::interpret::limits::too_many_steps;
 use crate::interpret::player::{Player, Watch};
-use crate::lang::compiled::Program;
+use crate::lang::compiled::Compiled;
 use crate::lang::ir::{Arm, DISCARDED, Expr, Kind};
 use crate::lang::ops::{Binary, Unary};
 
@@ -51,7 +51,7 @@ pub(super) struct Frame<T> {
 }
 
 pub(super) struct Machine<'a, T> {
-    pub program: &'a Program,
+    pub program: &'a Compiled,
     pub last_reads: Vec<usize>,
     pub columns: Columns<T>,
     pub frame: Frame<T>,
@@ -76,7 +76,7 @@ impl<T: Number> Frame<T> {
 }
 
 impl<'a, T: Number> Machine<'a, T> {
-    pub fn new(program: &'a Program, cpu: Cpu, limit: u64, watch: Watch<'a>) -> Self {
+    pub fn new(program: &'a Compiled, cpu: Cpu, limit: u64, watch: Watch<'a>) -> Self {
         let (columns, frame) = (Columns::new(cpu, lanes(program)), Frame::new(0, None));
         let (stream, player) = (Stream::new(cpu, 0), Player::new(program, limit, watch));
         let last_reads = last_reads(program);

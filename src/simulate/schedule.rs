@@ -11,26 +11,60 @@ use std::thread;
 
 use super::batch::{Batch, Batcher, Played};
 use super::forever::Pacing;
-use super::settling::Settling;
+use super::settling::{KeptStart, Settling};
 use super::sizes::{SMALL_BATCHES, first_play, lanes};
-use super::tally::{Counter, Totals};
-use super::{Series, Simulator, Tally};
-use crate::base::error::{Error, ErrorKind};
+use super::tally::{Counter, Tally, Totals};
+use crate::base::error::ErrorKind;
 use crate::base::fault::{Fault, Result};
+use crate::base::limits::{Limits, Progress};
+use crate::base::threads::with_helpers;
+use crate::base::value::Value;
 use crate::die::bulk::BLOCK;
+use crate::die::lane::Cpu;
 use crate::interpret::limits::step_limit;
-use crate::lang::compiled::Program;
+use crate::lang::compiled::Compiled;
 
 /// The most batches that a thread takes at once.
 const MAX_CLAIM: u64 = 8;
-const STACK_BYTES: usize = 8 << 20;
 
-pub(super) type Receiver<'a> = &'a mut (dyn FnMut(&Series<'_>) -> ControlFlow<()> + Send);
+pub(crate) type Receiver<'a> = &'a mut (dyn FnMut(&Series<'_>) -> ControlFlow<()> + Send);
+
+/// A stretch of consecutive plays from [`Simulator::run_series`](crate::Simulator::run_series).
+pub struct Series<'a> {
+    program: &'a Compiled,
+    outputs: &'a [Vec<i64>],
+}
+
+impl Series<'_> {
+    /// How many plays the stretch holds.
+    pub fn plays(&self) -> usize {
+        self.outputs[0].len()
+    }
+
+    /// What one play of the stretch gave for one output.
+    ///
+    /// # Panics
+    ///
+    /// If there is no such play or output.
+    #[inline]
+    pub fn value(&self, play: usize, output: usize) -> Value {
+        self.program.value(self.program.outputs[output].is_text, self.outputs[output][play])
+    }
+}
+
+/// Some plays of a program without choices.
+#[derive(Clone, Copy)]
+pub(crate) struct Job<'a> {
+    pub program: &'a Compiled,
+    pub start: &'a KeptStart,
+    pub plays: u64,
+    pub seed: u64,
+    pub limits: &'a Limits,
+    pub cpu: Cpu,
+}
 
 struct Run<'a, 'r> {
-    options: &'a Simulator<'a>,
-    program: &'a Program,
-    plays: u64,
+    job: Job<'a>,
     /// The plays in a full batch.
     lanes: u64,
     pacing: Option<Pacing>,
@@ -47,55 +81,36 @@ struct Run<'a, 'r> {
     turn: Condvar,
 }
 
-pub(super) fn run(
-    options: &Simulator<'_>,
-    program: &Program,
-    plays: u64,
-    receiver: Option<Receiver<'_>>,
-) -> Result<Vec<Tally>, Error> {
-    let goes_on = |_| options.progress.as_ref().is_none_or(|report| report(0).is_continue());
-    let program = program
-        .require_plays()
-        .and_then(|()| program.without_choices(options.budget, options.threads, &goes_on))
-        .map_err(|fault| program.sources.explain(&fault))?;
-    let mut run = Run {
-        options,
-        program,
-        plays,
-        lanes: lanes(program) as u64,
-        pacing: None,
-        next_batch: AtomicU64::new(0),
-        finished: AtomicU64::new(0),
-        discarded: AtomicU64::new(0),
-        stopped: AtomicBool::new(false),
-        failed_batch: AtomicU64::new(u64::MAX),
-        fault: Mutex::new(None),
-        totals: Mutex::new(Totals::new(program.outputs.len())),
-        series: receiver.map(|receiver| Mutex::new((0, receiver))),
-        turn: Condvar::new(),
-    };
-    match run.find_pacing() {
-        Ok(pacing) => run.pacing = pacing,
-        Err(fault) => run.fail(0, fault),
-    }
-    thread::scope(|scope| {
-        for _ in 1..(options.threads as u64).min(plays.div_ceil(BLOCK as u64)) {
-            // Results do not depend on the number of threads, so one that cannot start is no loss.
-            if thread::Builder::new()
-                .stack_size(STACK_BYTES)
-                .spawn_scoped(scope, || run.work())
-                .is_err()
-            {
-                break;
-            }
+impl Job<'_> {
+    /// A tally for each output. `receiver` gets every play, in order.
+    pub fn run(self, receiver: Option<Receiver<'_>>) -> Result<Vec<Tally>> {
+        let Job { program, plays, limits, .. } = self;
+        let mut run = Run {
+            job: self,
+            lanes: lanes(program) as u64,
+            pacing: None,
+            next_batch: AtomicU64::new(0),
+            finished: AtomicU64::new(0),
+            discarded: AtomicU64::new(0),
+            stopped: AtomicBool::new(false),
+            failed_batch: AtomicU64::new(u64::MAX),
+            fault: Mutex::new(None),
+            totals: Mutex::new(Totals::new(program.outputs.len())),
+            series: receiver.map(|receiver| Mutex::new((0, receiver))),
+            turn: Condvar::new(),
+        };
+        match run.find_pacing() {
+            Ok(pacing) => run.pacing = pacing,
+            Err(fault) if fault.kind() == ErrorKind::Cancelled => run.stop(),
+            Err(fault) => return Err(fault),
         }
-        run.work();
-    });
-    let fault = lock(&run.fault).take();
-    fault.map_or_else(
-        || Ok(lock(&run.totals).finish(program, run.discarded.load(Relaxed))),
-        |fault| Err(program.sources.explain(&fault)),
-    )
+        let threads = (limits.threads as u64).min(plays.div_ceil(BLOCK as u64));
+        with_helpers(threads as usize, |_| run.work(), || run.work());
+        if let Some(fault) = lock(&run.fault).take() {
+            return Err(fault);
+        }
+        Ok(lock(&run.totals).finish(program, run.discarded.load(Relaxed)))
+    }
 }
 
 fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
@@ -115,23 +130,30 @@ impl Drop for StopOnPanic<'_, '_, '_> {
 
 impl Run<'_, '_> {
     fn find_pacing(&self) -> Result<Option<Pacing>> {
-        let (program, cpu, budget) = (self.program, self.options.cpu, self.options.budget);
+        let Job { program, cpu, limits, .. } = self.job;
         let Some(game) = program.endless() else { return Ok(None) };
-        let start = Settling { program, game, cpu, budget, watch: &|| self.report() }.start()?;
-        Ok(Some(Pacing::for_run(start, self.plays, program.outputs.len())))
+        let progress = self.progress();
+        let limits = &limits.for_part(move |_| progress);
+        let settling = Settling { program, game, cpu, limits, watch: &|| self.report() };
+        let start = settling.start(self.job.start)?;
+        Ok(Some(Pacing::for_run(start, self.job.plays, program.outputs.len())))
     }
 
     fn work(&self) {
         let _guard = StopOnPanic(self);
         let current = AtomicU64::new(0);
         let watch = || self.report() && self.wants(current.load(Relaxed));
-        let mut batcher =
-            Batcher::new(self.program, self.options.cpu, step_limit(self.options.budget), &watch);
-        let mut counters = vec![Counter::new(self.options.cpu); self.program.outputs.len()];
+        let mut batcher = Batcher::new(
+            self.job.program,
+            self.job.cpu,
+            step_limit(self.job.limits.budget),
+            &watch,
+        );
+        let mut counters = vec![Counter::new(self.job.cpu); self.job.program.outputs.len()];
         let played = (|| {
             while let Some(batches) = self.claim() {
                 let mut finished = 0;
-                for batch in batches.take_while(|&batch| self.first_play(batch) < self.plays) {
+                for batch in batches.take_while(|&batch| self.first_play(batch) < self.job.plays) {
                     current.store(batch, Relaxed);
                     finished += self.play(batch, &mut batcher, &mut counters)?;
                 }
@@ -163,7 +185,7 @@ impl Run<'_, '_> {
                 .clamp(1, MAX_CLAIM),
         };
         let first = self.next_batch.fetch_add(size, Relaxed);
-        (self.first_play(first) < self.plays && self.report() && self.wants(first))
+        (self.first_play(first) < self.job.plays && self.report() && self.wants(first))
             .then_some(first..first + size)
     }
 
@@ -172,8 +194,8 @@ impl Run<'_, '_> {
         if !self.wants(batch) {
             return Err(Fault::cancelled());
         }
-        let plays = self.first_play(batch + 1).min(self.plays) - self.first_play(batch);
-        let (seed, plays_of_run, pacing) = (self.options.seed, self.plays, self.pacing.as_ref());
+        let plays = self.first_play(batch + 1).min(self.job.plays) - self.first_play(batch);
+        let (seed, plays_of_run, pacing) = (self.job.seed, self.job.plays, self.pacing.as_ref());
         let Played { results, discarded } = batcher.play(Batch {
             seed,
             index: batch,
@@ -189,7 +211,7 @@ impl Run<'_, '_> {
             if !self.wants(batch) {
                 return Err(Fault::cancelled());
             }
-            if (turn.1)(&Series { program: self.program, outputs: &outputs }).is_break() {
+            if (turn.1)(&Series { program: self.job.program, outputs: &outputs }).is_break() {
                 self.stopped.store(true, Relaxed);
             }
             turn.0 += 1;
@@ -209,10 +231,13 @@ impl Run<'_, '_> {
         !self.stopped.load(Relaxed) && batch < self.failed_batch.load(Relaxed)
     }
 
+    fn progress(&self) -> Progress {
+        Progress::Plays { done: self.finished.load(Relaxed), total: self.job.plays }
+    }
+
     /// Tells the caller how far the run is, and returns whether to go on.
     fn report(&self) -> bool {
-        let progress = self.options.progress.as_ref();
-        let go_on = progress.is_none_or(|report| report(self.finished.load(Relaxed)).is_continue());
+        let go_on = self.job.limits.goes_on(self.progress());
         if !go_on {
             self.stop();
         }

@@ -3,20 +3,20 @@
 //! No warm-up can prove that a game has settled, so the exact engine is asked first. The trial games
 //! have dice of their own, so the verdict does not depend on the seed of a run.
 
-use std::ops::ControlFlow;
-use std::sync::Arc;
+use std::sync::{Arc, OnceLock};
 
 use super::period::{Beat, common_period};
 use super::trial::{Doubt, Length, Trial};
 use super::watched::Watched;
 use crate::base::error::ErrorKind;
 use crate::base::fault::{Fault, Result};
+use crate::base::limits::Limits;
 use crate::die::lane::Cpu;
-use crate::exact::Solver;
+use crate::exact::Exact;
 use crate::interpret::limits::{RUNAWAY, grows_for_ever, step_limit, tenfold_budget};
 use crate::interpret::player::{Player, Watch};
 use crate::interpret::start::Start;
-use crate::lang::compiled::{Endless, Program};
+use crate::lang::compiled::{Compiled, Endless};
 use crate::lang::ir::Slot;
 
 /// The exact engine gets this share of the budget at first, and all of it if the trial fails.
@@ -29,30 +29,32 @@ const MOST_SETUPS: usize = 1000;
 /// The steps of a pass, if `given` has kept no game to measure.
 const GUESSED_EFFORT: u64 = 10;
 
+/// How a program's games start, once that is found, and under which limit on steps.
+pub(crate) type KeptStart = OnceLock<(u64, Arc<Start>)>;
+
 pub(super) struct Settling<'a> {
-    pub program: &'a Program,
+    pub program: &'a Compiled,
     pub game: Endless<'a>,
     pub cpu: Cpu,
-    pub budget: f64,
+    pub limits: &'a Limits,
     pub watch: Watch<'a>,
 }
 
 impl Settling<'_> {
-    /// The program keeps it for later runs.
-    pub fn start(&self) -> Result<Arc<Start>> {
-        if let Some((limit, start)) = self.program.start.get()
+    pub fn start(&self, kept: &KeptStart) -> Result<Arc<Start>> {
+        if let Some((limit, start)) = kept.get()
             && *limit == self.limit()
         {
             return Ok(Arc::clone(start));
         }
         let start = self.find_start().map_err(|fault| fault.at(self.game.passes.site.0))?;
         let start = Arc::new(start);
-        self.program.start.get_or_init(|| (self.limit(), Arc::clone(&start)));
+        kept.get_or_init(|| (self.limit(), Arc::clone(&start)));
         Ok(start)
     }
 
     fn limit(&self) -> u64 {
-        step_limit(self.budget)
+        step_limit(self.limits.budget)
     }
 
     fn find_start(&self) -> Result<Start> {
@@ -73,11 +75,7 @@ impl Settling<'_> {
     }
 
     fn known_start(&self, share: f64) -> Result<Option<Start>> {
-        let report = |_| match (self.watch)() {
-            true => ControlFlow::Continue(()),
-            false => ControlFlow::Break(()),
-        };
-        let solver = Solver::new().budget(self.budget).on_progress(report);
+        let solver = Exact::new().with_limits(self.limits.clone());
         Ok(solver.long_run_states(self.program, self.game, share)?.map(Start::Known))
     }
 

@@ -3,7 +3,7 @@
 use super::column::SEGMENT;
 use super::stored::MAX_STORED_DICE;
 use crate::die::bulk::BLOCK;
-use crate::lang::compiled::Program;
+use crate::lang::compiled::Compiled;
 use crate::lang::ir::{Level, Part};
 
 /// The lanes of all variables together that stay in the cache.
@@ -18,12 +18,12 @@ const BATCHES_OF_A_SIZE: u64 = 4;
 
 /// The plays in a full batch. A loop needs more, since its last passes are over a few lanes. A lane's
 /// index must fit 16 bits.
-pub(super) fn lanes(program: &Program) -> usize {
+pub(super) fn lanes(program: &Compiled) -> usize {
     let in_memory = LANES_IN_MEMORY / program.variables.len().next_power_of_two();
     fastest_lanes(program).min(in_memory).max(SEGMENT)
 }
 
-fn fastest_lanes(program: &Program) -> usize {
+fn fastest_lanes(program: &Compiled) -> usize {
     if !program.loops {
         return lanes_in_cache(program.variables.len()).clamp(1 << 12, 1 << 14);
     }
@@ -68,7 +68,7 @@ mod tests {
 
     #[test]
     fn only_a_loop_of_few_dice_gets_the_longest_columns() {
-        let lanes_of = |text: &str| lanes(&Program::parse(text).unwrap());
+        let lanes_of = |text: &str| lanes(&crate::lang::check::compiled(text));
         assert_eq!(lanes_of(crate::games::find("delta").unwrap().source()), 65_536);
         assert_eq!(lanes_of("var t = 0; repeat { t += 250d4!kh3 } until d9 != 1; t"), 16_384);
     }

@@ -8,7 +8,7 @@ use crate::base::fault::{Fault, Result};
 use crate::base::value::Value;
 use crate::die::bulk::BLOCK;
 use crate::die::lane::{Cpu, Lane};
-use crate::lang::compiled::{Output, Program};
+use crate::lang::compiled::{Compiled, Output};
 
 const MAX_DISTINCT: usize = 5_000_000;
 /// Values this close together are counted as bytes, which SIMD does faster than a table.
@@ -227,7 +227,7 @@ impl Totals {
         Ok(())
     }
 
-    pub fn finish(&mut self, program: &Program, discarded: u64) -> Vec<Tally> {
+    pub fn finish(&mut self, program: &Compiled, discarded: u64) -> Vec<Tally> {
         let tally = |(totals, output): (FxHashMap<i64, u64>, &Output)| {
             let values =
                 totals.into_iter().map(|(raw, count)| (program.value(output.is_text, raw), count));

@@ -2,17 +2,18 @@
 
 use fearless_simd::Level;
 
-use super::Simulator;
 use super::arithmetic::Number;
 use super::engine::{Engine, Round};
 use super::forever::Pacing;
 use super::machine::{Machine, Stop};
+use super::schedule::Job;
 use crate::die::lane::Cpu;
 use crate::games;
 use crate::interpret::start::{Start, WarmUp};
-use crate::lang::compiled::Program;
+use crate::lang::check::compiled;
+use crate::lang::compiled::Compiled;
 
-fn programs() -> impl Iterator<Item = Program> {
+fn programs() -> impl Iterator<Item = Compiled> {
     let rolls = [
         "2d6 + d20 - d1000",
         "dw{1, 2, 0.5, 1, 1.5, 2} + d{1..300: 7, 301..1000: 2} + d{1..30: 70001, 31}",
@@ -30,7 +31,7 @@ fn programs() -> impl Iterator<Item = Program> {
     rolls
         .into_iter()
         .chain(short_games.map(|name| games::find(name).unwrap().source()))
-        .map(|text| Program::parse(text).unwrap())
+        .map(compiled)
 }
 
 #[test]
@@ -40,15 +41,20 @@ fn simd_agrees_with_the_portable_fallback() {
     levels.extend(Level::new().as_avx2().map(Level::Avx2));
     for program in programs() {
         let run = |level| {
-            Simulator { cpu: Cpu(level), ..Simulator::new(7) }.run(&program, 10_001).unwrap()
+            let (start, limits, cpu) = (&Default::default(), &Default::default(), Cpu(level));
+            Job { program: &program, start, plays: 10_001, seed: 7, limits, cpu }.run(None).unwrap()
         };
         let portable = run(Level::fallback());
-        assert!(levels.iter().all(|&level| run(level) == portable), "{program:?}");
+        assert!(
+            levels.iter().all(|&level| run(level) == portable),
+            "{}",
+            program.sources.text(program.span)
+        );
     }
 }
 
 /// The first output of some plays; `None` if its numbers do not fit `T`.
-fn plays<T: Number>(program: &Program) -> Option<Vec<i64>> {
+fn plays<T: Number>(program: &Compiled) -> Option<Vec<i64>> {
     let round = Round { seed: 7, stream: 3, plays: 1000 };
     let mut machine = Machine::<T>::new(program, Cpu::detect(), 1 << 40, &|| true);
     let start = Start::WarmUp(WarmUp { passes: 20, phases: [3, 5] });
@@ -60,7 +66,7 @@ fn plays<T: Number>(program: &Program) -> Option<Vec<i64>> {
     match kept {
         Ok(mut kept) => Some(kept.numbers.remove(0)),
         Err(Stop::TooNarrow) => None,
-        Err(_) => panic!("{program:?}"),
+        Err(_) => panic!("{}", program.sources.text(program.span)),
     }
 }
 
@@ -69,11 +75,11 @@ fn wide_lanes_agree_with_narrow_ones() {
     let mut too_large_for_bytes = 0;
     for program in programs() {
         let widest = plays::<i64>(&program);
-        assert_eq!(plays::<i32>(&program), widest, "{program:?}");
-        assert_eq!(plays::<i16>(&program), widest, "{program:?}");
+        assert_eq!(plays::<i32>(&program), widest, "{}", program.sources.text(program.span));
+        assert_eq!(plays::<i16>(&program), widest, "{}", program.sources.text(program.span));
         match plays::<i8>(&program) {
             None => too_large_for_bytes += 1,
-            narrowest => assert_eq!(narrowest, widest, "{program:?}"),
+            narrowest => assert_eq!(narrowest, widest, "{}", program.sources.text(program.span)),
         }
     }
     assert!((2..=5).contains(&too_large_for_bytes), "{too_large_for_bytes}");

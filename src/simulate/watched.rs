@@ -2,7 +2,7 @@
 
 use std::collections::BTreeSet;
 
-use crate::lang::compiled::{Endless, Output, Program, Variable};
+use crate::lang::compiled::{Compiled, Endless, Output, Variable};
 use crate::lang::ir::{Expr, Kind, Pool, Query, Slot, Stmt};
 use crate::lang::ops::{Binary, Compare, Reading};
 
@@ -19,12 +19,12 @@ pub(super) enum Shown {
 
 pub(super) struct Watched {
     /// Each output has the name of the variable or the output that it is about.
-    pub program: Program,
+    pub program: Compiled,
     pub shown: Vec<Shown>,
 }
 
 impl Watched {
-    pub fn new(program: &Program, game: Endless<'_>) -> Self {
+    pub fn new(program: &Compiled, game: Endless<'_>) -> Self {
         let mut watched = Self { program: program.clone(), shown: Vec::new() };
         let (span, mut setup, mut passes) =
             (program.span, game.setup.to_vec(), game.passes.clone());

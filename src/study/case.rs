@@ -6,7 +6,8 @@ use indexmap::IndexSet;
 
 use super::setting::{MAX_COMBINATIONS, Setting, too_many};
 use crate::base::error::{Error, ErrorKind};
-use crate::lang::compiled::{Output, Program};
+use crate::lang::compiled::Output;
+use crate::program::Program;
 use crate::program::template::Template;
 
 /// Checked programs that are to be run together.

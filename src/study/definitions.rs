@@ -7,7 +7,7 @@ use rustc_hash::FxHashSet;
 use crate::base::error::Error;
 use crate::lang::source::Sources;
 use crate::lang::syntax::ast::{Def, Statement};
-use crate::program::template::Template;
+use crate::program::template::{Parsed, Template};
 
 /// In order: each sees only the ones before it.
 #[derive(Clone, Debug, Default)]
@@ -24,7 +24,7 @@ impl Definitions {
 
     /// Parses the next text, on its own.
     pub fn parse(&self, text: &str) -> Result<Template, Error> {
-        Template::read(self.sources.as_earlier(), None, text)
+        Template::read(self.sources.as_earlier(), None, text, 1.0)
     }
 
     /// These and the `def`s of a text from [`parse`](Self::parse). A new version of a `def` takes
@@ -67,15 +67,17 @@ impl Definitions {
 
     /// A program that holds them all, to check them with.
     pub fn as_program(&self) -> Result<Template, Error> {
-        let mut program = Template::read(self.sources.clone(), None, "0")?;
-        let defs = self.defs.iter().cloned().map(Statement::Def);
-        program.script.body.statements.splice(..0, defs);
+        let mut program = Template::read(self.sources.clone(), None, "0", 1.0)?;
+        if let Parsed::Astragal(script) = &mut program.parsed {
+            script.body.statements.splice(..0, self.defs.iter().cloned().map(Statement::Def));
+        }
         Ok(program)
     }
 
     /// The entry that these were made [`with`](Self::with), after the `def`s that it needs.
     pub fn supply(&self, mut entry: Template) -> Template {
-        let mentions = &entry.script.footprint.mentions;
+        let Parsed::Astragal(script) = &mut entry.parsed else { return entry };
+        let mentions = &script.footprint.mentions;
         let mut wanted: FxHashSet<&str> =
             mentions.iter().map(|&span| self.sources.text(span)).collect();
         let mut needed = Vec::new();
@@ -85,7 +87,7 @@ impl Definitions {
                 needed.push(Statement::Def(Arc::clone(def)));
             }
         }
-        let statements = &mut entry.script.body.statements;
+        let statements = &mut script.body.statements;
         statements.retain(|statement| !matches!(statement, Statement::Def(_)));
         statements.splice(..0, needed.into_iter().rev());
         entry

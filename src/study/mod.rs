@@ -29,7 +29,7 @@ pub(crate) mod strategies;
 pub use case::{Case, Study};
 pub use count::parse_count;
 pub use results::{Entry, Results};
-pub use runner::{Progress, Roll, Runner};
+pub use runner::{Roll, Runner};
 pub use session::Session;
 pub use setting::Setting;
 pub use strategies::Strategies;

@@ -8,7 +8,7 @@ use crate::base::error::{Error, ErrorKind};
 use crate::base::hint::Change;
 use crate::base::meter::BYTES;
 use crate::exact::odds::Odds;
-use crate::lang::compiled::Program;
+use crate::program::Program;
 
 /// Rounded results may fill so much more, once exact ones have filled the budget.
 const ROOM_FOR_ROUNDED: f64 = 1.5;

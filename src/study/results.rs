@@ -65,7 +65,7 @@ impl Results {
     /// Whether any of the programs has a `given`.
     #[cfg(feature = "report")]
     pub(crate) fn has_conditions(&self) -> bool {
-        self.entries.iter().any(|entry| entry.case.program().condition.is_some())
+        self.entries.iter().any(|entry| entry.case.program().has_condition())
     }
 
     /// These counts with the exact odds beside them.

@@ -3,7 +3,7 @@
 use std::ops::ControlFlow;
 
 use astragal::study::{Results, Runner, Study};
-use astragal::{Change, Dialect, Error, ErrorKind, Odds, Program, Template};
+use astragal::{Change, Dialect, Error, ErrorKind, Limits, Odds, Program, Template};
 use rand::rngs::StdRng;
 use rand::{RngExt, SeedableRng};
 
@@ -198,8 +198,9 @@ fn what_is_cut_short_has_a_note() {
 #[test]
 fn errors_have_a_place_and_a_cause() {
     let explain = |text: &str| {
-        let error =
-            study(text).and_then(|it| Runner::new().budget(0.01).odds(&it)).expect_err(text);
+        let error = study(text)
+            .and_then(|it| Runner::new().limits(Limits::new().budget(0.01)).odds(&it))
+            .expect_err(text);
         format!("{error}\n\n")
     };
     let programs = [
@@ -243,7 +244,8 @@ fn deep_text_is_refused_and_long_text_is_not() {
 #[test]
 fn a_run_can_be_cancelled() {
     let study = study("function: f S:s { result: 1@S } output [f 12d12]").unwrap();
-    let stopped = Runner::new().on_progress(|_| ControlFlow::Break(())).odds(&study);
+    let stopped =
+        Runner::new().limits(Limits::new().on_progress(|_| ControlFlow::Break(()))).odds(&study);
     assert_eq!(stopped.unwrap_err().kind(), ErrorKind::Cancelled);
 }
 

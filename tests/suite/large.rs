@@ -1,9 +1,9 @@
 //! Questions that are too large for fractions, and figures that a tail could move.
 
 use astragal::study::{Runner, Setting, Study};
-use astragal::{Detail, ErrorKind, Odds, Program, Solver, Template, games};
+use astragal::{Detail, ErrorKind, Limits, Odds, Program, Solver, Template, games};
 
-fn solved(solver: Solver<'_>, text: &str) -> Odds {
+fn solved(solver: Solver, text: &str) -> Odds {
     let program = Program::parse(text).unwrap();
     solver.solve(&program).unwrap_or_else(|error| panic!("{text}\n{error}")).remove(0)
 }
@@ -287,12 +287,15 @@ fn a_grid_of_games_has_the_odds_of_each_game_alone() {
 fn a_sweep_has_one_budget_of_memory_whatever_the_threads() {
     let study = sweep("(n)d2", &[("n", "1000..1030")]);
     let rounded = |threads| {
-        let results = Runner::new().budget(0.006).threads(threads).odds(&study).unwrap();
+        let results = Runner::new()
+            .limits(Limits::new().budget(0.006).threads(threads))
+            .odds(&study)
+            .unwrap();
         results.entries().iter().map(|entry| entry.odds().unwrap().is_rounded()).collect::<Vec<_>>()
     };
     let alone = rounded(1);
     assert!(!alone[0] && alone[30] && alone == rounded(3), "{alone:?}");
-    let error = Runner::new().budget(0.001).odds(&study).unwrap_err();
+    let error = Runner::new().limits(Limits::new().budget(0.001)).odds(&study).unwrap_err();
     assert!(error.message().contains("together"), "{error}");
 }
 

@@ -1,9 +1,10 @@
 //! Each limit holds, and what is within it works, on a thread with the usual small stack.
 
 use std::ops::ControlFlow;
-use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 
-use astragal::{Change, Error, ErrorKind, Program, Roller, Simulator, Solver, Value};
+use astragal::{
+    Change, Error, ErrorKind, Limits, Program, Progress, Roller, Simulator, Solver, Value,
+};
 use rand::SeedableRng;
 use rand::rngs::StdRng;
 
@@ -87,8 +88,14 @@ fn steps_are_counted_exactly_in_both_engines() {
             "var n = 0; while n < {passes} {{ if n % 2 == 0 {{ n += d1 }} else {{ n += d1 }} }}; n"
         );
         let program = Program::parse(&text).unwrap();
-        assert_eq!(Roller::new(&program, 1).budget(1e-4).roll().is_ok(), is_allowed);
-        assert_eq!(Simulator::new(1).budget(1e-4).run(&program, 5000).is_ok(), is_allowed);
+        assert_eq!(
+            Roller::new(&program, 1).limits(Limits::new().budget(1e-4)).roll().is_ok(),
+            is_allowed
+        );
+        assert_eq!(
+            Simulator::new(1).limits(Limits::new().budget(1e-4)).run(&program, 5000).is_ok(),
+            is_allowed
+        );
     }
 }
 
@@ -96,9 +103,12 @@ fn steps_are_counted_exactly_in_both_engines() {
 fn pools_that_double_run_into_a_limit() {
     let lets: String = (1..70).map(|i| format!("let p{i} = pool(p{0}, p{0})\n", i - 1)).collect();
     let program = Program::parse(&format!("let p0 = 2d6\n{lets}size(p69)")).unwrap();
-    assert_eq!(Roller::new(&program, 1).budget(0.01).roll().unwrap_err().kind(), ErrorKind::Limit);
     assert_eq!(
-        Simulator::new(1).budget(0.01).run(&program, 10).unwrap_err().kind(),
+        Roller::new(&program, 1).limits(Limits::new().budget(0.01)).roll().unwrap_err().kind(),
+        ErrorKind::Limit
+    );
+    assert_eq!(
+        Simulator::new(1).limits(Limits::new().budget(0.01)).run(&program, 10).unwrap_err().kind(),
         ErrorKind::Limit
     );
     assert!(Solver::new().budget(0.01).solve(&program).is_err());
@@ -113,11 +123,14 @@ fn what_is_plainly_too_large_is_refused_before_any_work() {
         "100000000d20kh50000000",
         "d100000 * d100000",
     ] {
-        let stop_if_slow = |spent| {
-            if spent < 0.02 { ControlFlow::Continue(()) } else { ControlFlow::Break(()) }
+        let stop_if_slow = |progress| match progress {
+            Progress::Budget(..0.02) => ControlFlow::Continue(()),
+            _ => ControlFlow::Break(()),
         };
-        let error =
-            Solver::new().on_progress(stop_if_slow).solve(&text.parse().unwrap()).unwrap_err();
+        let error = Solver::new()
+            .limits(Limits::new().on_progress(stop_if_slow))
+            .solve(&text.parse().unwrap())
+            .unwrap_err();
         assert_eq!(crate::advised(&error), [Change::Simulate, Change::Budget(10.0)], "{text}");
     }
 }
@@ -155,7 +168,7 @@ fn a_verdict_does_not_depend_on_what_was_solved_before() {
         format!("{game}; game + 30d12kh15"),
     ]
     .map(|text| Program::parse(&text).unwrap());
-    let verdict = |solver: &Solver<'_>, program| {
+    let verdict = |solver: &Solver, program| {
         solver.solve(program).map(|odds| format!("{odds:?}")).map_err(|error| error.to_string())
     };
     for program in &programs {
@@ -177,15 +190,16 @@ fn a_verdict_does_not_depend_on_what_was_solved_before() {
 #[test]
 fn shared_work_is_charged_but_not_done_again() {
     // Progress is reported all through real work, and only once for a result that is taken.
-    let (reports, share) = (AtomicU64::new(0), AtomicU64::new(0));
-    let solver = Solver::new().on_progress(|spent| {
-        reports.fetch_add(1, Relaxed);
-        share.store((spent * 1e9) as u64, Relaxed);
+    let (sender, reports) = std::sync::mpsc::channel();
+    let solver = Solver::new().limits(Limits::new().on_progress(move |progress| {
+        let Progress::Budget(spent) = progress else { panic!("{progress:?}") };
+        sender.send((spent * 1e9) as u64).unwrap();
         ControlFlow::Continue(())
-    });
+    }));
     let [first, second] = ["300d20kh150 > 2300", "300d20kh150 > 2301"].map(|text| {
         solver.solve(&text.parse().unwrap()).unwrap();
-        (reports.swap(0, Relaxed), share.load(Relaxed))
+        let shares: Vec<u64> = reports.try_iter().collect();
+        (shares.len(), shares[shares.len() - 1])
     });
     assert!(first.0 > 3 * second.0, "{first:?} {second:?}");
     assert!(second.1 > first.1 * 9 / 10, "{first:?} {second:?}");
@@ -194,8 +208,8 @@ fn shared_work_is_charged_but_not_done_again() {
 /// What `roll`, `stats` and `odds` give for a program that is certain.
 fn in_each_engine(text: &str, budget: f64) -> [Result<Value, Error>; 3] {
     let program = Program::parse(text).unwrap_or_else(|error| panic!("{error}"));
-    let rolled = Roller::new(&program, 1).budget(budget).roll();
-    let tallies = Simulator::new(1).budget(budget).run(&program, 3);
+    let rolled = Roller::new(&program, 1).limits(Limits::new().budget(budget)).roll();
+    let tallies = Simulator::new(1).limits(Limits::new().budget(budget)).run(&program, 3);
     let odds = Solver::new().budget(budget).solve(&program);
     [
         rolled.map(|play| play.values()[0].clone()),

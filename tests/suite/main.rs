@@ -2,6 +2,7 @@
 
 mod anydice;
 #[cfg(feature = "cli")]
+mod binding;
 mod charts;
 #[cfg(feature = "cli")]
 mod cli;

@@ -1,6 +1,6 @@
 //! Exact odds against closed forms and published figures, and fast paths against general ones.
 
-use astragal::{ErrorKind, Program, Solver};
+use astragal::{ErrorKind, Limits, Program, Solver};
 
 use crate::odds;
 
@@ -185,6 +185,7 @@ fn errors_count_only_where_they_can_happen() {
 
 #[test]
 fn solving_can_be_cancelled() {
-    let solver = Solver::new().on_progress(|_| std::ops::ControlFlow::Break(()));
+    let solver =
+        Solver::new().limits(Limits::new().on_progress(|_| std::ops::ControlFlow::Break(())));
     assert_eq!(solver.solve(&"1000d20".parse().unwrap()).unwrap_err().kind(), ErrorKind::Cancelled);
 }

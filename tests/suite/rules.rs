@@ -1,7 +1,7 @@
 //! Pools that change, decks, conditions and long runs.
 
 use astragal::study::{Runner, Study};
-use astragal::{Change, Error, Program, Simulator, Solver, Template, Value};
+use astragal::{Change, Error, Limits, Program, Simulator, Solver, Template, Value};
 
 use crate::{advised, assert_plausible, odds};
 
@@ -16,7 +16,7 @@ fn refusals(text: &str) -> [Error; 2] {
     let program = Program::parse(text).unwrap();
     [
         Solver::new().budget(0.02).solve(&program).expect_err(text),
-        Simulator::new(1).budget(0.01).run(&program, 100).expect_err(text),
+        Simulator::new(1).limits(Limits::new().budget(0.01)).run(&program, 100).expect_err(text),
     ]
 }
 
@@ -179,7 +179,9 @@ fn a_variable_that_grows_for_ever_is_named() {
 
 /// The share of 100,000 passes in which the first output is 1.
 fn simulated_share(text: &str, budget: f64) -> Result<f64, Error> {
-    let tallies = Simulator::new(1).budget(budget).run(&Program::parse(text)?, 100_000)?;
+    let tallies = Simulator::new(1)
+        .limits(Limits::new().budget(budget))
+        .run(&Program::parse(text)?, 100_000)?;
     Ok(tallies[0].count(1) as f64 / 100_000.0)
 }
 
@@ -251,12 +253,15 @@ fn the_engines_do_not_send_a_fair_walk_to_each_other() {
         "var x = 0; forever { x += d{-1, 1} }; x",
     ] {
         let study = Study::new(&[Template::parse(text).unwrap()], &[]).unwrap();
-        let runner = Runner::new().budget(0.01);
+        let runner = Runner::new().limits(Limits::new().budget(0.01));
         assert!(!advised(&runner.odds(&study).unwrap_err()).contains(&Change::Simulate), "{text}");
         let error = runner.stats(&study, &[100_000], 1).unwrap_err();
         assert!(!advised(&error).contains(&Change::Solve), "{text}");
     }
     let stuck = Study::new(&[Template::parse("var x = d2; while x == 1 { }; x").unwrap()], &[]);
-    let error = Runner::new().budget(0.01).stats(&stuck.unwrap(), &[100], 1).unwrap_err();
+    let error = Runner::new()
+        .limits(Limits::new().budget(0.01))
+        .stats(&stuck.unwrap(), &[100], 1)
+        .unwrap_err();
     assert!(advised(&error).contains(&Change::Solve));
 }

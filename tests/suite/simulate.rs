@@ -2,7 +2,7 @@
 
 use std::ops::ControlFlow;
 
-use astragal::{ErrorKind, Program, Simulator, Value, games};
+use astragal::{ErrorKind, Limits, Program, Progress, Simulator, Value, games};
 
 use crate::{assert_plausible, odds};
 
@@ -192,11 +192,12 @@ fn only_the_branches_that_a_play_takes_can_fail() {
 
 #[test]
 fn a_stopped_run_returns_the_plays_so_far() {
-    let stop =
-        |done| if done > 100_000 { ControlFlow::Break(()) } else { ControlFlow::Continue(()) };
+    let stop = |progress| match progress {
+        Progress::Plays { done: 100_001.., .. } => ControlFlow::Break(()),
+        _ => ControlFlow::Continue(()),
+    };
     let tallies = Simulator::new(1)
-        .threads(2)
-        .on_progress(stop)
+        .limits(Limits::new().threads(2).on_progress(stop))
         .run(&"2d6".parse().unwrap(), u64::MAX / 2)
         .unwrap();
     assert!((100_000..100_000_000_000).contains(&tallies[0].trials()));

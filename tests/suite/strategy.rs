@@ -3,7 +3,9 @@
 use std::ops::ControlFlow;
 
 use astragal::strategy::{Position, Strategist, Strategy};
-use astragal::{Change, ErrorKind, Event, Program, Roller, Template, Value, games};
+use astragal::{
+    Change, ErrorKind, Event, Limits, Program, Progress, Roller, Template, Value, games,
+};
 
 use crate::{advised, odds};
 
@@ -71,7 +73,9 @@ fn threes() {
 #[test]
 #[ignore = "takes minutes; run it with `cargo test --release -- --ignored`"]
 fn solitaire_yahtzee() {
-    let strategy = Strategist::new().budget(10.0).threads(0).solve(&game("yahtzee-solitaire", &[]));
+    let strategy = Strategist::new()
+        .limits(Limits::new().budget(10.0).threads(0))
+        .solve(&game("yahtzee-solitaire", &[]));
     assert_eq!(format!("{:.4}", strategy.unwrap().value()), "254.5896");
 }
 
@@ -87,10 +91,10 @@ fn single_boxes_of_yahtzee() {
 
 #[test]
 fn a_game_that_needs_a_larger_budget_says_so_before_it_spends_one() {
-    let strategist = Strategist::new().on_progress(|share| {
-        assert!(share < 0.2);
+    let strategist = Strategist::new().limits(Limits::new().on_progress(|progress| {
+        assert!(matches!(progress, Progress::Budget(..0.2)));
         ControlFlow::Continue(())
-    });
+    }));
     let error = strategist.solve(&game("yahtzee-solitaire", &[])).unwrap_err();
     assert_eq!(advised(&error), [Change::Budget(10.0)]);
 }
@@ -108,8 +112,9 @@ fn a_large_game_is_the_same_on_any_number_of_threads() {
         }
         maximize score";
     let program = Program::parse(text).unwrap();
-    let [one, three] =
-        [1, 3].map(|threads| Strategist::new().threads(threads).solve(&program).unwrap());
+    let [one, three] = [1, 3].map(|threads| {
+        Strategist::new().limits(Limits::new().threads(threads)).solve(&program).unwrap()
+    });
     assert_eq!(one.value(), three.value());
     assert!(
         (one.value() - (10.0 * 70.0 / 3.0 + 55.0)).abs() <= one.error() + 1e-13
@@ -118,7 +123,7 @@ fn a_large_game_is_the_same_on_any_number_of_threads() {
     assert!(one.advice(&[]).unwrap()[0].is_partial());
     let at = [("left", "4 7"), ("hand", "1, 3, 4, 5, 6"), ("passes_left", "1")];
     assert_eq!(best(&three, &at), "[4, 5, 6]");
-    let mean = one.program().simulate(10, 1).unwrap()[0].mean().unwrap();
+    let mean = program.simulate(10, 1).unwrap()[0].mean().unwrap();
     assert!((mean - one.value()).abs() < 20.0, "{mean}");
 }
 
@@ -254,7 +259,8 @@ fn the_words_of_choices_are_still_free_as_names() {
 #[test]
 fn solving_can_be_cancelled_and_bounded() {
     let pig = game("pig-for-two", &[]);
-    let stopped = Strategist::new().on_progress(|_| ControlFlow::Break(())).solve(&pig);
+    let stopped =
+        Strategist::new().limits(Limits::new().on_progress(|_| ControlFlow::Break(()))).solve(&pig);
     assert_eq!(stopped.unwrap_err().kind(), ErrorKind::Cancelled);
     assert_eq!(pig.roll_within(&mut rand::rng(), 1000).unwrap_err().kind(), ErrorKind::Limit);
 }
@@ -262,7 +268,8 @@ fn solving_can_be_cancelled_and_bounded() {
 #[test]
 fn games_without_a_best_play_say_why() {
     let explain = |text: &str| {
-        let solve = |program: Program| Strategist::new().budget(0.01).solve(&program);
+        let solve =
+            |program: Program| Strategist::new().limits(Limits::new().budget(0.01)).solve(&program);
         format!("{}\n\n", Program::parse(text).and_then(solve).expect_err(text))
     };
     let games = [

@@ -1,7 +1,7 @@
 //! Settings, sweeps, runs and the prompt's session, through the library.
 
 use astragal::study::{Runner, Session, Setting, Study, parse_count};
-use astragal::{Change, Error, Template};
+use astragal::{Change, Error, Limits, Template};
 
 use crate::advised;
 
@@ -73,7 +73,7 @@ fn the_last_setting_varies_fastest() {
 fn the_first_failing_case_is_named_on_any_number_of_threads() {
     let swept = study("d6 // (d2 * (n % 7))", &[("n", "1..40")]).unwrap();
     for threads in [1, 2, 5] {
-        let error = Runner::new().threads(threads).odds(&swept).unwrap_err();
+        let error = Runner::new().limits(Limits::new().threads(threads)).odds(&swept).unwrap_err();
         assert_eq!(error.note(), Some("this happens with n=7"));
     }
 }

@@ -5,7 +5,8 @@ use std::ops::ControlFlow;
 use std::sync::OnceLock;
 use std::time::{Duration, Instant};
 
-use astragal::study::{Progress, Runner};
+use astragal::study::Runner;
+use astragal::{Limits, Progress};
 use indicatif::{ProgressBar, ProgressStyle};
 
 use crate::signals;
@@ -15,10 +16,10 @@ const DELAY: Duration = Duration::from_secs(1);
 const BUDGET_STEPS: u64 = 1000;
 
 /// A runner that shows its progress on a terminal, and stops at Ctrl-C, until it is dropped.
-pub fn runner(budget: f64, threads: Option<u16>) -> Runner<'static> {
+pub fn runner(budget: f64, threads: Option<u16>) -> Runner {
     let work = Work::start();
-    let runner = Runner::new().budget(budget).threads(threads.map_or(0, usize::from));
-    runner.on_progress(move |progress| work.report(progress))
+    let limits = Limits::new().budget(budget).threads(threads.map_or(0, usize::from));
+    Runner::new().limits(limits.on_progress(move |progress| work.report(progress)))
 }
 
 struct Work {

@@ -32,7 +32,10 @@ fn play(args: &Roll, study: &Study, seed: u64) -> Outcome {
         if is_at_prompt {
             writer = writer.without_title();
         }
-        for roll in Runner::new().budget(args.shared.budget).rolls(study, args.times, seed) {
+        for roll in Runner::new()
+            .limits(astragal::Limits::new().budget(args.shared.budget))
+            .rolls(study, args.times, seed)
+        {
             writer.write(&roll?)?;
         }
         Ok(writer.finish()?)

@@ -154,7 +154,7 @@ fn play(
 }
 
 fn play_into_file(
-    runner: &Runner<'_>,
+    runner: &Runner,
     study: &Study,
     plays: u64,
     seed: u64,

@@ -131,7 +131,7 @@ pub(super) fn total(node: &Node, reading: &mut Reading) -> String {
 }
 
 /// A value that is used as it is, and so must have no fraction.
-pub(super) fn whole(node: &Node, reading: &mut Reading) -> String {
+pub(crate) fn whole(node: &Node, reading: &mut Reading) -> String {
     let Fraction { text, divisor } = exact(node, reading);
     if divisor != 1 {
         reading.needs_fraction();

@@ -32,7 +32,7 @@ use crate::base::cost;
 use crate::base::fault::{Result, Span};
 use crate::base::meter::Meter;
 use crate::interpret::player::Player;
-use crate::lang::compiled::Program;
+use crate::lang::compiled::Compiled;
 use crate::lang::ir::{Expr, Kind, LoopKind, Slot, Stmt};
 use crate::lang::passes::prune::prune;
 
@@ -164,7 +164,7 @@ impl From<Action> for Step {
 }
 
 pub(super) struct Planner<'a> {
-    program: &'a Program,
+    program: &'a Compiled,
     meter: &'a Meter<'a>,
     /// Tries code that reads no variable.
     player: Player<'a>,
@@ -175,7 +175,7 @@ pub(super) struct Planner<'a> {
 }
 
 impl<'a> Planner<'a> {
-    pub fn new(program: &'a Program, meter: &'a Meter<'a>, player: Player<'a>) -> Self {
+    pub fn new(program: &'a Compiled, meter: &'a Meter<'a>, player: Player<'a>) -> Self {
         let dummy = program.variables.len();
         let large = fuse::near_the_limit(&program.body);
         Self { program, meter, player, dummy, slots: dummy + 1, large }

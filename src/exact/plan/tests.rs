@@ -3,13 +3,12 @@
 use super::{Action, Layout, Planner, Step};
 use crate::base::meter::Meter;
 use crate::interpret::player::Player;
-use crate::lang::compiled::Program;
 use crate::lang::ir::print;
 use crate::lang::passes::prune::slice_outputs;
 
 /// The program as it was checked, and the plan for its first output.
 fn planned(text: &str) -> String {
-    let (program, meter) = (Program::parse(text).unwrap(), Meter::new(1.0, &|_| true));
+    let (program, meter) = (crate::lang::check::compiled(text), Meter::new(1.0, &|_| true));
     let mut planner = Planner::new(&program, &meter, Player::new(&program, 1000, &|| true));
     let slices = slice_outputs(&program, planner.dummy, &meter).unwrap();
     let plan = planner.plan(&slices[0]).unwrap();

@@ -10,7 +10,7 @@ use rand_xoshiro::Xoshiro256PlusPlus;
 use super::limits::{check_held, check_operations, reserve, too_many_steps};
 use super::trace::{Mark, Tracer};
 use crate::base::fault::{Fault, Result};
-use crate::lang::compiled::Program;
+use crate::lang::compiled::Compiled;
 use crate::lang::ir::{DISCARDED, Expr, Kind, Loop, LoopKind, Pool, Stmt};
 
 /// Asked now and then whether the work should go on.
@@ -25,7 +25,7 @@ const TICKS_PER_PASS: u64 = 1 << 10;
 pub(crate) const FIRST_PASSES: u64 = 10;
 
 pub(crate) struct Player<'a> {
-    program: &'a Program,
+    program: &'a Compiled,
     pub values: Vec<i64>,
     pools: Vec<Vec<i64>>,
     pub rng: Xoshiro256PlusPlus,
@@ -46,7 +46,7 @@ pub(crate) struct Player<'a> {
 }
 
 impl<'a> Player<'a> {
-    pub fn new(program: &'a Program, limit: u64, watch: Watch<'a>) -> Self {
+    pub fn new(program: &'a Compiled, limit: u64, watch: Watch<'a>) -> Self {
         Self {
             program,
             values: vec![0; program.variables.len()],

@@ -1,7 +1,7 @@
 //! Expressions other than dice terms and calls.
 
+use super::Checker;
 use super::typed::{Checked, CheckedPool, Size, Type};
-use super::{Checker, recipe};
 use crate::base::fault::{Fault, Result, Span};
 use crate::lang::ir::{Arm, Expr, Kind, MAX_DEPTH, Pool};
 use crate::lang::ops::{Binary, Compare, Unary};
@@ -12,7 +12,7 @@ use crate::lang::syntax::scanner::too_large;
 impl<'a> Checker<'a> {
     pub(super) fn expr(&mut self, ast: &'a Ast) -> Result<Checked> {
         self.visited += 1;
-        recipe::limit_size(self.visited, ast.span)?;
+        self.recipes.limit_size(self.visited, ast.span)?;
         let checked = self.deeper(ast.span, |checker| checker.lower(ast))?;
         let depth = match &checked {
             Checked::Scalar(expr, _) => expr.facts.depth,

@@ -16,14 +16,12 @@ mod stmt;
 pub(crate) mod typed;
 pub(crate) mod variables;
 
-use std::sync::OnceLock;
-
 use indexmap::{IndexMap, IndexSet};
 use rustc_hash::{FxBuildHasher, FxHashMap, FxHashSet};
 
 pub(crate) use choose::no_such_player;
 
-use super::compiled::{Goal, Output, Program, Variable};
+use super::compiled::{Compiled, Goal, Output, Variable};
 use super::ir::{self, MAX_DEPTH, Slot};
 use super::source::Sources;
 use super::syntax::ast::{Script, Statement};
@@ -33,6 +31,7 @@ use recipe::Recipes;
 use typed::{Checked, Type};
 use variables::PoolVariable;
 
+pub(crate) const MOST_NODES: u64 = 10_000_000;
 /// How often a program is checked again, to find out which of its empty pools hold texts.
 const MOST_GUESSES: usize = 8;
 
@@ -41,12 +40,19 @@ pub(crate) struct Setting<'a> {
     pub script: Script,
 }
 
-pub(crate) fn check<'a>(
-    script: &'a Script,
-    settings: &'a [Setting<'a>],
-    sources: &'a Sources,
-) -> Result<Program> {
-    let mut checker = Checker::new(script, settings, sources, Vec::new())?;
+/// What the checker is given.
+#[derive(Clone, Copy)]
+pub(crate) struct Input<'a> {
+    pub script: &'a Script,
+    pub settings: &'a [Setting<'a>],
+    pub sources: &'a Sources,
+    /// How large the program may be, once its `def`s are expanded.
+    pub most_nodes: u64,
+}
+
+pub(crate) fn check(input: Input<'_>) -> Result<Compiled> {
+    let script = input.script;
+    let mut checker = Checker::new(input, Vec::new())?;
     let mut body = checker.program(script);
     // Nothing in `pool hand = pool()` says what it will hold. If numbers fail, texts are tried.
     let mut untried = checker.empty_pools.clone();
@@ -54,7 +60,7 @@ pub(crate) fn check<'a>(
         let has_type_fault = body.as_ref().is_err_and(|fault| fault.kind() == ErrorKind::Type);
         let Some(guess) = untried.pop().filter(|_| has_type_fault) else { break };
         let text_pools = [&checker.text_pools[..], &[guess]].concat();
-        let mut other = Checker::new(script, settings, sources, text_pools)?;
+        let mut other = Checker::new(input, text_pools)?;
         let other_body = other.program(script);
         if other_body.is_ok() || other.visited > checker.visited {
             untried = other.empty_pools.clone();
@@ -65,12 +71,8 @@ pub(crate) fn check<'a>(
 }
 
 /// About how many nodes [`check`] would visit.
-pub(crate) fn expanded_size(
-    script: &Script,
-    settings: &[Setting<'_>],
-    sources: &Sources,
-) -> Result<u64> {
-    Ok(Recipes::new(script, settings, sources)?.size_with(&script.footprint, sources))
+pub(crate) fn expanded_size(input: Input<'_>) -> Result<u64> {
+    Ok(Recipes::new(input)?.size_with(&input.script.footprint, input.sources))
 }
 
 struct Checker<'a> {
@@ -132,15 +134,10 @@ enum Binding {
 }
 
 impl<'a> Checker<'a> {
-    fn new(
-        script: &'a Script,
-        settings: &'a [Setting<'a>],
-        sources: &'a Sources,
-        text_pools: Vec<Span>,
-    ) -> Result<Self> {
+    fn new(input: Input<'a>, text_pools: Vec<Span>) -> Result<Self> {
         Ok(Self {
-            sources,
-            recipes: Recipes::new(script, settings, sources)?,
+            sources: input.sources,
+            recipes: Recipes::new(input)?,
             scope: Scope::default(),
             // The first slot is `ir::DISCARDED`.
             variables: vec![Variable { is_mutable: true, ..Variable::default() }],
@@ -162,10 +159,10 @@ impl<'a> Checker<'a> {
         })
     }
 
-    fn finish(self, body: Vec<ir::Stmt>, span: Span) -> Program {
+    fn finish(self, body: Vec<ir::Stmt>, span: Span) -> Compiled {
         let mut written: Vec<_> = self.texts.iter().collect();
         written.sort_by_key(|(_, span)| self.sources.reading_order(**span));
-        Program {
+        Compiled {
             texts_as_written: written.into_iter().map(|(text, _)| (*text).to_owned()).collect(),
             loops: body.iter().any(|stmt| stmt.facts().loops),
             forever: body.iter().position(
@@ -181,9 +178,6 @@ impl<'a> Checker<'a> {
             condition: self.condition,
             goal: self.goal,
             has_choices: self.first_choice.is_some(),
-            at_best_play: OnceLock::new(),
-            start: OnceLock::new(),
-            anydice: None,
         }
     }
 
@@ -299,4 +293,12 @@ impl<'a> Checker<'a> {
         self.depth -= 1;
         result
     }
+}
+
+#[cfg(test)]
+pub(crate) fn compiled(text: &str) -> Compiled {
+    let mut sources = Sources::default();
+    let script = super::syntax::parser::parse(sources.add(super::source::Origin::Earlier, text));
+    let (script, sources) = (&script.unwrap(), &sources);
+    check(Input { script, settings: &[], sources, most_nodes: MOST_NODES }).unwrap()
 }

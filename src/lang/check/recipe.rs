@@ -3,26 +3,15 @@
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::typed::{Checked, CheckedPool};
-use super::{Binding, Checker, Scope, Setting, call};
+use super::{Binding, Checker, Input, Scope, Setting, call};
 use crate::base::error::ErrorKind;
 use crate::base::fault::{Fault, Result, Span};
 use crate::base::hint::Change;
-use crate::base::words::closest;
+use crate::base::words::{closest, grouped};
 use crate::lang::ir::{Expr, Kind, Pool, Stmt};
 use crate::lang::source::Sources;
-use crate::lang::syntax::ast::{Ast, Block, Def, Footprint, Script, Statement};
+use crate::lang::syntax::ast::{Ast, Block, Def, Footprint, Statement};
 use crate::lang::syntax::scanner::starts_with_die;
-
-const MAX_NODES: u64 = 10_000_000;
-
-pub(super) fn limit_size(nodes: u64, span: Span) -> Result<()> {
-    if nodes <= MAX_NODES {
-        return Ok(());
-    }
-    Err(Fault::limit("the program has more than 10,000,000 nodes once its `def`s are expanded")
-        .at(span)
-        .help("`2 of x` takes no more room than `x`, unlike `x + x`"))
-}
 
 struct Recipe<'a> {
     name: &'a str,
@@ -49,20 +38,17 @@ pub(crate) struct Recipes<'a> {
     supplied: usize,
     /// The program's outermost variables, which no recipe sees.
     variables: FxHashSet<&'a str>,
+    most_nodes: u64,
 }
 
 impl<'a> Recipes<'a> {
-    pub fn new(
-        script: &'a Script,
-        settings: &'a [Setting<'a>],
-        sources: &'a Sources,
-    ) -> Result<Self> {
+    pub fn new(Input { script, settings, sources, most_nodes }: Input<'a>) -> Result<Self> {
         let declared = script.body.statements.iter().filter_map(|statement| match statement {
             Statement::Declare(declaration) => Some(sources.text(declaration.name)),
             _ => None,
         });
         let (by_name, variables) = (FxHashMap::default(), declared.collect());
-        let mut recipes = Self { list: Vec::new(), by_name, supplied: 0, variables };
+        let mut recipes = Self { list: Vec::new(), by_name, supplied: 0, variables, most_nodes };
         let defs = script.body.statements.iter().filter_map(|statement| match statement {
             Statement::Def(def) => Some((sources.text(def.name), &**def)),
             _ => None,
@@ -99,7 +85,7 @@ impl<'a> Recipes<'a> {
             };
             recipes.add(name, &def.parameters, body, footprint, sources)?;
         }
-        limit_size(recipes.expanded(&script.footprint, sources), script.body.span)?;
+        recipes.limit_size(recipes.expanded(&script.footprint, sources), script.body.span)?;
         Ok(recipes)
     }
 
@@ -112,10 +98,22 @@ impl<'a> Recipes<'a> {
         sources: &Sources,
     ) -> Result<()> {
         let nodes = self.expanded(footprint, sources);
-        limit_size(nodes, body.span())?;
+        self.limit_size(nodes, body.span())?;
         self.by_name.entry(name).or_insert(self.list.len());
         self.list.push(Recipe { name, parameters, body, nodes, shared: None, used: false });
         Ok(())
+    }
+
+    pub fn limit_size(&self, nodes: u64, span: Span) -> Result<()> {
+        if nodes <= self.most_nodes {
+            return Ok(());
+        }
+        let most = grouped(self.most_nodes);
+        let message =
+            format!("the program has more than {most} nodes once its `def`s are expanded");
+        Err(Fault::limit(message)
+            .at(span)
+            .help("`2 of x` takes no more room than `x`, unlike `x + x`"))
     }
 
     fn expanded(&self, footprint: &Footprint, sources: &Sources) -> u64 {

@@ -10,13 +10,13 @@ use super::rewrite::zeroed;
 use crate::base::cost;
 use crate::base::fault::{Result, Span};
 use crate::base::meter::Meter;
-use crate::lang::compiled::Program;
+use crate::lang::compiled::Compiled;
 use crate::lang::ir::{Expr, Kind, Loop, Query, Slot, Stmt};
 use crate::lang::ops::Reading;
 
 /// For each output, the program as a block that gives just that value.
 pub(crate) fn slice_outputs(
-    program: &Program,
+    program: &Compiled,
     dummy: Slot,
     meter: &Meter<'_>,
 ) -> Result<Vec<Expr>> {

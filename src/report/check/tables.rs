@@ -3,10 +3,11 @@
 use super::suspects;
 use super::words::{self, p_text, passing_share, warning_name};
 use crate::base::hint::{Change, Hint};
+use crate::base::words::grouped;
 use crate::fairness::log::Log;
 use crate::fairness::report::Report;
 use crate::report::document::{Block, Page, Table};
-use crate::report::numbers::{grouped, percent};
+use crate::report::numbers::percent;
 use crate::report::text::{self, shorten};
 
 /// Unless all is asked for, a summary has so many rows, and so many dice get their details.

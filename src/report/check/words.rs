@@ -1,10 +1,10 @@
 //! What a check found, in words that need no statistics and are still true.
 
-use crate::base::words::listed;
+use crate::base::words::{grouped, listed};
 use crate::fairness::order::Warning;
 use crate::fairness::pearson::Method;
 use crate::fairness::report::{FaceReport, Report, Verdict};
-use crate::report::numbers::{counted, decimal, grouped};
+use crate::report::numbers::{counted, decimal};
 use crate::report::text::{self, shorten};
 
 const MOST_NAMED: usize = 5;

@@ -7,7 +7,7 @@ mod blocks;
 mod errors;
 mod figures;
 mod rolls;
-mod strategy;
+pub(crate) mod strategy;
 
 use serde_json::{Value as Json, json};
 

@@ -2,9 +2,9 @@
 
 use serde_json::{Value as Json, json};
 
+use crate::interpret::trace::RolledDie;
 use crate::report::roll::steps::{Act, Step, Steps, Throw, marks};
 use crate::report::text::{self, shorten};
-use crate::roll::RolledDie;
 use crate::study::case::Choice;
 use crate::study::runner::Roll;
 
@@ -14,7 +14,7 @@ const MOST_DICE: usize = 600;
 const LONGEST_TEXT: usize = 60;
 
 /// The results of a play, and the steps that led to them.
-pub fn roll(roll: &Roll<'_>) -> Json {
+pub fn roll(roll: &Roll) -> Json {
     let mut all = Steps::of(roll, MOST_STEPS);
     let (mut steps, mut results, mut room) = (Vec::new(), Vec::new(), MOST_DICE);
     for step in &all.shown {

@@ -5,11 +5,11 @@ use serde_json::{Value as Json, json};
 use super::{blocks, rolls};
 use crate::base::value::Value;
 use crate::best_play::{Advice, Round, Strategy};
+use crate::interpret::trace::Event;
 use crate::report::options::Options;
 use crate::report::strategy::round::{briefing, grade, lines, result, summary};
 use crate::report::strategy::{map, tables};
 use crate::report::text::{self, shorten};
-use crate::roll::Event;
 use crate::study::Strategies;
 
 const MOST_LINES: usize = 40;
@@ -19,7 +19,7 @@ const MOST_VARIABLES: usize = 20;
 const LONGEST_TEXT: usize = 60;
 
 /// The tables and maps of a strategy, and the variables that pick a position, each with an example.
-pub fn strategy(strategies: &Strategies, advice: &[Advice<'_>], options: &Options) -> Json {
+pub fn strategy(strategies: &Strategies, advice: &[Advice], options: &Options) -> Json {
     let mut variables = indexmap::IndexMap::new();
     for (name, value) in advice.iter().flat_map(|choice| choice.position(choice.len() / 2).state) {
         variables.entry(name).or_insert(shorten(&value.to_string(), LONGEST_TEXT));

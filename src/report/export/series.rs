@@ -5,7 +5,7 @@ use std::io::{self, Write};
 
 use super::csv::{CsvRows, text_cell, value_cell};
 use crate::base::value::Value;
-use crate::lang::compiled::Program;
+use crate::program::Program;
 use crate::simulate::Series;
 
 /// Writes plays as CSV: a header of the outputs' names, and then a row for each play.

@@ -134,7 +134,7 @@ impl<'a> Counted<'a> {
         RunJson {
             identity: Identity::of(self.entry),
             trials: self.tally.trials(),
-            discarded: self.entry.case().program().condition.map(|_| self.tally.discarded()),
+            discarded: self.entry.case().program().has_condition().then(|| self.tally.discarded()),
             outcomes: if options.summary { None } else { Some(self.outcomes(options)) },
             unseen: if options.summary { None } else { self.unseen(options) },
             mean: self.tally.mean(),

@@ -14,7 +14,8 @@ use super::labels;
 use super::numbers::counted;
 use super::options::{Format, Options};
 use super::text::{self, shorten};
-use crate::roll::{Event, Play, RolledDie};
+use crate::interpret::trace::{Event, RolledDie};
+use crate::roll::Play;
 use crate::study::runner::Roll;
 use steps::{Act, Step, Steps, Throw, marks};
 
@@ -86,7 +87,7 @@ impl<'a, W: Write> RollWriter<'a, W> {
     /// # Errors
     ///
     /// If `out` fails.
-    pub fn write(&mut self, roll: &Roll<'_>) -> io::Result<()> {
+    pub fn write(&mut self, roll: &Roll) -> io::Result<()> {
         match self.options.format {
             Format::Json => self.json(roll)?,
             Format::Csv => self.csv(roll)?,
@@ -110,7 +111,7 @@ impl<'a, W: Write> RollWriter<'a, W> {
         Ok(())
     }
 
-    fn page(&self, roll: &Roll<'_>) -> Page {
+    fn page(&self, roll: &Roll) -> Page {
         let Roll { case, number, play } = roll;
         let has_turns = play.events().iter().any(|event| matches!(event, Event::Turn { .. }));
         let is_simple = play.values().len() == 1 && !has_turns;
@@ -144,7 +145,7 @@ impl<'a, W: Write> RollWriter<'a, W> {
         page
     }
 
-    fn json(&mut self, roll: &Roll<'_>) -> io::Result<()> {
+    fn json(&mut self, roll: &Roll) -> io::Result<()> {
         let Roll { case, number, play } = roll;
         for (index, acts) in acts_by_output(play).iter().enumerate() {
             if self.is_first && index == 0 {
@@ -168,14 +169,14 @@ impl<'a, W: Write> RollWriter<'a, W> {
                 dice,
                 choices,
                 truncated: play.is_truncated(),
-                discarded: case.program().condition.map(|_| play.discarded()),
+                discarded: case.program().has_condition().then(|| play.discarded()),
             };
             json::write_part(&mut self.out, &result)?;
         }
         Ok(())
     }
 
-    fn csv(&mut self, roll: &Roll<'_>) -> io::Result<()> {
+    fn csv(&mut self, roll: &Roll) -> io::Result<()> {
         let Roll { case, number, play } = roll;
         // Finishing flushes, which `out` should not have to do after every play.
         let mut text = Vec::new();

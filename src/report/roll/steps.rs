@@ -2,8 +2,8 @@
 
 use crate::base::value::Value;
 use crate::interpret::player::FIRST_PASSES;
+use crate::interpret::trace::{Event, RolledDie};
 use crate::report::numbers::counted;
-use crate::roll::{Event, RolledDie};
 use crate::study::runner::Roll;
 
 #[derive(Clone, Copy)]
@@ -58,7 +58,7 @@ pub struct Steps<'a> {
 
 impl<'a> Steps<'a> {
     /// No more than `most` steps besides the results, and no more acts than that in a turn.
-    pub fn of(roll: &'a Roll<'_>, most: usize) -> Self {
+    pub fn of(roll: &'a Roll, most: usize) -> Self {
         let mut steps = Self { shown: Vec::new(), is_cut: roll.play.is_truncated(), most };
         let mut acts = Vec::new();
         for event in roll.play.events() {
@@ -89,13 +89,13 @@ impl<'a> Steps<'a> {
     }
 
     /// What a reader should know about the play besides its steps.
-    pub fn remarks(&self, roll: &Roll<'_>) -> Vec<String> {
+    pub fn remarks(&self, roll: &Roll) -> Vec<String> {
         let mut remarks = Vec::new();
         if roll.play.discarded() > 0 {
             let plays = counted(roll.play.discarded(), "play");
             remarks.push(format!("Discarded before this one: {plays}."));
         }
-        if roll.case.program().forever.is_some() {
+        if roll.case.program().is_endless() {
             remarks
                 .push(format!("The game goes on for ever. This is after {FIRST_PASSES} passes."));
         }

@@ -49,7 +49,7 @@ struct ChoiceJson<'a> {
     name: &'a str,
     line: usize,
     #[serde(serialize_with = "rows")]
-    rows: (&'a Advice<'a>, usize),
+    rows: (&'a Advice, usize),
     truncated: bool,
 }
 
@@ -69,7 +69,7 @@ struct OptionJson {
     loss: Option<f64>,
 }
 
-fn rows<S: Serializer>((advice, count): &(&Advice<'_>, usize), to: S) -> Result<S::Ok, S::Error> {
+fn rows<S: Serializer>((advice, count): &(&Advice, usize), to: S) -> Result<S::Ok, S::Error> {
     let row = |Position { state, player, options, best, .. }| {
         let best = Json(options[best].option.clone());
         let options = options.into_iter();
@@ -99,14 +99,14 @@ fn value(worth: &Worth) -> Option<ValueJson<'_>> {
     })
 }
 
-fn written(advice: &Advice<'_>, options: &Options) -> usize {
+fn written(advice: &Advice, options: &Options) -> usize {
     if options.all_rows { advice.len() } else { advice.len().min(MOST_ROWS) }
 }
 
 pub fn json(
     out: &mut impl Write,
     strategies: &Strategies,
-    advice: &[Advice<'_>],
+    advice: &[Advice],
     options: &Options,
 ) -> io::Result<()> {
     let mut results: Vec<ValueJson<'_>> = strategies.worths.iter().filter_map(value).collect();
@@ -131,7 +131,7 @@ pub fn json(
 pub fn csv(
     out: &mut impl Write,
     strategies: &Strategies,
-    advice: &[Advice<'_>],
+    advice: &[Advice],
     options: &Options,
 ) -> io::Result<()> {
     let mut rows = CsvRows::new(out);
@@ -151,7 +151,7 @@ pub fn csv(
 }
 
 /// CSV has no place to say that it is cut, so it never is.
-fn positions_csv(mut rows: CsvRows<impl Write>, advice: &[Advice<'_>]) -> io::Result<()> {
+fn positions_csv(mut rows: CsvRows<impl Write>, advice: &[Advice]) -> io::Result<()> {
     let columns = advice.iter().flat_map(|choice| &choice.columns);
     let names: indexmap::IndexSet<&str> = columns.map(|column| column.name.as_str()).collect();
     let mut header = Vec::from(["choice", "line", "player"].map(str::to_owned));

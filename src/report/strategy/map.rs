@@ -43,11 +43,11 @@ pub struct Strip {
     pub option: usize,
 }
 
-pub fn maps(advice: &[Advice<'_>]) -> Vec<Map> {
+pub fn maps(advice: &[Advice]) -> Vec<Map> {
     advice.iter().filter_map(map).take(MOST_MAPS).collect()
 }
 
-fn map(advice: &Advice<'_>) -> Option<Map> {
+fn map(advice: &Advice) -> Option<Map> {
     let Rules { mut columns, best, open: mut rows, .. } = Rules::of(advice);
     let rank = |column: usize, row: usize| advice.values[column].ranks[row];
     let varies =
@@ -114,7 +114,7 @@ fn map(advice: &Advice<'_>) -> Option<Map> {
 
 /// The axis of a column, and the cell of each position on it. Without a column it has one cell.
 fn axis<'a>(
-    advice: &'a Advice<'_>,
+    advice: &'a Advice,
     column: Option<usize>,
     rows: &[usize],
 ) -> (Axis, impl Fn(usize) -> usize + use<'a>) {

@@ -29,7 +29,7 @@ use crate::study::Strategies;
 pub fn write_strategy(
     out: &mut impl Write,
     strategies: &Strategies,
-    advice: &[Advice<'_>],
+    advice: &[Advice],
     options: &Options,
 ) -> io::Result<()> {
     match options.format {
@@ -46,7 +46,7 @@ pub fn write_strategy(
 /// # Errors
 ///
 /// If no choice depends on a variable, or the chart cannot be drawn.
-pub fn chart_strategy(advice: &[Advice<'_>]) -> Result<String, Error> {
+pub fn chart_strategy(advice: &[Advice]) -> Result<String, Error> {
     let maps = map::maps(advice);
     if maps.is_empty() {
         let message = "there is nothing to map: no choice here is made in more than one position";

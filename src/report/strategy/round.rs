@@ -7,6 +7,7 @@ use unicode_width::UnicodeWidthStr;
 use super::amount;
 use crate::base::value::Value;
 use crate::best_play::{Decision, Position, Round, Strategy};
+use crate::interpret::trace::Event;
 use crate::lang::compiled::Output;
 use crate::report::document::{Block, Page};
 use crate::report::numbers::counted;
@@ -14,7 +15,6 @@ use crate::report::options::Options;
 use crate::report::roll::acts_text;
 use crate::report::roll::steps::Act;
 use crate::report::text;
-use crate::roll::Event;
 
 /// Of what happens between two moves, only the last so many lines are shown.
 const MOST_LINES: usize = 60;

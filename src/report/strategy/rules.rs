@@ -31,7 +31,7 @@ pub struct Rules {
 }
 
 impl Rules {
-    pub fn of(advice: &Advice<'_>) -> Self {
+    pub fn of(advice: &Advice) -> Self {
         let open = (0..advice.len()).filter(|&index| advice.is_open(index)).collect();
         let mut rules = Self { columns: Vec::new(), best: advice.best(), open, rules: Vec::new() };
         let mut columns = rules.deciding_columns(advice);
@@ -53,7 +53,7 @@ impl Rules {
     }
 
     /// Leaves out each column in turn, if the others still tell the option.
-    fn deciding_columns(&self, advice: &Advice<'_>) -> Vec<usize> {
+    fn deciding_columns(&self, advice: &Advice) -> Vec<usize> {
         let mut columns: Vec<usize> = (0..advice.columns.len()).collect();
         let mut candidates = columns.clone();
         candidates.sort_by_key(|&column| !advice.columns[column].is_hidden);
@@ -72,11 +72,11 @@ impl Rules {
         columns
     }
 
-    fn merged(&self, advice: &Advice<'_>, columns: &[usize]) -> Vec<Rule> {
+    fn merged(&self, advice: &Advice, columns: &[usize]) -> Vec<Rule> {
         self.rules_for(advice, columns, &mut self.open.clone())
     }
 
-    fn rules_for(&self, advice: &Advice<'_>, columns: &[usize], rows: &mut [usize]) -> Vec<Rule> {
+    fn rules_for(&self, advice: &Advice, columns: &[usize], rows: &mut [usize]) -> Vec<Rule> {
         let Some(best) = rows.first().map(|&row| self.best.ranks[row]) else { return Vec::new() };
         let is_settled = rows.iter().all(|&row| self.best.ranks[row] == best);
         let Some((&column, rest)) = columns.split_first().filter(|_| !is_settled) else {

@@ -2,14 +2,13 @@
 
 use crate::base::hint::{Change, Hint};
 use crate::base::value::Value;
-use crate::base::words::listed;
+use crate::base::words::{grouped, listed};
 use crate::best_play::Advice;
 use crate::best_play::scope::{Scope, values};
 use crate::report::document::Block;
-use crate::report::numbers::grouped;
 
 /// Such as "in the first pass, while a = 1". `None` if the advice holds for the whole game.
-pub fn phrase(advice: &Advice<'_>) -> Option<String> {
+pub fn phrase(advice: &Advice) -> Option<String> {
     let mut parts = Vec::from_iter(advice.scope.passes());
     if !advice.at.is_empty() {
         parts.push(format!("while {}", values(&advice.at)));
@@ -21,7 +20,7 @@ pub fn phrase(advice: &Advice<'_>) -> Option<String> {
 }
 
 /// How far the numbers of a game without a last position were followed.
-fn ranges(advice: &Advice<'_>) -> Option<String> {
+fn ranges(advice: &Advice) -> Option<String> {
     let mut ranges = Vec::new();
     for (place, (column, ranked)) in advice.columns.iter().zip(&advice.values).enumerate() {
         if let [first, .., last] = &ranked.values[..]
@@ -35,7 +34,7 @@ fn ranges(advice: &Advice<'_>) -> Option<String> {
 }
 
 /// What lies outside the tables, and how to see it.
-pub fn remark(advice: &[Advice<'_>]) -> Option<Block> {
+pub fn remark(advice: &[Advice]) -> Option<Block> {
     let partial = advice.iter().find(|choice| choice.is_partial())?;
     let (words, purpose) = match &partial.scope {
         Scope::Followed => {

@@ -20,7 +20,7 @@ const LONGEST_FRACTION: usize = 30;
 /// A game of bluffing or guessing, written as it is played, has another value than its writer expects.
 const NOTHING_HIDDEN: &str = "Players see every roll and every choice once it is made.";
 
-pub fn page(strategies: &Strategies, advice: &[Advice<'_>], options: &Options) -> Page {
+pub fn page(strategies: &Strategies, advice: &[Advice], options: &Options) -> Page {
     let (mut page, first) = (Page::default(), &strategies.worths[0]);
     let title = format!("Best play of {}", labels::heading(&first.case));
     page.add(Block::Title(options.title.clone().unwrap_or(title)));
@@ -54,7 +54,7 @@ fn goal(worth: &Worth) -> &Output {
 }
 
 pub fn is_maximized(worth: &Worth) -> bool {
-    worth.case.program().goal.is_some_and(|goal| goal.is_maximized)
+    worth.case.program().compiled().and_then(|it| it.goal).is_some_and(|goal| goal.is_maximized)
 }
 
 fn fraction(worth: &Worth) -> Option<String> {
@@ -90,7 +90,7 @@ fn values(worths: &[Worth], options: &Options) -> Table {
     table.without_empty_columns()
 }
 
-fn add_rules(page: &mut Page, advice: &Advice<'_>, options: &Options) {
+fn add_rules(page: &mut Page, advice: &Advice, options: &Options) {
     let Rules { columns, best, open, rules } = Rules::of(advice);
     let option = |rank: u32| text::value(&best.values[rank as usize]);
     let scope = scope::phrase(advice).map(|phrase| format!(" {phrase}")).unwrap_or_default();
@@ -127,7 +127,7 @@ fn add_rules(page: &mut Page, advice: &Advice<'_>, options: &Options) {
     }
 }
 
-fn run_text(run: Run, ends: (u32, u32), advice: &Advice<'_>, column: usize) -> String {
+fn run_text(run: Run, ends: (u32, u32), advice: &Advice, column: usize) -> String {
     let value = |rank: u32| advice.values[column].values[rank as usize].clone();
     let (mut low, mut high) =
         (Some(value(run.low.unwrap_or(ends.0))), Some(value(run.high.unwrap_or(ends.1))));
@@ -147,7 +147,7 @@ fn run_text(run: Run, ends: (u32, u32), advice: &Advice<'_>, column: usize) -> S
 }
 
 /// How to ask about one position.
-fn one_position(advice: &Advice<'_>) -> Option<Hint> {
+fn one_position(advice: &Advice) -> Option<Hint> {
     let open: Vec<usize> =
         (0..advice.len()).filter(|&index| advice.is_open(index)).take(MOST_ROWS).collect();
     let state = advice.position(*open.get(open.len() / 2)?).state;
@@ -155,7 +155,7 @@ fn one_position(advice: &Advice<'_>) -> Option<Hint> {
     (!changes.is_empty()).then(|| Hint::new("for what each option costs in one position", changes))
 }
 
-fn add_options(page: &mut Page, strategy: &Strategy, advice: &Advice<'_>, options: &Options) {
+fn add_options(page: &mut Page, strategy: &Strategy, advice: &Advice, options: &Options) {
     let goal = strategy.goal();
     let value = if strategy.has_running_total() { "still to come" } else { "value" };
     for position in advice.positions() {

@@ -1,17 +1,17 @@
 //! Says how many of the plays `given` keeps.
 
+use crate::base::words::grouped;
 use crate::exact::odds::Odds;
 use crate::report::document::{Block, Page, Table};
 use crate::report::labels::Labels;
-use crate::report::numbers::{counted, grouped, percent, short_fraction};
+use crate::report::numbers::{counted, percent, short_fraction};
 use crate::study::results::{Entry, Results};
 
 /// With more cases than this, only the least and the greatest share are given.
 const MOST_ROWS: usize = 20;
 
 pub fn add(page: &mut Page, results: &Results, labels: &Labels<'_>) {
-    let has_condition =
-        |entry: &&Entry| entry.place == 0 && entry.case().program().condition.is_some();
+    let has_condition = |entry: &&Entry| entry.place == 0 && entry.case().program().has_condition();
     let cases: Vec<&Entry> = results.entries().iter().filter(has_condition).collect();
     let is_only_case = results.entries().iter().filter(|entry| entry.place == 0).count() == 1;
     match cases[..] {

@@ -55,7 +55,7 @@ pub fn page(results: &Results, sections: &ByKind<'_>, options: &Options) -> Page
     if has_distances {
         page.text(WHAT_DISTANCE_IS);
     }
-    if results.entries().iter().any(|entry| entry.case().program().forever.is_some()) {
+    if results.entries().iter().any(|entry| entry.case().program().is_endless()) {
         page.text(WHAT_LONG_RUNS_ARE);
     }
     conditions::add(&mut page, results, &labels);

@@ -1,10 +1,11 @@
 //! The chance of yes, for one question or several.
 
 use super::measures;
+use crate::base::words::grouped;
 use crate::report::distribution::Distribution;
 use crate::report::document::Table;
 use crate::report::labels::Labels;
-use crate::report::numbers::{grouped, one_in, round_step, short_fraction};
+use crate::report::numbers::{one_in, round_step, short_fraction};
 use crate::report::options::{Options, Sort};
 
 /// A cut tail below this share of the chance of yes does not show in the answer.

@@ -1,7 +1,7 @@
 //! Random small games, whose best play must be that of a brute-force search.
 
 use astragal::strategy::Strategist;
-use astragal::{ErrorKind, Program};
+use astragal::{ErrorKind, Limits, Program};
 use rand::prelude::*;
 
 use super::{brute, generate, seeds};
@@ -32,13 +32,13 @@ fn values_agree_with_a_search_that_sees_no_later_roll() {
         let game = generate::game(seed);
         let (text, Some(truth)) = (game.text(), brute::best_value(&game)) else { continue };
         let Ok(program) = Program::parse(&text) else { continue };
-        let strategy = match Strategist::new().budget(0.02).solve(&program) {
+        let strategy = match Strategist::new().limits(Limits::new().budget(0.02)).solve(&program) {
             Err(error) if error.kind() == ErrorKind::Limit => continue,
             solved => solved.unwrap_or_else(|error| panic!("{text}\n{error}")),
         };
         assert!(is_close(strategy.value(), truth), "{strategy:?}, not {truth}, in\n{text}");
         assert!(strategy.error() <= 1e-9 * truth.abs().max(1.0), "{text}");
-        assert_engines_reach(&strategy.program(), truth, &text);
+        assert_engines_reach(&program, truth, &text);
         checked += 1;
     }
     assert!(checked > games / 2, "only {checked} of {games} games were checked");
@@ -138,10 +138,11 @@ fn games_with_cycles_agree_with_trying_all_strategies() {
     for seed in 0..seeds().end / 2 {
         let board = Board::random(seed);
         let text = board.text();
-        match (board.verdict(), Program::parse(&text).unwrap().strategy()) {
+        let program = Program::parse(&text).unwrap();
+        match (board.verdict(), program.strategy()) {
             (Verdict::Value(value), Ok(strategy)) => {
                 assert!(is_close(strategy.exact_value().unwrap().to_f64(), value), "{text}");
-                assert_engines_reach(&strategy.program(), value, &text);
+                assert_engines_reach(&program, value, &text);
                 kinds[0] += 1;
             }
             (Verdict::Stuck, Err(error)) if error.message().contains("made to end") => {
@@ -150,7 +151,7 @@ fn games_with_cycles_agree_with_trying_all_strategies() {
             (Verdict::Unbounded, Err(_)) => kinds[2] += 1,
             // The round that gains is one that best play keeps away from.
             (Verdict::Unbounded, Ok(strategy)) => {
-                assert_engines_reach(&strategy.program(), strategy.value(), &text)
+                assert_engines_reach(&program, strategy.value(), &text)
             }
             (_, solved) => panic!("{solved:?} for\n{text}"),
         }

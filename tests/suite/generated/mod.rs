@@ -8,7 +8,7 @@ mod syntax;
 use std::collections::BTreeMap;
 use std::ops::Range;
 
-use astragal::{ErrorKind, Odds, Program, Roller, Simulator, Solver};
+use astragal::{ErrorKind, Limits, Odds, Program, Roller, Simulator, Solver};
 
 use crate::assert_plausible;
 use syntax::Script;
@@ -162,10 +162,11 @@ fn engines_against_exact(generate: fn(u64) -> Script, seeds: Range<u64>) {
         if !all[0].never_ends().is_zero() || kept < 0.05 {
             continue;
         }
-        let tallies = match Simulator::new(seed).budget(1e-4).run(&program, PLAYS) {
-            Err(error) if error.kind() == ErrorKind::Limit => continue,
-            tallies => tallies.unwrap_or_else(|error| panic!("{text}\n{error}")),
-        };
+        let tallies =
+            match Simulator::new(seed).limits(Limits::new().budget(1e-4)).run(&program, PLAYS) {
+                Err(error) if error.kind() == ErrorKind::Limit => continue,
+                tallies => tallies.unwrap_or_else(|error| panic!("{text}\n{error}")),
+            };
         assert_plausible(PLAYS, PLAYS + tallies[0].discarded(), kept.min(1.0), &text);
         let mut roller = Roller::new(&program, seed);
         let plays: Vec<_> = (0..ROLLS).map(|_| roller.roll().unwrap()).collect();
@@ -205,10 +206,11 @@ fn simulated_long_runs_agree_with_exact_ones() {
         let text = generate::endless(seed).text();
         let program = Program::parse(&text).unwrap();
         let Ok(all) = Solver::new().budget(0.002).solve(&program) else { continue };
-        let tallies = match Simulator::new(seed).budget(0.002).run(&program, PASSES) {
-            Err(_) if !all[0].never_ends().is_zero() => continue,
-            tallies => tallies.unwrap_or_else(|error| panic!("{text}\n{error}")),
-        };
+        let tallies =
+            match Simulator::new(seed).limits(Limits::new().budget(0.002)).run(&program, PASSES) {
+                Err(_) if !all[0].never_ends().is_zero() => continue,
+                tallies => tallies.unwrap_or_else(|error| panic!("{text}\n{error}")),
+            };
         for (odds, tally) in all.iter().zip(&tallies) {
             assert_eq!(tally.trials(), PASSES);
             for (value, share) in odds.outcomes() {
@@ -243,11 +245,13 @@ fn mutated_programs_and_arbitrary_text_never_panic() {
             Ok(program) => {
                 accepted += 1;
                 let rolled = Roller::new(&program, seed)
-                    .budget(0.001)
+                    .limits(Limits::new().budget(0.001))
                     .roll()
                     .map(|play| play.values().len());
-                let simulated =
-                    Simulator::new(seed).budget(0.001).run(&program, 100).map(|all| all.len());
+                let simulated = Simulator::new(seed)
+                    .limits(Limits::new().budget(0.001))
+                    .run(&program, 100)
+                    .map(|all| all.len());
                 let solved = Solver::new().budget(0.001).solve(&program).map(|all| all.len());
                 assert!(
                     [rolled, simulated, solved]

@@ -3,8 +3,8 @@
 use std::ops::ControlFlow;
 
 use astragal::report::{self, RollWriter, data};
-use astragal::study::{Progress, Results, Runner, Setting, Strategies, Study, parse_count};
-use astragal::{Dialect, Error, Template};
+use astragal::study::{Results, Runner, Setting, Strategies, Study, parse_count};
+use astragal::{Dialect, Error, Limits, Progress, Template};
 use serde_json::{Value as Json, json};
 use wasm_bindgen::prelude::wasm_bindgen;
 
@@ -109,7 +109,7 @@ impl Loaded {
     /// The exact odds, unless they are slow to find.
     fn expected(&mut self) -> Option<&Results> {
         if self.odds.is_none() && !self.has_tried_odds {
-            let runner = self.runner().budget(self.source.budget * BUDGET_OF_EXPECTED);
+            let runner = self.runner().limits(limits(self.source.budget * BUDGET_OF_EXPECTED));
             self.odds = runner.odds(&self.study).ok();
             self.has_tried_odds = true;
         }
@@ -161,23 +161,22 @@ impl Loaded {
         }
     }
 
-    fn runner(&self) -> Runner<'static> {
-        let runner = Runner::new().budget(self.source.budget).tail(self.source.tail);
-        runner.on_progress(|progress| {
-            match progress {
-                Progress::Budget(share) => report_progress("budget", share),
-                Progress::Cases { done, total } => {
-                    report_progress("cases", done as f64 / total as f64)
-                }
-                Progress::Plays { done, total } => {
-                    report_progress("plays", done as f64 / total as f64)
-                }
-                _ => {}
-            }
-            // The page stops work by ending the worker.
-            ControlFlow::Continue(())
-        })
+    fn runner(&self) -> Runner {
+        Runner::new().tail(self.source.tail).limits(limits(self.source.budget))
     }
+}
+
+fn limits(budget: f64) -> Limits {
+    Limits::new().budget(budget).on_progress(|progress| {
+        match progress {
+            Progress::Budget(share) => report_progress("budget", share),
+            Progress::Cases { done, total } => report_progress("cases", done as f64 / total as f64),
+            Progress::Plays { done, total } => report_progress("plays", done as f64 / total as f64),
+            _ => {}
+        }
+        // The page stops work by ending the worker.
+        ControlFlow::Continue(())
+    })
 }
 
 fn template(source: &Source) -> Result<Template, Error> {

@@ -1,8 +1,53 @@
-//! The play-by-play engine's answer.
+//! The first engine: one play at a time, with every die traced.
+
+use rand_xoshiro::Xoshiro256PlusPlus;
 
 use crate::base::error::{Error, ErrorKind};
+use crate::base::fault::Result;
 use crate::base::value::Value;
-use crate::interpret::trace::{Event, Record, RolledDie};
+use crate::interpret::limits::too_rare;
+use crate::interpret::player::{Player, Watch};
+use crate::interpret::trace::{Event, Record, RolledDie, Tracer};
+use crate::lang::compiled::{Compiled, Output};
+
+/// Plays a program without choices once, and leaves `rng` ready for the next play.
+pub(crate) fn play(
+    program: &Compiled,
+    rng: &mut Xoshiro256PlusPlus,
+    most_steps: u64,
+    watch: Watch<'_>,
+) -> Result<Play> {
+    let mut player = Player::new(program, most_steps, watch);
+    player.rng = rng.clone();
+    let ending = skip_discarded(program, &mut player, most_steps).and_then(|discarded| {
+        player.start_at(0);
+        player.tracer = Some(Tracer::new(program));
+        player.run(&program.body).map(|()| discarded)
+    });
+    *rng = player.rng.clone();
+    let discarded = ending?;
+    let value = |output: &Output| program.value(output.is_text, player.values[output.slot]);
+    let values = program.outputs.iter().map(value).collect();
+    Ok(Play::new(values, player.tracer.map(Tracer::finish).unwrap_or_default(), discarded))
+}
+
+/// Turns the player's dice to the start of a play that is kept, and returns how many were not.
+fn skip_discarded(program: &Compiled, player: &mut Player<'_>, most_steps: u64) -> Result<u64> {
+    let Some(condition) = program.condition else { return Ok(0) };
+    let (mut discarded, mut effort) = (0, 0);
+    while effort <= most_steps {
+        let start = player.rng.clone();
+        player.start_at(0);
+        player.run(&program.body)?;
+        if !player.is_discarded() {
+            player.rng = start;
+            return Ok(discarded);
+        }
+        discarded += 1;
+        effort += player.effort();
+    }
+    Err(too_rare(discarded, 0, most_steps).at(condition))
+}
 
 /// One play of a program: its results, and the dice behind them.
 #[derive(Clone, Debug, PartialEq, Eq)]
