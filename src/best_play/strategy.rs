@@ -96,7 +96,7 @@ impl Strategy {
     ///
     /// If there is no such option, and as for [`Roller::roll`](crate::Roller::roll).
     pub fn play(&self, seed: u64, moves: &[usize]) -> Result<Round, Error> {
-        super::round::play(&self.solved, seed, moves).map_err(|fault| self.explain(&fault))
+        round::play(&self.solved, seed, moves).map_err(|fault| self.explain(&fault))
     }
 
     /// The game with every choice made by this strategy.

@@ -27,6 +27,8 @@ mod horizon;
 mod long_run;
 mod mass;
 mod reduce;
+#[cfg(test)]
+mod tests;
 mod unroll;
 mod walk;
 

@@ -1,10 +1,10 @@
 //! Random small games, whose best play must be that of a brute-force search.
 
 use astragal::strategy::Strategist;
-use astragal::{ErrorKind, Limits, Program};
+use astragal::{Limits, Program};
 use rand::prelude::*;
 
-use super::{brute, generate, seeds};
+use super::{Skipped, brute, generate, seeds};
 
 fn is_close(a: f64, b: f64) -> bool {
     (a - b).abs() <= 1e-5 * (1.0 + b.abs())
@@ -27,21 +27,56 @@ fn assert_engines_reach(program: &Program, value: f64, text: &str) {
 
 #[test]
 fn values_agree_with_a_search_that_sees_no_later_roll() {
-    let (games, mut checked) = (seeds().end / 3, 0);
+    let (games, mut checked, mut skipped) = (seeds().end / 3, 0, Skipped::default());
     for seed in 0..games {
         let game = generate::game(seed);
         let (text, Some(truth)) = (game.text(), brute::best_value(&game)) else { continue };
-        let Ok(program) = Program::parse(&text) else { continue };
-        let strategy = match Strategist::new().limits(Limits::new().budget(0.02)).solve(&program) {
-            Err(error) if error.kind() == ErrorKind::Limit => continue,
-            solved => solved.unwrap_or_else(|error| panic!("{text}\n{error}")),
-        };
-        assert!(is_close(strategy.value(), truth), "{strategy:?}, not {truth}, in\n{text}");
-        assert!(strategy.error() <= 1e-9 * truth.abs().max(1.0), "{text}");
-        assert_engines_reach(&program, truth, &text);
-        checked += 1;
+        for strategist in [Strategist::new(), Strategist::new().always_by_passes()] {
+            let Ok(program) = Program::parse(&text) else { continue };
+            let solved = strategist.limits(Limits::new().budget(0.02)).solve(&program);
+            let Some(strategy) = skipped.unless_over_budget(solved, &text) else { continue };
+            assert!(is_close(strategy.value(), truth), "{strategy:?}, not {truth}, in\n{text}");
+            assert!(strategy.error() <= 1e-9 * truth.abs().max(1.0), "{text}");
+            assert_engines_reach(&program, truth, &text);
+            checked += 1;
+        }
     }
-    assert!(checked > games / 2, "only {checked} of {games} games were checked");
+    skipped.assert_few(checked, 2 * games);
+}
+
+/// Each pass starts with a roll, as the solver by passes needs, and may have a second roll and choice.
+fn game_of_passes(seed: u64) -> String {
+    let mut rng = rand::rngs::Xoshiro256PlusPlus::seed_from_u64(seed);
+    let mut pick = |texts: &[&'static str]| *texts.choose(&mut rng).unwrap();
+    let (passes, roll) = (pick(&["2", "3", "5"]), pick(&["d4", "2d3", "d{0: 2, 5}", "3d2kh2"]));
+    let test = pick(&["", "where x < 2 or r > 2", "as 1 + left % 2"]);
+    let second = pick(&["", "if x == 0 { r = d3 }", "choose y in 0..1; if y { r = d6 - 1 }"]);
+    let gain = pick(&["r * x - held", "if r > held { r } else { -x }", "(r + held + x) % 3"]);
+    let held = pick(&["x", "min(held + x, 3)", "r % 2"]);
+    format!(
+        "var left = {passes}; var held = 0; var sum = 0
+         while left > 0 {{
+           var r = {roll}; choose x in 0..2 {test}; {second}
+           sum += {gain}; held = {held}; left -= 1
+         }}
+         maximize sum"
+    )
+}
+
+#[test]
+fn solving_by_passes_agrees_with_solving_the_whole_game() {
+    for seed in 0..seeds().end / 10 {
+        let text = game_of_passes(seed);
+        let program = || Program::parse(&text).unwrap_or_else(|error| panic!("{error}"));
+        let value = program().strategy().unwrap().exact_value().unwrap().to_f64();
+        let (program, limits) = (program(), Limits::new().threads(1 + seed as usize % 3));
+        let by_passes =
+            Strategist::new().always_by_passes().limits(limits).solve(&program).unwrap();
+        // Only the whole graph gives a fraction.
+        assert!(by_passes.exact_value().is_none(), "{text}");
+        assert!(is_close(by_passes.value(), value), "{by_passes:?}, not {value}, in\n{text}");
+        assert_engines_reach(&program, value, &text);
+    }
 }
 
 /// Each square has two exits, each with its square and its gain. Square 0 is the end, and 1 the start.

@@ -8,14 +8,51 @@ mod syntax;
 use std::collections::BTreeMap;
 use std::ops::Range;
 
-use astragal::{ErrorKind, Limits, Odds, Program, Roller, Simulator, Solver};
+use astragal::{Change, Error, ErrorKind, Limits, Odds, Program, Roller, Simulator, Solver};
 
-use crate::assert_plausible;
+use crate::{advised, assert_plausible};
 use syntax::Script;
 
 /// Set `ASTRAGAL_PROGRAMS` to try more.
 fn seeds() -> Range<u64> {
     0..std::env::var("ASTRAGAL_PROGRAMS").map_or(1000, |count| count.parse().unwrap())
+}
+
+/// Counts the programs that the budget was too small for. No other refusal is passed over.
+#[derive(Default)]
+struct Skipped(u64);
+
+impl Skipped {
+    fn unless_over_budget<T>(&mut self, result: Result<T, Error>, text: &str) -> Option<T> {
+        let error = match result {
+            Ok(found) => return Some(found),
+            Err(error) => error,
+        };
+        // An explosion that is cut off can also need more than any budget.
+        let wants_more = |change: &Change| matches!(change, Change::Budget(_) | Change::Simulate);
+        assert!(advised(&error).iter().any(wants_more), "{text}\n{error}");
+        self.0 += 1;
+        None
+    }
+
+    /// The odds, unless they cost too much, or brute force holds the program's error against the truth.
+    fn odds(&mut self, solver: Solver, program: &Program, text: &str) -> Option<Vec<Odds>> {
+        match solver.solve(program) {
+            Err(error) if matches!(error.kind(), ErrorKind::Arithmetic | ErrorKind::Invalid) => {
+                None
+            }
+            solved => self.unless_over_budget(solved, text),
+        }
+    }
+
+    #[track_caller]
+    fn assert_few(&self, compared: u64, programs: u64) {
+        let Self(skipped) = self;
+        assert!(
+            skipped * 10 <= programs && compared * 2 > programs,
+            "{skipped} skipped, {compared} compared"
+        );
+    }
 }
 
 fn assert_matches(odds: &Odds, truth: &brute::Truth, text: &str) {
@@ -71,7 +108,7 @@ fn long_runs_agree_with_brute_force() {
 }
 
 fn against_brute_force(generate: fn(u64) -> Script, seeds: Range<u64>) {
-    let (mut compared, mut failing) = (0, 0);
+    let (mut compared, mut failing, mut skipped) = (0, 0, Skipped::default());
     for seed in seeds.clone() {
         let script = generate(seed);
         let text = script.text();
@@ -85,7 +122,9 @@ fn against_brute_force(generate: fn(u64) -> Script, seeds: Range<u64>) {
                     .for_each(|(odds, truth)| assert_matches(odds, truth, &text));
                 compared += 1;
             }
-            Err(error) if error.kind() == ErrorKind::Limit => {}
+            Err(error) if error.kind() == ErrorKind::Limit => {
+                skipped.unless_over_budget::<()>(Err(error), &text);
+            }
             Err(error) => {
                 let keeps_none = truths[0].chances.is_empty();
                 let may_fail = truths[0].can_fail || truths[0].missing > 1e-13 || keeps_none;
@@ -94,7 +133,8 @@ fn against_brute_force(generate: fn(u64) -> Script, seeds: Range<u64>) {
             }
         }
     }
-    assert!(compared * 3 > seeds.end && failing > 0, "{compared} compared, {failing} failing");
+    assert!(failing > 0);
+    skipped.assert_few(compared + failing, seeds.end);
 }
 
 #[test]
@@ -105,21 +145,22 @@ fn rounded_results_are_lower_bounds_on_the_exact_ones() {
 }
 
 fn rounded_against_exact(generate: fn(u64) -> Script, seeds: Range<u64>) {
-    let mut rounded = 0;
+    let (mut rounded, mut compared, mut skipped) = (0, 0, Skipped::default());
     for seed in seeds.clone() {
         let text = generate(seed).text();
         let program = Program::parse(&text).unwrap();
-        let Ok(exact) = Solver::new().budget(0.002).tail(1e-15).solve(&program) else { continue };
-        let bounded = match Solver::new().budget(0.02).always_rounded().solve(&program) {
-            Err(error) if error.kind() == ErrorKind::Limit => continue,
-            bounded => bounded.unwrap_or_else(|error| panic!("{text}\n{error}")),
-        };
+        let solver = Solver::new().budget(0.002).tail(1e-15);
+        let Some(exact) = skipped.odds(solver, &program, &text) else { continue };
+        let bounded = Solver::new().budget(0.02).always_rounded().solve(&program);
+        let Some(bounded) = skipped.unless_over_budget(bounded, &text) else { continue };
+        compared += 1;
         for (exact, bounded) in exact.iter().zip(&bounded) {
             assert_bounds(bounded, exact, &text);
             rounded += u64::from(bounded.is_rounded());
         }
     }
     assert!(rounded * 10 > seeds.end, "{rounded} were rounded");
+    skipped.assert_few(compared, seeds.end);
 }
 
 fn assert_bounds(bounded: &Odds, exact: &Odds, text: &str) {
@@ -153,20 +194,19 @@ fn the_roller_and_the_simulator_agree_with_the_exact_engine() {
 fn engines_against_exact(generate: fn(u64) -> Script, seeds: Range<u64>) {
     const PLAYS: u64 = 10_000;
     const ROLLS: u64 = 300;
-    let mut compared = 0;
+    let (mut compared, mut skipped) = (0, Skipped::default());
     for seed in seeds.clone() {
         let text = generate(seed).text();
         let program = Program::parse(&text).unwrap();
-        let Ok(all) = Solver::new().budget(0.002).solve(&program) else { continue };
+        let Some(all) = skipped.odds(Solver::new().budget(0.002), &program, &text) else {
+            continue;
+        };
         let kept = all[0].given().unwrap_or(1.0);
         if !all[0].never_ends().is_zero() || kept < 0.05 {
             continue;
         }
-        let tallies =
-            match Simulator::new(seed).limits(Limits::new().budget(1e-4)).run(&program, PLAYS) {
-                Err(error) if error.kind() == ErrorKind::Limit => continue,
-                tallies => tallies.unwrap_or_else(|error| panic!("{text}\n{error}")),
-            };
+        let tallies = Simulator::new(seed).limits(Limits::new().budget(1e-4)).run(&program, PLAYS);
+        let Some(tallies) = skipped.unless_over_budget(tallies, &text) else { continue };
         assert_plausible(PLAYS, PLAYS + tallies[0].discarded(), kept.min(1.0), &text);
         let mut roller = Roller::new(&program, seed);
         let plays: Vec<_> = (0..ROLLS).map(|_| roller.roll().unwrap()).collect();
@@ -193,7 +233,7 @@ fn engines_against_exact(generate: fn(u64) -> Script, seeds: Range<u64>) {
         }
         compared += 1;
     }
-    assert!(compared * 3 > seeds.end);
+    skipped.assert_few(compared, seeds.end);
 }
 
 #[test]
@@ -201,11 +241,13 @@ fn simulated_long_runs_agree_with_exact_ones() {
     // The passes of one game are not independent, so only the games count as trials.
     const PASSES: u64 = 10_000;
     const GAMES: u64 = 400;
-    let mut compared = 0;
+    let (mut compared, mut skipped) = (0, Skipped::default());
     for seed in 0..seeds().end / 40 {
         let text = generate::endless(seed).text();
         let program = Program::parse(&text).unwrap();
-        let Ok(all) = Solver::new().budget(0.002).solve(&program) else { continue };
+        let Some(all) = skipped.odds(Solver::new().budget(0.002), &program, &text) else {
+            continue;
+        };
         let tallies =
             match Simulator::new(seed).limits(Limits::new().budget(0.002)).run(&program, PASSES) {
                 Err(_) if !all[0].never_ends().is_zero() => continue,
@@ -219,7 +261,7 @@ fn simulated_long_runs_agree_with_exact_ones() {
         }
         compared += 1;
     }
-    assert!(compared * 2 > seeds().end / 40);
+    skipped.assert_few(compared, seeds().end / 40);
 }
 
 #[test]
