@@ -8,7 +8,8 @@ use super::ast::Type::{self, Dice as D, Number as N, Sequence as S};
 use super::value::{Dice, Items, Maker, Value};
 use crate::base::fault::Result;
 use crate::exact::Dist;
-use crate::lang::ops::{Binary, Keep, Unary};
+use crate::lang::ops::{Binary, Unary};
+use crate::lang::pool_op::Keep;
 
 #[derive(Clone, Copy, PartialEq)]
 pub(super) enum BuiltIn {
@@ -157,13 +158,16 @@ impl Maker<'_> {
         if dice.is_empty() {
             return self.empty_die();
         }
-        let count = dice.iter().fold(0, |count: u64, pool| count.saturating_add(pool.0));
-        let kept = u64::try_from(kept).unwrap_or(0).min(count);
+        let count = dice.iter().fold(0, |count: i64, pool| count.saturating_add_unsigned(pool.0));
+        let kept = kept.clamp(0, count);
         let keep = match function {
             _ if kept == 0 => return self.die(Dist::point(0)),
             BuiltIn::Highest => Keep::Highest(kept),
             BuiltIn::Lowest => Keep::Lowest(kept),
-            _ => Keep::Drop { lowest: (count - kept).div_ceil(2), highest: (count - kept) / 2 },
+            _ => Keep::Drop {
+                lowest: (count - kept) - (count - kept) / 2,
+                highest: (count - kept) / 2,
+            },
         };
         self.die(self.algebra.at_places(&dice, &[(keep, 1)])?)
     }

@@ -13,7 +13,8 @@ use crate::base::error::ErrorKind;
 use crate::base::fault::{Fault, Result};
 use crate::base::weights::list::{mass, merge};
 use crate::exact::Dist;
-use crate::lang::ops::{Binary, Keep};
+use crate::lang::ops::Binary;
+use crate::lang::pool_op::Keep;
 
 impl Maker<'_> {
     pub fn dice(&self, count: &Value, faces: &Value) -> Result<Value> {
@@ -109,7 +110,8 @@ impl Maker<'_> {
             places.chunk_by(|a, b| a == b).map(|it| (it[0], it.len() as i64)).collect();
         let part = |run: &[(u64, i64)]| {
             let (lowest, times) = run[0];
-            (Keep::Drop { lowest, highest: count - lowest - run.len() as u64 }, times)
+            let highest = count - lowest - run.len() as u64;
+            (Keep::Drop { lowest: lowest as i64, highest: highest as i64 }, times)
         };
         let parts: Vec<_> = times.chunk_by(|a, b| (a.0 + 1, a.1) == *b).map(part).collect();
         if parts.is_empty() {

@@ -4,8 +4,8 @@ use super::code::Code;
 use super::pools::Pools;
 use crate::base::value::Value;
 use crate::lang::ir::{Kind, Query, Slot};
-use crate::lang::ops::Reading;
 use crate::lang::passes::classes::Classes;
+use crate::lang::reading::Reading;
 
 #[derive(Clone, Debug)]
 pub(crate) struct Column {
@@ -49,7 +49,7 @@ impl Code {
         };
         if let Some(reading) = self.readings.get(&slot)
             && let Kind::Read(query) = &reading.kind
-            && !matches!(**query, Query::Read(Reading::Sum, _))
+            && !matches!(**query, Query::Read(Reading::SUM, _))
         {
             (column.name, column.is_text) = (self.program.sources.one_line(reading.span), false);
         }

@@ -6,7 +6,7 @@ use crate::base::fault::Result;
 use crate::base::meter::Meter;
 use crate::exact::prune;
 use crate::lang::compiled::Compiled;
-use crate::lang::ir::{Expr, Kind, Level, Part, Pool, Query, Slot, Stmt};
+use crate::lang::ir::{Expr, Kind, Level, Mapper, Part, Pool, Query, Slot, Stmt};
 use crate::lang::passes::additions::slope;
 use crate::lang::passes::rewrite::Rewriter;
 

@@ -20,8 +20,8 @@ use crate::base::hint::Change;
 use crate::base::meter::Meter;
 use crate::lang::compiled::{Compiled, Goal};
 use crate::lang::ir::{self, Chosen, Expr, Pick, Policy, Pool, Query, SharedPolicy, Slot, Stmt};
-use crate::lang::ops::Reading;
 use crate::lang::passes::classes::Classes;
+use crate::lang::reading::Reading;
 use crate::markov::decide::Mover;
 
 /// How many passes are kept after they were solved again.
@@ -190,11 +190,11 @@ impl Solved {
         };
         let read = |reading, pool| Expr::read(Query::Read(reading, pool), span);
         let mut stmts = Vec::from_iter(
-            choice.has_option.map(|flag| Stmt::Set(flag, read(Reading::Size, chosen(true)))),
+            choice.has_option.map(|flag| Stmt::Set(flag, read(Reading::SIZE, chosen(true)))),
         );
         stmts.push(match self.code.holds_pool(slot as u32) {
             true => Stmt::Bind(slot, chosen(false), choice.site),
-            false => Stmt::Set(slot, read(Reading::Sum, chosen(false))),
+            false => Stmt::Set(slot, read(Reading::SUM, chosen(false))),
         });
         stmts
     }

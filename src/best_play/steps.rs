@@ -15,8 +15,8 @@ use crate::base::meter::Meter;
 use crate::exact::{Oracle, Outcomes};
 use crate::interpret::limits::step_limit;
 use crate::interpret::player::Player;
+use crate::interpret::sorted::next_subset;
 use crate::lang::ir::{Slot, Stmt};
-use crate::lang::ops::next_subset;
 use crate::markov::decide::Spread;
 
 /// The label of the spread that has one outcome.

@@ -18,7 +18,7 @@ use super::{Detail, Odds, sums};
 use crate::base::cost::{product_work, words};
 use crate::base::fault::Result;
 use crate::base::meter::Meter;
-use crate::lang::ops::Keep;
+use crate::lang::pool_op::Keep;
 
 /// A die that is fed into itself doubles the length of its fractions each time. Past so many bits,
 /// they are rounded to so many, which keeps any chance that a float could hold.
@@ -90,7 +90,7 @@ impl Algebra<'_> {
     pub fn at_places(
         &self,
         dice: &[(u64, Arc<Dist>)],
-        parts: &[(Keep<u64>, i64)],
+        parts: &[(Keep<i64>, i64)],
     ) -> Result<Arc<Dist>> {
         sum_at_places(&self.context(None), dice, parts)
     }

@@ -15,6 +15,7 @@ use crate::lang::compiled::Output;
 use crate::lang::ir::{Expr, Kind, Pool, Query, Stmt};
 use crate::lang::passes::prune::slice_endings;
 use crate::lang::passes::size::{ANY_PASSES, size};
+use crate::lang::reading::Reading;
 
 /// Once the whole cannot be exact, a part of it stays so if that costs no more than this.
 pub(super) const CHEAP_WORK: f64 = 1e6;
@@ -264,9 +265,7 @@ fn dice_in_plain_sum(expr: &Expr) -> Option<i64> {
             Some(dice)
         }
         Kind::Read(query) => match &**query {
-            Query::Read(reading, Pool::Dice(count, ..)) if reading.is_additive() => {
-                count.constant()
-            }
+            Query::Read(Reading::Additive(_), Pool::Dice(count, ..)) => count.constant(),
             _ => None,
         },
         _ => None,

@@ -18,8 +18,8 @@ use crate::lang::compiled::{Compiled, Endless};
 use crate::lang::ir::{
     Chosen, DISCARDED, Expr, Kind, LoopKind, Pick, Policy, Pool, Query, SharedPolicy, Slot, Stmt,
 };
-use crate::lang::ops::Reading;
 use crate::lang::passes::prune::prune;
+use crate::lang::reading::Reading;
 
 /// Explosions are followed this far, so a turn of fate must be rarer than this to be missed.
 const CUT: f64 = 1e-40;
@@ -96,7 +96,7 @@ fn number_of_state(program: &Compiled, slots: &[Slot], policy: SharedPolicy) -> 
     let largest = u32::MAX.into();
     let chosen =
         Chosen { slot: DISCARDED, known, only_tests: false, most_dice: 1, largest, policy };
-    Expr::read(Query::Read(Reading::Sum, Pool::Chosen(Box::new(chosen))), span)
+    Expr::read(Query::Read(Reading::SUM, Pool::Chosen(Box::new(chosen))), span)
 }
 
 /// Numbers the states in the order in which it is shown them.

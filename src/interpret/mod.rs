@@ -2,5 +2,6 @@
 
 pub(crate) mod limits;
 pub(crate) mod player;
+pub(crate) mod sorted;
 pub(crate) mod start;
 pub(crate) mod trace;

@@ -6,7 +6,7 @@ use crate::base::fault::Span;
 use crate::base::value::Value;
 use crate::lang::compiled::Compiled;
 use crate::lang::ir::{Loop, Pick, Slot};
-use crate::lang::ops::Reading;
+use crate::lang::reading::{Reading, Score};
 
 /// Dice, variables and events beyond this many are played but not recorded.
 const MAX_RECORDED: usize = 100_000;
@@ -208,7 +208,7 @@ impl<'a> Tracer<'a> {
     }
 
     pub(crate) fn score(&mut self, mark: Mark, reading: &Reading<i64>) {
-        if let Reading::Successes(success, failure) = reading {
+        if let Reading::Additive(Score::Successes(success, failure)) = reading {
             self.each_counting(mark, |raw, die| {
                 die.success = success.passes(raw);
                 die.failure = failure.is_some_and(|test| test.passes(raw));

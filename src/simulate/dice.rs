@@ -13,6 +13,7 @@ use crate::die::bulk::SmallDie;
 use crate::die::faces::{Faces, Run};
 use crate::lang::ir::{DieRule, Expr, Pool};
 use crate::lang::ops::{Binary, Compare, Test, Unary};
+use crate::lang::pool_op::PoolOp;
 use crate::lang::throw::{Explosion, Throw};
 
 /// About how many lanes are rolled in the time that the play-by-play engine rolls one die.
@@ -55,7 +56,7 @@ impl<T: Number> Machine<'_, T> {
                 Ok(dice.zip(columns).map(|(dice, columns)| dice.saturating_mul(columns)))
             }
             Pool::Dice(..) | Pool::NextSubset(..) | Pool::Chosen(_) => Ok(None),
-            Pool::Only(pool, _) => self.width(pool, mask),
+            Pool::Op(PoolOp::Only(pool, _)) => self.width(pool, mask),
             Pool::Of(count, _) | Pool::Range(_, count) => self.count_width(count, mask),
             Pool::Var(slot) => {
                 Ok(self.frame.pools[*slot].as_ref().map(|pool| pool.dice.len() as u64))
@@ -66,11 +67,11 @@ impl<T: Number> Machine<'_, T> {
                 let most = count.constant().map_or(u64::MAX, i64::unsigned_abs);
                 Ok(size.map(|size| size.min(most)))
             }
-            Pool::Keep(pool, _) | Pool::Distinct(pool) => {
-                Ok(self.width(pool, mask)?.filter(|&width| width <= MAX_STORED_DICE))
+            Pool::Op(op) => {
+                let (first, second) = op.pools();
+                let width = sum(self, &mut [first].into_iter().chain(second).map(|it| &**it))?;
+                Ok(width.filter(|&width| width <= MAX_STORED_DICE))
             }
-            Pool::Without(pool, other) => Ok(sum(self, &mut [&**pool, other].into_iter())?
-                .filter(|&width| width <= MAX_STORED_DICE)),
         }
     }
 

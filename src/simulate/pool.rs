@@ -6,9 +6,10 @@ use super::dice::Take;
 use super::machine::{Machine, Outcome, Stop};
 use super::stored::Dice;
 use super::transfer::Traffic;
-use crate::lang::filter::Filter;
 use crate::lang::ir::{DieRule, Expr, Pool, Query};
-use crate::lang::ops::{Binary, Keep, Reading, Test};
+use crate::lang::ops::{Binary, Test};
+use crate::lang::pool_op::{Filter, Keep, PoolOp};
+use crate::lang::reading::{Pattern, Reading, Score};
 
 impl<T: Number> Machine<'_, T> {
     pub(super) fn answer(
@@ -18,12 +19,16 @@ impl<T: Number> Machine<'_, T> {
         mask: &Column<T>,
     ) -> Outcome<Column<T>> {
         let suits = match query {
-            Query::Read(Reading::Sets(operand) | Reading::Symbols(operand), _)
-                if operand.constant().is_none() =>
+            Query::Read(Reading::Additive(Score::Symbols(text)), _)
+                if text.constant().is_none() =>
             {
                 false
             }
-            Query::Read(reading, pool) => self.suits_columns(pool, !reading.is_additive(), mask)?,
+            Query::Read(Reading::Additive(_), pool) => self.suits_columns(pool, false, mask)?,
+            Query::Read(reading, pool) => {
+                reading.operands().all(|it| it.constant().is_some())
+                    && self.suits_columns(pool, true, mask)?
+            }
             Query::Beats(a, b) => {
                 self.suits_columns(a, true, mask)? && self.suits_columns(b, true, mask)?
             }
@@ -33,11 +38,11 @@ impl<T: Number> Machine<'_, T> {
             return self.hand_over(&traffic, mask, |player| player.eval(expr));
         }
         match query {
-            Query::Read(reading, pool) if reading.is_additive() => self.add_up(reading, pool, mask),
-            Query::Read(reading, pool) => {
-                let reading = self.known(reading)?;
+            Query::Read(Reading::Additive(score), pool) => self.add_up(score, pool, mask),
+            Query::Read(Reading::Sorted(pattern), pool) => {
+                let pattern = pattern.map(&mut constant)?.validated()?;
                 let dice = self.sorted(pool, mask)?;
-                Ok(self.scan(reading, &dice))
+                Ok(self.scan(pattern, &dice))
             }
             Query::Beats(attack, defence) => {
                 let (attack, defence) = (self.sorted(attack, mask)?, self.sorted(defence, mask)?);
@@ -49,49 +54,33 @@ impl<T: Number> Machine<'_, T> {
         }
     }
 
-    /// A reading whose operand is constant.
-    fn known(&self, reading: &Reading<Expr>) -> Outcome<Reading<i64>> {
-        let reading =
-            reading.map(&mut |operand| Outcome::Ok(operand.constant().unwrap_or_default()))?;
-        Ok(reading.validated(&self.program.texts)?)
-    }
-
     /// Sums a score for each die as it falls, so that no dice are stored.
-    fn add_up(
-        &mut self,
-        reading: &Reading<Expr>,
-        pool: &Pool,
-        mask: &Column<T>,
-    ) -> Outcome<Column<T>> {
-        if let Reading::Sum = reading
+    fn add_up(&mut self, score: &Score<Expr>, pool: &Pool, mask: &Column<T>) -> Outcome<Column<T>> {
+        if let Score::Sum = score
             && let Some(sum) = self.fair_sum(pool, mask)?
         {
             return Ok(sum);
         }
-        let mut tests = Vec::new();
-        if let Reading::Successes(success, failure) = reading {
-            for test in [success].into_iter().chain(failure) {
-                tests.push(Test { compare: test.compare, value: self.eval(&test.value, mask)? });
-            }
-        }
         let mut symbols = Vec::new();
-        if let Reading::Symbols(_) = reading {
-            let (known, texts) = (self.known(reading)?, &self.program.texts);
-            let scores = (0..texts.len() as i64).map(|text| T::fit(known.score(text, texts)));
+        if let Score::Symbols(_) = score {
+            let texts = &self.program.texts;
+            let known = score.map(&mut constant)?.validated(texts)?;
+            let scores = (0..texts.len() as i64).map(|text| T::fit(known.of(text, texts)));
             symbols = scores.collect::<Option<_>>().ok_or(Stop::TooNarrow)?;
         }
+        let score = score.map(&mut |operand| self.eval(operand, mask))?;
         let mut total: Option<Column<T>> = None;
         self.each_die(pool, mask, &mut |machine, die, present, is_whole| {
             let columns = &machine.columns;
             let passes = |test: &Test<Column<T>>| columns.compare(test.compare, &die, &test.value);
-            let score = match (reading, &tests[..]) {
-                (Reading::Sum, _) => die,
-                (Reading::Size, _) => columns.splat(T::ONE),
-                (_, [success]) => passes(success),
-                (_, [success, failure]) => {
+            let score = match &score {
+                Score::Sum => die,
+                Score::Size => columns.splat(T::ONE),
+                Score::Successes(success, None) => passes(success),
+                Score::Successes(success, Some(failure)) => {
                     columns.map([&passes(success), &passes(failure)], |[s, f]| s.minus(f))
                 }
-                _ => columns.map([&die], |[text]| {
+                Score::Symbols(_) => columns.map([&die], |[text]| {
                     symbols.get(text.into() as usize).copied().unwrap_or(T::ZERO)
                 }),
             };
@@ -105,31 +94,39 @@ impl<T: Number> Machine<'_, T> {
         Ok(total.unwrap_or_else(|| self.columns.splat(T::ZERO)))
     }
 
-    /// Reads sets or runs from sorted dice.
-    fn scan(&self, reading: Reading<i64>, dice: &[Column<T>]) -> Column<T> {
+    /// Reads a pattern from dice that go from high to low. Where a play has no die, it has `T::MIN`.
+    fn scan(&self, pattern: Pattern<i64>, dice: &[Column<T>]) -> Column<T> {
         let (columns, zero) = (&self.columns, self.columns.splat(T::ZERO));
+        let set_so_far = |inputs: [&Column<T>; 3]| {
+            columns.map(inputs, |[die, previous, set]| {
+                T::mask(die != T::MIN) & (set & T::mask(die == previous)).plus(T::ONE)
+            })
+        };
+        let larger = |a: &Column<T>, b: &Column<T>| columns.map([a, b], |[a, b]| a.max(b));
         let (mut previous, mut streak, mut answer) = (&zero, zero.clone(), zero.clone());
         for die in dice {
-            let inputs = [die, previous, &streak];
-            streak = match reading {
-                Reading::LongestRun => columns.map(inputs, |[die, previous, run]| {
-                    let next = (run & T::mask(die.plus(T::ONE) == previous)).plus(T::ONE);
-                    T::mask(die != T::MIN) & if die == previous { run.max(T::ONE) } else { next }
-                }),
-                _ => columns.map(inputs, |[die, previous, set]| {
-                    T::mask(die != T::MIN) & (set & T::mask(die == previous)).plus(T::ONE)
-                }),
-            };
-            answer = match reading {
-                Reading::Sets(size) => {
+            match pattern {
+                Pattern::LargestSet => {
+                    streak = set_so_far([die, previous, &streak]);
+                    answer = larger(&answer, &streak);
+                }
+                Pattern::Sets(size) => {
+                    streak = set_so_far([die, previous, &streak]);
                     // A set counts when it reaches the size, and stops counting when it passes it.
                     let size = T::wrap(size.min(dice.len() as i64 + 1));
-                    columns.map([&answer, &streak], move |[sets, set]| {
+                    answer = columns.map([&answer, &streak], move |[sets, set]| {
                         sets.plus(flag(set == size)).minus(flag(set == size.plus(T::ONE)))
-                    })
+                    });
                 }
-                _ => columns.map([&answer, &streak], |[best, streak]| best.max(streak)),
-            };
+                Pattern::LongestRun => {
+                    streak = columns.map([die, previous, &streak], |[die, previous, run]| {
+                        let next = (run & T::mask(die.plus(T::ONE) == previous)).plus(T::ONE);
+                        T::mask(die != T::MIN)
+                            & if die == previous { run.max(T::ONE) } else { next }
+                    });
+                    answer = larger(&answer, &streak);
+                }
+            }
             previous = die;
         }
         answer
@@ -149,7 +146,7 @@ impl<T: Number> Machine<'_, T> {
             }
             Pool::Union(pools) => pools.iter().try_for_each(|pool| self.each_die(pool, mask, take)),
             Pool::Range(first, count) => self.range(first, count, mask, take),
-            Pool::Only(pool, filter) => {
+            Pool::Op(PoolOp::Only(pool, filter)) => {
                 let filter = filter.map(&mut |operand| self.eval(operand, mask))?;
                 self.each_die(pool, mask, &mut |machine, die, present, _| {
                     let passes = machine.passes(&filter, &die);
@@ -159,11 +156,7 @@ impl<T: Number> Machine<'_, T> {
                     take(machine, die, &passing, false)
                 })
             }
-            Pool::Var(_)
-            | Pool::Keep(..)
-            | Pool::Without(..)
-            | Pool::Distinct(_)
-            | Pool::Draw(..) => {
+            Pool::Var(_) | Pool::Op(_) | Pool::Draw(..) => {
                 let Dice { dice, has_gaps, .. } = self.throw(pool, mask)?;
                 dice.into_iter().try_for_each(|die| {
                     let gaps = || {
@@ -211,22 +204,25 @@ impl<T: Number> Machine<'_, T> {
             Pool::Var(slot) => {
                 Ok(self.frame.pools[*slot].clone().expect("a pool is bound before it is read"))
             }
-            Pool::Keep(pool, keep) => {
-                let pool = self.throw(pool, mask)?;
-                self.keep(pool, keep, mask)
-            }
-            Pool::Without(pool, cancelling) => {
-                let mut pool = self.throw(pool, mask)?;
-                for other in self.throw(cancelling, mask)?.dice {
-                    pool.cancel(&self.columns, other);
+            Pool::Op(op) => match op {
+                PoolOp::Only(..) => self.store(pool, mask),
+                PoolOp::Keep(pool, keep) => {
+                    let pool = self.throw(pool, mask)?;
+                    self.keep(pool, keep, mask)
                 }
-                Ok(pool)
-            }
-            Pool::Distinct(pool) => {
-                let mut pool = self.throw(pool, mask)?;
-                pool.make_distinct(&self.columns);
-                Ok(pool)
-            }
+                PoolOp::Without(pool, cancelling) => {
+                    let mut pool = self.throw(pool, mask)?;
+                    for other in self.throw(cancelling, mask)?.dice {
+                        pool.cancel(&self.columns, other);
+                    }
+                    Ok(pool)
+                }
+                PoolOp::Distinct(pool) => {
+                    let mut pool = self.throw(pool, mask)?;
+                    pool.make_distinct(&self.columns);
+                    Ok(pool)
+                }
+            },
             Pool::Draw(count, pool, label) => {
                 self.draw(count, pool, mask).map_err(|stop| stop.at(label.site.0))
             }
@@ -268,9 +264,7 @@ impl<T: Number> Machine<'_, T> {
         if keep.operands().all(|operand| operand.constant().is_some())
             && (from_top || !pool.has_gaps)
         {
-            let range = keep
-                .map(&mut |operand| Outcome::Ok(operand.constant().unwrap_or_default() as u64))?
-                .range(size);
+            let range = keep.map(&mut constant)?.range(size);
             pool.trim(&self.columns, (size - range.end) as usize, range.start as usize);
             return Ok(pool);
         }
@@ -293,4 +287,9 @@ impl<T: Number> Machine<'_, T> {
         let keeps_top = from_top || start.uniform() == Some(T::ZERO);
         Ok(Dice { dice: dice.collect(), has_gaps: true, is_sorted: keeps_top })
     }
+}
+
+/// An operand that is known to be constant.
+fn constant(operand: &Expr) -> Outcome<i64> {
+    Ok(operand.constant().unwrap_or_default())
 }

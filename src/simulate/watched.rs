@@ -4,7 +4,8 @@ use std::collections::BTreeSet;
 
 use crate::lang::compiled::{Compiled, Endless, Output, Variable};
 use crate::lang::ir::{Expr, Kind, Pool, Query, Slot, Stmt};
-use crate::lang::ops::{Binary, Compare, Reading};
+use crate::lang::ops::{Binary, Compare};
+use crate::lang::reading::Reading;
 
 /// What one output of the rewritten game shows.
 #[derive(Clone, Copy)]
@@ -33,7 +34,7 @@ impl Watched {
         for slot in needed_and_changed(game) {
             let name = program.variables[slot].name.as_deref().unwrap_or_default();
             if program.variables[slot].is_pool {
-                for reading in [Reading::Size, Reading::Sum] {
+                for reading in [Reading::SIZE, Reading::SUM] {
                     let number = watched.new_slot();
                     let value = Expr::read(Query::Read(reading, Pool::Var(slot)), span);
                     outputs.push(Stmt::Set(number, value));

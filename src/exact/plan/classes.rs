@@ -9,9 +9,10 @@ use std::sync::Arc;
 use dashu_int::UBig;
 
 use crate::die::faces::{Faces, Run};
-use crate::lang::filter::Filter;
 use crate::lang::ir::{DieRule, Expr, Kind, Level, Part, Pool, Query, Slot, Stmt};
-use crate::lang::ops::{Reading, Test};
+use crate::lang::ops::Test;
+use crate::lang::pool_op::{Filter, PoolOp};
+use crate::lang::reading::{Reading, Score};
 use crate::lang::throw::Throw;
 
 pub(super) fn merge_faces(stmts: &mut [Stmt], value: &Expr, is_mutable: &dyn Fn(Slot) -> bool) {
@@ -80,8 +81,8 @@ impl Classes {
         }
         if let Kind::Read(query) = &expr.kind {
             match &**query {
-                Query::Read(Reading::Size, pool) => return self.pool(pool),
-                Query::Read(Reading::Successes(success, None), pool) => {
+                Query::Read(Reading::SIZE, pool) => return self.pool(pool),
+                Query::Read(Reading::Additive(Score::Successes(success, None)), pool) => {
                     return self.test(success).and(self.pool(pool));
                 }
                 _ => {}
@@ -94,10 +95,10 @@ impl Classes {
         match pool {
             Pool::Var(_) => Some(()),
             Pool::Union(pools) => pools.iter().try_for_each(|pool| self.pool(pool)),
-            Pool::Only(pool, filter) => self.filter(filter).and(self.pool(pool)),
+            Pool::Op(PoolOp::Only(pool, filter)) => self.filter(filter).and(self.pool(pool)),
             Pool::Draw(count, pool, _) => self.expr(count).and(self.pool(pool)),
             // Classes are ranges, so they keep the order of the dice.
-            Pool::Keep(pool, keep) => {
+            Pool::Op(PoolOp::Keep(pool, keep)) => {
                 keep.operands().try_for_each(|operand| self.expr(operand)).and(self.pool(pool))
             }
             _ => self.parts(|visit| pool.parts(Level::default(), visit)),
@@ -145,7 +146,7 @@ impl Classes {
                 *throw = Arc::new(Throw { faces, ..Throw::clone(throw) });
             }
             Pool::Union(pools) => pools.iter_mut().for_each(|pool| self.rewrite_pool(pool)),
-            Pool::Only(pool, _) | Pool::Keep(pool, _) => self.rewrite_pool(pool),
+            Pool::Op(PoolOp::Only(pool, _) | PoolOp::Keep(pool, _)) => self.rewrite_pool(pool),
             _ => {}
         }
     }

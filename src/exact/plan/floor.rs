@@ -4,8 +4,9 @@
 
 use super::{Action, Step};
 use crate::lang::ir::{DieRule, Expr, Kind, Part, Pool, Query, Slot};
-use crate::lang::ops::{Binary, Reading};
+use crate::lang::ops::Binary;
 use crate::lang::passes::additions::addition;
+use crate::lang::reading::Reading;
 use crate::lang::throw::Explosion;
 
 pub(super) fn add_floors(steps: &mut [Step], value: &Expr) {
@@ -142,8 +143,8 @@ fn growth(expr: &Expr) -> Option<Growth> {
         }
         Kind::Block(_, value) => growth(value),
         Kind::Read(query) => match &**query {
-            Query::Read(Reading::Sum, Pool::Of(_, item)) => growth(item),
-            Query::Read(Reading::Sum, Pool::Dice(_, DieRule::Fixed(throw), _)) => {
+            Query::Read(Reading::SUM, Pool::Of(_, item)) => growth(item),
+            Query::Read(Reading::SUM, Pool::Dice(_, DieRule::Fixed(throw), _)) => {
                 let penalty = i64::from(matches!(throw.explode, Some((Explosion::Penetrate, _))));
                 let growth =
                     if throw.explode.is_some() { Growth::Endless } else { Growth::Bounded };

@@ -5,9 +5,10 @@ use rustc_hash::FxHashSet;
 
 use crate::base::weights::ordered::OrderedMap;
 use crate::lang::ir::{Expr, Kind, Loop, LoopKind, Pool, Query, Slot, Stmt};
-use crate::lang::ops::{Binary, Reading};
+use crate::lang::ops::Binary;
 use crate::lang::passes::additions::addition;
 use crate::lang::passes::size::{self, size};
+use crate::lang::reading::Reading;
 
 /// Terms this small, added to a variable that stays below `LARGE`, fit 64 bits in any order.
 const SMALL: f64 = 1e9;
@@ -116,7 +117,7 @@ fn repeated_terms(
         let sum = if amount.is_fixed() {
             Expr::binary(count, Binary::Multiply, amount.clone(), span)
         } else {
-            Expr::read(Query::Read(Reading::Sum, Pool::Of(count, amount.clone())), span)
+            Expr::read(Query::Read(Reading::SUM, Pool::Of(count, amount.clone())), span)
         };
         Some(add_up((*slot, vec![(op, sum)])))
     };

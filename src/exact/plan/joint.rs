@@ -11,9 +11,9 @@ use super::group::{Group, asks_about};
 use super::{Action, MAX_ARRANGED, Planner};
 use crate::base::cost;
 use crate::base::fault::{Result, Span};
-use crate::lang::ir::{Expr, Facts, Kind, Level, Part, Pool, Query, Slot, Stmt};
-use crate::lang::ops::Reading;
+use crate::lang::ir::{Expr, Facts, Kind, Level, Mapper, Part, Pool, Query, Slot, Stmt};
 use crate::lang::passes::rewrite::{Rewriter, uses};
+use crate::lang::reading::Reading;
 
 /// Pools that are thrown together, and what is asked about them.
 #[derive(Clone)]
@@ -65,13 +65,13 @@ impl Joint {
 
     /// A pool of which only the total is read is just a number, and sums have faster methods.
     pub fn into_action(self) -> Action {
-        if let ([(_, pool)], [Ask { slot, query: Some(Query::Read(Reading::Sum, Pool::Var(_))) }]) =
+        if let ([(_, pool)], [Ask { slot, query: Some(Query::Read(Reading::SUM, Pool::Var(_))) }]) =
             (&self.pools[..], &self.asks[..])
             && !self.is_stage
         {
             return Action::Set(
                 *slot,
-                Expr::read(Query::Read(Reading::Sum, pool.clone()), self.span),
+                Expr::read(Query::Read(Reading::SUM, pool.clone()), self.span),
             );
         }
         Action::Throw(self)

@@ -10,9 +10,9 @@ use super::group::{Group, read_outside};
 use super::joint::Replaced;
 use super::{Joint, Planner};
 use crate::base::fault::Span;
-use crate::lang::ir::{DieRule, Expr, Kind, Level, Part, Pool, Query, Slot, Stmt};
-use crate::lang::ops::Reading;
+use crate::lang::ir::{DieRule, Expr, Kind, Level, Mapper, Part, Pool, Query, Slot, Stmt};
 use crate::lang::passes::rewrite::Rewriter;
+use crate::lang::reading::Reading;
 
 /// Each stage repeats the earlier ones, so with more of them the throws are better listed.
 const MOST_STAGES: usize = 8;
@@ -164,7 +164,7 @@ fn can_move(block: &Expr, always_runs: bool) -> bool {
     let Kind::Block(stmts, _) = &block.kind else { return false };
     let cannot_fail = |value: &Expr| match &value.kind {
         Kind::Read(query) => {
-            matches!(&**query, Query::Read(Reading::Sum, Pool::Dice(count, DieRule::Fixed(throw), _))
+            matches!(&**query, Query::Read(Reading::SUM, Pool::Dice(count, DieRule::Fixed(throw), _))
             if count.constant() == Some(1) && throw.is_plain())
         }
         _ => false,

@@ -13,7 +13,8 @@ use crate::exact::dist::Dist;
 use crate::exact::moments::Moments;
 use crate::exact::sums::convolve;
 use crate::exact::tail::Span;
-use crate::lang::ops::{Binary, Reading};
+use crate::lang::ops::Binary;
+use crate::lang::reading::Score;
 use crate::lang::throw::{Explosion, Throw};
 
 /// The faces that a roll ends on once rerolls are done, parted by whether they explode.
@@ -61,7 +62,7 @@ impl<'a> Settled<'a> {
     pub fn scores(
         &self,
         penalty: i64,
-        reading: &Reading<i64>,
+        score: &Score<i64>,
         texts: &[String],
         meter: &Meter<'_>,
     ) -> Result<Parted> {
@@ -69,18 +70,14 @@ impl<'a> Settled<'a> {
             Some((Explosion::Compound, _)) => (i64::MIN, i64::MAX),
             _ => (self.throw.min, self.throw.max),
         };
-        let score =
-            |face| Ok(reading.score(Binary::Subtract.apply(face, penalty)?.clamp(min, max), texts));
+        let score_of =
+            |face| Ok(score.of(Binary::Subtract.apply(face, penalty)?.clamp(min, max), texts));
+        // A count scores whole stretches of faces alike, so it need not list them.
+        let thresholds = score.thresholds();
         let part = |runs: &[Run]| {
-            // A count scores whole stretches of faces alike, so it need not list them.
-            let marks =
-                reading.operands().chain([&min, &max]).map(|mark| mark.saturating_add(penalty));
-            let runs = Run::isolate(runs, marks);
-            let is_alike = |run: &Run| {
-                !matches!(reading, Reading::Sum | Reading::Symbols(_))
-                    || run.last() < min
-                    || run.first > max
-            };
+            let marks = thresholds.iter().flatten().chain([&min, &max]);
+            let runs = Run::isolate(runs, marks.map(|mark| mark.saturating_add(penalty)));
+            let is_alike = |run: &Run| thresholds.is_some() || run.last() < min || run.first > max;
             let count: f64 =
                 runs.iter().map(|run| if is_alike(run) { 1.0 } else { run.len as f64 }).sum();
             meter.fit(bytes(count, words(&self.total)))?;
@@ -88,10 +85,10 @@ impl<'a> Settled<'a> {
             let mut weights = Vec::with_capacity(count as usize);
             for run in &runs {
                 if is_alike(run) {
-                    weights.push((score(run.first)?, run.mass()));
+                    weights.push((score_of(run.first)?, run.mass()));
                 } else {
                     (run.first..=run.last()).try_for_each(|face| {
-                        score(face).map(|score| weights.push((score, run.weight.clone())))
+                        score_of(face).map(|score| weights.push((score, run.weight.clone())))
                     })?;
                 }
             }
@@ -102,10 +99,10 @@ impl<'a> Settled<'a> {
     }
 }
 
-/// What one die and all its extra dice add to a reading, leaving at most `cut` unresolved.
+/// What one die and all its extra dice add to a score, leaving at most `cut` unresolved.
 pub(super) fn scores(
     throw: &Throw,
-    reading: &Reading<i64>,
+    score: &Score<i64>,
     texts: &[String],
     cut: f64,
     meter: &Meter<'_>,
@@ -113,18 +110,18 @@ pub(super) fn scores(
     let die = Settled::new(throw, meter)?;
     let style = throw.explode.map(|(style, _)| style);
     let compounds = style == Some(Explosion::Compound);
-    let first = die.scores(0, if compounds { &Reading::Sum } else { reading }, texts, meter)?;
+    let first = die.scores(0, if compounds { &Score::Sum } else { score }, texts, meter)?;
     if first[1].is_empty() {
         let [stopping, _] = first;
         let dist = Dist::new(stopping, die.total, RBig::ZERO);
         return if compounds {
-            finish_compound(dist, throw, reading, texts, meter)
+            finish_compound(dist, throw, score, texts, meter)
         } else {
             Ok(dist)
         };
     }
     let extra = if style == Some(Explosion::Penetrate) {
-        die.scores(1, reading, texts, meter)?
+        die.scores(1, score, texts, meter)?
     } else {
         first.clone()
     };
@@ -158,7 +155,7 @@ pub(super) fn scores(
             .map(|parts| parts.each_ref().map(|part| Moments::of(part, &die.total)));
         Some(stop.or(&go.plus(&endless(&extra_stop, &extra_go))))
     });
-    if compounds { finish_compound(dist, throw, reading, texts, meter) } else { Ok(dist) }
+    if compounds { finish_compound(dist, throw, score, texts, meter) } else { Ok(dist) }
 }
 
 /// A roll that either stops, or explodes and adds `rest`, whose weights are out of `rest_total`.
@@ -186,12 +183,12 @@ fn endless(stop: &Moments, go: &Moments) -> Moments {
 fn finish_compound(
     faces: Dist,
     throw: &Throw,
-    reading: &Reading<i64>,
+    score: &Score<i64>,
     texts: &[String],
     meter: &Meter<'_>,
 ) -> Result<Dist> {
-    if *reading == Reading::Sum && !throw.clamps() {
+    if *score == Score::Sum && !throw.clamps() {
         return Ok(faces);
     }
-    faces.map(|face| Ok(reading.score(face.clamp(throw.min, throw.max), texts)), meter)
+    faces.map(|face| Ok(score.of(face.clamp(throw.min, throw.max), texts)), meter)
 }

@@ -22,7 +22,8 @@ use crate::exact::dist::either_never;
 use crate::exact::table::{State, Table, state_bytes};
 use crate::exact::throws::Throws;
 use crate::lang::ir::Slot;
-use crate::lang::ops::Reading;
+use crate::lang::pool_op::PoolOp;
+use crate::lang::reading::{Pattern, Reading, Score};
 
 /// A rounded fold of n dice has some sqrt(100 n) likely counts for a face, and as many from each.
 const BRANCHES_PER_DIE: f64 = 100.0;
@@ -137,16 +138,12 @@ fn add_shape(context: &Context<'_>, fold: &mut Fold, shape: &Shape) -> Result<us
         Shape::Bound(slot) => {
             return Ok(fold.bound.iter().find(|(own, _)| own == slot).expect("bound earlier").1);
         }
-        Shape::Keep(input, keep) => Node::Keep {
-            input: add_shape(context, fold, input)?,
-            keep: *keep,
-            register: fold.machine.allocate(3),
-        },
-        Shape::Without(input, other) => {
-            Node::Without(add_shape(context, fold, input)?, add_shape(context, fold, other)?)
+        Shape::Op(op) => {
+            let op =
+                op.map(fold, |fold, input| add_shape(context, fold, input), |_, it| Ok(*it))?;
+            let registers = if matches!(op, PoolOp::Keep(..)) { 3 } else { 0 };
+            Node::Op(op, fold.machine.allocate(registers))
         }
-        Shape::Only(input, filter) => Node::Only(add_shape(context, fold, input)?, filter.clone()),
-        Shape::Distinct(input) => Node::Distinct(add_shape(context, fold, input)?),
         Shape::Union(parts) if !shape.is_flat() => Node::Union(
             parts.iter().map(|part| add_shape(context, fold, part)).collect::<Result<_>>()?,
         ),
@@ -340,18 +337,15 @@ impl Fold {
 
     /// If only scores matter, neighbouring faces that score alike are one face.
     fn merge_like_faces(&mut self, texts: &[String]) {
-        let reading = |reader: &Reader| match reader.kind {
-            ReaderKind::Read(reading, _) if reading.is_additive() && reading != Reading::Sum => {
-                Some(reading)
-            }
+        let score = |reader: &Reader| match reader.kind {
+            ReaderKind::Read(Reading::Additive(score), _) if score != Score::Sum => Some(score),
             _ => None,
         };
-        let readings: Option<Vec<Reading<i64>>> =
-            self.machine.readers.iter().map(reading).collect();
-        let Some(readings) = readings.filter(|_| self.machine.takes_lots()) else { return };
+        let scores: Option<Vec<Score<i64>>> = self.machine.readers.iter().map(score).collect();
+        let Some(scores) = scores.filter(|_| self.machine.takes_lots()) else { return };
         let mut firsts = self.all_faces();
         firsts.dedup_by(|a, b| {
-            readings.iter().all(|reading| reading.score(*a, texts) == reading.score(*b, texts))
+            scores.iter().all(|score| score.of(*a, texts) == score.of(*b, texts))
                 && self.machine.filters().all(|filter| filter.passes(*a) == filter.passes(*b))
         });
         for group in &mut self.groups {
@@ -366,16 +360,18 @@ impl Fold {
     fn widest_dense_reader(&self, texts: &[String]) -> Option<usize> {
         let faces = self.all_faces();
         let range = |reader: &Reader| match reader.kind {
-            ReaderKind::Read(reading, _) if reading.is_additive() => {
+            ReaderKind::Read(Reading::Additive(score), _) => {
                 let mut scores: Vec<i64> =
-                    faces.iter().map(|&face| reading.score(face, texts)).collect();
+                    faces.iter().map(|&face| score.of(face, texts)).collect();
                 scores.sort_unstable();
                 scores.dedup();
                 // Throws with different numbers of dice meet in one series, so 0 counts as a score.
                 let range = (*scores.first()?).min(0).abs_diff((*scores.last()?).max(0));
                 (range <= 16 * scores.len() as u64).then_some(range)
             }
-            ReaderKind::Read(Reading::Sets(_), _) | ReaderKind::Beats(..) => Some(1),
+            ReaderKind::Read(Reading::Sorted(Pattern::Sets(_)), _) | ReaderKind::Beats(..) => {
+                Some(1)
+            }
             _ => None,
         };
         self.machine

@@ -18,7 +18,7 @@ use crate::base::weights::list::{Weights, mass, merge};
 use crate::exact::context::Context;
 use crate::exact::dist::Dist;
 use crate::exact::throws;
-use crate::lang::ops::Reading;
+use crate::lang::reading::Score;
 use crate::lang::throw::{Explosion, Throw};
 
 /// A way for the dice to fall weighs its case's weight times the weights of its faces, out of `total`.
@@ -35,7 +35,7 @@ pub(super) fn like_dice(context: &Context<'_>, leaf: &Shape) -> Result<Option<(u
     Ok(match leaf {
         Shape::Dice(count, throw) if !throw.adds_dice() || *count == 0 => {
             let cut = context.cut / (*count).max(1) as f64;
-            Some((*count, Arc::new(die::scores(throw, &Reading::Sum, &[], cut, context.meter)?)))
+            Some((*count, Arc::new(die::scores(throw, &Score::Sum, &[], cut, context.meter)?)))
         }
         Shape::Of(count, item) => Some((*count, Arc::clone(item))),
         _ => None,
@@ -78,7 +78,7 @@ pub(super) fn raised(context: &Context<'_>, base: &UBig, exponent: u64) -> Resul
 
 fn exploding(context: &Context<'_>, n: u64, throw: &Throw) -> Result<Handful> {
     let die = Settled::new(throw, context.meter)?;
-    let mut groups = die.scores(0, &Reading::Sum, &[], context.meter)?.to_vec();
+    let mut groups = die.scores(0, &Score::Sum, &[], context.meter)?.to_vec();
     let style = throw.explode.map(|(style, _)| style);
     let most = if style == Some(Explosion::Once) {
         n
@@ -116,7 +116,7 @@ fn exploding(context: &Context<'_>, n: u64, throw: &Throw) -> Result<Handful> {
             groups.push(any);
         }
         Some(Explosion::Penetrate) => {
-            groups.extend(die.scores(1, &Reading::Sum, &[], context.meter)?)
+            groups.extend(die.scores(1, &Score::Sum, &[], context.meter)?)
         }
         _ => {}
     }

@@ -10,8 +10,9 @@ use smallvec::{SmallVec, smallvec};
 
 use crate::base::fault::{Fault, Result};
 use crate::base::meter::Meter;
-use crate::lang::filter::Filter;
-use crate::lang::ops::{Binary, Keep, Reading};
+use crate::lang::ops::Binary;
+use crate::lang::pool_op::{Filter, Keep, PoolOp};
+use crate::lang::reading::{Pattern, Reading};
 
 pub(super) type Registers = SmallVec<[i64; 8]>;
 /// A number for each node.
@@ -24,15 +25,9 @@ const UNBOUNDED: i64 = i64::MAX;
 pub(super) enum Node {
     Source,
     Union(Vec<usize>),
-    /// Three registers: the dice still to skip, still to take, and still to come by the guess.
-    Keep {
-        input: usize,
-        keep: Keep<u64>,
-        register: usize,
-    },
-    Without(usize, usize),
-    Only(usize, Filter<i64>),
-    Distinct(usize),
+    /// With its first register. A keep has three: the dice still to skip, still to take, and still
+    /// to come by the guess.
+    Op(PoolOp<usize, i64>, usize),
 }
 
 /// Two registers: the answer so far, and what else it must remember.
@@ -91,31 +86,38 @@ impl Machine {
                 _ if !marked[index] => {}
                 Node::Source => {}
                 Node::Union(inputs) => inputs.iter().for_each(|&input| marked[input] = true),
-                Node::Keep { input, register, .. } => marked[*input] |= is_open(*register),
-                Node::Without(a, b) => (marked[*a], marked[*b]) = (true, true),
-                Node::Only(input, _) | Node::Distinct(input) => marked[*input] = true,
+                Node::Op(PoolOp::Keep(input, _), register) => marked[*input] |= is_open(*register),
+                Node::Op(op, _) => {
+                    let (first, second) = op.pools();
+                    [first].into_iter().chain(second).for_each(|&input| marked[input] = true);
+                }
             }
         }
     }
 
     pub fn filters(&self) -> impl Iterator<Item = &Filter<i64>> {
-        self.nodes
-            .iter()
-            .filter_map(|node| if let Node::Only(_, filter) = node { Some(filter) } else { None })
+        self.nodes.iter().filter_map(|node| {
+            if let Node::Op(PoolOp::Only(_, filter), _) = node { Some(filter) } else { None }
+        })
     }
 
     /// Whether the dice of one face may be fed in several lots, source by source in order.
     pub fn takes_lots(&self) -> bool {
         let takes = |reader: &Reader| match reader.kind {
-            ReaderKind::Read(reading, _) => reading.is_additive(),
+            ReaderKind::Read(reading, _) => matches!(reading, Reading::Additive(_)),
             // A tie must find the defender's die already placed.
             ReaderKind::Beats(attack, defence) => {
                 self.sources(defence).last() < self.sources(attack).first()
             }
             ReaderKind::Throw(_) => false,
         };
-        self.readers.iter().all(takes)
-            && !self.nodes.iter().any(|node| matches!(node, Node::Without(..) | Node::Distinct(_)))
+        let passes_lots = |node: &Node| {
+            matches!(
+                node,
+                Node::Source | Node::Union(_) | Node::Op(PoolOp::Keep(..) | PoolOp::Only(..), _)
+            )
+        };
+        self.readers.iter().all(takes) && self.nodes.iter().all(passes_lots)
     }
 
     /// Which nodes can still change an answer.
@@ -128,7 +130,7 @@ impl Machine {
             }
         }
         for node in &self.nodes {
-            if let Node::Keep { input, register, .. } = *node {
+            if let Node::Op(PoolOp::Keep(input, _), register) = *node {
                 matters[input] |= registers[register + 2] != UNBOUNDED;
             }
         }
@@ -141,7 +143,7 @@ impl Machine {
         let (mut down, mut up) = (0u64, 0u64);
         for index in 0..self.nodes.len() {
             sizes[index] = self.most_dice(index, &sizes);
-            if let Node::Keep { input, keep, .. } = self.nodes[index] {
+            if let Node::Op(PoolOp::Keep(input, keep), _) = self.nodes[index] {
                 let range = keep.range(sizes[input] as u64);
                 down = down.saturating_add(sizes[input] as u64 - range.start);
                 up = up.saturating_add(range.end);
@@ -156,11 +158,11 @@ impl Machine {
             Node::Union(inputs) => {
                 inputs.iter().fold(0, |sum: i64, &input| sum.saturating_add(sizes[input]))
             }
-            Node::Keep { input, keep, .. } => {
+            Node::Op(PoolOp::Keep(input, keep), _) => {
                 let range = keep.range(sizes[*input] as u64);
                 (range.end - range.start) as i64
             }
-            Node::Without(input, _) | Node::Only(input, _) | Node::Distinct(input) => sizes[*input],
+            Node::Op(op, _) => sizes[*op.pools().0],
         }
     }
 
@@ -182,10 +184,10 @@ impl Machine {
             is_known[index] = match node {
                 Node::Source => true,
                 Node::Union(inputs) => inputs.iter().all(|&input| is_known[input]),
-                Node::Keep { input, .. } => is_known[*input],
-                Node::Without(..) | Node::Only(..) | Node::Distinct(_) => false,
+                Node::Op(PoolOp::Keep(input, _), _) => is_known[*input],
+                Node::Op(..) => false,
             };
-            let Node::Keep { input, keep, register } = *node else { continue };
+            let Node::Op(PoolOp::Keep(input, keep), register) = *node else { continue };
             let window = |size: i64, guess| {
                 let range = keep.range(size as u64);
                 let skip = if self.descending { size as u64 - range.end } else { range.start };
@@ -198,7 +200,7 @@ impl Machine {
             let settings = match (keep, self.descending) {
                 _ if is_known[input] => vec![window(sizes[input], UNBOUNDED)],
                 (Keep::Highest(k), true) | (Keep::Lowest(k), false) => {
-                    vec![[0, k as i64, UNBOUNDED]]
+                    vec![[0, k, UNBOUNDED]]
                 }
                 _ => {
                     meter.fit(starts.len() as f64 * sizes[input] as f64 * 400.0)?;
@@ -232,10 +234,14 @@ impl Machine {
                 Node::Union(inputs) => {
                     inputs.iter().try_fold(0, |sum, &input| Binary::Add.apply(sum, flows[input]))?
                 }
-                Node::Without(input, other) => (flows[*input] - flows[*other]).max(0),
-                Node::Only(input, filter) => flows[*input] * i64::from(filter.passes(face.value)),
-                Node::Distinct(input) => flows[*input].min(1),
-                Node::Keep { input, register, .. } => {
+                Node::Op(PoolOp::Without(input, other), _) => {
+                    (flows[*input] - flows[*other]).max(0)
+                }
+                Node::Op(PoolOp::Only(input, filter), _) => {
+                    flows[*input] * i64::from(filter.passes(face.value))
+                }
+                Node::Op(PoolOp::Distinct(input), _) => flows[*input].min(1),
+                Node::Op(PoolOp::Keep(input, _), register) => {
                     let ([skip, take, guess], dice) = (split(registers, *register), flows[*input]);
                     if *guess < dice {
                         return Ok(None);
@@ -253,21 +259,12 @@ impl Machine {
         for (index, reader) in self.readers.iter().enumerate() {
             let [answer, memory] = split(registers, reader.register);
             match reader.kind {
-                ReaderKind::Read(Reading::LargestSet, node) => *answer = flows[node].max(*answer),
-                ReaderKind::Read(Reading::Sets(size), node) => {
-                    *answer += i64::from(flows[node] == size)
+                ReaderKind::Read(Reading::Sorted(pattern), node) => {
+                    read_sorted(pattern, face, flows[node], answer, memory)
                 }
-                ReaderKind::Read(Reading::LongestRun, node) => {
-                    *memory = if flows[node] == 0 {
-                        0
-                    } else {
-                        1 + if face.continues { *memory } else { 0 }
-                    };
-                    *answer = (*memory).max(*answer);
-                }
-                ReaderKind::Read(reading, node) if flows[node] > 0 => {
-                    let score = Binary::Multiply
-                        .apply(reading.score(face.value, face.texts), flows[node])?;
+                ReaderKind::Read(Reading::Additive(score), node) if flows[node] > 0 => {
+                    let score =
+                        Binary::Multiply.apply(score.of(face.value, face.texts), flows[node])?;
                     *answer = Binary::Add.apply(*answer, score)?;
                 }
                 // The memory is how many more attackers than defenders have been placed.
@@ -279,7 +276,7 @@ impl Machine {
                     *answer =
                         self.throws.insert_full((*answer, face.value, flows[node])).0 as i64 + 1;
                 }
-                ReaderKind::Read(..) | ReaderKind::Throw(_) => {}
+                ReaderKind::Read(Reading::Additive(_), _) | ReaderKind::Throw(_) => {}
             }
             if self.exponent == Some(index) {
                 shift = std::mem::take(answer);
@@ -290,7 +287,7 @@ impl Machine {
 
     /// Whether every guess came true.
     pub fn accepts(&self, registers: &[i64]) -> bool {
-        self.nodes.iter().all(|node| !matches!(node, Node::Keep { register, .. } if !matches!(registers[register + 2], 0 | UNBOUNDED)))
+        self.nodes.iter().all(|node| !matches!(node, Node::Op(PoolOp::Keep(..), register) if !matches!(registers[register + 2], 0 | UNBOUNDED)))
     }
 
     /// The faces and counts of a finished throw, ascending.
@@ -304,6 +301,26 @@ impl Machine {
         }
         throw.sort_unstable();
         throw
+    }
+}
+
+/// Takes in the number of `dice` that show a face, which may be 0. Each face comes once, in order,
+/// but the order may be up or down. Both registers start at 0.
+fn read_sorted(
+    pattern: Pattern<i64>,
+    face: Face<'_>,
+    dice: i64,
+    answer: &mut i64,
+    memory: &mut i64,
+) {
+    match pattern {
+        Pattern::LargestSet => *answer = dice.max(*answer),
+        Pattern::Sets(size) => *answer += i64::from(dice == size),
+        Pattern::LongestRun => {
+            let before = if face.continues { *memory } else { 0 };
+            *memory = if dice == 0 { 0 } else { before + 1 };
+            *answer = (*memory).max(*answer);
+        }
     }
 }
 

@@ -32,9 +32,10 @@ use crate::base::cost::{product_work, words};
 use crate::base::error::ErrorKind;
 use crate::base::fault::{Result, overflow};
 use crate::base::meter::Meter;
-use crate::lang::filter::Filter;
 use crate::lang::ir::{Expr, Kind, Part, Pool, Query};
-use crate::lang::ops::{self, Compare, Reading, Test};
+use crate::lang::ops::{self, Compare, Test};
+use crate::lang::pool_op::{Filter, PoolOp};
+use crate::lang::reading::{Reading, Score};
 use shape::{Question, Shape};
 
 impl Evaluator<'_> {
@@ -80,7 +81,7 @@ impl Evaluator<'_> {
             Some(Err(fault))
                 if matches!(fault.kind(), ErrorKind::Arithmetic | ErrorKind::Invalid) =>
             {
-                Ok(Question::Read(Reading::Size, Shape::Union(Vec::new())))
+                Ok(Question::Read(Reading::SIZE, Shape::Union(Vec::new())))
             }
             Some(question) => question,
         };
@@ -98,14 +99,12 @@ impl Evaluator<'_> {
         expr: &Expr,
         copies: u64,
     ) -> Result<Option<(u64, Arc<Dist>)>> {
-        let Some((reading, pool @ (Pool::Dice(..) | Pool::Of(..)))) =
-            as_read(expr).filter(|(reading, _)| reading.is_additive())
-        else {
+        let Some((score, pool @ (Pool::Dice(..) | Pool::Of(..)))) = as_additive(expr) else {
             return Ok(None);
         };
-        let scores = self.reading(reading).and_then(|reading| {
+        let scores = self.score(score).and_then(|score| {
             let leaf = self.shape(pool, &|_| false)?;
-            leaf_scores(&self.context, &reading, &leaf, copies)
+            leaf_scores(&self.context, &score, &leaf, copies)
         });
         scores.map(Some).map_err(|fault| fault.at(expr.span))
     }
@@ -117,7 +116,7 @@ impl Evaluator<'_> {
         compare: Compare,
         right: &Expr,
     ) -> Result<Option<Dist>> {
-        let Some((Reading::Sum, pool @ Pool::Dice(count, ..))) = as_read(left) else {
+        let Some((Score::Sum, pool @ Pool::Dice(count, ..))) = as_additive(left) else {
             return Ok(None);
         };
         if count.constant() != Some(1) || !right.is_fixed() {
@@ -128,7 +127,7 @@ impl Evaluator<'_> {
             leaf => {
                 let test = Test { compare, value: self.fixed(right)? };
                 Ok(Some(Arc::unwrap_or_clone(
-                    leaf_scores(&self.context, &Reading::Successes(test, None), &leaf, 1)?.1,
+                    leaf_scores(&self.context, &Score::Successes(test, None), &leaf, 1)?.1,
                 )))
             }
         }
@@ -137,7 +136,7 @@ impl Evaluator<'_> {
     /// A block that rolls a count and then adds up so many dice, as `(2d6)d6` and `3d6 of shot` do.
     pub(super) fn random_count(&mut self, steps: &[Step], value: &Expr) -> Result<Option<Dist>> {
         let [Step { action: Action::Set(slot, count), .. }] = steps else { return Ok(None) };
-        let Some((reading, pool @ (Pool::Dice(used, ..) | Pool::Of(used, _)))) = as_read(value)
+        let Some((score, pool @ (Pool::Dice(used, ..) | Pool::Of(used, _)))) = as_additive(value)
         else {
             return Ok(None);
         };
@@ -145,14 +144,14 @@ impl Evaluator<'_> {
         value.kind.parts(&mut |part| {
             readers += usize::from(matches!(part, Part::Expr(expr, _) if expr.reads(*slot)))
         });
-        if !reading.is_additive() || used.kind != Kind::Var(*slot) || readers != 1 {
+        if used.kind != Kind::Var(*slot) || readers != 1 {
             return Ok(None);
         }
         let counts = self.dist(count)?;
         let Some(&(most, _)) = counts.weights.last() else { return Ok(Some(Dist::clone(&counts))) };
         ops::count(counts.weights[0].0).map_err(|fault| fault.at(value.span))?;
-        let (reading, leaf) = (self.reading(reading)?, self.leaf(pool, most.min(1) as u64)?);
-        let (_, item) = leaf_scores(&self.context, &reading, &leaf, most.max(1) as u64)?;
+        let (score, leaf) = (self.score(score)?, self.leaf(pool, most.min(1) as u64)?);
+        let (_, item) = leaf_scores(&self.context, &score, &leaf, most.max(1) as u64)?;
         // If the count is a sum of dice, each of them can bring its own items, which is far less work.
         if let Some((dice @ 2.., each)) = self.as_like_scores(count, 1)?
             && !each.is_cut
@@ -166,16 +165,15 @@ impl Evaluator<'_> {
 }
 
 fn answer_to(context: &Context<'_>, question: Question) -> Result<Arc<Dist>> {
-    if let Question::Read(reading, shape) = &question
-        && reading.is_additive()
+    if let Question::Read(Reading::Additive(score), shape) = &question
         && shape.is_flat()
     {
-        let scores = shape.leaves().into_iter().map(|leaf| leaf_scores(context, reading, leaf, 1));
+        let scores = shape.leaves().into_iter().map(|leaf| leaf_scores(context, score, leaf, 1));
         return context.add_all(scores.collect::<Result<_>>()?);
     }
-    if let Question::Read(reading, Shape::Only(shape, filter)) = &question
-        && reading.is_additive()
-        && let Some(scores) = passing_scores(context, reading, shape, filter)?
+    if let Question::Read(Reading::Additive(score), Shape::Op(PoolOp::Only(shape, filter))) =
+        &question
+        && let Some(scores) = passing_scores(context, score, shape, filter)?
     {
         return context.add_all(scores);
     }
@@ -191,14 +189,14 @@ fn answer_to(context: &Context<'_>, question: Question) -> Result<Arc<Dist>> {
         Ok(Dist::new(weights.collect(), table.total, table.never))
     };
     let exact = || match &question {
-        Question::Read(Reading::Sum, Shape::Keep(shape, keep)) => {
+        Question::Read(Reading::SUM, Shape::Op(PoolOp::Keep(shape, keep))) => {
             trimmed::trimmed_sum(context, shape, *keep)?.map_or_else(|| fold(false), Ok)
         }
         _ => fold(false),
     };
     let rounded = || match &question {
-        Question::Read(reading, Shape::Keep(shape, keep)) if reading.is_additive() => {
-            sure_ends::reading(context, reading, shape, *keep)?.map_or_else(|| fold(true), Ok)
+        Question::Read(Reading::Additive(score), Shape::Op(PoolOp::Keep(shape, keep))) => {
+            sure_ends::reading(context, score, shape, *keep)?.map_or_else(|| fold(true), Ok)
         }
         _ => fold(true),
     };
@@ -208,25 +206,24 @@ fn answer_to(context: &Context<'_>, question: Question) -> Result<Arc<Dist>> {
 /// How many dice a leaf throws, and what each adds to a reading, extra dice included.
 fn leaf_scores(
     context: &Context<'_>,
-    reading: &Reading<i64>,
+    score: &Score<i64>,
     leaf: &Shape,
     copies: u64,
 ) -> Result<(u64, Arc<Dist>)> {
     Ok(match leaf {
         Shape::Dice(count @ 1.., throw) => {
             let cut = context.cut / 2.0 / *count as f64 / copies as f64;
-            (*count, Arc::new(die::scores(throw, reading, context.texts, cut, context.meter)?))
+            (*count, Arc::new(die::scores(throw, score, context.texts, cut, context.meter)?))
         }
-        Shape::Of(count, item) if *reading == Reading::Sum => (*count, Arc::clone(item)),
-        Shape::Of(count, item) => (
-            *count,
-            Arc::new(item.map(|face| Ok(reading.score(face, context.texts)), context.meter)?),
-        ),
+        Shape::Of(count, item) if *score == Score::Sum => (*count, Arc::clone(item)),
+        Shape::Of(count, item) => {
+            (*count, Arc::new(item.map(|face| Ok(score.of(face, context.texts)), context.meter)?))
+        }
         Shape::Known(dice) => {
-            let score = |&(face, count): &(i64, u64)| {
-                i128::from(reading.score(face, context.texts)) * i128::from(count)
+            let of_face = |&(face, count): &(i64, u64)| {
+                i128::from(score.of(face, context.texts)) * i128::from(count)
             };
-            let sum = dice.iter().map(score).try_fold(0, i128::checked_add);
+            let sum = dice.iter().map(of_face).try_fold(0, i128::checked_add);
             let sum = sum.and_then(|sum| i64::try_from(sum).ok()).ok_or_else(overflow)?;
             (1, Arc::new(Dist::point(sum)))
         }
@@ -241,22 +238,26 @@ type Scores = (u64, Arc<Dist>);
 /// `None` unless the dice are independent and their number is known.
 fn passing_scores(
     context: &Context<'_>,
-    reading: &Reading<i64>,
+    score: &Score<i64>,
     shape: &Shape,
     filter: &Filter<i64>,
 ) -> Result<Option<Vec<Scores>>> {
-    let score = |face| Ok(if filter.passes(face) { reading.score(face, context.texts) } else { 0 });
+    let if_passing = |face| Ok(if filter.passes(face) { score.of(face, context.texts) } else { 0 });
     let mut scores = Vec::new();
     for leaf in shape.leaves() {
         let Some((count, faces)) = handful::like_dice(context, leaf)? else { return Ok(None) };
-        scores.push((count, Arc::new(faces.map(score, context.meter)?)));
+        scores.push((count, Arc::new(faces.map(if_passing, context.meter)?)));
     }
     Ok(Some(scores))
 }
 
-fn as_read(expr: &Expr) -> Option<(&Reading<Expr>, &Pool)> {
+fn as_additive(expr: &Expr) -> Option<(&Score<Expr>, &Pool)> {
     let Kind::Read(query) = &expr.kind else { return None };
-    if let Query::Read(reading, pool) = &**query { Some((reading, pool)) } else { None }
+    if let Query::Read(Reading::Additive(score), pool) = &**query {
+        Some((score, pool))
+    } else {
+        None
+    }
 }
 
 /// The number of ways to choose `k` of `n`.

@@ -10,19 +10,22 @@ use crate::die::faces::Faces;
 use crate::exact::context::Context;
 use crate::exact::dist::Dist;
 use crate::exact::throws::Throws;
-use crate::lang::ops::{Binary, Keep, Reading};
+use crate::lang::ops::Binary;
+use crate::lang::pool_op::{Keep, PoolOp};
+use crate::lang::reading::Reading;
 use crate::lang::throw::{Rules, Throw};
 
 /// `dice` has counts with their dice. Each of the `parts` is added up so many times.
 pub(in crate::exact) fn sum_at_places(
     context: &Context<'_>,
     dice: &[(u64, Arc<Dist>)],
-    parts: &[(Keep<u64>, i64)],
+    parts: &[(Keep<i64>, i64)],
 ) -> Result<Arc<Dist>> {
     let mut leaves =
         dice.iter().map(|(count, die)| leaf(*count, die)).collect::<Result<Vec<_>>>()?;
     let pool = if leaves.len() == 1 { leaves.remove(0) } else { Shape::Union(leaves) };
-    let sum_of = |pool, keep| Question::Read(Reading::Sum, Shape::Keep(Box::new(pool), keep));
+    let sum_of =
+        |pool, keep| Question::Read(Reading::SUM, Shape::Op(PoolOp::Keep(Box::new(pool), keep)));
     if let [(keep, 1)] = parts {
         return answer_to(context, sum_of(pool, *keep));
     }

@@ -8,9 +8,11 @@ use crate::base::fault::Result;
 use crate::exact::dist::Dist;
 use crate::exact::eval::Evaluator;
 use crate::exact::throws::{self, Counted, Throws};
-use crate::lang::filter::Filter;
+use crate::interpret::sorted;
 use crate::lang::ir::{Expr, Pool, Query, Slot};
-use crate::lang::ops::{self, Keep, Reading};
+use crate::lang::ops;
+use crate::lang::pool_op::PoolOp;
+use crate::lang::reading::{Reading, Score};
 use crate::lang::throw::Throw;
 
 pub(super) enum Shape {
@@ -22,10 +24,7 @@ pub(super) enum Shape {
     /// A pool of the same joint throw.
     Bound(Slot),
     Union(Vec<Shape>),
-    Keep(Box<Shape>, Keep<u64>),
-    Without(Box<Shape>, Box<Shape>),
-    Only(Box<Shape>, Filter<i64>),
-    Distinct(Box<Shape>),
+    Op(PoolOp<Box<Shape>, i64>),
 }
 
 pub(super) enum Question {
@@ -63,7 +62,8 @@ impl Evaluator<'_> {
     ) -> Result<Question> {
         Ok(match query {
             Query::Read(reading, pool) => {
-                Question::Read(self.reading(reading)?, self.shape(pool, is_bound)?)
+                let reading = reading.map(&mut |operand| self.fixed(operand))?;
+                Question::Read(reading.validated(&self.program.texts)?, self.shape(pool, is_bound)?)
             }
             Query::Beats(attack, defence) => {
                 Question::Beats(self.shape(attack, is_bound)?, self.shape(defence, is_bound)?)
@@ -71,16 +71,19 @@ impl Evaluator<'_> {
         })
     }
 
-    pub(super) fn reading(&mut self, reading: &Reading<Expr>) -> Result<Reading<i64>> {
-        reading.map(&mut |operand| self.fixed(operand))?.validated(&self.program.texts)
+    pub(super) fn score(&mut self, score: &Score<Expr>) -> Result<Score<i64>> {
+        score.map(&mut |operand| self.fixed(operand))?.validated(&self.program.texts)
     }
 
     pub(super) fn shape(&mut self, pool: &Pool, is_bound: &dyn Fn(Slot) -> bool) -> Result<Shape> {
-        let mut boxed = |pool| self.shape(pool, is_bound).map(Box::new);
         Ok(match pool {
-            Pool::Without(pool, other) => Shape::Without(boxed(pool)?, boxed(other)?),
-            Pool::Keep(pool, keep) => {
-                Shape::Keep(boxed(pool)?, keep.map(&mut |count| ops::count(self.fixed(count)?))?)
+            Pool::Op(op) => {
+                let op =
+                    op.map(self, |own, pool| own.shape(pool, is_bound).map(Box::new), Self::fixed)?;
+                if let PoolOp::Keep(_, keep) = &op {
+                    keep.operands().try_for_each(|&count| ops::count(count).map(drop))?;
+                }
+                Shape::Op(op)
             }
             Pool::Dice(count, ..) | Pool::Of(count, _) => {
                 let count = ops::count(self.fixed(count)?)?;
@@ -96,10 +99,6 @@ impl Evaluator<'_> {
                 self.meter.spend(count as f64 * OVERHEAD)?;
                 Shape::Known((0..count).map(|above| (first + above, 1)).collect())
             }
-            Pool::Only(pool, filter) => {
-                Shape::Only(boxed(pool)?, filter.map(&mut |operand| self.fixed(operand))?)
-            }
-            Pool::Distinct(pool) => Shape::Distinct(boxed(pool)?),
             Pool::Draw(count, pool, label) => {
                 let count =
                     ops::count(self.fixed(count)?).map_err(|fault| fault.at(label.site.0))?;
@@ -113,7 +112,7 @@ impl Evaluator<'_> {
                 self.meter.spend(size * OVERHEAD)?;
                 let [mut whole, mut current] =
                     [whole, current].map(|it| Vec::from_iter(throws::each_die(&it)));
-                Shape::Known(throws::counted(&ops::next_subset(&mut whole, &mut current)))
+                Shape::Known(throws::counted(&sorted::next_subset(&mut whole, &mut current)))
             }
             Pool::Chosen(chosen) => {
                 let mut known = Vec::new();

@@ -10,14 +10,16 @@ use crate::base::weights::fixed;
 use crate::exact::context::Context;
 use crate::exact::dist::Dist;
 use crate::exact::rounded;
-use crate::lang::ops::{Binary, Keep, Reading};
+use crate::lang::ops::Binary;
+use crate::lang::pool_op::Keep;
+use crate::lang::reading::Score;
 
 /// Lower bounds for an additive reading; `None` if the dropped dice could show other faces.
 pub(super) fn reading(
     context: &Context<'_>,
-    reading: &Reading<i64>,
+    score: &Score<i64>,
     shape: &Shape,
-    keep: Keep<u64>,
+    keep: Keep<i64>,
 ) -> Result<Option<Dist>> {
     let Some((n, faces)) = like_dice(context, shape)? else { return Ok(None) };
     let ([lowest, .., highest], kept) = (&faces.weights[..], keep.range(n)) else {
@@ -33,10 +35,10 @@ pub(super) fn reading(
         if *showing.counts().start() < dropped {
             return Ok(None);
         }
-        let score = Binary::Multiply.apply(reading.score(*face, context.texts), dropped)?;
-        dropped_score = Binary::Add.apply(dropped_score, score)?;
+        let dropped = Binary::Multiply.apply(score.of(*face, context.texts), dropped)?;
+        dropped_score = Binary::Add.apply(dropped_score, dropped)?;
     }
-    let scores = faces.map(|face| Ok(reading.score(face, context.texts)), context.meter)?;
+    let scores = faces.map(|face| Ok(score.of(face, context.texts)), context.meter)?;
     let Dist { mut weights, total, never, .. } = rounded::power(&scores, n, context.meter)?;
     fixed::round_all(&mut weights, &total);
     // Each count that was ruled out has a chance below one unit.

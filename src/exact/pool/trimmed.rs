@@ -15,13 +15,13 @@ use crate::base::fault::{Result, overflow};
 use crate::base::weights::series::{Series, width_for};
 use crate::exact::context::Context;
 use crate::exact::dist::Dist;
-use crate::lang::ops::Keep;
+use crate::lang::pool_op::Keep;
 
 /// `None` if the dice are not fair, or the ones kept are not at one end.
 pub(super) fn trimmed_sum(
     context: &Context<'_>,
     shape: &Shape,
-    keep: Keep<u64>,
+    keep: Keep<i64>,
 ) -> Result<Option<Dist>> {
     let Shape::Dice(n, throw) = shape else { return Ok(None) };
     let (n, range) = (*n, keep.range(*n));

@@ -3,12 +3,15 @@
 use smallvec::{SmallVec, smallvec};
 
 use super::Player;
-use crate::base::fault::{Result, Span};
+use crate::base::fault::{Result, Span, overflow};
 use crate::die::sampler::below;
 use crate::interpret::limits::{DIE_READ, check_held, check_operations, reserve};
+use crate::interpret::sorted;
 use crate::interpret::trace::RolledDie;
 use crate::lang::ir::{Chosen, Expr, Label, Pool, Query};
-use crate::lang::ops::{self, Binary, Keep};
+use crate::lang::ops::{self, Binary};
+use crate::lang::pool_op::{Keep, PoolOp};
+use crate::lang::reading::Reading;
 use crate::lang::throw::{Explosion, Throw};
 
 impl Player<'_> {
@@ -21,14 +24,23 @@ impl Player<'_> {
                     .map(&mut |operand| self.eval(operand))?
                     .validated(&self.program.texts)?;
                 self.trace(|tracer| tracer.score(mark, &reading));
-                reading.read(&mut self.stack[start..], &self.program.texts)?
+                let (dice, texts) = (&mut self.stack[start..], &self.program.texts);
+                match reading {
+                    Reading::Additive(score) => {
+                        // A pool has no order, so only its final sum can overflow.
+                        let sum: i128 =
+                            dice.iter().map(|&die| i128::from(score.of(die, texts))).sum();
+                        i64::try_from(sum).map_err(|_| overflow())?
+                    }
+                    Reading::Sorted(pattern) => sorted::read(pattern, dice),
+                }
             }
             Query::Beats(attack, defence) => {
                 self.throw(attack, Some(span))?;
                 let middle = self.stack.len();
                 self.throw(defence, Some(span))?;
                 let (attack, defence) = self.stack[start..].split_at_mut(middle - start);
-                ops::beats(attack, defence)
+                sorted::beats(attack, defence)
             }
         };
         self.stack.truncate(start);
@@ -67,14 +79,14 @@ impl Player<'_> {
                 self.tick(size)?;
             }
             Pool::Union(pools) => pools.iter().try_for_each(|pool| self.throw(pool, within))?,
-            Pool::Keep(pool, keep) => self.keep(pool, keep, within)?,
-            Pool::Without(pool, cancelling) => {
+            Pool::Op(PoolOp::Keep(pool, keep)) => self.keep(pool, keep, within)?,
+            Pool::Op(PoolOp::Without(pool, cancelling)) => {
                 let (start, mark) = (self.stack.len(), self.mark());
                 self.throw(pool, within)?;
                 let (middle, inner) = (self.stack.len(), self.mark());
                 self.throw(cancelling, within)?;
                 let (dice, cancelling) = self.stack[start..].split_at_mut(middle - start);
-                let left = ops::without(dice, cancelling);
+                let left = sorted::without(dice, cancelling);
                 if let Some(tracer) = &mut self.tracer {
                     tracer.close(inner);
                     tracer.keep_only(mark, dice, &left);
@@ -88,12 +100,12 @@ impl Player<'_> {
                 self.stack.extend((0..count).map(|above| first + above));
                 self.tick(count as u64)?;
             }
-            Pool::Only(pool, filter) => {
+            Pool::Op(PoolOp::Only(pool, filter)) => {
                 let filter = filter.map(&mut |operand| self.eval(operand))?;
                 let tests = filter.operands().len() as u64;
                 self.thin_out(pool, within, tests, |dice| dice.retain(|&die| filter.passes(die)))?;
             }
-            Pool::Distinct(pool) => self.thin_out(pool, within, DIE_READ, |dice| {
+            Pool::Op(PoolOp::Distinct(pool)) => self.thin_out(pool, within, DIE_READ, |dice| {
                 dice.sort_unstable();
                 dice.dedup();
             })?,
@@ -107,7 +119,7 @@ impl Player<'_> {
                 let middle = self.stack.len();
                 self.throw(current, None)?;
                 let (whole, current) = self.stack[start..].split_at_mut(middle - start);
-                let next = ops::next_subset(whole, current);
+                let next = sorted::next_subset(whole, current);
                 self.stack.splice(start.., next);
             }
         }
@@ -180,7 +192,8 @@ impl Player<'_> {
     fn keep(&mut self, pool: &Pool, keep: &Keep<Expr>, within: Option<Span>) -> Result<()> {
         let (start, mark) = (self.stack.len(), self.mark());
         self.throw(pool, within)?;
-        let keep = keep.map(&mut |operand| ops::count(self.eval(operand)?))?;
+        let keep =
+            keep.map(&mut |operand| ops::count(self.eval(operand)?).map(|count| count as i64))?;
         let dice = &mut self.stack[start..];
         // The dice of totals are on record, but the totals that are chosen among are not.
         if let (Some(tracer), Some(span), true) = (&mut self.tracer, within, holds_totals(pool)) {

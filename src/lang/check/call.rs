@@ -1,50 +1,15 @@
-//! The built-in functions.
+//! Calls of `def`s and of the built-in functions.
 
 use super::Checker;
-use super::typed::{Checked, Type};
+use super::pools::mixed_pool;
+use super::recipe::wrong_arguments;
+use super::typed::{Checked, CheckedPool, Type};
 use crate::base::fault::{Fault, Result, Span};
-use crate::lang::ir::{Expr, Pool, Query};
-use crate::lang::ops::{Binary, Keep, Reading, Unary};
+use crate::lang::built_ins::{BUILT_INS, BuiltIn, Form, Made, Needs, Special};
+use crate::lang::ir::{Expr, Pool, Stmt};
+use crate::lang::ops::{Binary, Unary};
+use crate::lang::reading::{Reading, Score};
 use crate::lang::syntax::ast::{Ast, Operator, Syntax};
-
-const USAGES: [&str; 22] = [
-    "abs(x)",
-    "beats(pool, other)",
-    "ceil(a / b)",
-    "count(pool >= x)",
-    "distinct(pool)",
-    "draw(k, pool)",
-    "floor(a / b)",
-    "highest(k, pool)",
-    "largest_set(pool)",
-    "longest_run(pool)",
-    "lowest(k, pool)",
-    "max(a, b, ...)",
-    "min(a, b, ...)",
-    "nth(k, pool)",
-    "only(pool >= x)",
-    "pool(a, b, ...)",
-    "round(a / b)",
-    "sets(pool, k)",
-    "size(pool)",
-    "subsets(pool)",
-    "symbols(pool, \"s\")",
-    "without(pool, other)",
-];
-
-pub(super) fn names<'a>() -> impl Iterator<Item = &'a str> {
-    USAGES.into_iter().filter_map(|usage| usage.split('(').next())
-}
-
-pub(super) fn usage(name: &str) -> Option<&'static str> {
-    names().position(|known| known.eq_ignore_ascii_case(name)).map(|index| USAGES[index])
-}
-
-pub(super) fn wrong_arguments(span: Span, name: &str, given: usize, usage: &str) -> Fault {
-    let plural = if given == 1 { "" } else { "s" };
-    Fault::mismatch(span, format!("`{name}` does not take {given} argument{plural}"))
-        .help(format!("write `{usage}`"))
-}
 
 impl<'a> Checker<'a> {
     /// Whether a name calls this function, and no `def` of the same name.
@@ -62,117 +27,128 @@ impl<'a> Checker<'a> {
         let written = self.text(name_span);
         // A setting has no parameters, so it hides no function that takes some.
         let could_be_setting = arguments.is_empty() && !written.eq_ignore_ascii_case("pool");
+        let built_in = BuiltIn::find(written);
         let hidden = self.recipes.defines(written, self.scope.recipes)
-            || usage(written).is_none()
+            || built_in.is_none()
             || could_be_setting;
         if let Some(index) = self.recipes.find(written, self.scope.recipes).filter(|_| hidden) {
             return self.use_recipe(index, arguments, span);
         }
-        let name = written.to_ascii_lowercase();
-        if let ("draw" | "nth", [pool, number]) = (name.as_str(), arguments)
-            && number.literal().is_some()
-        {
-            let swapped =
-                format!("{written}({}, {})", self.text(number.span), self.text(pool.span));
-            return Err(Fault::mismatch(number.span, format!("`{written}` takes the pool last"))
-                .rewrite("to put the number first", span, swapped)
-                .otherwise(format!("write `{written}(k, pool)`")));
-        }
-        self.built_in(&name, name_span, arguments, span)
+        let Some(built_in) = built_in else { return Err(self.unknown_function(name_span)) };
+        let mut prelude = Vec::new();
+        let (made, is_text) = match (built_in.form, arguments) {
+            (Form::Pool(needs, make), [pool]) => {
+                let (pool, is_text) = self.pool_argument(needs, pool, &mut prelude)?;
+                (make(pool), is_text)
+            }
+            (Form::NumberAndPool(needs, make), [number, pool]) => {
+                let number = self.operand(number, &mut prelude)?;
+                let (pool, is_text) = self.pool_argument(needs, pool, &mut prelude)?;
+                (make(number, pool), is_text)
+            }
+            (Form::PoolAndNumber(needs, make), [pool, number]) => {
+                let (pool, is_text) = self.pool_argument(needs, pool, &mut prelude)?;
+                (make(pool, self.operand(number, &mut prelude)?), is_text)
+            }
+            (Form::TwoPools(needs, make), [pool, second]) => {
+                let (pool, is_text) = self.pool_argument(needs, pool, &mut prelude)?;
+                let (other, is_other_text) = self.pool_argument(needs, second, &mut prelude)?;
+                if is_text != is_other_text {
+                    return Err(mixed_pool(second.span));
+                }
+                (make(pool, other), is_text)
+            }
+            (Form::Special(special), _) => return self.special(built_in, special, arguments, span),
+            _ => {
+                return Err(wrong_arguments(
+                    span,
+                    built_in.name(),
+                    arguments.len(),
+                    built_in.usage,
+                ));
+            }
+        };
+        Ok(match made {
+            Made::Pool(op) => {
+                CheckedPool { prelude, ..CheckedPool::new(Pool::Op(op), is_text) }.into()
+            }
+            Made::Number(query) => {
+                Checked::number(Expr::block(prelude, Expr::read(query, span), span))
+            }
+        })
     }
 
-    fn built_in(
+    /// The pool, and whether it shows texts.
+    fn pool_argument(
         &mut self,
-        name: &str,
-        name_span: Span,
+        needs: Needs,
+        ast: &'a Ast,
+        prelude: &mut Vec<Stmt>,
+    ) -> Result<(Pool, bool)> {
+        let mut pool =
+            if needs == Needs::Numbers { self.number_pool(ast)? } else { self.pool(ast)? };
+        prelude.append(&mut pool.prelude);
+        Ok((pool.pool, pool.is_text))
+    }
+
+    fn special(
+        &mut self,
+        built_in: &BuiltIn,
+        special: Special,
         arguments: &'a [Ast],
         span: Span,
     ) -> Result<Checked> {
-        match (name, arguments) {
-            ("pool", _) => self.union(arguments),
-            ("highest", [k, pool]) => self.keep(Keep::Highest, k, pool),
-            ("lowest", [k, pool]) => self.keep(Keep::Lowest, k, pool),
-            ("without", [pool, other]) => self.without(pool, other),
-            ("only", [tests]) => self.only(tests, span),
-            ("distinct", [pool]) => Ok(self.pool(pool)?.map(Pool::Distinct).into()),
-            ("draw", [count, pool]) => self.draw(count, pool, span),
-            ("subsets", [_]) => Err(Fault::mismatch(span, "`subsets` gives options, not a value")
-                .help("go through them, as in `for part in subsets(p) { ... }`")),
-            _ => self.number_call(name, name_span, arguments, span).map(Checked::number),
-        }
+        let name = built_in.name();
+        let wrong_count = || wrong_arguments(span, name, arguments.len(), built_in.usage);
+        let number = match (special, arguments) {
+            (Special::Union, _) => return self.union(arguments),
+            (Special::Only, [tests]) => return self.only(tests, span),
+            (Special::Draw | Special::Nth, [pool]) => {
+                return Err(wrong_count().rewrite("for one die", pool.span.before(), "1, "));
+            }
+            (Special::Draw | Special::Nth, [pool, number]) if number.literal().is_some() => {
+                let swapped =
+                    format!("{name}({}, {})", self.text(number.span), self.text(pool.span));
+                return Err(Fault::mismatch(number.span, format!("`{name}` takes the pool last"))
+                    .rewrite("to put the number first", span, swapped)
+                    .otherwise(format!("write `{name}(k, pool)`")));
+            }
+            (Special::Draw, [count, pool]) => return self.draw(count, pool, span),
+            (Special::Subsets, [_]) => {
+                return Err(Fault::mismatch(span, "`subsets` gives options, not a value")
+                    .help("go through them, as in `for part in subsets(p) { ... }`"));
+            }
+            (Special::Extreme(op), [only]) => {
+                let function = if op == Binary::Max { "highest" } else { "lowest" };
+                let one_die = format!("{function}(1, {})", self.text(only.span));
+                return Err(Fault::ambiguous(
+                    span,
+                    format!("`{name}` compares two or more totals"),
+                )
+                .rewrite(format!("for the {function} die"), span, one_die)
+                .otherwise("put commas between the totals"));
+            }
+            (Special::Extreme(op), [first, rest @ ..]) => {
+                let first = self.number(first)?;
+                let rest = rest.iter().map(|ast| Ok((op, self.number(ast)?)));
+                Expr::chain(first, rest.collect::<Result<_>>()?, span)
+            }
+            (Special::Abs, [x]) => Expr::unary(Unary::Abs, self.number(x)?, span),
+            (Special::Rounded(op), [division]) => self.rounded(name, op, division, span)?,
+            (Special::Count, [tests]) => self.count(tests, span)?,
+            (Special::Nth, [k, pool]) => self.nth(k, pool, span)?,
+            (Special::Symbols, [pool, symbol]) => self.symbols(pool, symbol, span)?,
+            _ => return Err(wrong_count()),
+        };
+        Ok(Checked::number(number))
     }
 
-    fn number_call(
-        &mut self,
-        name: &str,
-        name_span: Span,
-        arguments: &'a [Ast],
-        span: Span,
-    ) -> Result<Expr> {
-        match (name, arguments) {
-            ("abs", [x]) => Ok(Expr::unary(Unary::Abs, self.number(x)?, span)),
-            ("min" | "max", [only]) => {
-                let (text, function) =
-                    (self.text(only.span), if name == "max" { "highest" } else { "lowest" });
-                let one_die = format!("{function}(1, {text})");
-                Err(Fault::ambiguous(span, format!("`{name}` compares two or more totals"))
-                    .rewrite(format!("for the {function} die"), span, one_die)
-                    .otherwise("put commas between the totals"))
-            }
-            ("min" | "max", [first, rest @ ..]) => {
-                let op = if name == "max" { Binary::Max } else { Binary::Min };
-                let first = self.number(first)?;
-                let rest =
-                    rest.iter().map(|ast| Ok((op, self.number(ast)?))).collect::<Result<_>>()?;
-                Ok(Expr::chain(first, rest, span))
-            }
-            ("floor", [division]) => self.rounded(name, Binary::DivideDown, division, span),
-            ("ceil", [division]) => self.rounded(name, Binary::DivideUp, division, span),
-            ("round", [division]) => self.rounded(name, Binary::DivideNearest, division, span),
-            ("count", [comparison]) => self.count(comparison, span),
-            ("nth", [k, pool]) => self.nth(k, pool, span),
-            ("size", [pool]) => Ok(self.pool(pool)?.read(Reading::Size, span)),
-            ("largest_set", [pool]) => Ok(self.pool(pool)?.read(Reading::LargestSet, span)),
-            ("longest_run", [pool]) => Ok(self.number_pool(pool)?.read(Reading::LongestRun, span)),
-            ("sets", [pool, size]) => {
-                let mut pool = self.pool(pool)?;
-                let size = self.operand(size, &mut pool.prelude)?;
-                Ok(pool.read(Reading::Sets(size), span))
-            }
-            ("symbols", [pool, symbol]) => self.symbols(pool, symbol, span),
-            ("beats", [attack, defence]) => {
-                let (mut attack, mut defence) =
-                    (self.number_pool(attack)?, self.number_pool(defence)?);
-                attack.prelude.append(&mut defence.prelude);
-                Ok(Expr::block(
-                    attack.prelude,
-                    Expr::read(Query::Beats(attack.pool, defence.pool), span),
-                    span,
-                ))
-            }
-            _ => Err(match usage(name) {
-                Some(usage) => match (name, arguments) {
-                    ("draw" | "nth", [pool]) => wrong_arguments(span, name, 1, usage).rewrite(
-                        "for one die",
-                        pool.span.before(),
-                        "1, ",
-                    ),
-                    _ => wrong_arguments(span, name, arguments.len(), usage),
-                },
-                None if let Some(fault) = self.out_of_reach(name_span) => fault,
-                None => {
-                    let fault = Fault::name(
-                        name_span,
-                        format!("unknown function `{}`", self.text(name_span)),
-                    );
-                    let all = format!(
-                        "the built-in functions are {}",
-                        names().collect::<Vec<_>>().join(", ")
-                    );
-                    self.suggest(name_span, fault).help(all)
-                }
-            }),
-        }
+    fn unknown_function(&self, name: Span) -> Fault {
+        self.out_of_reach(name).unwrap_or_else(|| {
+            let fault = Fault::name(name, format!("unknown function `{}`", self.text(name)));
+            let all: Vec<&str> = BUILT_INS.iter().map(BuiltIn::name).collect();
+            self.suggest(name, fault).help(format!("the built-in functions are {}", all.join(", ")))
+        })
     }
 
     fn rounded(&mut self, name: &str, op: Binary, argument: &'a Ast, span: Span) -> Result<Expr> {
@@ -200,6 +176,6 @@ impl<'a> Checker<'a> {
             ));
         }
         let symbol = self.settle(symbol, &mut pool.prelude);
-        Ok(pool.read(Reading::Symbols(symbol), span))
+        Ok(pool.read(Reading::Additive(Score::Symbols(symbol)), span))
     }
 }

@@ -8,7 +8,9 @@ use crate::base::error::ErrorKind;
 use crate::base::fault::{Fault, Result, Site, Span};
 use crate::die::faces::Faces;
 use crate::lang::ir::{DieRule, Expr, Label, Pool, Sides, Stmt};
-use crate::lang::ops::{Keep, Reading, Test};
+use crate::lang::ops::Test;
+use crate::lang::pool_op::{Keep, PoolOp};
+use crate::lang::reading::{Reading, Score};
 use crate::lang::syntax::ast::{Ast, Base, Die, Modifier, Selection, Stage, Term};
 use crate::lang::syntax::parser::faces::add_up;
 use crate::lang::throw::{Rules, Throw};
@@ -44,7 +46,7 @@ impl<'a> Checker<'a> {
         };
         let successes = self.successes(&term.modifiers, &mut pool)?;
         if let Some(keep) = self.selection(term, span, &mut pool.prelude)? {
-            pool = pool.map(|pool| Pool::Keep(pool, keep));
+            pool = pool.map(|pool| Pool::Op(PoolOp::Keep(pool, keep)));
         }
         Ok(match successes {
             Some(reading) => Checked::number(pool.read(reading, span)),
@@ -192,7 +194,7 @@ impl<'a> Checker<'a> {
                 return Err(given_twice(*at));
             }
         }
-        Ok(success.map(|success| Reading::Successes(success, failure)))
+        Ok(success.map(|success| Reading::Additive(Score::Successes(success, failure))))
     }
 
     fn selection(

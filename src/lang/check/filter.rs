@@ -3,22 +3,27 @@
 use super::Checker;
 use super::typed::{Checked, CheckedPool};
 use crate::base::fault::{Fault, Result, Span};
-use crate::lang::filter::Filter;
 use crate::lang::ir::{Expr, Pool};
-use crate::lang::ops::{Reading, Test};
+use crate::lang::ops::Test;
+use crate::lang::pool_op::{Filter, PoolOp};
+use crate::lang::reading::{Reading, Score};
 use crate::lang::syntax::ast::{Ast, Comparison, Syntax};
 
 impl<'a> Checker<'a> {
     pub(super) fn count(&mut self, argument: &'a Ast, span: Span) -> Result<Expr> {
         Ok(match self.tested("count", argument, span)? {
-            (pool, Filter::Test(test)) => pool.read(Reading::Successes(test, None), span),
-            (pool, filter) => pool.map(|pool| Pool::Only(pool, filter)).read(Reading::Size, span),
+            (pool, Filter::Test(test)) => {
+                pool.read(Reading::Additive(Score::Successes(test, None)), span)
+            }
+            (pool, filter) => {
+                pool.map(|pool| Pool::Op(PoolOp::Only(pool, filter))).read(Reading::SIZE, span)
+            }
         })
     }
 
     pub(super) fn only(&mut self, argument: &'a Ast, span: Span) -> Result<Checked> {
         let (pool, filter) = self.tested("only", argument, span)?;
-        Ok(pool.map(|pool| Pool::Only(pool, filter)).into())
+        Ok(pool.map(|pool| Pool::Op(PoolOp::Only(pool, filter))).into())
     }
 
     /// The pool that the tests in a call's argument are about, and those tests.

@@ -6,7 +6,9 @@ use super::{Binding, Checker};
 use crate::base::fault::{Result, Site, Span};
 use crate::lang::compiled::Variable;
 use crate::lang::ir::{Arm, Expr, Kind, Loop, LoopKind, Pool, Query, Slot, Stmt};
-use crate::lang::ops::{Binary, Compare, Keep, Reading, Unary};
+use crate::lang::ops::{Binary, Compare, Unary};
+use crate::lang::pool_op::{Keep, PoolOp};
+use crate::lang::reading::Reading;
 use crate::lang::syntax::ast::{self, For, LoopForm};
 
 impl<'a> Checker<'a> {
@@ -95,9 +97,9 @@ impl<'a> Checker<'a> {
         let span = source.options.span;
         out.append(&mut dice.prelude);
         let rest = self.stepping_pool(dice.pool, span, out);
-        let part = |keep| Pool::Keep(Box::new(Pool::Var(rest)), keep);
+        let part = |keep| Pool::Op(PoolOp::Keep(Box::new(Pool::Var(rest)), keep));
         let (zero, one) = (Expr::number(0, span), Expr::number(1, span));
-        let lowest = Expr::read(Query::Read(Reading::Sum, part(Keep::Lowest(one.clone()))), span);
+        let lowest = Expr::read(Query::Read(Reading::SUM, part(Keep::Lowest(one.clone()))), span);
         let ty = if dice.is_text { Type::Text } else { Type::Number };
         self.counted(size(Pool::Var(rest), span), source.keyword, out, |checker, _| {
             let mut body = checker.pass(source, Checked::Scalar(lowest, ty))?;
@@ -163,5 +165,5 @@ impl<'a> Checker<'a> {
 }
 
 fn size(pool: Pool, span: Span) -> Expr {
-    Expr::read(Query::Read(Reading::Size, pool), span)
+    Expr::read(Query::Read(Reading::SIZE, pool), span)
 }

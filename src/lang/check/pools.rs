@@ -5,33 +5,14 @@ use super::typed::{Checked, CheckedPool, Size, Type};
 use crate::base::fault::{Fault, Result, Site, Span};
 use crate::lang::compiled::Variable;
 use crate::lang::ir::{DieRule, Expr, Label, Pool, Query, Stmt};
-use crate::lang::ops::{Binary, Keep, Reading};
+use crate::lang::ops::Binary;
+use crate::lang::pool_op::{Keep, PoolOp};
+use crate::lang::reading::Reading;
 use crate::lang::syntax::ast::{Ast, Syntax};
 
 const MOST_COPIES: i64 = 100;
 
 impl<'a> Checker<'a> {
-    pub(super) fn keep(
-        &mut self,
-        keep: fn(Expr) -> Keep<Expr>,
-        k: &'a Ast,
-        pool: &'a Ast,
-    ) -> Result<Checked> {
-        let mut prelude = Vec::new();
-        let k = self.operand(k, &mut prelude)?;
-        let kept = self.number_pool(pool)?.map(|pool| Pool::Keep(pool, keep(k)));
-        Ok(Checked::from(kept).after(prelude, pool.span))
-    }
-
-    pub(super) fn without(&mut self, pool: &'a Ast, other_ast: &'a Ast) -> Result<Checked> {
-        let (mut pool, mut other) = (self.pool(pool)?, self.pool(other_ast)?);
-        if pool.is_text != other.is_text {
-            return Err(mixed_pool(other_ast.span));
-        }
-        pool.prelude.append(&mut other.prelude);
-        Ok(pool.map(|pool| Pool::Without(pool, Box::new(other.pool))).into())
-    }
-
     pub(super) fn union(&mut self, arguments: &'a [Ast]) -> Result<Checked> {
         let (mut prelude, mut pools, mut texts) = (Vec::new(), Vec::new(), None);
         let mut is_single = arguments.len() == 1;
@@ -164,15 +145,16 @@ impl<'a> Checker<'a> {
             Some(size) => Expr::number(size, span),
             None => {
                 dice = self.thrown(dice, pool.span);
-                Expr::read(Query::Read(Reading::Size, dice.pool.clone()), span)
+                Expr::read(Query::Read(Reading::SIZE, dice.pool.clone()), span)
             }
         };
         let check = Expr::binary(k.clone(), Binary::Rank, size, span);
         if check.constant().is_none() {
             dice.prelude.push(Stmt::Set(self.new_slot(Variable::default()), check));
         }
-        let highest = dice.map(|dice| Pool::Keep(dice, Keep::Highest(k)));
-        let die = highest.map(|dice| Pool::Keep(dice, Keep::Lowest(Expr::number(1, span))));
+        let highest = dice.map(|dice| Pool::Op(PoolOp::Keep(dice, Keep::Highest(k))));
+        let die =
+            highest.map(|dice| Pool::Op(PoolOp::Keep(dice, Keep::Lowest(Expr::number(1, span)))));
         Ok(Expr::block(prelude, die.total(span), span))
     }
 }
@@ -191,6 +173,6 @@ fn known_size(pool: &Pool) -> Option<i64> {
     }
 }
 
-fn mixed_pool(span: Span) -> Fault {
+pub(crate) fn mixed_pool(span: Span) -> Fault {
     Fault::mismatch(span, "a pool cannot mix numbers and texts").help("keep them in two pools")
 }

@@ -3,11 +3,12 @@
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::typed::{Checked, CheckedPool};
-use super::{Binding, Checker, Input, Scope, Setting, call};
+use super::{Binding, Checker, Input, Scope, Setting};
 use crate::base::error::ErrorKind;
 use crate::base::fault::{Fault, Result, Span};
 use crate::base::hint::Change;
 use crate::base::words::{closest, grouped};
+use crate::lang::built_ins::{BUILT_INS, BuiltIn};
 use crate::lang::ir::{Expr, Kind, Pool, Stmt};
 use crate::lang::source::Sources;
 use crate::lang::syntax::ast::{Ast, Block, Def, Footprint, Statement};
@@ -237,7 +238,7 @@ impl<'a> Checker<'a> {
             } else {
                 format!("{name}({})", names.join(", "))
             };
-            return Err(call::wrong_arguments(span, name, arguments.len(), &usage));
+            return Err(wrong_arguments(span, name, arguments.len(), &usage));
         }
         self.recipes.list[index].used = true;
         let mut stmts: Vec<Stmt> = Vec::new();
@@ -319,7 +320,7 @@ impl<'a> Checker<'a> {
         if let Some(fault) = self.out_of_reach(span) {
             return fault;
         }
-        if let Some(usage) = call::usage(name) {
+        if let Some(BuiltIn { usage, .. }) = BuiltIn::find(name) {
             return fault.help(format!("the function is written `{usage}`"));
         }
         if let Some(at) =
@@ -348,7 +349,13 @@ impl<'a> Checker<'a> {
     /// Adds the visible name that the one at `span` is closest to.
     pub(super) fn suggest(&self, span: Span, fault: Fault) -> Fault {
         let recipes = self.recipes.list[..self.scope.recipes].iter().map(|recipe| recipe.name);
-        let visible = self.scope.order.iter().copied().chain(recipes).chain(call::names());
+        let visible = self
+            .scope
+            .order
+            .iter()
+            .copied()
+            .chain(recipes)
+            .chain(BUILT_INS.iter().map(|it| it.name()));
         match closest(self.text(span), visible) {
             Some(other) => fault
                 .rewrite(format!("if you meant `{other}`"), span, other)
@@ -356,4 +363,10 @@ impl<'a> Checker<'a> {
             None => fault,
         }
     }
+}
+
+pub(super) fn wrong_arguments(span: Span, name: &str, given: usize, usage: &str) -> Fault {
+    let plural = if given == 1 { "" } else { "s" };
+    Fault::mismatch(span, format!("`{name}` does not take {given} argument{plural}"))
+        .help(format!("write `{usage}`"))
 }

@@ -9,6 +9,7 @@ use crate::base::fault::{Fault, Result, Span};
 use crate::die::weight::Weight;
 use crate::lang::ir::{DieRule, Pool};
 use crate::lang::ops::{Binary, Compare, Test};
+use crate::lang::pool_op::PoolOp;
 use crate::lang::syntax::ast::{
     Ast, Base, Comparison, Modifier, Operator, Selection, Stage, Syntax, Term,
 };
@@ -239,7 +240,7 @@ fn may_keep_several(term: &Term) -> bool {
 
 fn can_show(pool: &Pool, value: i64) -> bool {
     match pool {
-        Pool::Keep(pool, _) => can_show(pool, value),
+        Pool::Op(PoolOp::Keep(pool, _)) => can_show(pool, value),
         Pool::Dice(_, DieRule::Fixed(throw), _) => {
             throw.can_pass(&Test { compare: Compare::Equal, value })
         }

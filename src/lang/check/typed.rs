@@ -4,7 +4,8 @@ use super::{Binding, Checker};
 use crate::base::fault::{Fault, Result, Site, Span};
 use crate::lang::compiled::Variable;
 use crate::lang::ir::{Expr, Pool, Query, Stmt};
-use crate::lang::ops::{Binary, Reading};
+use crate::lang::ops::Binary;
+use crate::lang::reading::Reading;
 use crate::lang::syntax::ast::{Ast, Operator, Syntax};
 
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -88,7 +89,7 @@ impl CheckedPool {
             Pool::Of(count, item) if count.constant() == Some(1) => {
                 Expr::block(self.prelude, item, span)
             }
-            _ => self.read(Reading::Sum, span),
+            _ => self.read(Reading::SUM, span),
         }
     }
 }
@@ -111,8 +112,8 @@ impl Checked {
             Self::Pool(pool) if pool.size == Size::AtMostOne => {
                 let read = |reading| Expr::read(Query::Read(reading, pool.pool.clone()), span);
                 let checked_text = vec![
-                    (Binary::Rank, read(Reading::Size)),
-                    (Binary::Multiply, read(Reading::Sum)),
+                    (Binary::Rank, read(Reading::SIZE)),
+                    (Binary::Multiply, read(Reading::SUM)),
                 ];
                 let text = Expr::chain(Expr::number(1, span), checked_text, span);
                 Ok((Expr::block(pool.prelude, text, span), Type::Text))

@@ -5,6 +5,7 @@
 //! The operands of a pool or a reading roll no dice: the checker rolls them into slots first.
 
 mod choice;
+mod map;
 mod parts;
 #[cfg(test)]
 pub(crate) mod print;
@@ -16,10 +17,12 @@ use std::sync::Arc;
 use rustc_hash::FxBuildHasher;
 
 pub(crate) use choice::{Choice, Chosen, Options, Pick, Policy, SharedPolicy};
+pub(crate) use map::Mapper;
 pub(crate) use parts::{Facts, Level, Part, written};
 
-use super::filter::Filter;
-use super::ops::{Binary, Keep, Reading, Unary};
+use super::ops::{Binary, Unary};
+use super::pool_op::PoolOp;
+use super::reading::Reading;
 use super::throw::{Rules, Throw};
 use crate::base::fault::{Result, Site, Span};
 use crate::die::faces::Faces;
@@ -96,13 +99,10 @@ pub(crate) enum Pool {
     Range(Expr, Expr),
     Var(Slot),
     Union(Vec<Pool>),
-    Keep(Box<Pool>, Keep<Expr>),
-    Without(Box<Pool>, Box<Pool>),
-    Only(Box<Pool>, Filter<Expr>),
-    Distinct(Box<Pool>),
+    Op(PoolOp<Box<Pool>, Expr>),
     /// So many dice at random from a pool that rolls none.
     Draw(Expr, Box<Pool>, Label),
-    /// See [`next_subset`](super::ops::next_subset). Neither pool rolls dice.
+    /// The subset of the first pool that follows the second. Neither pool rolls dice.
     NextSubset(Box<Pool>, Box<Pool>),
     Chosen(Box<Chosen>),
 }

@@ -179,24 +179,15 @@ impl Pool {
             }
             Self::Var(slot) => visit(Part::PoolVar(*slot, level)),
             Self::Union(pools) => pools.iter().for_each(|pool| pool.parts(level, visit)),
-            Self::Keep(pool, keep) => {
-                keep.operands().for_each(|operand| visit(Part::Expr(operand, level.operand())));
-                pool.parts(level, visit);
-            }
-            Self::Without(pool, cancelling) => {
-                [pool, cancelling].iter().for_each(|pool| pool.parts(level, visit))
+            Self::Op(op) => {
+                op.operands().into_iter().for_each(|it| visit(Part::Expr(it, level.operand())));
+                let (first, second) = op.pools();
+                [first].into_iter().chain(second).for_each(|pool| pool.parts(level, visit));
             }
             Self::Range(first, count) => {
                 visit(Part::Expr(first, level.operand()));
                 visit(Part::Expr(count, level.operand()));
             }
-            Self::Only(pool, filter) => {
-                for operand in filter.operands() {
-                    visit(Part::Expr(operand, level.operand()));
-                }
-                pool.parts(level, visit);
-            }
-            Self::Distinct(pool) => pool.parts(level, visit),
             Self::Draw(count, pool, _) => {
                 visit(Part::Dice);
                 visit(Part::Expr(count, level.operand()));

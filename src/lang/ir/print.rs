@@ -1,7 +1,9 @@
 //! Writes checked code as text, for tests of the passes that rearrange it. A slot is `$3`.
 
 use super::{DieRule, Expr, Kind, Pool, Query, Stmt};
-use crate::lang::ops::{Binary, Keep, Reading};
+use crate::lang::ops::Binary;
+use crate::lang::pool_op::PoolOp;
+use crate::lang::reading::Reading;
 
 pub(crate) fn stmts(list: &[Stmt]) -> String {
     list.iter().map(stmt).collect::<Vec<_>>().join("; ")
@@ -52,10 +54,12 @@ pub(crate) fn expr(value: &Expr) -> String {
 
 pub(crate) fn query(question: &Query) -> String {
     match question {
-        Query::Read(Reading::Sum, dice) => pool(dice),
+        Query::Read(Reading::SUM, dice) => pool(dice),
         Query::Read(reading, dice) => {
-            let name = format!("{reading:?}");
-            let name = name.split('(').next().unwrap_or_default();
+            let name = match reading {
+                Reading::Additive(score) => name(score),
+                Reading::Sorted(pattern) => name(pattern),
+            };
             format!(
                 "{name}({})",
                 list([pool(dice)].into_iter().chain(reading.operands().map(expr)))
@@ -75,20 +79,16 @@ pub(crate) fn pool(dice: &Pool) -> String {
         Pool::Of(count, item) => format!("{} of {}", expr(count), expr(item)),
         Pool::Var(slot) => format!("pool ${slot}"),
         Pool::Union(parts) => format!("Union({})", list(parts.iter().map(pool))),
-        Pool::Keep(dice, keep) => {
-            let name = match keep {
-                Keep::Highest(_) => "Highest",
-                Keep::Lowest(_) => "Lowest",
-                Keep::Drop { .. } => "Drop",
-            };
-            format!("{name}({}, {})", list(keep.operands().map(expr)), pool(dice))
+        Pool::Op(op) => {
+            let (first, second) = op.pools();
+            let pools = [first].into_iter().chain(second).map(|it| pool(it));
+            let operands = op.operands().into_iter().map(expr);
+            match op {
+                PoolOp::Keep(_, keep) => format!("{}({})", name(keep), list(operands.chain(pools))),
+                _ => format!("{}({})", name(op), list(pools.chain(operands))),
+            }
         }
-        Pool::Without(dice, other) => format!("Without({}, {})", pool(dice), pool(other)),
         Pool::Range(first, count) => format!("{} from {}", expr(count), expr(first)),
-        Pool::Only(dice, filter) => {
-            format!("Only({}, {})", pool(dice), list(filter.operands().into_iter().map(expr)))
-        }
-        Pool::Distinct(dice) => format!("Distinct({})", pool(dice)),
         Pool::Draw(count, dice, _) => format!("Draw({}, {})", expr(count), pool(dice)),
         Pool::Chosen(chosen) => format!("Chosen({})", list(chosen.known.iter().map(pool))),
         Pool::NextSubset(whole, current) => format!("Next({}, {})", pool(whole), pool(current)),
@@ -97,6 +97,10 @@ pub(crate) fn pool(dice: &Pool) -> String {
 
 pub(crate) fn list(items: impl Iterator<Item = String>) -> String {
     items.collect::<Vec<_>>().join(", ")
+}
+
+fn name(variant: &impl std::fmt::Debug) -> String {
+    format!("{variant:?}").chars().take_while(char::is_ascii_alphabetic).collect()
 }
 
 fn sign(op: Binary) -> String {

@@ -12,7 +12,7 @@ use crate::base::fault::{Result, Span};
 use crate::base::meter::Meter;
 use crate::lang::compiled::Compiled;
 use crate::lang::ir::{Expr, Kind, Loop, Query, Slot, Stmt};
-use crate::lang::ops::Reading;
+use crate::lang::reading::Reading;
 
 /// For each output, the program as a block that gives just that value.
 pub(crate) fn slice_outputs(
@@ -174,5 +174,5 @@ impl Pruner<'_> {
 
 /// The cheapest question that meets all of a pool's errors.
 pub(crate) fn size_of_pool(pool: &crate::lang::ir::Pool, span: Span) -> Expr {
-    Expr::read(Query::Read(Reading::Size, pool.clone()), span)
+    Expr::read(Query::Read(Reading::SIZE, pool.clone()), span)
 }

@@ -10,7 +10,8 @@ use crate::base::fraction::Fraction;
 use crate::lang::ir::{
     DieRule, Expr, Kind, Level, Loop, LoopKind, Pool, Query, Sides, Slot, Stmt, written,
 };
-use crate::lang::ops::{Binary, Keep, Reading, Unary};
+use crate::lang::ops::{Binary, Unary};
+use crate::lang::pool_op::{Keep, PoolOp};
 use crate::lang::throw::{Explosion, Throw};
 
 /// A play that went further would overflow.
@@ -122,9 +123,9 @@ impl Sizes {
             Kind::Read(query) => {
                 let (Query::Read(_, pool) | Query::Beats(pool, _)) = &**query;
                 let dice = self.pool(pool);
-                match **query {
-                    Query::Read(Reading::Sum, _) => dice.total,
-                    _ => dice.count,
+                match &**query {
+                    Query::Read(reading, _) => reading.largest(dice.count, dice.total),
+                    Query::Beats(..) => dice.count,
                 }
             }
         };
@@ -172,14 +173,11 @@ impl Sizes {
                 let count = self.expr(count);
                 Dice::alike(count, self.expr(first) + count)
             }
-            Pool::Keep(pool, Keep::Highest(kept) | Keep::Lowest(kept))
+            Pool::Op(PoolOp::Keep(pool, Keep::Highest(kept) | Keep::Lowest(kept)))
             | Pool::Draw(kept, pool, _) => self.pool(pool).at_most(self.expr(kept)),
             Pool::Chosen(chosen) => Dice::alike(chosen.most_dice as f64, chosen.largest as f64),
-            Pool::Keep(pool, _)
-            | Pool::Without(pool, _)
-            | Pool::Only(pool, _)
-            | Pool::Distinct(pool)
-            | Pool::NextSubset(pool, _) => self.pool(pool),
+            Pool::Op(op) => self.pool(op.pools().0),
+            Pool::NextSubset(pool, _) => self.pool(pool),
         }
     }
 
