@@ -3,7 +3,7 @@
 use rustc_hash::FxHashMap;
 
 use super::ast::{Expr, Item, Kind, Script, Setting, Statement, Variable};
-use super::call::{Arguments, Functions};
+use super::functions::{Arguments, Functions};
 use super::scope::Scope;
 use super::stack::MAX_NESTING;
 use super::value::{Items, Maker, Value};

@@ -8,6 +8,7 @@ mod built_ins;
 mod call;
 mod cases;
 mod dice;
+mod functions;
 mod interpreter;
 mod lexer;
 mod operators;

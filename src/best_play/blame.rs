@@ -2,10 +2,10 @@
 
 use rustc_hash::FxHashSet;
 
-use super::code::{Choosing, Code};
+use super::code::Code;
+use super::columns::with_variables;
 use super::pools::Pools;
 use super::positions::Positions;
-use crate::base::error::ErrorKind;
 use crate::base::fault::{Fault, overflow};
 use crate::base::meter::Meter;
 use crate::base::words::listed;
@@ -17,23 +17,6 @@ const SAMPLED_POSITIONS: usize = 100_000;
 const MOST_VARIABLES: usize = 4;
 const CAP: &str = "even bad options are followed, so cap what can grow, as in \
     `choose move in {\"hold\", \"roll\"} where move == \"hold\" or turn < 1000`";
-
-/// ` with hp = 3, turn = 2`
-fn with_variables(code: &Code, pools: &Pools, site: u32, key: &[i64]) -> String {
-    let columns = code.columns(site);
-    let named = columns.iter().zip(key).filter(|(column, _)| !column.is_hidden);
-    let each = named.map(|(it, &raw)| format!("{} = {}", it.name, code.shown(it, raw, pools)));
-    match each.collect::<Vec<_>>().join(", ") {
-        none if none.is_empty() => none,
-        variables => format!(" with {variables}"),
-    }
-}
-
-pub(super) fn no_option(code: &Code, pools: &Pools, choice: &Choosing, key: &[i64]) -> Fault {
-    let state = with_variables(code, pools, choice.site, key);
-    Fault::new(ErrorKind::Invalid, format!("no option is legal{state}"))
-        .help("say what happens then: `choose x in options where test { ... } else { ... }`")
-}
 
 /// The positions of a graph, and what is needed to show them.
 pub(super) struct Scene<'a> {

@@ -15,7 +15,7 @@ pub(super) type Register = u32;
 pub(super) type Address = u32;
 
 #[derive(Clone, Copy)]
-pub(super) enum Op {
+pub(crate) enum Op {
     Copy {
         to: Register,
         from: Register,
@@ -64,24 +64,24 @@ pub(super) enum Op {
     End,
 }
 
-pub(super) enum Subject {
+pub(crate) enum Subject {
     Number(Expr),
     Pool(Slot, Pool),
 }
 
-pub(super) struct Question {
+pub(crate) struct Question {
     pub subject: Subject,
     pub reads: Vec<Register>,
     pub span: Span,
 }
 
-pub(super) enum Options {
+pub(crate) enum Options {
     List(Vec<Register>),
     Dice(Register),
     Subsets(Register),
 }
 
-pub(super) struct Choosing {
+pub(crate) struct Choosing {
     pub site: u32,
     pub options: Options,
     pub player: Register,
@@ -91,7 +91,7 @@ pub(super) struct Choosing {
 }
 
 /// A place in the code where positions are remembered.
-pub(super) struct Site {
+pub(crate) struct Site {
     pub start: Address,
     /// The registers that the rest of the game depends on, which make the position.
     pub key: Vec<Register>,
@@ -102,7 +102,7 @@ pub(super) struct Site {
 
 /// The sites that divide the game's main loop.
 #[derive(Clone, Copy)]
-pub(super) struct Gates {
+pub(crate) struct Gates {
     pub top: u32,
     /// Up to here, a pass uses no variable from outside the loop.
     pub middle: u32,
@@ -110,7 +110,7 @@ pub(super) struct Gates {
 
 pub(super) const START: u32 = 0;
 
-pub(super) struct Code {
+pub(crate) struct Code {
     pub program: Compiled,
     pub ops: Vec<Op>,
     /// For each operation, the text that its errors point to.

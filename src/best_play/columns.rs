@@ -1,7 +1,9 @@
 //! The variables of a position as a person sees them.
 
-use super::code::Code;
+use super::code::{Choosing, Code};
 use super::pools::Pools;
+use crate::base::error::ErrorKind;
+use crate::base::fault::Fault;
 use crate::base::value::Value;
 use crate::lang::ir::{Kind, Query, Slot};
 use crate::lang::passes::classes::Classes;
@@ -63,4 +65,21 @@ impl Code {
             self.program.value(column.is_text, raw)
         }
     }
+}
+
+/// ` with hp = 3, turn = 2`
+pub(crate) fn with_variables(code: &Code, pools: &Pools, site: u32, key: &[i64]) -> String {
+    let columns = code.columns(site);
+    let named = columns.iter().zip(key).filter(|(column, _)| !column.is_hidden);
+    let each = named.map(|(it, &raw)| format!("{} = {}", it.name, code.shown(it, raw, pools)));
+    match each.collect::<Vec<_>>().join(", ") {
+        none if none.is_empty() => none,
+        variables => format!(" with {variables}"),
+    }
+}
+
+pub(super) fn no_option(code: &Code, pools: &Pools, choice: &Choosing, key: &[i64]) -> Fault {
+    let state = with_variables(code, pools, choice.site, key);
+    Fault::new(ErrorKind::Invalid, format!("no option is legal{state}"))
+        .help("say what happens then: `choose x in options where test { ... } else { ... }`")
 }

@@ -10,7 +10,7 @@ use rustc_hash::FxBuildHasher;
 type All = IndexSet<Arc<[i64]>, FxBuildHasher>;
 
 #[derive(Default)]
-pub(super) struct Pools(RwLock<All>);
+pub(crate) struct Pools(RwLock<All>);
 
 impl Pools {
     fn read(&self) -> RwLockReadGuard<'_, All> {

@@ -6,8 +6,8 @@ use indexmap::IndexSet;
 use rustc_hash::FxBuildHasher;
 use smallvec::SmallVec;
 
-use super::blame;
 use super::code::{Address, Choosing, Code, Op, Options, Register, Site};
+use super::columns::no_option;
 use super::machine::{Halt, Machine};
 use super::steps::CERTAIN;
 use super::table::Table;
@@ -252,7 +252,7 @@ impl Positions {
             return Ok((mover, self.label(&legal)));
         }
         let Some(otherwise) = choice.otherwise else {
-            return Err(blame::no_option(machine.steps.code, machine.steps.pools, choice, from.1));
+            return Err(no_option(machine.steps.code, machine.steps.pools, choice, from.1));
         };
         machine.load(from.0, from.1);
         self.follow(otherwise, machine).map(|_| (Mover::Chance, CERTAIN))

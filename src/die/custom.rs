@@ -7,8 +7,9 @@ use dashu_int::UBig;
 use dashu_ratio::RBig;
 use rand::Rng;
 
-use super::faces::{Faces, Run};
+use super::faces::Faces;
 use super::numbered::{Die, DieError};
+use super::run::Run;
 use crate::base::fraction::{Fraction, lcm};
 use crate::base::value::Value;
 

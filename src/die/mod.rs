@@ -8,6 +8,7 @@ mod generators;
 pub(crate) mod lane;
 mod numbered;
 mod rolling;
+pub(crate) mod run;
 pub(crate) mod sampler;
 pub(crate) mod weight;
 pub(crate) mod words;

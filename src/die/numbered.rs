@@ -9,8 +9,9 @@ use rand::Rng;
 use rand::distr::Distribution;
 
 use super::bulk::{BLOCK, Stream};
-use super::faces::{Faces, Run};
+use super::faces::Faces;
 use super::lane::Cpu;
+use super::run::Run;
 use super::weight::Weight;
 use crate::base::fraction::Fraction;
 

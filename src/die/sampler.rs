@@ -6,7 +6,7 @@
 use dashu_int::UBig;
 use rand::Rng;
 
-use super::faces::Run;
+use super::run::Run;
 
 /// Loaded dice with at most this many faces also get [`Steps`].
 pub(crate) const FEW_FACES: u64 = 20;

@@ -9,7 +9,7 @@ use rustc_hash::FxHashSet;
 use smallvec::{SmallVec, smallvec};
 
 use super::dist::{Dist, mix};
-use super::eval::Evaluator;
+use super::evaluator::Evaluator;
 use super::plan::{Action, Joint, Layout, Plan, Step};
 use super::table::{Cases, State, Table};
 use crate::base::cost::{GATHER_WORK, gcd_work, words};

@@ -2,150 +2,25 @@
 //!
 //! Once the variables are fixed, the parts of an expression are independent of each other.
 
-use std::cell::Cell;
-use std::rc::Rc;
 use std::sync::Arc;
 
 use dashu_int::UBig;
 use dashu_ratio::RBig;
-use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::cache::{Cache, Inputs};
-use super::context::Context;
 use super::dist::Dist;
-use super::plan::{Plan, Planner};
-use super::shared::{SharedCache, Task};
-use super::table::Table;
-use super::throws::Throws;
+use super::evaluator::Evaluator;
+use super::shared::Task;
 use crate::base::cost;
 use crate::base::fault::Result;
-use crate::base::meter::Meter;
-use crate::base::value::Value;
 use crate::base::weights::ordered::OrderedMap;
-use crate::interpret::limits::step_limit;
-use crate::interpret::player::{Player, Watch};
-use crate::lang::compiled::Compiled;
-use crate::lang::ir::{Arm, Expr, Kind, Level, Part, Slot};
+use crate::lang::ir::{Arm, Expr, Kind, Level};
 use crate::lang::ops::{Binary, Unary};
 
 /// Following an explosion past its cut, to reach a cap, may cost this much each time.
 const DEEPER_WORK: f64 = 2e7;
 const DEEPEST_CUT: f64 = 1e-100;
 
-/// What an evaluator has found so far. Results are kept by the bits of their cut too.
-#[derive(Default)]
-pub(super) struct Memo {
-    pub throws: Throws,
-    /// The variables that hold an index of those.
-    pub pool_slots: FxHashSet<Slot>,
-    pub plans: FxHashMap<Expr, Rc<Plan>>,
-    pub joints: Cache<(Slot, Inputs, u64), Table>,
-    dists: Cache<(Expr, Inputs, u64), Dist>,
-    is_deeper_too_costly: bool,
-}
-
-pub(super) struct Evaluator<'a> {
-    pub program: &'a Compiled,
-    pub meter: &'a Meter<'a>,
-    pub context: Context<'a>,
-    pub planner: Planner<'a>,
-    /// Holds the variables, and evaluates whatever rolls no dice.
-    pub player: Player<'a>,
-    pub loops: super::loops::Notes,
-    /// The variables of a state from which the program never ends.
-    pub stuck: Option<Vec<(String, Value)>>,
-    /// Plays that overflow in a loop, or are too rare to matter after it, are left unresolved.
-    pub drops_overflow: bool,
-    pub memo: Memo,
-    pub shared: &'a SharedCache,
-    /// For each of the program's variables, whether it is mutable.
-    mutable: Arc<[bool]>,
-}
-
-impl<'a> Evaluator<'a> {
-    pub fn new(
-        program: &'a Compiled,
-        meter: &'a Meter<'a>,
-        shared: &'a SharedCache,
-        budget: f64,
-        watch: Watch<'a>,
-    ) -> Self {
-        let new_player = || Player::new(program, step_limit(budget), watch);
-        let (planner, mut player) = (Planner::new(program, meter, new_player()), new_player());
-        player.make_room(planner.slots());
-        Self {
-            program,
-            meter,
-            context: Context {
-                meter,
-                texts: &program.texts,
-                cut: 0.0,
-                exact_work: None,
-                is_rounded: Cell::new(false),
-            },
-            planner,
-            player,
-            loops: Default::default(),
-            stuck: None,
-            drops_overflow: false,
-            memo: Memo::default(),
-            shared,
-            mutable: program.variables.iter().map(|variable| variable.is_mutable).collect(),
-        }
-    }
-
-    /// See [`Context::exact_work`].
-    pub fn set_exact_work(&mut self, work: Option<f64>) {
-        if std::mem::replace(&mut self.context.exact_work, work) != work {
-            (self.memo.dists, self.memo.joints) = Default::default();
-        }
-    }
-
-    pub fn set_drops_overflow(&mut self, drops: bool) {
-        if std::mem::replace(&mut self.drops_overflow, drops) != drops {
-            (self.memo.dists, self.memo.joints) = Default::default();
-        }
-    }
-
-    /// The value of an expression that [`Expr::is_fixed`].
-    pub fn fixed(&mut self, expr: &Expr) -> Result<i64> {
-        self.player.start_at(0);
-        let value = self.lay_out_pools(expr).and_then(|()| self.player.eval(expr));
-        self.player.forget_pools();
-        let value = value?;
-        let by_size =
-            cost::FIXED_NODE * f64::from(expr.facts.size + 1) * (self.player.steps + 1) as f64;
-        self.meter.spend(by_size.max(self.player.operations as f64))?;
-        Ok(value)
-    }
-
-    /// Gives the player the dice of the bound pools that `expr` reads, one by one.
-    fn lay_out_pools(&mut self, expr: &Expr) -> Result<()> {
-        for &slot in expr.facts.reads.iter().filter(|slot| self.memo.pool_slots.contains(slot)) {
-            let throw = self.memo.throws.get(self.player.values[slot]);
-            self.player.set_counted_pool(slot, throw).map_err(|fault| fault.at(expr.span))?;
-        }
-        Ok(())
-    }
-
-    /// The values that the code with these parts depends on. Operands stand for the variables in
-    /// them, so that `min(a, 3) of d6` is worked out three times and not once for each `a`.
-    pub fn inputs(&mut self, parts: impl FnOnce(&mut dyn FnMut(Part<'_>))) -> Option<Inputs> {
-        let mut inputs = Some(Inputs::new());
-        parts(&mut |part| match (part, &mut inputs) {
-            (Part::Expr(expr, _), Some(values)) if expr.is_fixed() => match self.fixed(expr) {
-                Ok(value) => values.push(value),
-                Err(_) => inputs = None,
-            },
-            (Part::Expr(expr, _), Some(values)) => {
-                values.extend(expr.facts.reads.iter().map(|&slot| self.player.values[slot]))
-            }
-            (Part::PoolVar(slot, _), Some(values)) => values.push(self.player.values[slot]),
-            _ => {}
-        });
-        inputs
-    }
-
+impl Evaluator<'_> {
     pub fn dist(&mut self, expr: &Expr) -> Result<Arc<Dist>> {
         self.meter.spend(cost::LOOKUP)?;
         if expr.is_fixed() {

@@ -9,7 +9,7 @@ use dashu_int::UBig;
 use dashu_ratio::RBig;
 
 use super::dist::Dist;
-use super::eval::Evaluator;
+use super::evaluator::Evaluator;
 use super::graph::Graph;
 use super::plan::Action;
 use super::table::Table;

@@ -1,7 +1,7 @@
 //! The long run of a loop that never ends.
 
 use super::blame;
-use super::eval::Evaluator;
+use super::evaluator::Evaluator;
 use super::graph::Graph;
 use super::plan::{Cycle, Layout};
 use super::table::Table;

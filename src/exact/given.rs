@@ -6,7 +6,7 @@
 use dashu_ratio::RBig;
 
 use super::dist::Dist;
-use super::eval::Evaluator;
+use super::evaluator::Evaluator;
 use crate::base::error::ErrorKind;
 use crate::base::fault::{Fault, Result};
 use crate::base::hint::Change;

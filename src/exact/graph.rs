@@ -4,7 +4,7 @@ use dashu_int::UBig;
 use indexmap::IndexSet;
 use rustc_hash::FxBuildHasher;
 
-use super::eval::Evaluator;
+use super::evaluator::Evaluator;
 use super::plan::{Layout, Step};
 use super::table::{State, Table, state_bytes};
 use crate::base::cost;

@@ -2,7 +2,7 @@
 
 use dashu_int::UBig;
 
-use super::eval::Evaluator;
+use super::evaluator::Evaluator;
 use super::graph::{Graph, Pass};
 use super::plan::{Clock, Cycle, Layout};
 use super::table::{State, Table};
@@ -22,24 +22,6 @@ const SHARE_FOR_WANDERING: f64 = 0.1;
 const HASTY_EXACT_WORK: f64 = 3e8;
 /// A larger pool is left out of the state in which a game is stuck.
 const MOST_DICE_SHOWN: u64 = 1000;
-
-/// What a block tells its loops, and they tell it.
-#[derive(Default)]
-pub(super) struct Notes {
-    /// Only a summary is wanted, and the moments do not depend on the chances.
-    pub is_in_haste: bool,
-    /// The next loop may follow its count just to the quartiles.
-    pub may_sketch: bool,
-    pub has_sketched: bool,
-    /// The work of finding states so far, as if no pass had been cut into legs.
-    pub exploring_work: f64,
-    /// A loop had too many states, and rounding would not change that.
-    pub is_hopeless: bool,
-    /// Discarded plays count as unresolved, which sets them apart from those that never end.
-    pub drops_discarded: bool,
-    /// The chance that a pass leaves unresolved is shared out among its other results.
-    pub shares_out_tails: bool,
-}
 
 impl Evaluator<'_> {
     /// The states in which a loop ends. `forget` lists the columns that are not needed after it.

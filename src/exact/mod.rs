@@ -19,6 +19,7 @@ mod cache;
 mod context;
 mod dist;
 mod eval;
+mod evaluator;
 mod family;
 mod figures;
 mod forever;

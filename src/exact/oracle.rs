@@ -4,7 +4,7 @@ use dashu_int::UBig;
 use dashu_ratio::RBig;
 use rustc_hash::FxHashMap;
 
-use super::eval::Evaluator;
+use super::evaluator::Evaluator;
 use super::plan::Joint;
 use super::shared::SharedCache;
 use super::throws;

@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use super::dist::Dist;
-use super::eval::Evaluator;
+use super::evaluator::Evaluator;
 use super::figures::{Figures, TIE};
 use super::given::{Kept, is_lost_to_rounding, too_rare_to_round};
 use super::{Detail, Odds};

@@ -10,7 +10,7 @@ use dashu_int::{Sign, UBig};
 use dashu_ratio::RBig;
 
 use super::dist::Dist;
-use super::eval::Evaluator;
+use super::evaluator::Evaluator;
 use super::moments::Moments;
 use super::plan::{Layout, Rewards};
 use super::table::{Cases, Table};

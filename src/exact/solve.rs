@@ -1,7 +1,7 @@
 //! Solves the outputs of one program, or those of a family of programs together.
 
 use super::algebra::Algebra;
-use super::eval::Evaluator;
+use super::evaluator::Evaluator;
 use super::family;
 use super::figures::Figures;
 use super::odds::{Detail, Odds};

@@ -6,7 +6,7 @@ use indexmap::IndexSet;
 use rustc_hash::FxBuildHasher;
 use smallvec::smallvec;
 
-use super::eval::Evaluator;
+use super::evaluator::Evaluator;
 use super::solve::Exact;
 use crate::base::error::ErrorKind;
 use crate::base::fault::Result;

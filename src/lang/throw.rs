@@ -5,7 +5,8 @@ use std::sync::Arc;
 use super::ops::{Compare, Test};
 use crate::base::error::ErrorKind;
 use crate::base::fault::{Fault, Result};
-use crate::die::faces::{Faces, Run};
+use crate::die::faces::Faces;
+use crate::die::run::Run;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub(crate) enum Explosion {

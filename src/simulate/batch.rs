@@ -3,10 +3,9 @@
 //! A batch starts in 8-bit lanes. If any number does not fit, the same batch is played again in
 //! wider ones. Rolls do not depend on the width, so neither do the results.
 
-use super::engine::{Engine, PlayByPlay, Results, Round};
-use super::forever::Pacing;
+use super::engine::{Engine, PlayByPlay, Results};
 use super::machine::{Machine, Outcome, Stop};
-use super::sizes::lanes;
+use super::sizes::{Pacing, Round, lanes};
 use super::stored::MAX_STORED_DICE;
 use crate::base::fault::{Result, overflow};
 use crate::die::lane::Cpu;

@@ -2,11 +2,10 @@
 
 use super::arithmetic::Number;
 use super::column::Column;
-use super::machine::{Machine, Outcome, Stop};
+use super::machine::{Last, Machine, Outcome, Stop};
 use super::stored::Dice;
 use super::transfer::Traffic;
 use crate::interpret::player::Player;
-use crate::lang::compiled::Compiled;
 use crate::lang::ir::{DISCARDED, Expr, Facts, Kind, Level, Loop, Slot, Stmt};
 use crate::lang::ops::Binary;
 
@@ -19,18 +18,6 @@ const LANES_SAVED: usize = 512;
 /// After this many steps in a loop, and at each doubling, one play finishes alone. An endless game
 /// then meets the step limit once, instead of in every lane.
 const LONG_LOOP: u64 = 1 << 12;
-
-/// What comes after some statements, and so what column they give.
-#[derive(Clone, Copy)]
-pub(super) enum Last<'e> {
-    /// The column means nothing.
-    Nothing,
-    /// The same, and the statements are `program.body`, so `last_reads` tells what a loop must bring back.
-    End,
-    Value(&'e Expr),
-    /// The column is the mask of the plays that are not discarded, and pass this test.
-    Test(&'e Expr),
-}
 
 impl<T: Number> Machine<'_, T> {
     pub(super) fn run(
@@ -185,21 +172,6 @@ impl<T: Number> Machine<'_, T> {
             active = self.run(&the_loop.body, Last::Test(&the_loop.again), &active)?;
         }
     }
-}
-
-/// For each slot, the index of the program's last statement that reads it, or 0 if none does. The
-/// outputs and the flag of discarded plays are read after them all.
-pub(super) fn last_reads(program: &Compiled) -> Vec<usize> {
-    let mut last_reads = vec![0; program.variables.len()];
-    for (index, stmt) in program.body.iter().enumerate() {
-        for slot in stmt.facts().reads {
-            last_reads[slot] = index;
-        }
-    }
-    for slot in program.outputs.iter().map(|output| output.slot).chain([DISCARDED]) {
-        last_reads[slot] = usize::MAX;
-    }
-    last_reads
 }
 
 fn is_worth_packing(playing: usize, lanes: usize) -> bool {

@@ -2,9 +2,8 @@
 
 use super::arithmetic::Number;
 use super::column::Column;
-use super::control::Last;
-use super::forever::Pacing;
-use super::machine::{Machine, Outcome};
+use super::machine::{Last, Machine, Outcome};
+use super::sizes::{Pacing, Round};
 use super::tally::Counter;
 use crate::die::lane::Cpu;
 use crate::die::words::Source;
@@ -13,14 +12,6 @@ use crate::lang::compiled::{Compiled, Endless};
 
 /// For each output, its value in each play.
 pub(super) type Numbers = Vec<Vec<i64>>;
-
-/// Some plays, and the dice for them.
-#[derive(Clone, Copy)]
-pub(super) struct Round {
-    pub seed: u64,
-    pub stream: u64,
-    pub plays: usize,
-}
 
 /// The plays of a round that `given` has left.
 pub(super) struct Kept {

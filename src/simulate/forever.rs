@@ -3,59 +3,16 @@
 //! One game would show only one of several fates, so many are played. Each starts in a state of the
 //! long run or, where that is not known, after a warm-up.
 
-use std::sync::Arc;
-
 use rand::Rng;
 
 use super::arithmetic::Number;
 use super::column::Column;
-use super::control::Last;
-use super::engine::{Kept, PlayByPlay, Round};
-use super::machine::{Machine, Outcome, Stop};
+use super::engine::{Kept, PlayByPlay};
+use super::machine::{Last, Machine, Outcome, Stop};
+use super::sizes::{Pacing, Round};
 use super::stored::Dice;
-use crate::die::bulk::BLOCK;
 use crate::interpret::start::{Start, States, WarmUp};
 use crate::lang::compiled::Endless;
-
-/// The most values that the games of one batch give, which bounds its memory.
-const MOST_VALUES: usize = 1 << 17;
-/// Games without a warm-up cost little, so up to this many plays each is a game of its own.
-const MANY_GAMES: u64 = 1 << 20;
-const GAMES_WITHOUT_WARM_UP: usize = 16 * BLOCK;
-
-/// How each game is played.
-pub(super) struct Pacing {
-    pub start: Arc<Start>,
-    /// The passes that are counted.
-    pub passes: usize,
-    /// The games of one batch.
-    pub games: usize,
-}
-
-impl Pacing {
-    /// A longer run has both more games and longer ones.
-    pub fn for_run(start: Arc<Start>, plays: u64, outputs: usize) -> Self {
-        let (games, passes) = match *start {
-            Start::Known(_) => (GAMES_WITHOUT_WARM_UP, plays / MANY_GAMES),
-            Start::WarmUp(_) => (BLOCK, plays.isqrt() / 4),
-        };
-        let passes = passes.min((MOST_VALUES / games / outputs) as u64).max(1);
-        Self { start, passes: passes as usize, games }
-    }
-
-    pub fn plays_in_batch(&self) -> usize {
-        self.games * self.passes
-    }
-
-    fn games_for(&self, round: Round) -> usize {
-        round.plays.div_ceil(self.passes)
-    }
-
-    /// The places of one game's passes among the plays of a round.
-    fn places(&self, game: usize) -> impl Iterator<Item = u32> + use<> {
-        (game * self.passes..(game + 1) * self.passes).map(|place| place as u32)
-    }
-}
 
 /// The passes that one game adds to its warm-up.
 fn random_phase(warm_up: WarmUp, rng: &mut impl Rng) -> u64 {

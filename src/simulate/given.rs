@@ -1,8 +1,8 @@
 //! Fills a batch with plays that `given` keeps, or gives up on a condition that is too rare.
 
 use super::batch::{Batch, Batcher, Played};
-use super::engine::{Numbers, Round};
-use super::forever::Pacing;
+use super::engine::Numbers;
+use super::sizes::{Pacing, Round};
 use crate::base::fault::Result;
 use crate::interpret::limits::{DEFAULT_STEPS, too_rare};
 

@@ -5,7 +5,6 @@
 
 use super::arithmetic::{Condition, Number};
 use super::column::{Column, Columns};
-use super::control::{Last, last_reads};
 use super::sizes::lanes;
 use super::spare::SpareRolls;
 use super::stored::Dice;
@@ -377,4 +376,31 @@ impl<'a, T: Number> Machine<'a, T> {
 fn clip<T: Number>((low, high): (i64, i64)) -> (T, T) {
     let (low, high) = (low.max(T::MIN.into()), high.min(T::MAX.into()));
     if low <= high { (T::wrap(low), T::wrap(high)) } else { (T::MAX, T::MIN) }
+}
+
+/// What comes after some statements, and so what column they give.
+#[derive(Clone, Copy)]
+pub(super) enum Last<'e> {
+    /// The column means nothing.
+    Nothing,
+    /// The same, and the statements are `program.body`, so `last_reads` tells what a loop must bring back.
+    End,
+    Value(&'e Expr),
+    /// The column is the mask of the plays that are not discarded, and pass this test.
+    Test(&'e Expr),
+}
+
+/// For each slot, the index of the program's last statement that reads it, or 0 if none does. The
+/// outputs and the flag of discarded plays are read after them all.
+pub(super) fn last_reads(program: &Compiled) -> Vec<usize> {
+    let mut last_reads = vec![0; program.variables.len()];
+    for (index, stmt) in program.body.iter().enumerate() {
+        for slot in stmt.facts().reads {
+            last_reads[slot] = index;
+        }
+    }
+    for slot in program.outputs.iter().map(|output| output.slot).chain([DISCARDED]) {
+        last_reads[slot] = usize::MAX;
+    }
+    last_reads
 }

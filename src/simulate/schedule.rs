@@ -10,9 +10,8 @@ use std::sync::{Condvar, Mutex, MutexGuard, PoisonError};
 use std::thread;
 
 use super::batch::{Batch, Batcher, Played};
-use super::forever::Pacing;
 use super::settling::{KeptStart, Settling};
-use super::sizes::{SMALL_BATCHES, first_play, lanes};
+use super::sizes::{Pacing, SMALL_BATCHES, first_play, lanes};
 use super::tally::{Counter, Tally, Totals};
 use crate::base::error::ErrorKind;
 use crate::base::fault::{Fault, Result};

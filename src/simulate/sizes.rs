@@ -1,8 +1,11 @@
 //! How many plays each batch has. That follows from the program and the batch's index alone.
 
+use std::sync::Arc;
+
 use super::column::SEGMENT;
 use super::stored::MAX_STORED_DICE;
 use crate::die::bulk::BLOCK;
+use crate::interpret::start::Start;
 use crate::lang::compiled::Compiled;
 use crate::lang::ir::{Level, Part};
 
@@ -60,6 +63,54 @@ pub(super) fn first_play(batch: u64, lanes: u64) -> u64 {
         (size, batches_of_size) = (2 * size, BATCHES_OF_A_SIZE);
     }
     left.saturating_mul(size).saturating_add(plays)
+}
+
+/// The most values that the games of one batch give, which bounds its memory.
+const MOST_VALUES: usize = 1 << 17;
+/// Games without a warm-up cost little, so up to this many plays each is a game of its own.
+const MANY_GAMES: u64 = 1 << 20;
+const GAMES_WITHOUT_WARM_UP: usize = 16 * BLOCK;
+
+/// How each game is played.
+pub(super) struct Pacing {
+    pub start: Arc<Start>,
+    /// The passes that are counted.
+    pub passes: usize,
+    /// The games of one batch.
+    pub games: usize,
+}
+
+impl Pacing {
+    /// A longer run has both more games and longer ones.
+    pub fn for_run(start: Arc<Start>, plays: u64, outputs: usize) -> Self {
+        let (games, passes) = match *start {
+            Start::Known(_) => (GAMES_WITHOUT_WARM_UP, plays / MANY_GAMES),
+            Start::WarmUp(_) => (BLOCK, plays.isqrt() / 4),
+        };
+        let passes = passes.min((MOST_VALUES / games / outputs) as u64).max(1);
+        Self { start, passes: passes as usize, games }
+    }
+
+    pub fn plays_in_batch(&self) -> usize {
+        self.games * self.passes
+    }
+
+    pub(crate) fn games_for(&self, round: Round) -> usize {
+        round.plays.div_ceil(self.passes)
+    }
+
+    /// The places of one game's passes among the plays of a round.
+    pub(crate) fn places(&self, game: usize) -> impl Iterator<Item = u32> + use<> {
+        (game * self.passes..(game + 1) * self.passes).map(|place| place as u32)
+    }
+}
+
+/// Some plays, and the dice for them.
+#[derive(Clone, Copy)]
+pub(super) struct Round {
+    pub seed: u64,
+    pub stream: u64,
+    pub plays: usize,
 }
 
 #[cfg(test)]

@@ -3,10 +3,10 @@
 use fearless_simd::Level;
 
 use super::arithmetic::Number;
-use super::engine::{Engine, Round};
-use super::forever::Pacing;
+use super::engine::Engine;
 use super::machine::{Machine, Stop};
 use super::schedule::Job;
+use super::sizes::{Pacing, Round};
 use crate::die::lane::Cpu;
 use crate::games;
 use crate::interpret::start::{Start, WarmUp};

@@ -8,7 +8,7 @@ use std::sync::Arc;
 
 use super::batch::{Batch, Batcher};
 use super::engine::Numbers;
-use super::forever::Pacing;
+use super::sizes::Pacing;
 use super::watched::{Shown, Watched};
 use crate::base::fault::Result;
 use crate::die::lane::Cpu;

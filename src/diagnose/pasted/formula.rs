@@ -123,7 +123,7 @@ impl<'a> Formula<'a> {
         if self.reader() != Reader::Avrae {
             if self.scan.eat("{") {
                 let items = self.items("}")?;
-                return group::read(self, items, false);
+                return group::read(&mut self.scan, &mut self.reading, items, false);
             }
             if let Some(name) = FUNCTIONS.into_iter().find(|name| self.scan.eat_keyword(name)) {
                 self.scan.eat("(").then_some(())?;
@@ -184,7 +184,7 @@ impl<'a> Formula<'a> {
         if is_set {
             self.reading.choose("take the list for a group");
         }
-        group::read(self, items, !is_set)
+        group::read(&mut self.scan, &mut self.reading, items, !is_set)
     }
 
     /// The items of `(...)`, or the roll in `[[...]]`.

@@ -1,22 +1,22 @@
 //! Groups such as `{d6, d8}kh1`. One with a single item means its dice or its total.
 
 use super::arithmetic::{self, Bounds, Node};
-use super::formula::Formula;
 use super::modifier;
 use super::reader::{Reader, Reading};
 use super::spell::spell;
 use super::step::{Dice, Step, steps};
 use crate::lang::ops::Test;
 use crate::lang::syntax::ast::{Selection, Stage};
+use crate::lang::syntax::scanner::Scanner;
 
 /// Reads the modifiers after a group's `items`. `is_parenthesized` is for Avrae's `(4d6)kh1`.
 pub(super) fn read(
-    formula: &mut Formula<'_>,
+    scan: &mut Scanner<'_>,
+    reading: &mut Reading,
     mut items: Vec<Node>,
     is_parenthesized: bool,
 ) -> Option<Node> {
-    let reading = &mut formula.reading;
-    let written = modifier::read_all(&mut formula.scan, reading)?;
+    let written = modifier::read_all(scan, reading)?;
     let size = (items.len() > 1).then_some(items.len() as i64);
     let mut group = Dice { text: String::new(), die: None, faces: None, size };
     let steps = steps(None, &written, &group, false, reading)?;

@@ -8,7 +8,8 @@ use std::sync::Arc;
 
 use dashu_int::UBig;
 
-use crate::die::faces::{Faces, Run};
+use crate::die::faces::Faces;
+use crate::die::run::Run;
 use crate::lang::ir::{DieRule, Expr, Kind, Level, Part, Pool, Query, Slot, Stmt};
 use crate::lang::ops::Test;
 use crate::lang::pool_op::{Filter, PoolOp};

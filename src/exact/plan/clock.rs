@@ -1,20 +1,10 @@
 //! Finds the variable that only counts a loop's passes up to a limit, as `repeat n` has.
 
 use super::linear::Usage;
-use super::{Action, Cycle};
-use crate::lang::ir::{Expr, Kind, Slot};
+use super::steps::{Action, Clock, Cycle};
+use crate::lang::ir::{Expr, Kind};
 use crate::lang::ops::Binary;
 use crate::lang::passes::additions::addition;
-
-#[derive(Clone)]
-pub(crate) struct Clock {
-    pub slot: Slot,
-    /// What each pass adds to it.
-    pub step: i64,
-    /// The loop goes on while this holds, and `other_tests` too. Only the clock changes it.
-    pub test: Expr,
-    pub other_tests: Expr,
-}
 
 impl Clock {
     /// `usage` is that of the whole loop.

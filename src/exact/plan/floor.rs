@@ -2,7 +2,7 @@
 //! them; and likewise one that only rises. All the huge rolls of `hp -= d6!` are then one state, and
 //! nothing is left unresolved.
 
-use super::{Action, Step};
+use super::steps::{Action, Step};
 use crate::lang::ir::{DieRule, Expr, Kind, Part, Pool, Query, Slot};
 use crate::lang::ops::Binary;
 use crate::lang::passes::additions::addition;

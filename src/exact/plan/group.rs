@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use super::Joint;
+use super::steps::Joint;
 use crate::lang::ir::{Expr, Kind, Level, Part, Pool, Query, Slot, Stmt};
 use crate::lang::passes::rewrite::uses;
 
@@ -181,4 +181,13 @@ pub(super) fn read_outside(stmts: &[Stmt], value: &Expr) -> Vec<Slot> {
         .flat_map(|stmt| stmt.facts().reads)
         .chain(value.facts.reads.iter().copied())
         .collect()
+}
+
+/// The rest of a block, with the pools of one group replaced by joint throws.
+pub(super) struct Replaced {
+    /// The group's own statements are still there.
+    pub stmts: Vec<Stmt>,
+    pub value: Expr,
+    /// Each with the place of the statement that it goes before.
+    pub joints: Vec<(usize, Joint)>,
 }

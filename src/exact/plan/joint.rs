@@ -5,99 +5,13 @@
 //! depends on a later roll or on another answer, they are answered in `stages`. Only where that
 //! fails too does the state hold the whole sorted throw.
 
-use std::rc::Rc;
-
-use super::group::{Group, asks_about};
-use super::{Action, MAX_ARRANGED, Planner};
+use super::group::{Group, Replaced, asks_about};
+use super::steps::{Ask, Joint};
+use super::{MAX_ARRANGED, Planner};
 use crate::base::cost;
 use crate::base::fault::{Result, Span};
-use crate::lang::ir::{Expr, Facts, Kind, Level, Mapper, Part, Pool, Query, Slot, Stmt};
+use crate::lang::ir::{Expr, Kind, Mapper, Pool, Query, Slot, Stmt};
 use crate::lang::passes::rewrite::{Rewriter, uses};
-use crate::lang::reading::Reading;
-
-/// Pools that are thrown together, and what is asked about them.
-#[derive(Clone)]
-pub(crate) struct Joint {
-    /// A slot that no other joint throw has, to cache its results by.
-    pub id: Slot,
-    pub pools: Vec<(Slot, Pool)>,
-    pub asks: Vec<Ask>,
-    /// The stage before. Its asks are the first of these, and already have their answers.
-    pub earlier: Option<Rc<Joint>>,
-    /// It is one of several stages, which must all cut off explosions alike.
-    pub is_stage: bool,
-    /// The variables that the pools and the questions read.
-    pub reads: Vec<Slot>,
-    pub span: Span,
-}
-
-#[derive(Clone)]
-pub(crate) struct Ask {
-    /// Where the answer goes.
-    pub slot: Slot,
-    /// `None` asks for the whole sorted throw of the joint's one pool.
-    pub query: Option<Query>,
-}
-
-impl Joint {
-    pub(super) fn new(
-        id: Slot,
-        pools: Vec<(Slot, Pool)>,
-        asks: Vec<Ask>,
-        earlier: Option<Rc<Self>>,
-        span: Span,
-    ) -> Self {
-        let mut joint = Self { id, pools, asks, earlier, is_stage: false, reads: Vec::new(), span };
-        let reads = Facts::of(|visit| joint.parts(visit)).reads;
-        let known = joint.earlier.iter().flat_map(|earlier| &earlier.asks).map(|ask| ask.slot);
-        joint.reads = reads.into_iter().filter(|&slot| !joint.binds(slot)).chain(known).collect();
-        joint
-    }
-
-    pub fn new_asks(&self) -> &[Ask] {
-        &self.asks[self.earlier.as_ref().map_or(0, |earlier| earlier.asks.len())..]
-    }
-
-    pub fn whole_throw(id: Slot, slot: Slot, pool: Pool, span: Span) -> Self {
-        // The pool may read the variable that it replaces, so here it goes by the id.
-        Self::new(id, vec![(id, pool)], vec![Ask { slot, query: None }], None, span)
-    }
-
-    /// A pool of which only the total is read is just a number, and sums have faster methods.
-    pub fn into_action(self) -> Action {
-        if let ([(_, pool)], [Ask { slot, query: Some(Query::Read(Reading::SUM, Pool::Var(_))) }]) =
-            (&self.pools[..], &self.asks[..])
-            && !self.is_stage
-        {
-            return Action::Set(
-                *slot,
-                Expr::read(Query::Read(Reading::SUM, pool.clone()), self.span),
-            );
-        }
-        Action::Throw(self)
-    }
-
-    pub fn binds(&self, slot: Slot) -> bool {
-        self.pools.iter().any(|(own, _)| *own == slot)
-    }
-
-    pub fn parts(&self, visit: &mut dyn FnMut(Part<'_>)) {
-        self.pools.iter().for_each(|(_, pool)| pool.parts(Level::default(), visit));
-        self.asks
-            .iter()
-            .flat_map(|ask| &ask.query)
-            .for_each(|query| query.parts(Level::default(), visit));
-    }
-}
-
-/// The rest of a block, with the pools of one group replaced by joint throws.
-pub(super) struct Replaced {
-    /// The group's own statements are still there.
-    pub stmts: Vec<Stmt>,
-    pub value: Expr,
-    /// Each with the place of the statement that it goes before.
-    pub joints: Vec<(usize, Joint)>,
-}
 
 impl Planner<'_> {
     /// Takes out the pools that can be replaced. Returns each joint throw with the index of the

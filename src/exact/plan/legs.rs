@@ -4,7 +4,7 @@
 //! node of the chain between the blows, it has 21.
 
 use super::linear::Usage;
-use super::{Action, Cycle, Step};
+use super::steps::{Action, Cycle, Step};
 use crate::lang::ir::Expr;
 
 /// The places of the steps that start a new leg. Dice are rolled before and after each, and no

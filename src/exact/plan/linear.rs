@@ -2,7 +2,7 @@
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::{Action, Cycle, Step};
+use super::steps::{Action, Cycle, Step};
 use crate::base::weights::ordered::OrderedMap;
 use crate::lang::ir::{Expr, Slot};
 use crate::lang::passes::additions::slope;

@@ -2,8 +2,9 @@
 
 use rustc_hash::FxHashSet;
 
+use super::legs;
 use super::linear::Usage;
-use super::{Action, Clock, Cycle, Layout, Step, legs};
+use super::steps::{Action, Clock, Cycle, Layout, Step};
 use crate::lang::ir::{Expr, LoopKind, Slot};
 
 /// Fills in what each step forgets and each loop counts. `value` is evaluated after the steps, and

@@ -19,21 +19,21 @@ mod linear;
 mod liveness;
 mod sink;
 mod stages;
+mod steps;
 #[cfg(test)]
 mod tests;
 
-pub(crate) use crate::lang::passes::additions::slope;
-pub(super) use clock::Clock;
-pub(super) use joint::{Ask, Joint};
+pub(super) use steps::{Action, Ask, Clock, Cycle, Joint, Layout, Step};
 
 use rustc_hash::FxHashSet;
 
 use crate::base::cost;
-use crate::base::fault::{Result, Span};
+use crate::base::fault::Result;
 use crate::base::meter::Meter;
 use crate::interpret::player::Player;
 use crate::lang::compiled::Compiled;
 use crate::lang::ir::{Expr, Kind, LoopKind, Slot, Stmt};
+use crate::lang::passes::additions::slope;
 use crate::lang::passes::prune::prune;
 
 /// Longer lists of statements are run as they are, since arranging them takes quadratic time.
@@ -80,86 +80,6 @@ impl Plan {
         is_the_counter
             && self.value.is_fixed()
             && slope(&self.value, *slot).is_some_and(|slope| slope != 0)
-    }
-}
-
-#[derive(Clone)]
-pub(crate) struct Step {
-    pub action: Action,
-    /// The columns that nothing needs afterwards.
-    pub forget: Vec<usize>,
-}
-
-#[derive(Clone)]
-pub(crate) enum Action {
-    Set(Slot, Expr),
-    Throw(Joint),
-    If(Vec<(Expr, Vec<Step>)>, Vec<Step>),
-    Loop(Cycle),
-    Discard,
-    /// Adds a multiple of a value to the sum whose moments are sought.
-    Reward(Expr, i64),
-}
-
-#[derive(Clone)]
-pub(crate) struct Cycle {
-    pub body: Vec<Step>,
-    pub again: Expr,
-    pub kind: LoopKind,
-    pub first_own: Slot,
-    pub span: Span,
-    /// The columns that the loop reads or writes.
-    pub touched: Vec<usize>,
-    /// The columns that the next pass does not need.
-    pub forget: Vec<usize>,
-    /// The columns that the loop only adds to.
-    pub counters: Vec<usize>,
-    pub clock: Option<Clock>,
-    /// The places in the body where a new leg starts.
-    pub legs: Vec<usize>,
-}
-
-/// Which column of a state holds each of a block's variables.
-pub(super) struct Layout {
-    /// Ascending.
-    slots: Vec<Slot>,
-    pools: Vec<Slot>,
-    /// A last column says which moment a row is part of.
-    has_layers: bool,
-}
-
-impl Layout {
-    pub fn width(&self) -> usize {
-        self.slots.len() + usize::from(self.has_layers)
-    }
-
-    /// Whether the weights are chances, which may be rounded, and not parts of moments.
-    pub fn holds_chances(&self) -> bool {
-        !self.has_layers
-    }
-
-    /// `None` for a variable of an outer block.
-    #[inline]
-    pub fn find(&self, slot: Slot) -> Option<usize> {
-        self.slots.binary_search(&slot).ok()
-    }
-
-    pub fn column(&self, slot: Slot) -> usize {
-        self.find(slot).expect("a block has a column for each slot that it writes")
-    }
-
-    pub fn slots(&self) -> &[Slot] {
-        &self.slots
-    }
-
-    pub fn holds_pool(&self, slot: Slot) -> bool {
-        self.pools.contains(&slot)
-    }
-}
-
-impl From<Action> for Step {
-    fn from(action: Action) -> Self {
-        Self { action, forget: Vec::new() }
     }
 }
 

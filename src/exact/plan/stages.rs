@@ -6,9 +6,9 @@
 
 use std::rc::Rc;
 
-use super::group::{Group, read_outside};
-use super::joint::Replaced;
-use super::{Joint, Planner};
+use super::Planner;
+use super::group::{Group, Replaced, read_outside};
+use super::steps::Joint;
 use crate::base::fault::Span;
 use crate::lang::ir::{DieRule, Expr, Kind, Level, Mapper, Part, Pool, Query, Slot, Stmt};
 use crate::lang::passes::rewrite::Rewriter;

@@ -1,6 +1,7 @@
 //! What each pass makes of a program that it is meant for.
 
-use super::{Action, Layout, Planner, Step};
+use super::Planner;
+use super::steps::{Action, Layout, Step};
 use crate::base::meter::Meter;
 use crate::interpret::player::Player;
 use crate::lang::ir::print;

@@ -97,3 +97,15 @@ impl Binomial {
         self.chances[(count - self.first) as usize..].iter().sum()
     }
 }
+
+/// The number of ways to choose `k` of `n`.
+pub(crate) fn choose(n: u64, k: u64) -> UBig {
+    (0..k.min(n - k)).fold(UBig::ONE, |ways, taken| ways * (n - taken) / (taken + 1))
+}
+
+/// The same, paid for.
+pub(crate) fn choices(n: u64, k: u64, meter: &Meter<'_>) -> Result<UBig> {
+    let factors = k.min(n - k) as f64;
+    meter.spend(factors * 2.0 * product_work(factors * words(&n.into()), 1.0))?;
+    Ok(choose(n, k))
+}

@@ -8,7 +8,7 @@ use crate::base::fault::Result;
 use crate::base::fraction::{Fraction, common_divisor};
 use crate::base::meter::Meter;
 use crate::base::weights::list::{Weights, mass, merge};
-use crate::die::faces::Run;
+use crate::die::run::Run;
 use crate::exact::dist::Dist;
 use crate::exact::moments::Moments;
 use crate::exact::sums::convolve;

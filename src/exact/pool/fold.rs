@@ -6,16 +6,16 @@ use dashu_int::UBig;
 use dashu_ratio::RBig;
 use smallvec::smallvec;
 
+use super::binomial;
 use super::handful::handful;
-use super::machine::{Face, Flows, Machine, Node, Reader, ReaderKind, Registers};
+use super::machine::{Face, Flows, Node, Reader, ReaderKind, Registers};
 use super::shape::{Question, Shape};
+use super::sheet::{Fold, Group, Sheet};
 use super::step::Step;
-use super::{binomial, choices};
 use crate::base::cost::{self, GATHER_WORK, bytes, product_work, words};
 use crate::base::fault::Result;
 use crate::base::meter::{Meter, Pace};
-use crate::base::weights::list::{Gather, Weights, mass, merge};
-use crate::base::weights::ordered::OrderedMap;
+use crate::base::weights::list::{Gather, mass, merge};
 use crate::base::weights::series::{Series, width_for};
 use crate::exact::context::Context;
 use crate::exact::dist::either_never;
@@ -27,50 +27,6 @@ use crate::lang::reading::{Pattern, Reading, Score};
 
 /// A rounded fold of n dice has some sqrt(100 n) likely counts for a face, and as many from each.
 const BRANCHES_PER_DIE: f64 = 100.0;
-
-/// Like dice of one source.
-pub(super) struct Group {
-    pub source: usize,
-    /// The register with the number of its dice that are not placed yet.
-    pub left: usize,
-    /// The faces still to come, next last.
-    pub faces: Weights,
-    /// Their weight.
-    pub rest: UBig,
-    /// The dice are drawn from a bag without replacement, and a weight is a number of copies there.
-    pub is_drawn: bool,
-}
-
-impl Group {
-    /// The weight of all the ways for so many dice to show faces of this weight.
-    pub fn ways(&self, weight: &UBig, dice: u64, meter: &Meter<'_>) -> Result<UBig> {
-        if self.is_drawn {
-            let copies = u64::try_from(weight).unwrap_or(u64::MAX);
-            return if dice > copies { Ok(UBig::ZERO) } else { choices(copies, dice, meter) };
-        }
-        let power = meter.raise(weight, dice)?;
-        let length = words(weight) * dice as f64;
-        meter.spend(product_work(length, length))?;
-        Ok(power)
-    }
-}
-
-/// The states of a walk, each with its weights by the value of the machine's exponent.
-pub(super) type Sheet = OrderedMap<Registers, Series>;
-
-pub(super) struct Fold {
-    pub machine: Machine,
-    pub groups: Vec<Group>,
-    /// For each source, the register that gathers its dice of the current face.
-    pub pending: Vec<(usize, usize)>,
-    /// The ways to start: how many dice each group has, and a weight.
-    cases: Vec<(Vec<u64>, UBig)>,
-    pub total: UBig,
-    never: RBig,
-    bound: Vec<(Slot, usize)>,
-    /// The weights are chances in fixed point, and not numbers of ways.
-    pub is_rounded: bool,
-}
 
 /// The joint distribution of the answers to some questions about `pools` and their own dice.
 pub(super) fn fold(

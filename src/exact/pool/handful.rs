@@ -8,9 +8,9 @@ use std::sync::Arc;
 use dashu_int::UBig;
 use dashu_ratio::RBig;
 
+use super::binomial::{choices, choose};
 use super::die::{self, Settled};
 use super::shape::Shape;
-use super::{choices, choose};
 use crate::base::cost::{bytes, product_work, words};
 use crate::base::fault::Result;
 use crate::base::fraction::Fraction;

@@ -10,6 +10,7 @@ mod handful;
 mod machine;
 mod places;
 mod shape;
+mod sheet;
 mod step;
 mod sure_ends;
 mod trimmed;
@@ -17,21 +18,17 @@ mod trimmed;
 use std::cell::RefCell;
 use std::sync::Arc;
 
-use dashu_int::UBig;
-
 pub(super) use places::sum_at_places;
 
 use super::context::Context;
 use super::dist::Dist;
-use super::eval::Evaluator;
+use super::evaluator::Evaluator;
 use super::plan::{Action, Ask, Joint, Step};
 use super::shared::Task;
 use super::table::Table;
-use super::throws::Throws;
-use crate::base::cost::{product_work, words};
+use super::throws::{Counted, Throws};
 use crate::base::error::ErrorKind;
 use crate::base::fault::{Result, overflow};
-use crate::base::meter::Meter;
 use crate::lang::ir::{Expr, Kind, Part, Pool, Query};
 use crate::lang::ops::{self, Compare, Test};
 use crate::lang::pool_op::{Filter, PoolOp};
@@ -65,6 +62,17 @@ impl Evaluator<'_> {
             self.memo.joints.insert(key, &table, table.bytes());
         }
         Ok(table)
+    }
+
+    /// The dice of a pool that rolls none.
+    fn known(&mut self, pool: &Pool) -> Result<Counted> {
+        let question = match self.shape(pool, &|_| false)? {
+            Shape::Known(dice) => return Ok(dice),
+            shape => Question::Throw(shape),
+        };
+        let mut throws = Throws::default();
+        fold::fold(&self.context, &[], &[question], &mut throws, false)?;
+        Ok(throws.get(0).to_vec())
     }
 
     fn throw_jointly(&mut self, joint: &Joint) -> Result<Table> {
@@ -258,16 +266,4 @@ fn as_additive(expr: &Expr) -> Option<(&Score<Expr>, &Pool)> {
     } else {
         None
     }
-}
-
-/// The number of ways to choose `k` of `n`.
-fn choose(n: u64, k: u64) -> UBig {
-    (0..k.min(n - k)).fold(UBig::ONE, |ways, taken| ways * (n - taken) / (taken + 1))
-}
-
-/// The same, paid for.
-fn choices(n: u64, k: u64, meter: &Meter<'_>) -> Result<UBig> {
-    let factors = k.min(n - k) as f64;
-    meter.spend(factors * 2.0 * product_work(factors * words(&n.into()), 1.0))?;
-    Ok(choose(n, k))
 }

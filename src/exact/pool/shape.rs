@@ -2,12 +2,11 @@
 
 use std::sync::Arc;
 
-use super::fold::fold;
 use crate::base::cost::{OVERHEAD, bytes};
 use crate::base::fault::Result;
 use crate::exact::dist::Dist;
-use crate::exact::eval::Evaluator;
-use crate::exact::throws::{self, Counted, Throws};
+use crate::exact::evaluator::Evaluator;
+use crate::exact::throws::{self, Counted};
 use crate::interpret::sorted;
 use crate::lang::ir::{Expr, Pool, Query, Slot};
 use crate::lang::ops;
@@ -127,17 +126,6 @@ impl Evaluator<'_> {
                 pools.iter().map(|pool| self.shape(pool, is_bound)).collect::<Result<_>>()?,
             ),
         })
-    }
-
-    /// The dice of a pool that rolls none.
-    fn known(&mut self, pool: &Pool) -> Result<Counted> {
-        let question = match self.shape(pool, &|_| false)? {
-            Shape::Known(dice) => return Ok(dice),
-            shape => Question::Throw(shape),
-        };
-        let mut throws = Throws::default();
-        fold(&self.context, &[], &[question], &mut throws, false)?;
-        Ok(throws.get(0).to_vec())
     }
 
     /// Dice or an `of`, with this count instead of its own.

@@ -8,8 +8,8 @@ use rustc_hash::FxHashMap;
 use smallvec::smallvec;
 
 use super::binomial::{self, Binomial};
-use super::fold::{Fold, Group, Sheet};
 use super::machine::{Face, Flows, Registers};
+use super::sheet::{Fold, Group, Sheet};
 use crate::base::cost::{bytes, product_work, words};
 use crate::base::fault::Result;
 use crate::base::meter::Meter;

@@ -7,7 +7,7 @@
 use dashu_int::UBig;
 use dashu_ratio::RBig;
 
-use super::choose;
+use super::binomial::choose;
 use super::handful::raised;
 use super::shape::Shape;
 use crate::base::cost::{bytes, product_work, words};

@@ -1,8 +1,8 @@
 //! Calls of `def`s and of the built-in functions.
 
 use super::Checker;
+use super::names::wrong_arguments;
 use super::pools::mixed_pool;
-use super::recipe::wrong_arguments;
 use super::typed::{Checked, CheckedPool, Type};
 use crate::base::fault::{Fault, Result, Span};
 use crate::lang::built_ins::{BUILT_INS, BuiltIn, Form, Made, Needs, Special};

@@ -2,12 +2,14 @@
 
 mod call;
 mod choose;
+mod convert;
 mod dice;
 mod expr;
 mod filter;
 mod forever;
 mod given;
 mod loops;
+mod names;
 mod options;
 mod pools;
 pub(crate) mod recipe;
@@ -20,6 +22,7 @@ use indexmap::{IndexMap, IndexSet};
 use rustc_hash::{FxBuildHasher, FxHashMap, FxHashSet};
 
 pub(crate) use choose::no_such_player;
+pub(crate) use recipe::{Input, Setting};
 
 use super::compiled::{Compiled, Goal, Output, Variable};
 use super::ir::{self, MAX_DEPTH, Slot};
@@ -28,27 +31,11 @@ use super::syntax::ast::{Script, Statement};
 use crate::base::error::ErrorKind;
 use crate::base::fault::{Fault, Result, Span};
 use recipe::Recipes;
-use typed::{Checked, Type};
-use variables::PoolVariable;
+use typed::{Checked, PoolVariable, Type};
 
 pub(crate) const MOST_NODES: u64 = 10_000_000;
 /// How often a program is checked again, to find out which of its empty pools hold texts.
 const MOST_GUESSES: usize = 8;
-
-pub(crate) struct Setting<'a> {
-    pub name: &'a str,
-    pub script: Script,
-}
-
-/// What the checker is given.
-#[derive(Clone, Copy)]
-pub(crate) struct Input<'a> {
-    pub script: &'a Script,
-    pub settings: &'a [Setting<'a>],
-    pub sources: &'a Sources,
-    /// How large the program may be, once its `def`s are expanded.
-    pub most_nodes: u64,
-}
 
 pub(crate) fn check(input: Input<'_>) -> Result<Compiled> {
     let script = input.script;

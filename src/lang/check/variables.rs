@@ -1,20 +1,12 @@
 //! Declaring variables, and assigning to them.
 
-use super::typed::{Checked, CheckedPool, Size, Type};
+use super::typed::{Checked, CheckedPool, PoolVariable, Size, Type};
 use super::{Binding, Checker};
 use crate::base::fault::{Fault, Result, Site, Span};
 use crate::lang::compiled::Variable;
 use crate::lang::ir::{Expr, Pool, Slot, Stmt};
 use crate::lang::ops::Binary;
 use crate::lang::syntax::ast::{Ast, Declaration, Holder, Syntax};
-
-#[derive(Clone, Copy)]
-pub(crate) struct PoolVariable {
-    pub slot: Slot,
-    pub is_text: bool,
-    /// That of the block which declares it.
-    nesting: usize,
-}
 
 impl<'a> Checker<'a> {
     pub(super) fn declaration(

@@ -14,8 +14,7 @@ use super::options::{Format, Options};
 use crate::base::error::Error;
 use crate::base::value::Value;
 use crate::fairness::log::Log;
-use crate::fairness::order::Warning;
-use crate::fairness::report::{FaceReport, Report, Verdict};
+use crate::fairness::report::{FaceReport, Report};
 
 /// Writes the verdict on the dice of a log, and how it was read; CSV leaves out the second. Tables
 /// have details only for the suspect dice, and no method, unless [`Options::all_rows`] is set.
@@ -49,20 +48,6 @@ pub fn chart_check(reports: &[Report]) -> Result<String, Error> {
         [only] => svg::draw(&[figure(only)]),
         _ => overview_svg::draw(reports),
     }
-}
-
-/// The dice that deserve their details, the most suspect first. A lone die always does.
-pub(super) fn suspects(reports: &[Report], most: usize) -> Vec<&Report> {
-    let is_suspect = |report: &&Report| {
-        let is_unfair = report.is_biased() && report.verdict != Verdict::Within;
-        let has_odd_order =
-            !report.warnings.is_empty() && !report.warnings.contains(&Warning::Sorted);
-        reports.len() == 1 || is_unfair || has_odd_order
-    };
-    let mut suspects: Vec<&Report> = reports.iter().filter(is_suspect).collect();
-    suspects.sort_by(|a, b| a.p_value.total_cmp(&b.p_value));
-    suspects.truncate(most);
-    suspects
 }
 
 pub(super) fn figure(report: &Report) -> Figure {

@@ -1,11 +1,11 @@
 //! The page of a check.
 
-use super::suspects;
 use super::words::{self, p_text, passing_share, warning_name};
 use crate::base::hint::{Change, Hint};
 use crate::base::words::grouped;
 use crate::fairness::log::Log;
-use crate::fairness::report::Report;
+use crate::fairness::order::Warning;
+use crate::fairness::report::{Report, Verdict};
 use crate::report::document::{Block, Page, Table};
 use crate::report::numbers::percent;
 use crate::report::text::{self, shorten};
@@ -124,4 +124,18 @@ fn faces(report: &Report) -> Table {
         table.bar(face.count as f64);
     }
     table.without_empty_columns()
+}
+
+/// The dice that deserve their details, the most suspect first. A lone die always does.
+pub(crate) fn suspects(reports: &[Report], most: usize) -> Vec<&Report> {
+    let is_suspect = |report: &&Report| {
+        let is_unfair = report.is_biased() && report.verdict != Verdict::Within;
+        let has_odd_order =
+            !report.warnings.is_empty() && !report.warnings.contains(&Warning::Sorted);
+        reports.len() == 1 || is_unfair || has_odd_order
+    };
+    let mut suspects: Vec<&Report> = reports.iter().filter(is_suspect).collect();
+    suspects.sort_by(|a, b| a.p_value.total_cmp(&b.p_value));
+    suspects.truncate(most);
+    suspects
 }

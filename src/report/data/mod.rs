@@ -45,7 +45,7 @@ pub fn results(results: &Results, options: &Options) -> Json {
 
 /// How a log was read, and the verdicts. Unless `all` is set, only suspect dice get their details.
 pub fn check(log: &Log, reports: &[Report], all: bool) -> Json {
-    let mut shown = check::suspects(reports, MOST_DICE);
+    let mut shown = check::tables::suspects(reports, MOST_DICE);
     if all {
         let others =
             reports.iter().filter(|report| !shown.iter().any(|it| std::ptr::eq(*it, *report)));

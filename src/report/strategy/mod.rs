@@ -12,11 +12,9 @@ use std::io::{self, Write};
 
 pub use round::RoundWriter;
 
-use super::numbers::{percent, rounded, rounded_percent};
 use super::options::{Format, Options};
 use crate::base::error::{Error, ErrorKind};
 use crate::best_play::Advice;
-use crate::lang::compiled::Output;
 use crate::study::Strategies;
 
 /// Writes the value of best play, and then the advice. If that is for [some
@@ -53,16 +51,4 @@ pub fn chart_strategy(advice: &[Advice]) -> Result<String, Error> {
         return Err(Error::plain(ErrorKind::Invalid, message).with_help("fix fewer variables"));
     }
     map_svg::draw(&maps)
-}
-
-/// The mean of a goal, or a difference of two. For a question it is a chance.
-pub(super) fn amount(goal: &Output, value: f64, options: &Options) -> String {
-    let decimals = options.decimals_or(4);
-    let is_tiny = |least: f64| value != 0.0 && value.abs() < least && options.digits.is_none();
-    match goal.is_yes_no() {
-        true if is_tiny(1e-6) => percent(value),
-        true => rounded_percent(value, decimals) + "%",
-        false if is_tiny(1e-4) => format!("{value:.1e}"),
-        false => rounded(value, decimals),
-    }
 }

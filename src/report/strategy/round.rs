@@ -4,7 +4,7 @@ use std::io::{self, Write};
 
 use unicode_width::UnicodeWidthStr;
 
-use super::amount;
+use super::tables::amount;
 use crate::base::value::Value;
 use crate::best_play::{Decision, Position, Round, Strategy};
 use crate::interpret::trace::Event;

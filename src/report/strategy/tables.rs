@@ -1,14 +1,14 @@
 //! Lays out the page of a strategy.
 
 use super::rules::{Rules, Run};
-use super::{amount, scope};
+use super::scope;
 use crate::base::hint::{Change, Hint};
 use crate::base::value::Value;
 use crate::best_play::scope::Scope;
 use crate::best_play::{Advice, Strategy};
 use crate::lang::compiled::Output;
 use crate::report::document::{Block, Page, Table};
-use crate::report::numbers::counted;
+use crate::report::numbers::{counted, percent, rounded, rounded_percent};
 use crate::report::options::Options;
 use crate::report::{labels, text};
 use crate::study::Strategies;
@@ -190,5 +190,17 @@ fn add_options(page: &mut Page, strategy: &Strategy, advice: &Advice, options: &
                 Hint::new("to see all", [Change::AllRows]),
             ));
         }
+    }
+}
+
+/// The mean of a goal, or a difference of two. For a question it is a chance.
+pub(super) fn amount(goal: &Output, value: f64, options: &Options) -> String {
+    let decimals = options.decimals_or(4);
+    let is_tiny = |least: f64| value != 0.0 && value.abs() < least && options.digits.is_none();
+    match goal.is_yes_no() {
+        true if is_tiny(1e-6) => percent(value),
+        true => rounded_percent(value, decimals) + "%",
+        false if is_tiny(1e-4) => format!("{value:.1e}"),
+        false => rounded(value, decimals),
     }
 }

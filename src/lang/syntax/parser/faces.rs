@@ -7,7 +7,8 @@ use dashu_int::{IBig, UBig};
 
 use super::Parser;
 use crate::base::fault::{Fault, Result, Span};
-use crate::die::faces::{Faces, Run};
+use crate::die::faces::Faces;
+use crate::die::run::Run;
 use crate::die::weight::{MAX_DIGITS, Weight};
 use crate::lang::syntax::ast::Die;
 
