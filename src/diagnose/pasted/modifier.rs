@@ -1,15 +1,8 @@
 //! Splits the modifiers of a term as a reader would, without yet saying what they do.
 
 use super::reader::{Reader, Reading};
+use crate::lang::syntax::modifiers::{Tool, spellings_of};
 use crate::lang::syntax::scanner::Scanner;
-
-// In each list, longer spellings come before the ones that they start with.
-const FOUNDRY: &str = "rr r xo x kh kl k dh dl df d min max cs cf sf ms even odd";
-const ROLL20: &str = "ro r !! !p ! kh kl k dh dl d f cs cf sa sd s";
-const AVRAE: &str = "rr ro ra e kh kl k ph pl p mi ma";
-const DICE_MAIDEN: &str = "ie ir e r kl k d t f";
-const LENIENT: &str = "ro rr r !! !p !o ! xo x e min mi max ma kh kl k dh dl df d ph pl t f cs cf \
-                       sa sd s";
 
 /// The words that take a plain number, or nothing, but never a comparison.
 const WITHOUT_TEST: &str = "kh kl dh dl d ph pl min mi max ma sa sd s even odd";
@@ -67,7 +60,9 @@ fn read_dice_maidens<'a>(scan: &mut Scanner<'a>, reading: &mut Reading) -> Vec<W
         let mut next = *scan;
         let is_spaced = !next.take_while(|c| c == ' ').is_empty();
         let start = next.here();
-        let Some(word) = DICE_MAIDEN.split(' ').find(|word| next.eat(word)) else { return all };
+        let Some(word) = spellings_of(Tool::DiceMaiden).find(|word| next.eat(word)) else {
+            return all;
+        };
         let number = next.digits().parse().ok();
         let is_bare_explosion = has("e ie", word) && next.peek_word().is_empty();
         if number.is_none() && !is_bare_explosion {
@@ -84,12 +79,15 @@ fn read_dice_maidens<'a>(scan: &mut Scanner<'a>, reading: &mut Reading) -> Vec<W
 }
 
 fn next_word(mut scan: Scanner<'_>, reader: Reader) -> Option<&'static str> {
-    let words = match reader {
-        Reader::Foundry => FOUNDRY,
-        Reader::Roll20 => ROLL20,
-        Reader::Avrae => return AVRAE.split(' ').find(|word| scan.rest().starts_with(word)),
-        Reader::Guess { .. } | Reader::DiceMaiden => LENIENT,
-    };
+    let mut words = spellings_of(match reader {
+        Reader::Foundry => Tool::Foundry,
+        Reader::Roll20 => Tool::Roll20,
+        Reader::Avrae => Tool::Avrae,
+        Reader::Guess { .. } | Reader::DiceMaiden => Tool::Guess,
+    });
+    if reader == Reader::Avrae {
+        return words.find(|word| scan.rest().starts_with(word));
+    }
     if reader.is_lenient() && (scan.sees("!ph") || scan.sees("!pl")) {
         return Some("!");
     }
@@ -98,7 +96,7 @@ fn next_word(mut scan: Scanner<'_>, reader: Reader) -> Option<&'static str> {
         scan.advance(1);
         return (read_test(&mut scan).is_some() && at_word(scan)).then_some("!");
     }
-    if let Some(word) = words.split(' ').find(|word| scan.sees(word)) {
+    if let Some(word) = words.find(|word| scan.sees(word)) {
         return Some(word);
     }
     let (sign, _) = read_test(&mut scan)?;

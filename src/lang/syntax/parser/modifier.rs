@@ -3,57 +3,14 @@
 use super::Parser;
 use crate::base::fault::{Fault, Result, Span};
 use crate::lang::ops::{Compare, Test};
-use crate::lang::syntax::ast::{Ast, Modifier, Selection, Stage, Syntax};
+use crate::lang::syntax::ast::{Ast, Modifier, Stage, Syntax};
+use crate::lang::syntax::modifiers::{Word, our_words};
 use crate::lang::syntax::scanner::{Scanner, too_large};
 use crate::lang::throw::Explosion;
 
-#[derive(Clone, Copy)]
-enum Word {
-    RerollOnce,
-    Reroll,
-    Explode(Explosion),
-    Min,
-    Max,
-    Select(Selection),
-    Success,
-    Failure,
-    /// `r`, which tools disagree on.
-    EitherReroll,
-    /// `cs`, which counts successes in Foundry and only highlights them in Roll20.
-    CountSuccesses,
-}
-
-/// Longer spellings come before the ones that they start with.
-const WORDS: [(&str, Word); 24] = [
-    ("ro", Word::RerollOnce),
-    ("rr", Word::Reroll),
-    ("r", Word::EitherReroll),
-    ("!!", Word::Explode(Explosion::Compound)),
-    ("!p", Word::Explode(Explosion::Penetrate)),
-    ("!o", Word::Explode(Explosion::Once)),
-    ("!", Word::Explode(Explosion::Add)),
-    ("xo", Word::Explode(Explosion::Once)),
-    ("x", Word::Explode(Explosion::Add)),
-    ("e", Word::Explode(Explosion::Add)),
-    ("min", Word::Min),
-    ("mi", Word::Min),
-    ("max", Word::Max),
-    ("ma", Word::Max),
-    ("kh", Word::Select(Selection::KeepHighest)),
-    ("kl", Word::Select(Selection::KeepLowest)),
-    ("k", Word::Select(Selection::KeepHighest)),
-    ("dh", Word::Select(Selection::DropHighest)),
-    ("dl", Word::Select(Selection::DropLowest)),
-    ("d", Word::Select(Selection::DropLowest)),
-    ("ph", Word::Select(Selection::DropHighest)),
-    ("pl", Word::Select(Selection::DropLowest)),
-    ("t", Word::Success),
-    ("f", Word::Failure),
-];
-
 /// Whether the next word is spelled like a modifier, such as `kh3`.
 pub(super) fn looks_like_one(mut scan: Scanner<'_>) -> bool {
-    let is_known = scan.eat("cs") || WORDS.iter().any(|(spelling, _)| scan.eat(spelling));
+    let is_known = our_words().any(|(spelling, _)| scan.eat(spelling));
     is_known && !scan.peek().is_some_and(char::is_alphabetic)
 }
 
@@ -102,8 +59,7 @@ impl Parser<'_> {
         if self.scan.sees("!ph") || self.scan.sees("!pl") {
             return Ok(Some(("!", Word::Explode(Explosion::Add))));
         }
-        let mut words = WORDS.into_iter().chain([("cs", Word::CountSuccesses)]);
-        match words.find(|(spelling, _)| self.scan.sees(spelling)) {
+        match our_words().find(|(spelling, _)| self.scan.sees(spelling)) {
             None if self.scan.peek().is_some_and(char::is_alphabetic) => {
                 Err(self.scan.expected("a modifier").otherwise(
                     "the modifiers are ro, rr, !, !!, !p, !o, min, max, kh, kl, dh, dl, t and f",
