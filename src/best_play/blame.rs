@@ -9,11 +9,9 @@ use super::positions::Positions;
 use crate::base::fault::{Fault, overflow};
 use crate::base::meter::Meter;
 use crate::base::words::listed;
+use crate::interpret::spread::{MANY_STATES, Spread, widest};
 use crate::markov::decide::{Failure, Mover, Solution};
 
-/// With fewer positions than this, the cost lies in single steps.
-const MANY_POSITIONS: usize = 1000;
-const SAMPLED_POSITIONS: usize = 100_000;
 const MOST_VARIABLES: usize = 4;
 const CAP: &str = "even bad options are followed, so cap what can grow, as in \
     `choose move in {\"hold\", \"roll\"} where move == \"hold\" or turn < 1000`";
@@ -79,7 +77,7 @@ impl Scene<'_> {
         let sites = 0..self.code.sites.len() as u32;
         let site = sites.max_by_key(|&site| self.positions.at(site).len()).unwrap_or_default();
         let nodes = self.positions.at(site);
-        if nodes.len() < MANY_POSITIONS {
+        if nodes.len() < MANY_STATES {
             let at = fault.span().unwrap_or(self.code.program.span);
             return meter.with_larger_budget(
                 Fault::limit("a step of this game has too many outcomes or options for the budget")
@@ -87,23 +85,14 @@ impl Scene<'_> {
                     .help("use fewer dice, or keep just a count of them"),
             );
         }
-        let sample = nodes.clone().step_by(nodes.len() / SAMPLED_POSITIONS + 1);
-        let mut ranges = Vec::new();
-        for (place, column) in self.code.columns(site).iter().enumerate() {
-            let values: FxHashSet<i64> =
-                sample.clone().map(|it| self.positions.key(it)[place]).collect();
-            let (name, low, high) = (&column.name, values.iter().min(), values.iter().max());
-            let range = match low.zip(high) {
-                Some((low, high)) if !column.is_pool && !column.is_text => {
-                    format!("from {low} to {high}")
-                }
-                _ => format!("in {} ways", values.len()),
-            };
-            ranges.push((values.len(), format!("`{name}` {range}")));
-        }
-        ranges.sort_by_key(|(values, _)| std::cmp::Reverse(*values));
-        let varying = ranges.iter().filter(|(values, _)| *values > 1).take(MOST_VARIABLES);
-        let ranges = listed(&varying.map(|(_, range)| range).collect::<Vec<_>>());
+        let (columns, nodes) = (self.code.columns(site), nodes.collect::<Vec<u32>>());
+        let key = |place: usize| Some(self.positions.key(nodes[place]));
+        let range = |Spread { column, values, low, high }: &Spread| match &columns[*column] {
+            it if it.is_pool || it.is_text => format!("`{}` in {values} ways", it.name),
+            it => format!("`{}` from {low} to {high}", it.name),
+        };
+        let spreads = widest(0..nodes.len(), key, columns.len(), |_, value| value);
+        let ranges = listed(&spreads.iter().take(MOST_VARIABLES).map(range).collect::<Vec<_>>());
         let found = self.positions.len();
         let message = format!(
             "this game has too many positions for the budget: {found} so far, with {ranges}"

@@ -7,18 +7,18 @@ use std::sync::{Arc, PoisonError, RwLock, RwLockReadGuard};
 use indexmap::IndexSet;
 use rustc_hash::FxBuildHasher;
 
-type All = IndexSet<Arc<[i64]>, FxBuildHasher>;
+use crate::interpret::pool_store::PoolStore;
 
 #[derive(Default)]
-pub(crate) struct Pools(RwLock<All>);
+pub(crate) struct Pools(RwLock<PoolStore<i64>>);
 
 impl Pools {
-    fn read(&self) -> RwLockReadGuard<'_, All> {
+    fn read(&self) -> RwLockReadGuard<'_, PoolStore<i64>> {
         self.0.read().unwrap_or_else(PoisonError::into_inner)
     }
 
     pub fn find(&self, sorted: &[i64]) -> Option<i64> {
-        self.read().get_index_of(sorted).map(|number| number as i64)
+        self.read().find(sorted)
     }
 
     /// The pool's number, and whether it is new.
@@ -26,12 +26,10 @@ impl Pools {
         if let Some(number) = self.find(sorted) {
             return (number, false);
         }
-        let mut all = self.0.write().unwrap_or_else(PoisonError::into_inner);
-        let (number, is_new) = all.insert_full(sorted.into());
-        (number as i64, is_new)
+        self.0.write().unwrap_or_else(PoisonError::into_inner).number(sorted)
     }
 
     pub fn dice(&self, number: i64) -> Arc<[i64]> {
-        self.read().get_index(number as usize).cloned().unwrap_or_default()
+        self.read().get(number).cloned().unwrap_or_default()
     }
 }

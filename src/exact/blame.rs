@@ -9,11 +9,9 @@ use super::throws;
 use crate::base::fault::Fault;
 use crate::base::hint::Change;
 use crate::interpret::limits::{RUNAWAY, grows_for_ever};
+use crate::interpret::spread::{MANY_STATES, Spread, widest};
 use crate::markov::Status;
 
-/// With fewer nodes than this, the cost lies inside the passes.
-const MANY_NODES: usize = 1000;
-const SAMPLED_NODES: usize = 100_000;
 const MOST_COLUMNS: usize = 1000;
 
 /// The values that one variable has taken.
@@ -61,7 +59,7 @@ pub(super) fn too_many_states(
 ) -> Fault {
     let nodes = graph.chain.len();
     let variables = variables(graph, layout, nodes);
-    let Some(widest) = variables.first().filter(|_| nodes >= MANY_NODES) else { return fault };
+    let Some(widest) = variables.first().filter(|_| nodes >= MANY_STATES) else { return fault };
     let start = measure(graph, widest.is_pool, start[widest.column]);
     let fault = if widest.farthest() > start.unsigned_abs().saturating_mul(2) {
         let (name, range) = (widest.label(), widest.range());
@@ -80,7 +78,7 @@ pub(super) fn too_many_states(
 pub(super) fn endless_states(fault: Fault, graph: &Graph<'_, '_>, layout: &Layout) -> Fault {
     let (nodes, meter) = (graph.chain.len(), graph.evaluator.meter);
     let (all, earlier) = (variables(graph, layout, nodes), variables(graph, layout, nodes / 2));
-    if nodes < MANY_NODES || all.is_empty() {
+    if nodes < MANY_STATES || all.is_empty() {
         return fault;
     }
     let has_widened = |now: &&Variable<'_>| {
@@ -125,22 +123,21 @@ fn too_large(nodes: usize, variables: &[Variable<'_>]) -> Fault {
 
 /// The variables that vary among the first nodes, those with the most values first.
 fn variables<'a>(graph: &Graph<'_, 'a>, layout: &Layout, nodes: usize) -> Vec<Variable<'a>> {
-    let sample = (0..nodes).step_by(nodes / SAMPLED_NODES + 1);
-    let playing = sample.filter(|&node| graph.chain.status(node) != Status::Ended);
-    let states: Vec<&State> = playing.filter_map(|node| graph.state(node)).collect();
-    let mut variables = Vec::new();
-    for (column, &slot) in layout.slots().iter().enumerate().take(MOST_COLUMNS) {
-        let values: FxHashSet<i64> = states.iter().map(|state| state[column]).collect();
-        let is_pool = layout.holds_pool(slot);
-        let name = graph.evaluator.program.variables.get(slot).and_then(|it| it.name.as_deref());
-        let measures = || values.iter().map(|&value| measure(graph, is_pool, value));
-        if let (Some(low), Some(high)) = (measures().min(), measures().max()) {
-            variables.push(Variable { name, column, values: values.len(), low, high, is_pool });
-        }
-    }
-    variables.retain(|variable| variable.values > 1);
-    variables.sort_by_key(|variable| std::cmp::Reverse(variable.values));
-    variables
+    let state = |node| {
+        let is_playing = graph.chain.status(node) != Status::Ended;
+        graph.state(node).filter(|_| is_playing).map(|state| &state[..])
+    };
+    let (slots, names) = (layout.slots(), &graph.evaluator.program.variables);
+    let is_pool = |column: usize| layout.holds_pool(slots[column]);
+    let measure = |column, value| measure(graph, is_pool(column), value);
+    let variable = |Spread { column, values, low, high }| {
+        let name = names.get(slots[column]).and_then(|it| it.name.as_deref());
+        Variable { name, column, values, low, high, is_pool: is_pool(column) }
+    };
+    widest(0..nodes, state, slots.len().min(MOST_COLUMNS), measure)
+        .into_iter()
+        .map(variable)
+        .collect()
 }
 
 /// A number itself, or the size of a pool.

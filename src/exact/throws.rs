@@ -5,31 +5,22 @@ use rustc_hash::FxBuildHasher;
 
 use crate::base::fault::Result;
 use crate::base::meter::Meter;
+use crate::interpret::pool_store::PoolStore;
 
 /// Faces in ascending order, each with the number of dice that show it.
 pub(super) type Counted = Vec<(i64, u64)>;
 
-const BYTES_PER_THROW: f64 = 64.0;
-
 #[derive(Default)]
-pub(super) struct Throws {
-    all: IndexSet<Counted, FxBuildHasher>,
-    bytes: f64,
-}
+pub(super) struct Throws(PoolStore<(i64, u64)>);
 
 impl Throws {
     pub fn number(&mut self, throw: Counted, meter: &Meter<'_>) -> Result<i64> {
-        let bytes = BYTES_PER_THROW + size_of_val(&throw[..]) as f64;
-        let (number, is_new) = self.all.insert_full(throw);
-        if is_new {
-            self.bytes += bytes;
-            meter.fit(self.bytes)?;
-        }
-        Ok(number as i64)
+        let (number, _) = self.0.number(&throw);
+        meter.fit(self.0.bytes).map(|()| number)
     }
 
     pub fn get(&self, number: i64) -> &[(i64, u64)] {
-        self.all.get_index(number as usize).map_or(&[], Vec::as_slice)
+        self.0.get(number).map_or(&[], |throw| throw)
     }
 }
 

@@ -2,6 +2,8 @@
 
 pub(crate) mod limits;
 pub(crate) mod player;
+pub(crate) mod pool_store;
 pub(crate) mod sorted;
+pub(crate) mod spread;
 pub(crate) mod start;
 pub(crate) mod trace;

@@ -1,10 +1,9 @@
 //! Finds the variable that only counts a loop's passes up to a limit, as `repeat n` has.
 
-use super::linear::Usage;
 use super::steps::{Action, Clock, Cycle};
 use crate::lang::ir::{Expr, Kind};
 use crate::lang::ops::Binary;
-use crate::lang::passes::additions::addition;
+use crate::lang::passes::additions::{Usage, addition};
 
 impl Clock {
     /// `usage` is that of the whole loop.

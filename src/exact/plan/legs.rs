@@ -3,9 +3,9 @@
 //! If one side of a duel has 9 ways to strike and the other 12, a pass has 108 ways to go. With a
 //! node of the chain between the blows, it has 21.
 
-use super::linear::Usage;
 use super::steps::{Action, Cycle, Step};
 use crate::lang::ir::Expr;
+use crate::lang::passes::additions::Usage;
 
 /// The places of the steps that start a new leg. Dice are rolled before and after each, and no
 /// variable of the pass's own is alive there, so it has about as many states as the loop's top.

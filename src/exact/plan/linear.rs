@@ -1,22 +1,12 @@
-//! Finds variables that are only ever added to.
+//! How steps use their variables, and those that a value only adds up, as rewards.
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::steps::{Action, Cycle, Step};
 use crate::base::weights::ordered::OrderedMap;
 use crate::lang::ir::{Expr, Slot};
-use crate::lang::passes::additions::slope;
+use crate::lang::passes::additions::{Usage, slope};
 use crate::lang::passes::rewrite::zeroed;
-
-/// How some steps treat each variable.
-#[derive(Default)]
-pub(super) struct Usage {
-    /// Read other than to add to it.
-    pub read: FxHashSet<Slot>,
-    pub added_to: FxHashSet<Slot>,
-    /// How often it is set other than by adding.
-    pub set: FxHashMap<Slot, usize>,
-}
 
 impl Usage {
     pub fn of(steps: &[Step]) -> Self {
@@ -27,14 +17,7 @@ impl Usage {
 
     pub fn add(&mut self, action: &Action) {
         match action {
-            Action::Set(slot, value) if value.reads(*slot) && slope(value, *slot) == Some(1) => {
-                self.added_to.insert(*slot);
-                self.read.extend(value.facts.reads.iter().filter(|other| *other != slot));
-            }
-            Action::Set(slot, value) => {
-                *self.set.entry(*slot).or_default() += 1;
-                self.read.extend(&value.facts.reads);
-            }
+            Action::Set(slot, value) => self.add_assignment(*slot, value),
             Action::Throw(joint) => {
                 for ask in joint.new_asks() {
                     *self.set.entry(ask.slot).or_default() += 1;
@@ -55,14 +38,6 @@ impl Usage {
             Action::Discard => {}
             Action::Reward(value, _) => self.read.extend(&value.facts.reads),
         }
-    }
-
-    pub fn written(&self) -> impl Iterator<Item = Slot> {
-        self.added_to.iter().chain(self.set.keys()).copied()
-    }
-
-    pub fn touched(&self) -> impl Iterator<Item = Slot> {
-        self.written().chain(self.read.iter().copied())
     }
 }
 

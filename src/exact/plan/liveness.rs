@@ -3,9 +3,9 @@
 use rustc_hash::FxHashSet;
 
 use super::legs;
-use super::linear::Usage;
 use super::steps::{Action, Clock, Cycle, Layout, Step};
 use crate::lang::ir::{Expr, LoopKind, Slot};
+use crate::lang::passes::additions::Usage;
 
 /// Fills in what each step forgets and each loop counts. `value` is evaluated after the steps, and
 /// without one they are rewards.
@@ -62,8 +62,8 @@ fn walk_loop(cycle: &mut Cycle, usage: &Usage, live: &mut FxHashSet<Slot>, layou
     if cycle.kind == LoopKind::Forever {
         return;
     }
-    let counts = |slot: &Slot| !usage.read.contains(slot) && !usage.set.contains_key(slot);
-    cycle.counters = columns(usage.added_to.iter().copied().filter(counts), layout);
+    let counters = usage.added_to.iter().copied().filter(|&slot| usage.only_adds_to(slot));
+    cycle.counters = columns(counters, layout);
     cycle.clock = Clock::of(cycle, usage);
     cycle.legs = legs::starts(cycle);
 }

@@ -1,6 +1,6 @@
 //! Arranges a block so that its table of states stays small.
 //!
-//! 1. `prune` drops what the value does not need, and `classes` merges faces that it cannot tell apart.
+//! 1. `prune` drops what the value does not need, and `merge_faces` joins faces that it cannot tell apart.
 //! 2. `fuse` turns many additions to a variable into one sum of dice.
 //! 3. `sink` moves a roll that is used once to where it is used.
 //! 4. `joint` replaces a bound pool by the few numbers that are read from it, if need be in `stages`.
@@ -8,10 +8,8 @@
 //! 6. `liveness` says when a variable can be forgotten, and which ones a loop only counts in.
 //! 7. `clock` finds the variable that limits a loop's passes, and `legs` cuts a wide pass in parts.
 
-mod classes;
 mod clock;
 mod floor;
-mod fuse;
 mod group;
 mod joint;
 mod legs;
@@ -19,7 +17,7 @@ mod linear;
 mod liveness;
 mod sink;
 mod stages;
-mod steps;
+pub(crate) mod steps;
 #[cfg(test)]
 mod tests;
 
@@ -34,6 +32,9 @@ use crate::interpret::player::Player;
 use crate::lang::compiled::Compiled;
 use crate::lang::ir::{Expr, Kind, LoopKind, Slot, Stmt};
 use crate::lang::passes::additions::slope;
+use crate::lang::passes::fuse::fuse;
+use crate::lang::passes::fuse::{fuse, near_the_limit};
+use crate::lang::passes::merge_faces::merge_faces;
 use crate::lang::passes::prune::prune;
 
 /// Longer lists of statements are run as they are, since arranging them takes quadratic time.
@@ -97,7 +98,7 @@ pub(super) struct Planner<'a> {
 impl<'a> Planner<'a> {
     pub fn new(program: &'a Compiled, meter: &'a Meter<'a>, player: Player<'a>) -> Self {
         let dummy = program.variables.len();
-        let large = fuse::near_the_limit(&program.body);
+        let large = near_the_limit(&program.body);
         Self { program, meter, player, dummy, slots: dummy + 1, large }
     }
 
@@ -130,8 +131,8 @@ impl<'a> Planner<'a> {
         self.meter.spend(2.0 * cost::PLAN_NODE * f64::from(block.facts.size))?;
         let mut value = value.clone();
         let mut stmts = prune(stmts, &value, self.dummy, &|_| true, self.meter)?;
-        classes::merge_faces(&mut stmts, &value, &|slot| self.is_mutable(slot));
-        let stmts = self.sink(fuse::fuse(stmts, &self.large), &mut value)?;
+        merge_faces(&mut stmts, &value, &|slot| self.is_mutable(slot));
+        let stmts = self.sink(fuse(stmts, &self.large), &mut value)?;
         let mut steps = self.lower(stmts, &mut value)?;
         floor::add_floors(&mut steps, &value);
         let rewards = linear::as_rewards(&steps, &value).and_then(|mut steps| {

@@ -92,14 +92,14 @@ impl Joint {
 }
 
 #[derive(Clone)]
-pub(in crate::exact) struct Step {
+pub(crate) struct Step {
     pub action: Action,
     /// The columns that nothing needs afterwards.
     pub forget: Vec<usize>,
 }
 
 #[derive(Clone)]
-pub(in crate::exact) enum Action {
+pub(crate) enum Action {
     Set(Slot, Expr),
     Throw(Joint),
     If(Vec<(Expr, Vec<Step>)>, Vec<Step>),
@@ -110,7 +110,7 @@ pub(in crate::exact) enum Action {
 }
 
 #[derive(Clone)]
-pub(in crate::exact) struct Cycle {
+pub(crate) struct Cycle {
     pub body: Vec<Step>,
     pub again: Expr,
     pub kind: LoopKind,

@@ -1,6 +1,10 @@
 //! Finds variables that are only ever added to.
 
-use crate::lang::ir::{Expr, Kind, Slot};
+use rustc_hash::{FxHashMap, FxHashSet};
+
+use crate::base::weights::ordered::OrderedMap;
+use crate::exact::plan::steps::{Action, Cycle, Step};
+use crate::lang::ir::{Expr, Kind, Slot, Stmt};
 use crate::lang::ops::{Binary, Unary};
 
 /// The number c, if `expr` is c times `slot` plus something that does not depend on it.
@@ -56,4 +60,57 @@ pub(crate) fn addition(slot: Slot, value: &Expr) -> Option<(Binary, &Expr)> {
     let [(op, amount)] = &rest[..] else { return None };
     (first.kind == Kind::Var(slot) && op.is_additive() && !amount.reads(slot))
         .then_some((*op, amount))
+}
+
+/// How some code treats each variable.
+#[derive(Default)]
+pub(crate) struct Usage {
+    /// Read other than to add to it.
+    pub read: FxHashSet<Slot>,
+    pub added_to: FxHashSet<Slot>,
+    /// How often it is set other than by adding.
+    pub set: FxHashMap<Slot, usize>,
+}
+
+impl Usage {
+    pub fn add_assignment(&mut self, slot: Slot, value: &Expr) {
+        if value.reads(slot) && slope(value, slot) == Some(1) {
+            self.added_to.insert(slot);
+            self.read.extend(value.facts.reads.iter().filter(|&&other| other != slot));
+        } else {
+            *self.set.entry(slot).or_default() += 1;
+            self.read.extend(&value.facts.reads);
+        }
+    }
+
+    pub fn add_stmts(&mut self, stmts: &[Stmt]) {
+        for stmt in stmts {
+            match stmt {
+                Stmt::Set(slot, value) => self.add_assignment(*slot, value),
+                Stmt::If(arms, _) => {
+                    self.read.extend(arms.iter().flat_map(|arm| &arm.0.facts.reads))
+                }
+                Stmt::Loop(source) => self.read.extend(&source.again.facts.reads),
+                Stmt::Bind(..) | Stmt::Choose(_) | Stmt::Discard => {
+                    self.read.extend(stmt.facts().reads);
+                    stmt.writes()
+                        .into_iter()
+                        .for_each(|slot| *self.set.entry(slot).or_default() += 1);
+                }
+            }
+            stmt.bodies().into_iter().for_each(|body| self.add_stmts(body));
+        }
+    }
+
+    pub fn only_adds_to(&self, slot: Slot) -> bool {
+        self.added_to.contains(&slot) && !self.read.contains(&slot) && !self.set.contains_key(&slot)
+    }
+
+    pub fn written(&self) -> impl Iterator<Item = Slot> {
+        self.added_to.iter().chain(self.set.keys()).copied()
+    }
+
+    pub fn touched(&self) -> impl Iterator<Item = Slot> {
+        self.written().chain(self.read.iter().copied())
+    }
 }

@@ -1,13 +1,13 @@
-//! The values of a variable that the rest of a game cannot tell apart.
+//! The values that some code cannot tell apart.
 //!
-//! If all that follows asks only whether `roll > 1`, a large game takes every such roll for a 2.
+//! If it asks only whether `roll > 1`, every such roll may as well be a 2.
 
 use crate::lang::ops::Compare;
 
 #[derive(Clone, Debug, Default)]
 pub(crate) struct Classes {
     /// The values that start a new class, ascending.
-    starts: Vec<i64>,
+    pub starts: Vec<i64>,
 }
 
 impl Classes {

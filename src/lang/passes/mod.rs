@@ -2,6 +2,9 @@
 
 pub(crate) mod additions;
 pub(crate) mod classes;
+pub(crate) mod fuse;
+pub(crate) mod merge_faces;
 pub(crate) mod prune;
+pub(crate) mod readings;
 pub(crate) mod rewrite;
 pub(crate) mod size;

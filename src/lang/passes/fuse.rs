@@ -3,11 +3,11 @@
 
 use rustc_hash::FxHashSet;
 
+use super::additions::addition;
+use super::size::{self, size};
 use crate::base::weights::ordered::OrderedMap;
 use crate::lang::ir::{Expr, Kind, Loop, LoopKind, Pool, Query, Slot, Stmt};
 use crate::lang::ops::Binary;
-use crate::lang::passes::additions::addition;
-use crate::lang::passes::size::{self, size};
 use crate::lang::reading::Reading;
 
 /// Terms this small, added to a variable that stays below `LARGE`, fit 64 bits in any order.
@@ -19,12 +19,12 @@ const SOME_PASSES: f64 = 1000.0;
 type Term = (Binary, Expr);
 
 /// The variables whose additions must keep their order, since that may decide whether they overflow.
-pub(super) fn near_the_limit(program: &[Stmt]) -> FxHashSet<Slot> {
+pub(crate) fn near_the_limit(program: &[Stmt]) -> FxHashSet<Slot> {
     let sizes = size::of_variables(program, SOME_PASSES).into_iter();
     sizes.filter(|(_, size)| *size >= LARGE).map(|(slot, _)| slot).collect()
 }
 
-pub(super) fn fuse(stmts: Vec<Stmt>, large: &FxHashSet<Slot>) -> Vec<Stmt> {
+pub(crate) fn fuse(stmts: Vec<Stmt>, large: &FxHashSet<Slot>) -> Vec<Stmt> {
     let (mut fused, mut waiting) = (Vec::new(), OrderedMap::<Slot, Vec<Term>>::default());
     for stmt in stmts {
         if let Some((slot, term)) = as_term(&stmt, large) {

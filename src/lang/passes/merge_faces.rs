@@ -8,6 +8,7 @@ use std::sync::Arc;
 
 use dashu_int::UBig;
 
+use super::classes::Classes;
 use crate::die::faces::Faces;
 use crate::die::run::Run;
 use crate::lang::ir::{DieRule, Expr, Kind, Level, Part, Pool, Query, Slot, Stmt};
@@ -16,10 +17,10 @@ use crate::lang::pool_op::{Filter, PoolOp};
 use crate::lang::reading::{Reading, Score};
 use crate::lang::throw::Throw;
 
-pub(super) fn merge_faces(stmts: &mut [Stmt], value: &Expr, is_mutable: &dyn Fn(Slot) -> bool) {
-    let mut classes = Classes { pools: linked_pools(stmts, is_mutable), starts: BTreeSet::new() };
-    if !classes.pools.is_empty() && classes.stmts(stmts).and(classes.expr(value)).is_some() {
-        classes.rewrite(stmts);
+pub(crate) fn merge_faces(stmts: &mut [Stmt], value: &Expr, is_mutable: &dyn Fn(Slot) -> bool) {
+    let mut uses = Uses { pools: linked_pools(stmts, is_mutable), classes: Classes::default() };
+    if !uses.pools.is_empty() && uses.stmts(stmts).and(uses.expr(value)).is_some() {
+        uses.rewrite(stmts);
     }
 }
 
@@ -52,13 +53,12 @@ fn find_links(stmts: &[Stmt], links: &mut Vec<Vec<Slot>>) {
 }
 
 /// Its walks give `None` at a use of the pools that could tell any two faces apart.
-struct Classes {
+struct Uses {
     pools: BTreeSet<Slot>,
-    /// The faces that start a new class.
-    starts: BTreeSet<i64>,
+    classes: Classes,
 }
 
-impl Classes {
+impl Uses {
     fn stmts(&mut self, stmts: &[Stmt]) -> Option<()> {
         for stmt in stmts {
             match stmt {
@@ -98,7 +98,7 @@ impl Classes {
             Pool::Union(pools) => pools.iter().try_for_each(|pool| self.pool(pool)),
             Pool::Op(PoolOp::Only(pool, filter)) => self.filter(filter).and(self.pool(pool)),
             Pool::Draw(count, pool, _) => self.expr(count).and(self.pool(pool)),
-            // Classes are ranges, so they keep the order of the dice.
+            // Uses are ranges, so they keep the order of the dice.
             Pool::Op(PoolOp::Keep(pool, keep)) => {
                 keep.operands().try_for_each(|operand| self.expr(operand)).and(self.pool(pool))
             }
@@ -126,7 +126,7 @@ impl Classes {
     }
 
     fn test(&mut self, test: &Test<Expr>) -> Option<()> {
-        self.starts.extend(test.compare.changes_at(test.value.constant()?));
+        self.classes.split(test.compare, test.value.constant()?);
         Some(())
     }
 
@@ -154,9 +154,9 @@ impl Classes {
 
     fn merged(&self, faces: &Faces) -> Faces {
         let mut weights = BTreeMap::<i64, UBig>::new();
-        for run in Run::isolate(faces.runs(), self.starts.iter().copied()) {
-            let start = self.starts.range(..=run.first).next_back();
-            *weights.entry(start.copied().unwrap_or(faces.lowest())).or_default() += run.mass();
+        for run in Run::isolate(faces.runs(), self.classes.starts.iter().copied()) {
+            let (start, _) = self.classes.ends(run.first);
+            *weights.entry(start.unwrap_or(faces.lowest())).or_default() += run.mass();
         }
         let runs = weights.into_iter().map(|(first, weight)| Run { first, len: 1, weight });
         Faces::new(runs).expect("the die has the weight that it had")
