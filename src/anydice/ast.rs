@@ -61,14 +61,14 @@ pub(crate) enum Type {
 
 #[derive(Debug)]
 pub(crate) struct Expr {
-    pub kind: Kind,
+    pub kind: Form,
     pub span: Span,
     /// It has no variable and no call.
     pub is_constant: bool,
 }
 
 #[derive(Debug)]
-pub(crate) enum Kind {
+pub(crate) enum Form {
     Number(i64),
     Variable(Variable),
     Sequence(Vec<Item>),

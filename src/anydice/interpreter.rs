@@ -2,7 +2,7 @@
 
 use rustc_hash::FxHashMap;
 
-use super::ast::{Expr, Item, Kind, Script, Setting, Statement, Variable};
+use super::ast::{Expr, Form, Item, Script, Setting, Statement, Variable};
 use super::functions::{Arguments, Functions};
 use super::scope::Scope;
 use super::stack::MAX_NESTING;
@@ -301,8 +301,8 @@ impl<'a> Interpreter<'a> {
     fn eval(&mut self, expr: &'a Expr) -> Result<Value> {
         self.steps += 1;
         match expr.kind {
-            Kind::Number(number) => Ok(Value::Number(number)),
-            Kind::Variable(variable) if let Some(value) = self.scope.get(variable) => {
+            Form::Number(number) => Ok(Value::Number(number)),
+            Form::Variable(variable) if let Some(value) = self.scope.get(variable) => {
                 Ok(value.clone())
             }
             _ => self.compute_or_recall(expr),
@@ -325,14 +325,14 @@ impl<'a> Interpreter<'a> {
     #[inline]
     fn compute(&mut self, expr: &'a Expr) -> Result<Value> {
         match &expr.kind {
-            Kind::Number(number) => Ok(Value::Number(*number)),
-            Kind::Variable(variable) => Err(unknown_variable(&self.script.variables[*variable])),
-            Kind::Sequence(items) => self.sequence(items),
-            Kind::Prefix(prefix, operand) => {
+            Form::Number(number) => Ok(Value::Number(*number)),
+            Form::Variable(variable) => Err(unknown_variable(&self.script.variables[*variable])),
+            Form::Sequence(items) => self.sequence(items),
+            Form::Prefix(prefix, operand) => {
                 let operand = self.eval(operand)?;
                 self.maker.prefix(*prefix, operand)
             }
-            Kind::Chain(first, rest) => {
+            Form::Chain(first, rest) => {
                 let mut value = self.eval(first)?;
                 for (operator, operand) in rest {
                     let operand = self.eval(operand)?;
@@ -340,7 +340,7 @@ impl<'a> Interpreter<'a> {
                 }
                 Ok(value)
             }
-            Kind::Call(signature, arguments) => {
+            Form::Call(signature, arguments) => {
                 let arguments: Result<Arguments> =
                     arguments.iter().map(|it| self.eval(it)).collect();
                 self.call(*signature, arguments?)

@@ -4,7 +4,7 @@ use crate::base::fault::{Fault, Result, Span};
 use crate::lang::source::Source;
 
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub(super) enum Kind {
+pub(super) enum Lexeme {
     Number,
     /// Capitals and underscores.
     Variable,
@@ -17,7 +17,7 @@ pub(super) enum Kind {
 
 #[derive(Clone, Copy)]
 pub(super) struct Token<'a> {
-    pub kind: Kind,
+    pub kind: Lexeme,
     pub text: &'a str,
     pub span: Span,
 }
@@ -33,23 +33,23 @@ impl<'a> Lexer<'a> {
         Self { source, rest: source.text() }
     }
 
-    fn take(&mut self, kind: Kind, length: usize) -> Token<'a> {
+    fn take(&mut self, kind: Lexeme, length: usize) -> Token<'a> {
         let start = self.source.base + (self.source.text().len() - self.rest.len()) as u32;
         let text;
         (text, self.rest) = self.rest.split_at(length);
         Token { kind, text, span: Span { start, end: start + length as u32 } }
     }
 
-    fn take_while(&mut self, kind: Kind, belongs: fn(char) -> bool) -> Token<'a> {
+    fn take_while(&mut self, kind: Lexeme, belongs: fn(char) -> bool) -> Token<'a> {
         self.take(kind, self.rest.find(|c| !belongs(c)).unwrap_or(self.rest.len()))
     }
 
     /// All up to the next `mark`, which is also what comes first.
     fn take_between(&mut self, mark: char, what: &str) -> Result<Token<'a>> {
         match self.rest[1..].find(mark) {
-            Some(inside) => Ok(self.take(Kind::Text, inside + 2)),
+            Some(inside) => Ok(self.take(Lexeme::Text, inside + 2)),
             None => Err(Fault::syntax(
-                self.take(Kind::Sign, 1).span,
+                self.take(Lexeme::Sign, 1).span,
                 format!("this {what} is never closed"),
             )
             .help(format!("end it with another `{mark}`"))),
@@ -62,20 +62,20 @@ impl<'a> Lexer<'a> {
             self.take_between('\\', "comment")?;
             self.rest = self.rest.trim_start();
         }
-        let Some(first) = self.rest.chars().next() else { return Ok(self.take(Kind::End, 0)) };
+        let Some(first) = self.rest.chars().next() else { return Ok(self.take(Lexeme::End, 0)) };
         let is_long_sign = ["..", "!=", "<=", ">="].iter().any(|sign| self.rest.starts_with(sign));
         Ok(match first {
             '"' => self.take_between('"', "text")?,
-            '0'..='9' => self.take_while(Kind::Number, |c| c.is_ascii_digit()),
+            '0'..='9' => self.take_while(Lexeme::Number, |c| c.is_ascii_digit()),
             'A'..='Z' | '_' => {
-                self.take_while(Kind::Variable, |c| c.is_ascii_uppercase() || c == '_')
+                self.take_while(Lexeme::Variable, |c| c.is_ascii_uppercase() || c == '_')
             }
-            'a'..='z' => match self.take_while(Kind::Word, |c| c.is_ascii_lowercase()) {
-                token if token.text == "d" => Token { kind: Kind::Sign, ..token },
+            'a'..='z' => match self.take_while(Lexeme::Word, |c| c.is_ascii_lowercase()) {
+                token if token.text == "d" => Token { kind: Lexeme::Sign, ..token },
                 token => token,
             },
-            _ if is_long_sign => self.take(Kind::Sign, 2),
-            _ => self.take(Kind::Sign, first.len_utf8()),
+            _ if is_long_sign => self.take(Lexeme::Sign, 2),
+            _ => self.take(Lexeme::Sign, first.len_utf8()),
         })
     }
 }

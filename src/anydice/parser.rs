@@ -4,9 +4,9 @@ use indexmap::IndexSet;
 use rustc_hash::FxHashSet;
 
 use super::ast::{
-    Expr, Function, Item, Kind, Operator, Prefix, Script, Setting, Statement, Type, Uses, Variable,
+    Expr, Form, Function, Item, Operator, Prefix, Script, Setting, Statement, Type, Uses, Variable,
 };
-use super::lexer::{Kind as Lexeme, Lexer, Token};
+use super::lexer::{Lexeme, Lexer, Token};
 use crate::base::error::printable;
 use crate::base::fault::{Fault, Result, Span};
 use crate::lang::ops::Compare;
@@ -300,7 +300,7 @@ impl<'a> Parser<'a> {
         let is_constant = first.is_constant && rest.iter().all(|(_, operand)| operand.is_constant);
         Ok(Expr {
             span: first.span.to(self.last),
-            kind: Kind::Chain(Box::new(first), rest),
+            kind: Form::Chain(Box::new(first), rest),
             is_constant,
         })
     }
@@ -314,7 +314,7 @@ impl<'a> Parser<'a> {
         self.uses.makes_dice |= prefix == Prefix::Die;
         let operand = self.nested(Self::prefixed)?;
         let (span, is_constant) = (start.to(self.last), operand.is_constant);
-        Ok(Expr { kind: Kind::Prefix(prefix, Box::new(operand)), span, is_constant })
+        Ok(Expr { kind: Form::Prefix(prefix, Box::new(operand)), span, is_constant })
     }
 
     fn primary(&mut self) -> Result<Expr> {
@@ -322,13 +322,13 @@ impl<'a> Parser<'a> {
         let (kind, is_constant) = match (self.next.kind, self.next.text) {
             // As in AnyDice, a number too large is the largest.
             (Lexeme::Number, _) => {
-                (Kind::Number(self.advance()?.text.parse().unwrap_or(i64::MAX)), true)
+                (Form::Number(self.advance()?.text.parse().unwrap_or(i64::MAX)), true)
             }
             (Lexeme::Variable, _) => {
                 let variable = self.variable()?;
                 self.uses.variables.insert(variable);
                 self.read.insert(variable);
-                (Kind::Variable(variable), false)
+                (Form::Variable(variable), false)
             }
             (_, "(") => {
                 self.advance()?;
@@ -349,7 +349,7 @@ impl<'a> Parser<'a> {
         Ok(Expr { kind, span: start.to(self.last), is_constant })
     }
 
-    fn sequence(&mut self) -> Result<(Kind, bool)> {
+    fn sequence(&mut self) -> Result<(Form, bool)> {
         self.advance()?;
         let (mut items, mut is_constant) = (Vec::new(), true);
         while !self.accept("}")? {
@@ -363,14 +363,14 @@ impl<'a> Parser<'a> {
                 return Err(self.expected("`,` or `}`"));
             }
         }
-        Ok((Kind::Sequence(items), is_constant))
+        Ok((Form::Sequence(items), is_constant))
     }
 
-    fn call(&mut self) -> Result<Kind> {
+    fn call(&mut self) -> Result<Form> {
         self.advance()?;
         let mut arguments = Vec::new();
         let signature = self.signature("]", |parser| parser.expr().map(|it| arguments.push(it)))?;
         self.uses.signatures.insert(signature);
-        self.advance().map(|_| Kind::Call(signature, arguments))
+        self.advance().map(|_| Form::Call(signature, arguments))
     }
 }

@@ -9,7 +9,7 @@ use rustc_hash::FxBuildHasher;
 use super::code::Choosing;
 use super::columns::Column;
 use super::filter::Filter;
-use super::passes::Tops;
+use super::passes::PassStarts;
 use super::position::Position;
 use super::scope::{self, Scope};
 use super::solved::Solved;
@@ -87,11 +87,12 @@ impl Advice {
     /// The start of some pass of a game that is listed pass by pass.
     #[cfg(feature = "report")]
     pub(crate) fn some_pass(&self) -> Option<Vec<(String, Value)>> {
-        let tops = self.solved.tops.as_ref()?;
-        let mut keys: Vec<&[i64]> = (0..tops.table.len()).map(|row| tops.table.key(row)).collect();
+        let pass_starts = self.solved.pass_starts.as_ref()?;
+        let mut keys: Vec<&[i64]> =
+            (0..pass_starts.table.len()).map(|row| pass_starts.table.key(row)).collect();
         // The order of the rows depends on the threads, but their median does not.
         let middle = keys.len() / 2;
-        Some(self.solved.start_of_pass(tops, keys.select_nth_unstable(middle).1))
+        Some(self.solved.start_of_pass(pass_starts, keys.select_nth_unstable(middle).1))
     }
 
     fn choice(&self) -> &Choosing {
@@ -169,8 +170,8 @@ impl Solved {
         let is_cut =
             self.first.positions.explored < self.first.positions.len() || self.has_cut_roll;
         let whole = if is_cut { Scope::Followed } else { Scope::Whole };
-        let in_loop = match &self.tops {
-            Some(tops) => self.add_passes(tops, at, &mut parts)?,
+        let in_loop = match &self.pass_starts {
+            Some(pass_starts) => self.add_passes(pass_starts, at, &mut parts)?,
             None => whole.clone(),
         };
         let mut all = Vec::new();
@@ -193,40 +194,43 @@ impl Solved {
 
     fn is_before_loop(&self, choice: &Choosing) -> bool {
         let start = |site: u32| self.code.sites[site as usize].span.start;
-        self.tops.as_ref().is_some_and(|tops| start(choice.site) < start(tops.gates.top))
+        self.pass_starts.as_ref().is_some_and(|pass_starts| {
+            start(choice.site) < start(pass_starts.checkpoints.pass_start)
+        })
     }
 
     fn no_such_position(&self, at: &[(&str, &str)], scope: &Scope) -> Fault {
         let message = format!("no choice is made with {}", scope::values(at));
         let fewer = "name fewer variables, to see the values that the others have";
-        let Some((tops, passes)) = self.tops.as_ref().zip(scope.passes()) else {
+        let Some((pass_starts, passes)) = self.pass_starts.as_ref().zip(scope.passes()) else {
             let limit = if *scope == Scope::Followed { ", as far as plays get" } else { "" };
             return Fault::new(ErrorKind::Invalid, message + limit).help(fewer);
         };
-        let columns = self.code.columns(tops.gates.top);
+        let columns = self.code.columns(pass_starts.checkpoints.pass_start);
         let names: Vec<String> = columns.iter().map(|it| format!("`{}`", it.name)).collect();
         Fault::new(ErrorKind::Invalid, format!("{message} {passes}"))
             .help(format!("to look in another pass, give what it starts with: {}", listed(&names)))
             .help(fewer)
     }
 
-    fn start_of_pass(&self, tops: &Tops, key: &[i64]) -> Vec<(String, Value)> {
-        let held = self.code.columns(tops.gates.top).into_iter().zip(key);
+    fn start_of_pass(&self, pass_starts: &PassStarts, key: &[i64]) -> Vec<(String, Value)> {
+        let held = self.code.columns(pass_starts.checkpoints.pass_start).into_iter().zip(key);
         held.map(|(it, &raw)| (it.name.clone(), self.code.shown(&it, raw, &self.pools))).collect()
     }
 
     /// Adds the passes that start with these values, or else the first, and says which they are.
     fn add_passes(
         &self,
-        tops: &Tops,
+        pass_starts: &PassStarts,
         at: &[(&str, &str)],
         parts: &mut Vec<Arc<Part>>,
     ) -> Result<Scope> {
-        let columns = self.code.columns(tops.gates.top);
+        let columns = self.code.columns(pass_starts.checkpoints.pass_start);
         let filter = Filter::new(at, &columns, &self.code, &self.pools)?;
-        let (mut keys, mut scope) = (Vec::from_iter(self.first.tops(tops.gates)), Scope::FirstPass);
+        let (mut keys, mut scope) =
+            (Vec::from_iter(self.first.pass_starts(pass_starts.checkpoints)), Scope::FirstPass);
         if filter.len() > 0 {
-            keys = (0..tops.table.len()).map(|row| tops.table.key(row)).collect();
+            keys = (0..pass_starts.table.len()).map(|row| pass_starts.table.key(row)).collect();
             keys.retain(|key| filter.passes(key));
             keys.sort_unstable();
             let mut of_tops = owned(at);
@@ -235,11 +239,11 @@ impl Solved {
         }
         if keys.len() > MOST_PASSES {
             let middle = keys[keys.len() / 2];
-            scope = Scope::OnePass(self.start_of_pass(tops, middle), keys.len());
+            scope = Scope::OnePass(self.start_of_pass(pass_starts, middle), keys.len());
             keys = vec![middle];
         }
         for key in keys {
-            parts.push(self.pass_from(tops, tops.gates.top, key)?);
+            parts.push(self.pass_from(pass_starts, pass_starts.checkpoints.pass_start, key)?);
         }
         Ok(scope)
     }

@@ -52,7 +52,7 @@ pub(crate) enum Op {
     /// The play is at a position of this site.
     Stop(u32),
     /// The same, if the game is solved pass by pass.
-    Gate(u32),
+    Checkpoint(u32),
     Roll {
         to: Register,
         question: u32,
@@ -102,8 +102,8 @@ pub(crate) struct Site {
 
 /// The sites that divide the game's main loop.
 #[derive(Clone, Copy)]
-pub(crate) struct Gates {
-    pub top: u32,
+pub(crate) struct Checkpoints {
+    pub pass_start: u32,
     /// Up to here, a pass uses no variable from outside the loop.
     pub middle: u32,
 }
@@ -120,7 +120,7 @@ pub(crate) struct Code {
     pub questions: Vec<Question>,
     pub choices: Vec<Choosing>,
     pub sites: Vec<Site>,
-    pub gates: Option<Gates>,
+    pub checkpoints: Option<Checkpoints>,
     /// The pools that are kept as the one number that is read from them.
     pub readings: FxHashMap<Slot, Expr>,
     /// The slots that count down the passes of a loop.

@@ -2,7 +2,9 @@
 
 use rustc_hash::FxHashMap;
 
-use super::code::{Address, Choosing, Code, Gates, Op, Options, Question, Register, Site, Subject};
+use super::code::{
+    Address, Checkpoints, Choosing, Code, Op, Options, Question, Register, Site, Subject,
+};
 use super::liveness;
 use super::simplify::{Simplified, simplify};
 use crate::base::fault::{Result, Span, overflow};
@@ -29,7 +31,7 @@ pub(super) fn compile(program: &Compiled, goal: Goal, meter: &Meter<'_>) -> Resu
         questions,
         choices,
         sites,
-        gates: None,
+        checkpoints: None,
         readings,
         countdowns,
         totals: slots,
@@ -40,7 +42,7 @@ pub(super) fn compile(program: &Compiled, goal: Goal, meter: &Meter<'_>) -> Resu
         let factor = factor.checked_mul(compiler.code.sign().into()).ok_or_else(overflow)?;
         compiler.factors.insert(slot, factor);
     }
-    compiler.site(Op::Gate, span);
+    compiler.site(Op::Checkpoint, span);
     compiler.stmts(&stmts);
     compiler.emit(Op::End, span);
 
@@ -144,8 +146,8 @@ impl Compiler {
         if let (LoopKind::Counted, Kind::Var(slot)) = (source.kind, &source.again.kind) {
             self.code.countdowns.push(*slot);
         }
-        let (top, mut body) = (self.here(), &source.body[..]);
-        let is_main = self.loops == 0 && self.code.gates.is_none() && has_choice(body);
+        let (pass_start, mut body) = (self.here(), &source.body[..]);
+        let is_main = self.loops == 0 && self.code.checkpoints.is_none() && has_choice(body);
         self.loops += 1;
         if is_main {
             let is_own = |slot: &Slot| *slot >= source.first_own || self.factors.contains_key(slot);
@@ -153,13 +155,14 @@ impl Compiler {
                 |stmt: &&Stmt| stmt.facts().reads.iter().chain(&stmt.writes()).all(is_own);
             let opening;
             (opening, body) = body.split_at(body.iter().take_while(is_apart).count());
-            let top = self.site(Op::Gate, source.site.0);
+            let pass_start = self.site(Op::Checkpoint, source.site.0);
             self.stmts(opening);
-            self.code.gates = Some(Gates { top, middle: self.site(Op::Gate, source.site.0) });
+            self.code.checkpoints =
+                Some(Checkpoints { pass_start, middle: self.site(Op::Checkpoint, source.site.0) });
         }
         self.stmts(body);
         let jumps = self.jump_if(&source.again, true);
-        self.aim(jumps, top);
+        self.aim(jumps, pass_start);
         self.loops -= 1;
     }
 

@@ -1,6 +1,6 @@
 //! Foresees the size of a game from a sample of its passes.
 //!
-//! Two samples are drawn apart from each other, pass after pass. The fewer tops they have in common,
+//! Two samples are drawn apart from each other, pass after pass. The fewer pass starts they have in common,
 //! the more there are, as with fish that are marked and caught again. The guess errs on the low side.
 
 use indexmap::IndexSet;
@@ -9,22 +9,22 @@ use rand_xoshiro::Xoshiro256PlusPlus;
 use rustc_hash::{FxBuildHasher, FxHashSet};
 
 use super::machine::Machine;
-use super::pass::{Opening, Top};
+use super::pass::{Opening, PassStart};
 use super::whole::Part;
 use crate::base::fault::Result;
 use crate::die::sampler::below;
 
-/// The tops in each sample.
+/// The pass starts in each sample.
 const SAMPLE: usize = 150;
 const SHARE_FOR_SAMPLES: f64 = 0.05;
 /// With fewer moves than this in a pass, little is saved by forgetting them.
 const WIDE_PASS: usize = 1000;
 
-type Tops = IndexSet<Top, FxBuildHasher>;
+type PassStarts = IndexSet<PassStart, FxBuildHasher>;
 
 #[derive(Default)]
 pub(super) struct Forecast {
-    pub tops: f64,
+    pub pass_starts: f64,
     pub moves: f64,
     pub work: f64,
 }
@@ -36,44 +36,49 @@ pub(super) fn forecast(
     machine: &mut Machine<'_, '_>,
 ) -> Result<Option<Forecast>> {
     let (mut rng, mut rest) = (Xoshiro256PlusPlus::seed_from_u64(0), Part::new(machine));
-    let first: Tops = start.tops(opening.gates).map(Top::from).collect();
-    let (mut samples, mut seen) = ([first.clone(), first], FxHashSet::<Top>::default());
+    let first: PassStarts = start.pass_starts(opening.checkpoints).map(PassStart::from).collect();
+    let (mut samples, mut seen) = ([first.clone(), first], FxHashSet::<PassStart>::default());
     let (mut forecast, mut spent) = (Forecast::default(), 0.0);
     while spent < machine.steps.meter.share(SHARE_FOR_SAMPLES)
-        && !samples.iter().any(Tops::is_empty)
+        && !samples.iter().any(PassStarts::is_empty)
     {
-        let tops = population(&samples);
+        let pass_starts = population(&samples);
         seen.extend(samples.iter().flatten().cloned());
         let (mut passes, mut moves, mut work) = (0.0, 0.0, 0.0);
         for sample in &mut samples {
             let mut drawn_from = Vec::from_iter(std::mem::take(sample));
             for _ in 0..SAMPLE.min(drawn_from.len()) {
-                let top = drawn_from.swap_remove(below(&mut rng, drawn_from.len() as u64) as usize);
-                if !opening.explore_rest(&top, &mut rest, machine)? {
+                let pass_start =
+                    drawn_from.swap_remove(below(&mut rng, drawn_from.len() as u64) as usize);
+                if !opening.explore_rest(&pass_start, &mut rest, machine)? {
                     return Ok(None);
                 }
-                let is_narrow = forecast.tops == 0.0 && opening.moves_with(&rest) < WIDE_PASS;
-                if is_narrow || rest.tops(opening.gates).any(|next| *next == *top) {
+                let is_narrow =
+                    forecast.pass_starts == 0.0 && opening.moves_with(&rest) < WIDE_PASS;
+                if is_narrow
+                    || rest.pass_starts(opening.checkpoints).any(|next| *next == *pass_start)
+                {
                     return Ok(None);
                 }
-                let unseen = rest.tops(opening.gates).filter(|next| !seen.contains(*next));
-                sample.extend(unseen.map(Top::from));
+                let unseen =
+                    rest.pass_starts(opening.checkpoints).filter(|next| !seen.contains(*next));
+                sample.extend(unseen.map(PassStart::from));
                 passes += 1.0;
                 moves += opening.moves_with(&rest) as f64;
                 work += opening.work_with(&rest);
             }
         }
         spent += work;
-        forecast.tops += tops;
-        forecast.moves += tops * moves / passes;
-        forecast.work += tops * work / passes;
+        forecast.pass_starts += pass_starts;
+        forecast.moves += pass_starts * moves / passes;
+        forecast.work += pass_starts * work / passes;
     }
     Ok(Some(forecast))
 }
 
-fn population([a, b]: &[Tops; 2]) -> f64 {
+fn population([a, b]: &[PassStarts; 2]) -> f64 {
     let (common, a, b) = (a.intersection(b).count() as f64, a.len() as f64, b.len() as f64);
-    // Luck may have kept the samples apart, and the tops that follow one pass come together.
+    // Luck may have kept the samples apart, and the pass starts that follow one pass come together.
     let most_common = common + 2.0 * common.sqrt() + a.max(b) / SAMPLE as f64 + 3.0;
     (a * b / most_common).max(a + b - common)
 }

@@ -44,7 +44,7 @@ pub(super) fn find_keys(code: &mut Code, unchanging: &[Register], meter: &Meter<
                     continue;
                 }
                 meter.spend(cost::CYCLE_MOVE)?;
-                if let Op::Stop(site) | Op::Gate(site) = code.ops[address as usize] {
+                if let Op::Stop(site) | Op::Checkpoint(site) = code.ops[address as usize] {
                     let site = &mut code.sites[site as usize];
                     site.classes.extend(classes.clone().map(|classes| (site.key.len(), classes)));
                     site.key.push(register);
@@ -71,7 +71,7 @@ fn reads(code: &Code, address: Address) -> Vec<Register> {
                 Options::Dice(pool) | Options::Subsets(pool) => vec![*pool, choice.player],
             }
         }
-        Op::Jump(_) | Op::Stop(_) | Op::Gate(_) | Op::Reject | Op::End => Vec::new(),
+        Op::Jump(_) | Op::Stop(_) | Op::Checkpoint(_) | Op::Reject | Op::End => Vec::new(),
     }
 }
 

@@ -21,8 +21,8 @@ pub(super) enum Halt {
 pub(super) struct Machine<'a, 'o> {
     pub steps: Steps<'a, 'o>,
     pub registers: Vec<i64>,
-    /// The one gate that stops a play.
-    pub gate: Option<u32>,
+    /// The one checkpoint that stops a play.
+    pub checkpoint: Option<u32>,
     /// What has been gained since the last halt.
     pub gain: i64,
     /// The operations that the meter has not counted yet.
@@ -42,7 +42,7 @@ impl Machine<'_, '_> {
             task(&mut Machine {
                 steps: Steps::new(code, pools, memory, meter, oracle),
                 registers: code.registers.clone(),
-                gate: None,
+                checkpoint: None,
                 gain: 0,
                 operations: 0,
                 most_jumps: step_limit(meter.budget()),
@@ -103,8 +103,8 @@ impl Machine<'_, '_> {
                     }
                     target
                 }
-                Op::Gate(site) if self.gate != Some(site) => continue,
-                Op::Stop(site) | Op::Gate(site) => break Halt::At(site),
+                Op::Checkpoint(site) if self.checkpoint != Some(site) => continue,
+                Op::Stop(site) | Op::Checkpoint(site) => break Halt::At(site),
                 Op::Roll { .. } | Op::Choose(_) => break Halt::Branching(at as Address),
                 Op::Reject => break Halt::Rejected,
                 Op::End => break Halt::End,

@@ -11,6 +11,7 @@ pub(crate) mod columns;
 mod compile;
 mod filter;
 mod forecast;
+mod key_table;
 mod liveness;
 mod machine;
 mod pass;
@@ -24,7 +25,6 @@ mod simplify;
 mod solved;
 mod steps;
 mod strategy;
-mod table;
 mod whole;
 
 pub use advice::Advice;

@@ -1,10 +1,10 @@
-//! One pass of a game's main loop, from its top to the tops that it can lead to.
+//! One pass of a game's main loop, from its start to the next starts that it can lead to.
 //!
 //! The opening of a pass uses no variable from outside the loop, so one graph of it serves all passes.
 //! In Yahtzee that is the three throws, and the rest is the choice of a box.
 
 use super::blame::Scene;
-use super::code::{Gates, START};
+use super::code::{Checkpoints, START};
 use super::machine::Machine;
 use super::positions::Positions;
 use super::whole::{Part, ROOT};
@@ -15,43 +15,46 @@ use crate::markov::decide::{Order, Solution, Worth};
 /// A game with more positions than this in a pass is not solved pass by pass.
 const MOST_POSITIONS: u32 = 1 << 18;
 
-/// The key of a position at the top of the loop.
-pub(super) type Top = Box<[i64]>;
+/// The key of a position where a pass of the loop starts.
+pub(super) type PassStart = Box<[i64]>;
 
 impl Part {
     pub(super) fn new(machine: &Machine<'_, '_>) -> Self {
         Self { positions: Positions::new(machine.steps.code), solution: Solution::default() }
     }
 
-    /// All that follows a position, as far as the gate. `None` if that is too much.
+    /// All that follows a position, as far as the checkpoint. `None` if that is too much.
     pub(super) fn up_to(
-        gate: u32,
+        checkpoint: u32,
         site: u32,
         key: &[i64],
         machine: &mut Machine<'_, '_>,
     ) -> Result<Option<Self>> {
         let mut part = Self::new(machine);
-        machine.gate = Some(gate);
+        machine.checkpoint = Some(checkpoint);
         machine.load(&machine.steps.code.sites[site as usize].key, key);
         part.positions.node(site, machine);
         Ok(part.positions.explore(machine, MOST_POSITIONS)?.then_some(part))
     }
 
-    pub(super) fn tops(&self, gates: Gates) -> impl Iterator<Item = &[i64]> + Clone {
-        self.positions.at(gates.top).map(|node| self.positions.key(node))
+    pub(super) fn pass_starts(
+        &self,
+        checkpoints: Checkpoints,
+    ) -> impl Iterator<Item = &[i64]> + Clone {
+        self.positions.at(checkpoints.pass_start).map(|node| self.positions.key(node))
     }
 
-    /// `worths` are those of the nodes at the gate.
+    /// `worths` are those of the nodes at the checkpoint.
     pub(super) fn solve(
         &mut self,
-        gate: u32,
+        checkpoint: u32,
         worths: impl Iterator<Item = Worth>,
         order: &Order,
         machine: &Machine<'_, '_>,
     ) -> Result<()> {
         let (graph, steps) = (&self.positions.graph, &machine.steps);
         self.solution.reset(graph, Worth::default());
-        for (node, worth) in self.positions.at(gate).zip(worths) {
+        for (node, worth) in self.positions.at(checkpoint).zip(worths) {
             self.solution.worths[node as usize] = worth;
         }
         let scene = Scene { code: steps.code, pools: steps.pools, positions: &self.positions };
@@ -61,57 +64,58 @@ impl Part {
 }
 
 pub(super) struct Opening {
-    pub gates: Gates,
+    pub checkpoints: Checkpoints,
     part: Part,
     order: Order,
 }
 
 impl Opening {
-    pub fn new(gates: Gates, machine: &mut Machine<'_, '_>) -> Result<Option<Self>> {
-        let zeros = vec![0; machine.steps.code.sites[gates.top as usize].key.len()];
-        let part = Part::up_to(gates.middle, gates.top, &zeros, machine)?;
-        Ok(part.map(|part| Self { gates, order: Order::of(&part.positions.graph), part }))
+    pub fn new(checkpoints: Checkpoints, machine: &mut Machine<'_, '_>) -> Result<Option<Self>> {
+        let zeros = vec![0; machine.steps.code.sites[checkpoints.pass_start as usize].key.len()];
+        let part = Part::up_to(checkpoints.middle, checkpoints.pass_start, &zeros, machine)?;
+        Ok(part.map(|part| Self { checkpoints, order: Order::of(&part.positions.graph), part }))
     }
 
-    /// The part of the game before the first top.
+    /// The part of the game before the first pass start.
     pub fn start(&self, machine: &mut Machine<'_, '_>) -> Result<Option<Part>> {
-        Part::up_to(self.gates.top, START, &[], machine)
+        Part::up_to(self.checkpoints.pass_start, START, &[], machine)
     }
 
-    /// Makes `rest` what follows the opening, in the pass from this top. Returns false if that is too much.
+    /// Makes `rest` what follows the opening, in the pass from this pass start. Returns false if that is too much.
     pub fn explore_rest(
         &self,
-        top: &[i64],
+        pass_start: &[i64],
         rest: &mut Part,
         machine: &mut Machine<'_, '_>,
     ) -> Result<bool> {
-        let (Gates { top: top_site, middle }, sites) = (self.gates, &machine.steps.code.sites);
+        let (Checkpoints { pass_start: top_site, middle }, sites) =
+            (self.checkpoints, &machine.steps.code.sites);
         rest.positions.clear();
         for node in self.part.positions.at(middle) {
             machine.load(&sites[middle as usize].key, self.part.positions.key(node));
-            machine.load(&sites[top_site as usize].key, top);
+            machine.load(&sites[top_site as usize].key, pass_start);
             rest.positions.node(middle, machine);
         }
-        machine.gate = Some(top_site);
+        machine.checkpoint = Some(top_site);
         rest.positions.explore(machine, MOST_POSITIONS)
     }
 
-    /// The worth of a top, given those of the tops that its `rest` leads to.
+    /// The worth of a pass start, given those of the pass starts that its `rest` leads to.
     pub fn solve(
         &mut self,
         rest: &mut Part,
-        tops: &[Worth],
+        pass_starts: &[Worth],
         machine: &Machine<'_, '_>,
     ) -> Result<Worth> {
         rest.solve(
-            self.gates.top,
-            tops.iter().copied(),
+            self.checkpoints.pass_start,
+            pass_starts.iter().copied(),
             &Order::of(&rest.positions.graph),
             machine,
         )?;
-        let middles = rest.positions.at(self.gates.middle);
+        let middles = rest.positions.at(self.checkpoints.middle);
         let worths = middles.map(|node| rest.solution.worths[node as usize]);
-        self.part.solve(self.gates.middle, worths, &self.order, machine)?;
+        self.part.solve(self.checkpoints.middle, worths, &self.order, machine)?;
         Ok(self.part.solution.worths[ROOT as usize])
     }
 

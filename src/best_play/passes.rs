@@ -1,6 +1,6 @@
-//! Solves a large game pass by pass, keeping only the values at the top of its main loop.
+//! Solves a large game pass by pass, keeping only the values where a pass of its main loop starts.
 //!
-//! That works if no play comes back to a top. Each thread searches depth first in an order of its
+//! That works if no play comes back to a pass start. Each thread searches depth first in an order of its
 //! own, and uses what the others have found. A value does not depend on who finds it.
 
 use std::sync::atomic::AtomicBool;
@@ -10,12 +10,12 @@ use std::sync::{PoisonError, RwLock, RwLockReadGuard};
 use rustc_hash::FxHashSet;
 
 use super::blame::Scene;
-use super::code::Gates;
+use super::code::Checkpoints;
 use super::forecast::forecast;
+use super::key_table::KeyTable;
 use super::machine::Machine;
-use super::pass::{Opening, Top};
+use super::pass::{Opening, PassStart};
 use super::steps::Memory;
-use super::table::Table;
 use super::whole::{Part, ROOT};
 use crate::base::cost;
 use crate::base::error::ErrorKind;
@@ -30,48 +30,60 @@ const MANY_MOVES: f64 = 1e7;
 /// A thread may do work again that another has done, so it has more than the budget.
 const THREAD_BUDGET: f64 = 2.0;
 
-/// The tops that are solved.
-pub(super) struct Tops {
-    pub gates: Gates,
+/// The pass starts that are solved.
+pub(super) struct PassStarts {
+    pub checkpoints: Checkpoints,
     /// The value of a key is its place among the worths.
-    pub table: Table,
+    pub table: KeyTable,
     worths: Vec<Worth>,
     work: f64,
 }
 
-impl Tops {
-    pub fn worth(&self, top: &[i64]) -> Option<Worth> {
-        self.table.find(top.iter().copied()).map(|place| self.worths[place as usize])
+impl PassStarts {
+    pub fn worth(&self, pass_start: &[i64]) -> Option<Worth> {
+        self.table.find(pass_start.iter().copied()).map(|place| self.worths[place as usize])
     }
 
-    /// Solves a part that leads only to these tops.
+    /// Solves a part that leads only to these pass starts.
     pub fn solve(&self, part: &mut Part, machine: &Machine<'_, '_>) -> Result<()> {
-        let worths: Vec<Worth> = part.tops(self.gates).filter_map(|top| self.worth(top)).collect();
-        part.solve(self.gates.top, worths.into_iter(), &Order::of(&part.positions.graph), machine)
+        let worths: Vec<Worth> = part
+            .pass_starts(self.checkpoints)
+            .filter_map(|pass_start| self.worth(pass_start))
+            .collect();
+        part.solve(
+            self.checkpoints.pass_start,
+            worths.into_iter(),
+            &Order::of(&part.positions.graph),
+            machine,
+        )
     }
 }
 
-/// The start of the game, and its tops. `None` if it is better solved as one graph, or must be.
+/// The start of the game, and its pass starts. `None` if it is better solved as one graph, or must be.
 pub(super) fn solve(
     machine: &mut Machine<'_, '_>,
     threads: usize,
     is_forced: bool,
-) -> Result<Option<(Part, Tops)>> {
+) -> Result<Option<(Part, PassStarts)>> {
     let (code, pools, meter) = (machine.steps.code, machine.steps.pools, machine.steps.meter);
-    let Some(gates) = code.gates else { return Ok(None) };
-    let mut start = match worthwhile_start(gates, machine, is_forced) {
+    let Some(checkpoints) = code.checkpoints else { return Ok(None) };
+    let mut start = match worthwhile_start(checkpoints, machine, is_forced) {
         Ok(Some((start, Ok(())))) => start,
-        Ok(Some((_, Err(refusal)))) => return Err(refusal.at(code.sites[gates.top as usize].span)),
+        Ok(Some((_, Err(refusal)))) => {
+            return Err(refusal.at(code.sites[checkpoints.pass_start as usize].span));
+        }
         Err(fault) if fault.kind() == ErrorKind::Cancelled => return Err(fault),
         // The whole graph meets the same error, if a play can get there, and can say more of it.
         _ => return Ok(None),
     };
-    let table = Table::new(code.sites[gates.top as usize].key.len());
-    let tops = RwLock::new(Tops { gates, table, worths: Vec::new(), work: 0.0 });
-    let (firsts, is_over) =
-        (Vec::from_iter(start.tops(gates).map(Top::from)), AtomicBool::new(false));
+    let table = KeyTable::new(code.sites[checkpoints.pass_start as usize].key.len());
+    let pass_starts = RwLock::new(PassStarts { checkpoints, table, worths: Vec::new(), work: 0.0 });
+    let (firsts, is_over) = (
+        Vec::from_iter(start.pass_starts(checkpoints).map(PassStart::from)),
+        AtomicBool::new(false),
+    );
     let budget = THREAD_BUDGET * meter.budget();
-    let search = |number: usize, after_pass: &mut dyn FnMut(&Tops) -> Result<()>| {
+    let search = |number: usize, after_pass: &mut dyn FnMut(&PassStarts) -> Result<()>| {
         let goes_on = |_| !is_over.load(Relaxed);
         Machine::with(
             code,
@@ -79,8 +91,8 @@ pub(super) fn solve(
             &mut Memory::new(code),
             &Meter::new(budget, &goes_on),
             |machine| {
-                let Some(opening) = Opening::new(gates, machine)? else { return Ok(false) };
-                Search { tops: &tops, opening, number, spares: Vec::new() }
+                let Some(opening) = Opening::new(checkpoints, machine)? else { return Ok(false) };
+                Search { pass_starts: &pass_starts, opening, number, spares: Vec::new() }
                     .run(&firsts, machine, after_pass)
             },
         )
@@ -89,12 +101,13 @@ pub(super) fn solve(
     let help = |number| drop(search(number, &mut |_| Ok(())));
     let is_solved = with_helpers(threads, help, || {
         let mut counted = 0.0;
-        let is_solved = search(0, &mut |tops| {
-            let fits = meter.fit(tops.worths.len() as f64 * cost::POSITION_BYTES);
-            let spent = fits
-                .and_then(|()| meter.spend(tops.work - std::mem::replace(&mut counted, tops.work)));
+        let is_solved = search(0, &mut |pass_starts| {
+            let fits = meter.fit(pass_starts.worths.len() as f64 * cost::POSITION_BYTES);
+            let spent = fits.and_then(|()| {
+                meter.spend(pass_starts.work - std::mem::replace(&mut counted, pass_starts.work))
+            });
             spent.map_err(|fault| {
-                too_many_passes(fault, meter).at(code.sites[gates.top as usize].span)
+                too_many_passes(fault, meter).at(code.sites[checkpoints.pass_start as usize].span)
             })
         });
         is_over.store(true, Relaxed);
@@ -103,23 +116,23 @@ pub(super) fn solve(
     if !is_solved? {
         return Ok(None);
     }
-    let tops = tops.into_inner().unwrap_or_else(PoisonError::into_inner);
-    tops.solve(&mut start, machine)?;
+    let pass_starts = pass_starts.into_inner().unwrap_or_else(PoisonError::into_inner);
+    pass_starts.solve(&mut start, machine)?;
     if start.solution.worths[ROOT as usize].is_trap() {
         return Err(Scene { code, pools, positions: &start.positions }.trap(&start.solution, ROOT));
     }
-    Ok(Some((start, tops)))
+    Ok(Some((start, pass_starts)))
 }
 
 /// The start of a game that is to be solved pass by pass, and whether it seems to fit the budget.
 fn worthwhile_start(
-    gates: Gates,
+    checkpoints: Checkpoints,
     machine: &mut Machine<'_, '_>,
     is_forced: bool,
 ) -> Result<Option<(Part, Result<()>)>> {
     /// The forecast is low, so the budget that is advised has so much to spare.
     const MARGIN: f64 = 5.0;
-    let Some(opening) = Opening::new(gates, machine)? else { return Ok(None) };
+    let Some(opening) = Opening::new(checkpoints, machine)? else { return Ok(None) };
     let Some(start) = opening.start(machine)? else { return Ok(None) };
     if is_forced {
         return Ok(Some((start, Ok(()))));
@@ -133,10 +146,10 @@ fn worthwhile_start(
         return Ok(Some((start, Ok(()))));
     }
     let needed = MARGIN * size.work / meter.share(1.0) * meter.budget();
-    let unit = 10f64.powf(size.tops.log10().floor());
-    let tops = (size.tops / unit).floor() * unit;
+    let unit = 10f64.powf(size.pass_starts.log10().floor());
+    let pass_starts = (size.pass_starts / unit).floor() * unit;
     let refusal = Fault::limit(format!(
-        "this game needs a larger budget: a pass of this loop can start in some {tops} positions or more"
+        "this game needs a larger budget: a pass of this loop can start in some {pass_starts} positions or more"
     ));
     let budget = Change::Budget((needed / 10.0).ceil() * 10.0);
     Ok(Some((start, Err(refusal.hint("to allow more time and memory", budget)))))
@@ -152,41 +165,41 @@ fn too_many_passes(fault: Fault, meter: &Meter<'_>) -> Fault {
 }
 
 struct Search<'a> {
-    tops: &'a RwLock<Tops>,
+    pass_starts: &'a RwLock<PassStarts>,
     opening: Opening,
     /// That of the thread.
     number: usize,
     spares: Vec<Part>,
 }
 
-/// A top that waits for those that it leads to.
+/// A pass start that waits for those that it leads to.
 struct Waiting {
-    top: Top,
+    pass_start: PassStart,
     rest: Part,
-    unsolved: Vec<Top>,
+    unsolved: Vec<PassStart>,
 }
 
 impl Search<'_> {
-    fn read(&self) -> RwLockReadGuard<'_, Tops> {
-        self.tops.read().unwrap_or_else(PoisonError::into_inner)
+    fn read(&self) -> RwLockReadGuard<'_, PassStarts> {
+        self.pass_starts.read().unwrap_or_else(PoisonError::into_inner)
     }
 
-    /// Returns false if a play can come back to a top, or a pass is too large.
+    /// Returns false if a play can come back to a pass start, or a pass is too large.
     fn run(
         mut self,
-        firsts: &[Top],
+        firsts: &[PassStart],
         machine: &mut Machine<'_, '_>,
-        after_pass: &mut dyn FnMut(&Tops) -> Result<()>,
+        after_pass: &mut dyn FnMut(&PassStarts) -> Result<()>,
     ) -> Result<bool> {
         let (mut firsts, mut path) = (firsts.to_vec(), Vec::<Waiting>::new());
-        let (mut on_path, mut held) = (FxHashSet::<Top>::default(), 0.0);
+        let (mut on_path, mut held) = (FxHashSet::<PassStart>::default(), 0.0);
         loop {
             match path.last_mut().map_or(&mut firsts, |last| &mut last.unsolved).pop() {
-                Some(top) if self.read().worth(&top).is_some() => {}
-                Some(top) => {
+                Some(pass_start) if self.read().worth(&pass_start).is_some() => {}
+                Some(pass_start) => {
                     let mut rest = self.spares.pop().unwrap_or_else(|| Part::new(machine));
-                    if !on_path.insert(top.clone())
-                        || !self.opening.explore_rest(&top, &mut rest, machine)?
+                    if !on_path.insert(pass_start.clone())
+                        || !self.opening.explore_rest(&pass_start, &mut rest, machine)?
                     {
                         return Ok(false);
                     }
@@ -195,26 +208,29 @@ impl Search<'_> {
                     if machine.steps.meter.fit(THREAD_BUDGET * 2.0 * held).is_err() {
                         return Ok(false);
                     }
-                    path.push(Waiting { unsolved: self.unsolved(&rest), top, rest });
+                    path.push(Waiting { unsolved: self.unsolved(&rest), pass_start, rest });
                 }
                 None => {
-                    let Some(Waiting { top, mut rest, .. }) = path.pop() else {
+                    let Some(Waiting { pass_start, mut rest, .. }) = path.pop() else {
                         return after_pass(&self.read()).map(|()| true);
                     };
-                    self.finish(&top, &mut rest, machine)?;
+                    self.finish(&pass_start, &mut rest, machine)?;
                     after_pass(&self.read())?;
                     held -= rest.positions.bytes();
-                    on_path.remove(&top);
+                    on_path.remove(&pass_start);
                     self.spares.push(rest);
                 }
             }
         }
     }
 
-    fn unsolved(&self, rest: &Part) -> Vec<Top> {
-        let tops = self.read();
-        let mut unsolved: Vec<Top> =
-            rest.tops(tops.gates).filter(|top| tops.worth(top).is_none()).map(Top::from).collect();
+    fn unsolved(&self, rest: &Part) -> Vec<PassStart> {
+        let pass_starts = self.read();
+        let mut unsolved: Vec<PassStart> = rest
+            .pass_starts(pass_starts.checkpoints)
+            .filter(|pass_start| pass_starts.worth(pass_start).is_none())
+            .map(PassStart::from)
+            .collect();
         // Threads start far from each other: at the end, the middle, a quarter, and so on.
         let share = (self.number as u32).reverse_bits() as f64 / (u32::MAX as f64 + 1.0);
         let turn = (share * unsolved.len() as f64) as usize;
@@ -222,17 +238,25 @@ impl Search<'_> {
         unsolved
     }
 
-    fn finish(&mut self, top: &[i64], rest: &mut Part, machine: &Machine<'_, '_>) -> Result<()> {
-        let tops = self.read();
-        let worths: Vec<Worth> = rest.tops(tops.gates).filter_map(|top| tops.worth(top)).collect();
-        drop(tops);
+    fn finish(
+        &mut self,
+        pass_start: &[i64],
+        rest: &mut Part,
+        machine: &Machine<'_, '_>,
+    ) -> Result<()> {
+        let pass_starts = self.read();
+        let worths: Vec<Worth> = rest
+            .pass_starts(pass_starts.checkpoints)
+            .filter_map(|pass_start| pass_starts.worth(pass_start))
+            .collect();
+        drop(pass_starts);
         let worth = self.opening.solve(rest, &worths, machine)?;
-        let mut tops = self.tops.write().unwrap_or_else(PoisonError::into_inner);
-        if tops.worth(top).is_none() {
-            let place = tops.worths.len() as i64;
-            tops.table.insert(top.iter().copied(), place);
-            tops.worths.push(worth);
-            tops.work += self.opening.work_with(rest);
+        let mut pass_starts = self.pass_starts.write().unwrap_or_else(PoisonError::into_inner);
+        if pass_starts.worth(pass_start).is_none() {
+            let place = pass_starts.worths.len() as i64;
+            pass_starts.table.insert(pass_start.iter().copied(), place);
+            pass_starts.worths.push(worth);
+            pass_starts.work += self.opening.work_with(rest);
         }
         Ok(())
     }

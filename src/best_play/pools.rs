@@ -4,9 +4,6 @@
 
 use std::sync::{Arc, PoisonError, RwLock, RwLockReadGuard};
 
-use indexmap::IndexSet;
-use rustc_hash::FxBuildHasher;
-
 use crate::interpret::pool_store::PoolStore;
 
 #[derive(Default)]

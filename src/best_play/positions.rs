@@ -8,9 +8,9 @@ use smallvec::SmallVec;
 
 use super::code::{Address, Choosing, Code, Op, Options, Register, Site};
 use super::columns::no_option;
+use super::key_table::KeyTable;
 use super::machine::{Halt, Machine};
 use super::steps::CERTAIN;
-use super::table::Table;
 use crate::base::cost;
 use crate::base::fault::Result;
 use crate::lang::no_such_player;
@@ -24,12 +24,12 @@ type Key = SmallVec<[i64; 8]>;
 pub(super) struct Positions {
     pub graph: Graph,
     /// For each site, the node of each key.
-    tables: Vec<Table>,
+    tables: Vec<KeyTable>,
     /// For each node, its site and its row there.
     origins: Vec<(u32, u32)>,
     /// The legal options of a player's node are the list with its label.
     lists: IndexSet<Arc<[i64]>, FxBuildHasher>,
-    /// The nodes before this have their edges, unless they are at the gate.
+    /// The nodes before this have their edges, unless they are at the checkpoint.
     pub explored: u32,
     /// The nodes that are this far from the start end there.
     layer_end: u32,
@@ -49,7 +49,10 @@ impl Positions {
         };
         // The variable that is declared last is mostly that of the innermost loop.
         let table = |Site { key, .. }: &Site| {
-            Table::with_restless(key.len(), key.iter().rposition(is_changing).unwrap_or(key.len()))
+            KeyTable::with_restless(
+                key.len(),
+                key.iter().rposition(is_changing).unwrap_or(key.len()),
+            )
         };
         let tables = code.sites.iter().map(table).collect();
         let (graph, origins, lists, explored, layer_end, depth, merges_values, bytes) =
@@ -71,7 +74,7 @@ impl Positions {
 
     pub fn clear(&mut self) {
         self.graph.clear();
-        self.tables.iter_mut().for_each(Table::clear);
+        self.tables.iter_mut().for_each(KeyTable::clear);
         self.lists.clear();
         self.graph.nodes.push(Node { mover: Mover::Nobody, label: 0, edges: 0..0 });
         self.origins.clear();
@@ -141,7 +144,7 @@ impl Positions {
             if self.explored == self.layer_end {
                 (self.layer_end, self.depth) = (self.len(), self.depth + 1);
             }
-            if Some(self.site(self.explored)) != machine.gate {
+            if Some(self.site(self.explored)) != machine.checkpoint {
                 self.connect(self.explored, machine)?;
             }
             self.explored += 1;
@@ -162,7 +165,7 @@ impl Positions {
         Ok(())
     }
 
-    /// Explores all that follows the position in the machine's registers, which may be at the gate.
+    /// Explores all that follows the position in the machine's registers, which may be at the checkpoint.
     pub fn explore_from(&mut self, site: u32, machine: &mut Machine<'_, '_>) -> Result<()> {
         let node = self.node(site, machine);
         self.connect(node, machine)?;

@@ -6,10 +6,9 @@ use crate::base::fault::Result;
 use crate::base::meter::Meter;
 use crate::exact::prune;
 use crate::lang::compiled::Compiled;
-use crate::lang::ir::{Expr, Kind, Level, Mapper, Part, Pool, Query, Slot, Stmt};
+use crate::lang::ir::{Expr, Slot, Stmt};
 use crate::lang::passes::additions::{Usage, slope};
 use crate::lang::passes::readings::replace_by_readings;
-use crate::lang::passes::rewrite::Rewriter;
 
 pub(super) struct Simplified {
     pub stmts: Vec<Stmt>,

@@ -10,7 +10,7 @@ use super::code::{Choosing, Code};
 use super::columns::Column;
 use super::compile::compile;
 use super::machine::Machine;
-use super::passes::{self, Tops};
+use super::passes::{self, PassStarts};
 use super::pools::Pools;
 use super::steps::Memory;
 use super::whole::{self, Part};
@@ -30,9 +30,9 @@ const RECENT_PASSES: usize = 16;
 pub(super) struct Solved {
     pub code: Code,
     pub pools: Pools,
-    /// The whole game or, if it has tops, what comes before them.
+    /// The whole game or, if it has pass starts, what comes before them.
     pub first: Arc<Part>,
-    pub tops: Option<Tops>,
+    pub pass_starts: Option<PassStarts>,
     pub exact: Option<RBig>,
     pub budget: f64,
     /// The rarest outcomes of some roll are not followed.
@@ -50,18 +50,19 @@ impl Solved {
     ) -> Result<Self> {
         let (code, pools) = (compile(program, goal, meter)?, Pools::default());
         let mut memory = Memory::new(&code);
-        let (first, tops, exact) = Machine::with(&code, &pools, &mut memory, meter, |machine| {
-            Ok::<_, Fault>(match passes::solve(machine, threads, by_passes)? {
-                Some((first, tops)) => (first, Some(tops), None),
-                None => whole::solve(machine).map(|(first, exact)| (first, None, exact))?,
-            })
-        })?;
+        let (first, pass_starts, exact) =
+            Machine::with(&code, &pools, &mut memory, meter, |machine| {
+                Ok::<_, Fault>(match passes::solve(machine, threads, by_passes)? {
+                    Some((first, pass_starts)) => (first, Some(pass_starts), None),
+                    None => whole::solve(machine).map(|(first, exact)| (first, None, exact))?,
+                })
+            })?;
         let recent = Mutex::new((Memory::new(&code), VecDeque::new()));
         Ok(Self {
             code,
             pools,
             first: Arc::new(first),
-            tops,
+            pass_starts,
             exact,
             budget: meter.budget(),
             has_cut_roll: memory.has_cut_roll(),
@@ -69,25 +70,29 @@ impl Solved {
         })
     }
 
-    /// Solves again what follows a position, up to the tops.
-    pub fn pass_from(&self, tops: &Tops, site: u32, key: &[i64]) -> Result<Arc<Part>> {
+    /// Solves again what follows a position, up to the pass starts.
+    pub fn pass_from(&self, pass_starts: &PassStarts, site: u32, key: &[i64]) -> Result<Arc<Part>> {
         let mut recent = self.recent.lock().unwrap_or_else(PoisonError::into_inner);
         let (memory, parts) = &mut *recent;
-        let has_it =
-            |part: &&Arc<Part>| site != tops.gates.top && part.positions.find(site, key).is_some();
+        let has_it = |part: &&Arc<Part>| {
+            site != pass_starts.checkpoints.pass_start && part.positions.find(site, key).is_some()
+        };
         if let Some(part) = parts.iter().find(has_it) {
             return Ok(Arc::clone(part));
         }
         let meter = Meter::new(self.budget, &|_| true);
         let part = Machine::with(&self.code, &self.pools, memory, &meter, |machine| {
             let mut part = Part::new(machine);
-            machine.gate = Some(tops.gates.top);
+            machine.checkpoint = Some(pass_starts.checkpoints.pass_start);
             machine.load(&self.code.sites[site as usize].key, key);
             part.positions.explore_from(site, machine)?;
-            if part.tops(tops.gates).any(|top| tops.worth(top).is_none()) {
+            if part
+                .pass_starts(pass_starts.checkpoints)
+                .any(|pass_start| pass_starts.worth(pass_start).is_none())
+            {
                 return Err(not_solved());
             }
-            tops.solve(&mut part, machine).map(|()| Arc::new(part))
+            pass_starts.solve(&mut part, machine).map(|()| Arc::new(part))
         })?;
         parts.truncate(RECENT_PASSES);
         parts.push_front(Arc::clone(&part));
@@ -130,9 +135,9 @@ impl Solved {
             key[*place] = classes.merged(key[*place]);
         }
         let pass;
-        let part = match &self.tops {
-            Some(tops) => {
-                pass = self.pass_from(tops, choice.site, &key)?;
+        let part = match &self.pass_starts {
+            Some(pass_starts) => {
+                pass = self.pass_from(pass_starts, choice.site, &key)?;
                 &pass
             }
             None => &self.first,
@@ -201,7 +206,7 @@ impl Solved {
 
     /// The most dice in an option, and the size of the largest die.
     fn largest_option(&self, choice: &Choosing) -> (u64, u64) {
-        if self.tops.is_some() {
+        if self.pass_starts.is_some() {
             return (u64::MAX, u64::MAX);
         }
         let (mut most_dice, mut largest) = (1, 1);

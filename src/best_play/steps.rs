@@ -7,8 +7,8 @@ use indexmap::IndexSet;
 use rustc_hash::{FxBuildHasher, FxHashMap};
 
 use super::code::{Code, Question, Subject};
+use super::key_table::KeyTable;
 use super::pools::Pools;
-use super::table::Table;
 use crate::base::cost::{self, bytes, words};
 use crate::base::fault::{Result, Site};
 use crate::base::meter::Meter;
@@ -26,7 +26,7 @@ const BYTES_PER_ENTRY: f64 = 60.0;
 /// What one thread has found out.
 pub(super) struct Memory {
     /// For each question, its answer or the place of its roll.
-    answers: Vec<Table>,
+    answers: Vec<KeyTable>,
     /// Each is its outcomes, and the label of their spread.
     rolls: IndexSet<(Arc<[i64]>, u32), FxBuildHasher>,
     weights: IndexSet<(Vec<UBig>, UBig), FxBuildHasher>,
@@ -43,7 +43,7 @@ impl Memory {
     }
 
     pub fn new(code: &Code) -> Self {
-        let answers = code.questions.iter().map(|it| Table::new(it.reads.len())).collect();
+        let answers = code.questions.iter().map(|it| KeyTable::new(it.reads.len())).collect();
         let (rolls, weights, spreads, options) = Default::default();
         let mut memory = Self { answers, rolls, weights, spreads, options, bytes: 0.0 };
         memory.label(vec![UBig::ONE], UBig::ONE);

@@ -43,7 +43,7 @@ impl Part {
 /// The game, and its exact value if that is affordable.
 pub(super) fn solve(machine: &mut Machine<'_, '_>) -> Result<(Part, Option<RBig>)> {
     let mut part = Part::new(machine);
-    machine.gate = None;
+    machine.checkpoint = None;
     let solved = explore_and_solve(&mut part, machine);
     let steps = &machine.steps;
     let scene = Scene { code: steps.code, pools: steps.pools, positions: &part.positions };

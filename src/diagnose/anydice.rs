@@ -2,7 +2,7 @@
 //!
 //! Such a text has only outputs of numbers, dice, braces and operators.
 
-use crate::anydice::ast::{Expr, Item, Kind, Operator, Prefix, Statement};
+use crate::anydice::ast::{Expr, Form, Item, Operator, Prefix, Statement};
 use crate::anydice::parser::parse;
 use crate::base::fault::Span;
 use crate::lang::source::Source;
@@ -46,14 +46,14 @@ impl Walk<'_> {
     /// In arithmetic, a sequence `is_summed` as a group is.
     fn value(&self, expr: &Expr, is_summed: bool) -> Agreed {
         match &expr.kind {
-            Kind::Number(number) => Ok(Known::number(*number as f64)),
-            Kind::Prefix(Prefix::Die, sides) => self.die(sides),
-            Kind::Prefix(Prefix::Minus, operand) => {
+            Form::Number(number) => Ok(Known::number(*number as f64)),
+            Form::Prefix(Prefix::Die, sides) => self.die(sides),
+            Form::Prefix(Prefix::Minus, operand) => {
                 Ok(self.value(operand, true)?.with(Known::number(-1.0), |a, b| a * b))
             }
-            Kind::Prefix(Prefix::Plus, operand) => self.value(operand, is_summed),
-            Kind::Chain(first, rest) => self.chain(first, rest),
-            Kind::Sequence(items) => {
+            Form::Prefix(Prefix::Plus, operand) => self.value(operand, is_summed),
+            Form::Chain(first, rest) => self.chain(first, rest),
+            Form::Sequence(items) => {
                 let mut sum = Known::number(0.0);
                 for item in items {
                     sum = sum.with(self.value(&item.first, true)?, |a, b| a + b);
@@ -97,13 +97,13 @@ impl Walk<'_> {
     }
 
     fn die(&self, sides: &Expr) -> Agreed {
-        if let Kind::Sequence(faces) = &sides.kind
+        if let Form::Sequence(faces) = &sides.kind
             && self.text(sides.span).starts_with('{')
         {
             return self.listed_die(faces);
         }
         let count = self.value(sides, false)?;
-        if count.has_dice || matches!(sides.kind, Kind::Sequence(_)) {
+        if count.has_dice || matches!(sides.kind, Form::Sequence(_)) {
             return self.differs(sides.span, "take {} for the die itself, not its number of sides");
         }
         Ok(Known { low: 1.0, high: count.high, has_dice: true })

@@ -1,7 +1,7 @@
 //! Many rolls at once.
 
 use super::lane::{Cpu, Lane};
-use super::sampler::{Alias, FEW_FACES, Sampler, Shortcut, Steps, Table};
+use super::sampler::{Alias, AliasTable, FEW_FACES, Sampler, Shortcut, Steps};
 use super::words::{MOST_TICKETS, STRETCH, Source, Word, Words, tickets_in_short_word};
 
 /// Rolls come in whole blocks of this many.
@@ -73,7 +73,7 @@ impl Stream {
                     _ => self.climb::<T, { FEW_FACES as usize - 1 }>(steps, faces),
                 }
             }
-            Sampler::Loaded { shortcut: Some(Shortcut::Table(table)), .. } => {
+            Sampler::Loaded { shortcut: Some(Shortcut::AliasTable(table)), .. } => {
                 self.read_table(table, faces)
             }
             Sampler::Loaded { alias, .. }
@@ -138,7 +138,7 @@ impl Stream {
         );
     }
 
-    fn read_table<T: Lane>(&mut self, table: &Table, faces: &mut [T]) {
+    fn read_table<T: Lane>(&mut self, table: &AliasTable, faces: &mut [T]) {
         let (first, heights, mut tickets) = (T::wrap(table.first), &*table.heights, [0; STRETCH]);
         for faces in faces.chunks_mut(STRETCH) {
             self.tickets(table.tickets, &mut tickets[..faces.len()]);

@@ -25,7 +25,7 @@ pub(crate) enum Sampler {
 #[derive(Debug)]
 pub(crate) enum Shortcut {
     Steps(Steps),
-    Table(Table),
+    AliasTable(AliasTable),
 }
 
 impl Sampler {
@@ -45,7 +45,7 @@ impl Sampler {
         let shortcut = match faces {
             ..=FEW_FACES => Steps::new(&pieces, &shares, tickets).map(Shortcut::Steps),
             ..=SPREAD_FACES if tickets <= FEW_TICKETS => {
-                Table::new(&pieces, &shares, tickets).map(Shortcut::Table)
+                AliasTable::new(&pieces, &shares, tickets).map(Shortcut::AliasTable)
             }
             _ => None,
         };
@@ -169,14 +169,14 @@ impl Steps {
 
 /// The face of each ticket, as its height above `first`: short numbers keep the table in the cache.
 #[derive(Debug)]
-pub(crate) struct Table {
+pub(crate) struct AliasTable {
     pub tickets: u64,
     pub first: i64,
     /// Of a fixed length, so that reading it needs no check.
     pub heights: Box<[u16; FEW_TICKETS as usize]>,
 }
 
-impl Table {
+impl AliasTable {
     fn new(faces: &[Piece], shares: &[u64], tickets: u64) -> Option<Self> {
         let (first, mut heights, mut start) = (faces[0].first, Box::new([0; _]), 0);
         for (face, &share) in faces.iter().zip(shares) {

@@ -1,10 +1,8 @@
 //! Says why a loop has too many states.
 
-use rustc_hash::FxHashSet;
-
 use super::graph::Graph;
-use super::plan::Layout;
-use super::table::State;
+use super::plan::StateLayout;
+use super::state_table::State;
 use super::throws;
 use crate::base::fault::Fault;
 use crate::base::hint::Change;
@@ -54,7 +52,7 @@ impl Variable<'_> {
 pub(super) fn too_many_states(
     fault: Fault,
     graph: &mut Graph<'_, '_>,
-    layout: &Layout,
+    layout: &StateLayout,
     start: &State,
 ) -> Fault {
     let nodes = graph.chain.len();
@@ -75,7 +73,7 @@ pub(super) fn too_many_states(
 }
 
 /// The same for `forever`. A variable grows if the later nodes still widen its range.
-pub(super) fn endless_states(fault: Fault, graph: &Graph<'_, '_>, layout: &Layout) -> Fault {
+pub(super) fn endless_states(fault: Fault, graph: &Graph<'_, '_>, layout: &StateLayout) -> Fault {
     let (nodes, meter) = (graph.chain.len(), graph.evaluator.meter);
     let (all, earlier) = (variables(graph, layout, nodes), variables(graph, layout, nodes / 2));
     if nodes < MANY_STATES || all.is_empty() {
@@ -97,7 +95,7 @@ pub(super) fn endless_states(fault: Fault, graph: &Graph<'_, '_>, layout: &Layou
 pub(super) fn endless_overflow(
     fault: Fault,
     graph: &Graph<'_, '_>,
-    layout: &Layout,
+    layout: &StateLayout,
     node: usize,
 ) -> Fault {
     let largest = variables(graph, layout, node + 1).into_iter().max_by_key(Variable::farthest);
@@ -122,7 +120,7 @@ fn too_large(nodes: usize, variables: &[Variable<'_>]) -> Fault {
 }
 
 /// The variables that vary among the first nodes, those with the most values first.
-fn variables<'a>(graph: &Graph<'_, 'a>, layout: &Layout, nodes: usize) -> Vec<Variable<'a>> {
+fn variables<'a>(graph: &Graph<'_, 'a>, layout: &StateLayout, nodes: usize) -> Vec<Variable<'a>> {
     let state = |node| {
         let is_playing = graph.chain.status(node) != Status::Ended;
         graph.state(node).filter(|_| is_playing).map(|state| &state[..])

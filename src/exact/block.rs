@@ -10,8 +10,8 @@ use smallvec::{SmallVec, smallvec};
 
 use super::dist::{Dist, mix};
 use super::evaluator::Evaluator;
-use super::plan::{Action, Joint, Layout, Plan, Step};
-use super::table::{Cases, State, Table};
+use super::plan::{Action, Joint, Plan, StateLayout, Step};
+use super::state_table::{Cases, State, StateTable};
 use crate::base::cost::{GATHER_WORK, gcd_work, words};
 use crate::base::fault::Result;
 use crate::base::weights::list::{mass, merge};
@@ -25,9 +25,9 @@ impl Dist {
     }
 }
 
-impl Table {
+impl StateTable {
     /// The one state in which a block starts.
-    pub fn start(layout: &Layout) -> Self {
+    pub fn start(layout: &StateLayout) -> Self {
         Self::certain(smallvec![0; layout.width()])
     }
 }
@@ -56,7 +56,7 @@ impl Evaluator<'_> {
             return Ok(Arc::new(dist));
         }
         let explored_before = self.loops.exploring_work;
-        let table = self.run(layout, earlier, Table::start(layout))?;
+        let table = self.run(layout, earlier, StateTable::start(layout))?;
         self.loops.may_sketch =
             may_sketch && plan.ends_with_count && table.rows.len() == 1 && table.never.is_zero();
         let table = self.run(layout, std::slice::from_ref(last), table)?;
@@ -84,7 +84,7 @@ impl Evaluator<'_> {
     }
 
     /// The distribution of a block's value over the states in which its steps end.
-    fn value_in(&mut self, layout: &Layout, value: &Expr, table: Table) -> Result<Dist> {
+    fn value_in(&mut self, layout: &StateLayout, value: &Expr, table: StateTable) -> Result<Dist> {
         if !value.is_fixed() {
             let dists = self.dists(layout, value, &table, Self::dist)?;
             let parts = table.rows.into_iter().map(|(_, weight)| weight).zip(dists).collect();
@@ -102,7 +102,12 @@ impl Evaluator<'_> {
 
     /// The value in each row of an expression that rolls no dice. Rows are sorted, so one often
     /// agrees with the one before in all that it reads.
-    fn fixed_in_rows(&mut self, layout: &Layout, expr: &Expr, table: &Table) -> Result<Vec<i64>> {
+    fn fixed_in_rows(
+        &mut self,
+        layout: &StateLayout,
+        expr: &Expr,
+        table: &StateTable,
+    ) -> Result<Vec<i64>> {
         let reads = &expr.facts.reads;
         let columns: SmallVec<[usize; 8]> =
             reads.iter().filter_map(|&slot| layout.find(slot)).collect();
@@ -122,9 +127,9 @@ impl Evaluator<'_> {
     /// Calls `find` with the variables among `reads` set as in each row.
     fn each_row<T>(
         &mut self,
-        layout: &Layout,
+        layout: &StateLayout,
         reads: &[Slot],
-        table: &Table,
+        table: &StateTable,
         mut find: impl FnMut(&mut Self) -> Result<T>,
     ) -> Result<Vec<T>> {
         let load_and_find = |(state, _): &(State, UBig)| {
@@ -134,7 +139,7 @@ impl Evaluator<'_> {
         table.rows.iter().map(load_and_find).collect()
     }
 
-    pub(super) fn load(&mut self, layout: &Layout, reads: &[Slot], state: &State) {
+    pub(super) fn load(&mut self, layout: &StateLayout, reads: &[Slot], state: &State) {
         for &slot in reads {
             let Some(column) = layout.find(slot) else { continue };
             self.player.values[slot] = state[column];
@@ -147,9 +152,9 @@ impl Evaluator<'_> {
     /// The distribution of `expr` in each row.
     pub(super) fn dists(
         &mut self,
-        layout: &Layout,
+        layout: &StateLayout,
         expr: &Expr,
-        table: &Table,
+        table: &StateTable,
         find: fn(&mut Self, &Expr) -> Result<Arc<Dist>>,
     ) -> Result<Vec<Arc<Dist>>> {
         let mut held = 0.0;
@@ -166,10 +171,10 @@ impl Evaluator<'_> {
 
     pub(super) fn run(
         &mut self,
-        layout: &Layout,
+        layout: &StateLayout,
         steps: &[Step],
-        mut table: Table,
-    ) -> Result<Table> {
+        mut table: StateTable,
+    ) -> Result<StateTable> {
         for step in steps {
             if table.rows.is_empty() {
                 break;
@@ -188,7 +193,12 @@ impl Evaluator<'_> {
         Ok(table)
     }
 
-    fn step(&mut self, layout: &Layout, step: &Step, mut table: Table) -> Result<Table> {
+    fn step(
+        &mut self,
+        layout: &StateLayout,
+        step: &Step,
+        mut table: StateTable,
+    ) -> Result<StateTable> {
         let forget = |state: &mut State| step.forget.iter().for_each(|&column| state[column] = 0);
         match &step.action {
             Action::Set(slot, value) if value.is_fixed() => {
@@ -243,7 +253,7 @@ impl Evaluator<'_> {
                     ends.push(self.run(layout, body, taken)?);
                 }
                 ends.push(self.run(layout, otherwise, table)?);
-                Table::union(ends, self.meter)
+                StateTable::union(ends, self.meter)
             }
             Action::Loop(cycle) if cycle.kind == LoopKind::Forever => {
                 self.long_run(layout, cycle, table).map_err(|fault| fault.at(cycle.span))
@@ -264,11 +274,11 @@ impl Evaluator<'_> {
     /// For each row, the chances of the new answers, given the answers that the row already has.
     fn given_earlier(
         &mut self,
-        layout: &Layout,
+        layout: &StateLayout,
         earlier: &Joint,
-        all: Vec<Arc<Table>>,
-        table: &mut Table,
-    ) -> Result<Vec<Arc<Table>>> {
+        all: Vec<Arc<StateTable>>,
+        table: &mut StateTable,
+    ) -> Result<Vec<Arc<StateTable>>> {
         let before =
             self.each_row(layout, &earlier.reads, table, |evaluator| evaluator.joint(earlier))?;
         let mut given = Vec::new();
@@ -280,7 +290,7 @@ impl Evaluator<'_> {
                 before.starting_with(&known).iter().map(|(_, weight)| weight).sum();
             if of_known.is_zero() {
                 // It has been rounded away since.
-                given.push(Arc::new(Table::new(Vec::new(), UBig::ONE)));
+                given.push(Arc::new(StateTable::new(Vec::new(), UBig::ONE)));
                 continue;
             }
             let (rest, total) = reduced(weight, &(of_known * &all.total));
@@ -291,7 +301,7 @@ impl Evaluator<'_> {
                 .collect();
             self.meter
                 .spend(gcd_work(words(&total), words(&total)) + rows.len() as f64 * GATHER_WORK)?;
-            let mut cases = Table::new(rows, total);
+            let mut cases = StateTable::new(rows, total);
             cases.reduce();
             given.push(Arc::new(cases));
         }
@@ -301,10 +311,10 @@ impl Evaluator<'_> {
     /// The plays in which a condition holds, and the others, which also carry what never ends.
     pub(super) fn split(
         &mut self,
-        layout: &Layout,
+        layout: &StateLayout,
         condition: &Expr,
-        mut table: Table,
-    ) -> Result<(Table, Table)> {
+        mut table: StateTable,
+    ) -> Result<(StateTable, StateTable)> {
         let mut holds = Vec::new();
         if condition.is_fixed() {
             let mut truths = self.fixed_in_rows(layout, condition, &table)?.into_iter();
@@ -322,6 +332,6 @@ impl Evaluator<'_> {
             table = table.spread(&cases, |state, &truth| state.push(truth), self.meter)?;
             holds.extend(table.rows.extract_if(.., |(state, _)| state.pop() == Some(1)));
         }
-        Ok((Table::new(holds, table.total.clone()), table))
+        Ok((StateTable::new(holds, table.total.clone()), table))
     }
 }

@@ -11,7 +11,7 @@ use super::context::Context;
 use super::dist::Dist;
 use super::plan::{Plan, Planner};
 use super::shared::{Entry, Key, SharedCache, Task};
-use super::table::Table;
+use super::state_table::StateTable;
 use super::throws::Throws;
 use crate::base::cost;
 use crate::base::fault::Result;
@@ -29,7 +29,7 @@ pub(super) struct Memo {
     /// The variables that hold an index of those.
     pub pool_slots: FxHashSet<Slot>,
     pub plans: FxHashMap<Expr, Rc<Plan>>,
-    pub joints: Cache<(Slot, Inputs, u64), Table>,
+    pub joints: Cache<(Slot, Inputs, u64), StateTable>,
     pub dists: Cache<(Expr, Inputs, u64), Dist>,
     pub is_deeper_too_costly: bool,
 }
@@ -145,7 +145,7 @@ pub(super) struct Notes {
     /// The next loop may follow its count just to the quartiles.
     pub may_sketch: bool,
     pub has_sketched: bool,
-    /// The work of finding states so far, as if no pass had been cut into legs.
+    /// The work of finding states so far, as if no pass had been cut into segments.
     pub exploring_work: f64,
     /// A loop had too many states, and rounding would not change that.
     pub is_hopeless: bool,

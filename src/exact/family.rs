@@ -12,7 +12,7 @@ use super::dist::Dist;
 use super::evaluator::Evaluator;
 use super::graph::Graph;
 use super::plan::Action;
-use super::table::Table;
+use super::state_table::StateTable;
 use crate::base::cost::{bytes, words};
 use crate::base::fault::Result;
 use crate::base::meter::Meter;
@@ -68,7 +68,7 @@ pub(super) fn solve(
     // A member whose loop is never entered has its value at once.
     let (mut starts, mut known) = (Vec::new(), Vec::new());
     for constants in members {
-        let mut table = Table::start(layout);
+        let mut table = StateTable::start(layout);
         for (&slot, &constant) in pattern.slots.iter().zip(constants) {
             table.rows[0].0[layout.column(slot)] = constant;
         }

@@ -3,8 +3,8 @@
 use super::blame;
 use super::evaluator::Evaluator;
 use super::graph::Graph;
-use super::plan::{Cycle, Layout};
-use super::table::Table;
+use super::plan::{Cycle, StateLayout};
+use super::state_table::StateTable;
 use crate::base::error::ErrorKind;
 use crate::base::fault::{Fault, Result};
 use crate::base::hint::Change;
@@ -19,10 +19,10 @@ impl Evaluator<'_> {
     /// The states at the end of a pass, averaged over an endless game.
     pub(super) fn long_run(
         &mut self,
-        layout: &Layout,
+        layout: &StateLayout,
         cycle: &Cycle,
-        mut table: Table,
-    ) -> Result<Table> {
+        mut table: StateTable,
+    ) -> Result<StateTable> {
         table.forget(&cycle.forget);
         let (meter, exact_work) = (self.meter, self.context.exact_work);
         // Whatever a pass lost to rounding, an endless game would lose altogether.
@@ -46,7 +46,7 @@ impl Evaluator<'_> {
     }
 }
 
-fn explore(graph: &mut Graph<'_, '_>, layout: &Layout) -> Result<()> {
+fn explore(graph: &mut Graph<'_, '_>, layout: &StateLayout) -> Result<()> {
     let meter = graph.evaluator.meter;
     let mut node = 0;
     while node < graph.chain.len() {

@@ -5,8 +5,8 @@ use indexmap::IndexSet;
 use rustc_hash::FxBuildHasher;
 
 use super::evaluator::Evaluator;
-use super::plan::{Layout, Step};
-use super::table::{State, Table, state_bytes};
+use super::plan::{StateLayout, Step};
+use super::state_table::{State, StateTable, state_bytes};
 use crate::base::cost;
 use crate::base::fault::Result;
 use crate::base::weights::list::mass;
@@ -16,11 +16,11 @@ use crate::markov::{Chain, Counts, Endings, Explorer, Move, Status};
 /// How one pass of a loop is played.
 #[derive(Clone, Copy)]
 pub(super) struct Pass<'p> {
-    pub layout: &'p Layout,
+    pub layout: &'p StateLayout,
     pub body: &'p [Step],
     pub again: &'p Expr,
     /// The places in the body where a pass stops at a node before it goes on.
-    pub legs: &'p [usize],
+    pub segments: &'p [usize],
     /// The columns that stay out of the nodes.
     pub counters: &'p [usize],
     /// The columns that are not needed by the next pass, and those that are not after the loop.
@@ -29,8 +29,8 @@ pub(super) struct Pass<'p> {
 }
 
 #[derive(Clone, PartialEq, Eq, Hash)]
-enum Node {
-    /// At the start of the leg with this number.
+enum LoopState {
+    /// At the start of the segment with this number.
     Playing(u8, State),
     Ended(State),
     /// Something inside a pass never ended.
@@ -40,7 +40,7 @@ enum Node {
 pub(super) struct Graph<'p, 'a> {
     pub evaluator: &'p mut Evaluator<'a>,
     pass: Pass<'p>,
-    nodes: IndexSet<Node, FxBuildHasher>,
+    nodes: IndexSet<LoopState, FxBuildHasher>,
     pub chain: Chain,
 }
 
@@ -56,7 +56,7 @@ impl<'p, 'a> Graph<'p, 'a> {
         let mut graph = Self { evaluator, pass, nodes: IndexSet::default(), chain };
         for (mut state, weight) in rows.iter().cloned() {
             let counts = graph.take_counts(&mut state);
-            let node = graph.number(Node::Playing(0, state));
+            let node = graph.number(LoopState::Playing(0, state));
             graph.chain.add_start(node, counts, weight);
         }
         graph
@@ -66,15 +66,15 @@ impl<'p, 'a> Graph<'p, 'a> {
         self.pass.counters.iter().map(|&column| std::mem::take(&mut state[column])).collect()
     }
 
-    fn number(&mut self, node: Node) -> usize {
-        let (status, leg) = match node {
-            Node::Playing(leg, _) => (Status::Unexplored, leg),
-            Node::Ended(_) => (Status::Ended, 0),
-            Node::Lost => (Status::Lost, 0),
+    fn number(&mut self, node: LoopState) -> usize {
+        let (status, segment) = match node {
+            LoopState::Playing(segment, _) => (Status::Unexplored, segment),
+            LoopState::Ended(_) => (Status::Ended, 0),
+            LoopState::Lost => (Status::Lost, 0),
         };
         let (number, is_new) = self.nodes.insert_full(node);
         if is_new {
-            self.chain.add_node(status, leg);
+            self.chain.add_node(status, segment);
         }
         number
     }
@@ -82,8 +82,8 @@ impl<'p, 'a> Graph<'p, 'a> {
     /// A node's variables, with the counters at 0.
     pub fn state(&self, node: usize) -> Option<&State> {
         match &self.nodes[node] {
-            Node::Playing(_, state) | Node::Ended(state) => Some(state),
-            Node::Lost => None,
+            LoopState::Playing(_, state) | LoopState::Ended(state) => Some(state),
+            LoopState::Lost => None,
         }
     }
 
@@ -93,7 +93,7 @@ impl<'p, 'a> Graph<'p, 'a> {
         (self.chain.bytes() / nodes + state_bytes(self.pass.layout.width())) * (nodes + more)
     }
 
-    pub fn to_table(&self, endings: Endings) -> Table {
+    pub fn to_table(&self, endings: Endings) -> StateTable {
         let row = |((node, counts), weight): ((usize, Counts), UBig)| {
             let mut state = self.state(node)?.clone();
             for (&column, count) in self.pass.counters.iter().zip(counts) {
@@ -106,7 +106,7 @@ impl<'p, 'a> Graph<'p, 'a> {
         if endings.is_rounded {
             self.evaluator.context.note_rounding();
         }
-        Table { rows, total: endings.total, never: endings.never }
+        StateTable { rows, total: endings.total, never: endings.never }
     }
 }
 
@@ -128,17 +128,18 @@ impl Explorer for Graph<'_, '_> {
 }
 
 impl Graph<'_, '_> {
-    /// Plays one pass from a node, or one leg of it.
+    /// Plays one pass from a node, or one segment of it.
     fn play_from(&mut self, node: usize) -> Result<()> {
-        let Node::Playing(leg, state) = self.nodes[node].clone() else { return Ok(()) };
-        let Pass { layout, body, again, legs, counters, forget_between, forget_after } = self.pass;
-        let start = if leg == 0 { 0 } else { legs[usize::from(leg) - 1] };
-        let end = legs.get(usize::from(leg)).copied();
+        let LoopState::Playing(segment, state) = self.nodes[node].clone() else { return Ok(()) };
+        let Pass { layout, body, again, segments, counters, forget_between, forget_after } =
+            self.pass;
+        let start = if segment == 0 { 0 } else { segments[usize::from(segment) - 1] };
+        let end = segments.get(usize::from(segment)).copied();
         let steps = &body[start..end.unwrap_or(body.len())];
-        let mut next = self.evaluator.run(layout, steps, Table::certain(state))?;
-        let mut done = Table::new(Vec::new(), UBig::ONE);
-        let next_leg = if end.is_some() { leg + 1 } else { 0 };
-        if next_leg == 0 {
+        let mut next = self.evaluator.run(layout, steps, StateTable::certain(state))?;
+        let mut done = StateTable::new(Vec::new(), UBig::ONE);
+        let next_segment = if end.is_some() { segment + 1 } else { 0 };
+        if next_segment == 0 {
             (next, done) = self.evaluator.split(layout, again, next)?;
             next.forget(forget_between);
             done.forget(forget_after);
@@ -163,17 +164,19 @@ impl Graph<'_, '_> {
             }
             next.total *= scale;
             let added = Counts::from_elem(0, counters.len());
-            edges
-                .push((self.number(Node::Lost), Move { weight, total: next.total.clone(), added }));
+            edges.push((
+                self.number(LoopState::Lost),
+                Move { weight, total: next.total.clone(), added },
+            ));
         }
         let meter = self.evaluator.meter;
         meter.spend(cost::NEW_NODE + cost::NEW_EDGE * next.rows.len() as f64)?;
         for (index, (mut state, weight)) in next.rows.into_iter().enumerate() {
             let added = self.take_counts(&mut state);
             let to = self.number(if index < playing {
-                Node::Playing(next_leg, state)
+                LoopState::Playing(next_segment, state)
             } else {
-                Node::Ended(state)
+                LoopState::Ended(state)
             });
             edges.push((to, Move { weight, total: next.total.clone(), added }));
         }

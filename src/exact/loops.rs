@@ -4,8 +4,8 @@ use dashu_int::UBig;
 
 use super::evaluator::Evaluator;
 use super::graph::{Graph, Pass};
-use super::plan::{Clock, Cycle, Layout};
-use super::table::{State, Table};
+use super::plan::{Clock, Cycle, StateLayout};
+use super::state_table::{State, StateTable};
 use super::{blame, throws};
 use crate::base::fault::Result;
 use crate::base::weights::ordered::OrderedMap;
@@ -27,11 +27,11 @@ impl Evaluator<'_> {
     /// The states in which a loop ends. `forget` lists the columns that are not needed after it.
     pub(super) fn solve_loop(
         &mut self,
-        layout: &Layout,
+        layout: &StateLayout,
         cycle: &Cycle,
         forget: &[usize],
-        mut table: Table,
-    ) -> Result<Table> {
+        mut table: StateTable,
+    ) -> Result<StateTable> {
         table.forget(&cycle.forget);
         let depth = Depth {
             cut: self.context.cut,
@@ -70,12 +70,12 @@ impl Evaluator<'_> {
         &mut self,
         cycle: &Cycle,
         pass: Pass<'_>,
-        table: &Table,
+        table: &StateTable,
         depth: Depth,
-    ) -> Result<Table> {
-        let has_legs = pass.layout.holds_chances() && cycle.clock.is_none();
-        let legs = if has_legs { &cycle.legs[..] } else { &[] };
-        let mut graph = Graph::new(self, Pass { legs, ..pass }, &table.rows, &table.total);
+    ) -> Result<StateTable> {
+        let has_segments = pass.layout.holds_chances() && cycle.clock.is_none();
+        let segments = if has_segments { &cycle.segments[..] } else { &[] };
+        let mut graph = Graph::new(self, Pass { segments, ..pass }, &table.rows, &table.total);
         explore_all(&mut graph, cycle, pass.layout, &table.rows[0].0)?;
         let (chain, context) = (&graph.chain, &graph.evaluator.context);
         let (meter, components) = (context.meter, chain.components());
@@ -104,7 +104,12 @@ impl Evaluator<'_> {
     }
 
     /// Plays exactly so many passes with the clock out of the nodes, which then recur.
-    fn by_the_clock(&mut self, clock: &Clock, pass: Pass<'_>, table: &Table) -> Result<Table> {
+    fn by_the_clock(
+        &mut self,
+        clock: &Clock,
+        pass: Pass<'_>,
+        table: &StateTable,
+    ) -> Result<StateTable> {
         let counters = [pass.counters, &[pass.layout.column(clock.slot)]].concat();
         let mut forget_between = pass.forget_between.to_vec();
         // Any pass may be the last.
@@ -126,7 +131,7 @@ impl Evaluator<'_> {
         for (passes, rows) in by_passes {
             ends.push(self.with_likely_states(pass, &rows, &table.total, Some(passes))?);
         }
-        Table::union(ends, self.meter)
+        StateTable::union(ends, self.meter)
     }
 
     fn with_likely_states(
@@ -135,7 +140,7 @@ impl Evaluator<'_> {
         rows: &[(State, UBig)],
         total: &UBig,
         passes: Option<u64>,
-    ) -> Result<Table> {
+    ) -> Result<StateTable> {
         let (meter, cut) = (self.meter, self.context.cut);
         let mut graph = Graph::new(self, pass, rows, total);
         let endings = walk_lazily(&mut graph, passes, cut, meter)?;
@@ -145,7 +150,7 @@ impl Evaluator<'_> {
     }
 
     /// How many passes the clock allows a play that starts in this state.
-    fn passes(&mut self, clock: &Clock, layout: &Layout, state: &State) -> Result<u64> {
+    fn passes(&mut self, clock: &Clock, layout: &StateLayout, state: &State) -> Result<u64> {
         self.load(layout, &clock.test.facts.reads, state);
         for passes in 1.. {
             let value = &mut self.player.values[clock.slot];
@@ -159,9 +164,13 @@ impl Evaluator<'_> {
 }
 
 impl Cycle {
-    pub(super) fn pass<'p>(&'p self, layout: &'p Layout, forget_after: &'p [usize]) -> Pass<'p> {
+    pub(super) fn pass<'p>(
+        &'p self,
+        layout: &'p StateLayout,
+        forget_after: &'p [usize],
+    ) -> Pass<'p> {
         let Self { body, again, counters, forget, .. } = self;
-        Pass { layout, body, again, legs: &[], counters, forget_between: forget, forget_after }
+        Pass { layout, body, again, segments: &[], counters, forget_between: forget, forget_after }
     }
 }
 
@@ -169,7 +178,7 @@ impl Cycle {
 fn explore_all(
     graph: &mut Graph<'_, '_>,
     cycle: &Cycle,
-    layout: &Layout,
+    layout: &StateLayout,
     start: &State,
 ) -> Result<()> {
     let (meter, cut) = (graph.evaluator.meter, graph.evaluator.context.cut);
@@ -195,7 +204,7 @@ fn explore_all(
         }
     }
     graph.evaluator.loops.exploring_work =
-        explored_before + (meter.spent() - spent_before) * graph.chain.saving_by_legs();
+        explored_before + (meter.spent() - spent_before) * graph.chain.saving_by_segments();
     Ok(())
 }
 
@@ -214,7 +223,7 @@ impl Forecast {
         &mut self,
         graph: &mut Graph<'_, '_>,
         clock: &Clock,
-        layout: &Layout,
+        layout: &StateLayout,
         start: &State,
     ) -> Result<()> {
         let next = self.layer.end..graph.chain.len();
@@ -238,7 +247,7 @@ impl Forecast {
 }
 
 /// Remembers the variables of the first state that was found to have no way out.
-fn note_stuck(graph: &mut Graph<'_, '_>, cycle: &Cycle, layout: &Layout, endings: &Endings) {
+fn note_stuck(graph: &mut Graph<'_, '_>, cycle: &Cycle, layout: &StateLayout, endings: &Endings) {
     let Some(state) = endings.stuck.and_then(|node| graph.state(node)) else { return };
     let program = graph.evaluator.program;
     let mut named = Vec::new();

@@ -37,9 +37,9 @@ mod rewards;
 mod rounded;
 mod shared;
 mod solve;
+mod state_table;
 mod states;
 mod sums;
-mod table;
 mod tail;
 mod throws;
 

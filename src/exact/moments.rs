@@ -3,7 +3,7 @@
 use dashu_int::{IBig, UBig, Word};
 use dashu_ratio::RBig;
 
-use crate::base::weights::series::add_product;
+use crate::base::weights::polynomial::add_product;
 
 /// Room for a value's square, and for the carries of adding up.
 const SPARE_WORDS: usize = (3 * u64::BITS / Word::BITS) as usize;

@@ -12,7 +12,7 @@ use crate::base::cost::{OVERHEAD, bytes, product_work};
 use crate::base::fault::Result;
 use crate::base::meter::Meter;
 use crate::base::weights::list::Weights;
-use crate::base::weights::series::add_product;
+use crate::base::weights::polynomial::add_product;
 
 pub(super) struct Recurrence {
     /// For each lag, its coefficients in W and in U.

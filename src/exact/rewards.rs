@@ -12,8 +12,8 @@ use dashu_ratio::RBig;
 use super::dist::Dist;
 use super::evaluator::Evaluator;
 use super::moments::Moments;
-use super::plan::{Layout, Rewards};
-use super::table::{Cases, Table};
+use super::plan::{Rewards, StateLayout};
+use super::state_table::{Cases, StateTable};
 use crate::base::fault::Result;
 use crate::base::fraction::lcm;
 use crate::base::weights::ordered::OrderedMap;
@@ -76,12 +76,12 @@ impl Evaluator<'_> {
         if COST_PER_EXPLORING * exploring_work > allowance {
             return Ok(None);
         }
-        let table = match meter.within(allowance, || self.run(layout, steps, Table::start(layout)))
-        {
-            // The chances have met any overflow that matters.
-            Err(fault) if fault.is_limit() || fault.is_overflow() => return Ok(None),
-            table => table?,
-        };
+        let table =
+            match meter.within(allowance, || self.run(layout, steps, StateTable::start(layout))) {
+                // The chances have met any overflow that matters.
+                Err(fault) if fault.is_limit() || fault.is_overflow() => return Ok(None),
+                table => table?,
+            };
         let mut moments = [RBig::ZERO; 3];
         for (state, weight) in &table.rows {
             let Layer { moment, sign } = Layer::from_column(state[layout.width() - 1]);
@@ -92,11 +92,11 @@ impl Evaluator<'_> {
 
     pub(super) fn reward(
         &mut self,
-        layout: &Layout,
+        layout: &StateLayout,
         value: &Expr,
         factor: i64,
-        table: Table,
-    ) -> Result<Table> {
+        table: StateTable,
+    ) -> Result<StateTable> {
         let column = layout.width() - 1;
         let dists = self.dists(layout, value, &table, Self::dist)?;
         // Most rows have the same reward.

@@ -9,7 +9,7 @@ use crate::base::cost::{GATHER_WORK, OVERHEAD, bytes, product_work, words};
 use crate::base::fault::{Result, overflow};
 use crate::base::meter::Meter;
 use crate::base::weights::list::{Gather, Slice, Weights, mass};
-use crate::base::weights::series::{Series, width_for};
+use crate::base::weights::polynomial::{Polynomial, width_for};
 use crate::lang::ops::Binary;
 
 /// The weights of `op` on every pair of values.
@@ -98,9 +98,9 @@ pub(super) fn convolve(a: Slice<'_>, b: Slice<'_>, meter: &Meter<'_>) -> Result<
         bytes(degree, width as f64)
             + degree * width as f64 * if by_rows < by_packing { 8.0 } else { 40.0 },
     )?;
-    let rows = Series::from_terms(&long_grid.steps(long), width);
+    let rows = Polynomial::from_terms(&long_grid.steps(long), width);
     let product = if by_rows < by_packing {
-        let mut product = Series::new(width);
+        let mut product = Polynomial::new(width);
         for (shift, weight) in short_grid.steps(short) {
             meter.spend(product.add_scaled(&rows, shift, &weight)?)?;
         }
@@ -109,7 +109,7 @@ pub(super) fn convolve(a: Slice<'_>, b: Slice<'_>, meter: &Meter<'_>) -> Result<
         meter.spend(by_packing)?;
         match std::ptr::eq(a, b) {
             true => rows.times(&rows),
-            false => rows.times(&Series::from_terms(&short_grid.steps(short), width)),
+            false => rows.times(&Polynomial::from_terms(&short_grid.steps(short), width)),
         }
     };
     Ok(Grid { first, stride, degree }.values(product.terms()))
@@ -272,14 +272,14 @@ pub(super) fn compound(
     meter.fit(bytes(steps * range, result_words))?;
     // Horner's rule, from the largest count down to the least.
     let mut pending = counts.iter().rev().peekable();
-    let (mut sum, mut scale, mut bound) = (Series::new(1), UBig::ONE, mass(counts));
+    let (mut sum, mut scale, mut bound) = (Polynomial::new(1), UBig::ONE, mass(counts));
     for count in (least..=most).rev() {
-        let mut next = Series::new(width_for(&bound));
+        let mut next = Polynomial::new(width_for(&bound));
         for (value, weight) in item {
             meter.spend(next.add_scaled(&sum, *value, weight)?)?;
         }
         if let Some((_, weight)) = pending.next_if(|(next, _)| *next as u64 == count) {
-            next.add_scaled(&Series::one(), 0, &(weight * &scale))?;
+            next.add_scaled(&Polynomial::one(), 0, &(weight * &scale))?;
         }
         (sum, scale, bound) = (next, scale * item_total, bound * item_total);
     }

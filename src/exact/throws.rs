@@ -1,8 +1,5 @@
 //! The sorted throws that states hold. A state keeps a throw as its number here.
 
-use indexmap::IndexSet;
-use rustc_hash::FxBuildHasher;
-
 use crate::base::fault::Result;
 use crate::base::meter::Meter;
 use crate::interpret::pool_store::PoolStore;

@@ -46,8 +46,8 @@ impl Chain {
             self.added(edge)[0] != 0 || self.status(edge.to as usize) == Status::Ended
         };
         let always_moves =
-            |leg| self.nodes_of_leg(leg).all(|node| self.edges(node).iter().all(moves));
-        self.moves.iter().all(never_back) && (0..self.legs()).any(always_moves)
+            |segment| self.nodes_of_segment(segment).all(|node| self.edges(node).iter().all(moves));
+        self.moves.iter().all(never_back) && (0..self.segments()).any(always_moves)
     }
 
     /// The longest step of the one counter, if it goes only one way, by steps that are small enough.
@@ -93,7 +93,7 @@ impl Chain {
                 levels[here].add(node as u32, weight);
             }
             let mut followed = 0;
-            // A leg that adds nothing leads to more nodes of this level.
+            // A segment that adds nothing leads to more nodes of this level.
             while !levels[here].nodes.is_empty() {
                 std::mem::swap(&mut levels[here].nodes, &mut nodes);
                 // Neighbours in the chain are neighbours in memory.

@@ -72,7 +72,7 @@ impl Chain {
     /// The first node of a trap that plays go round in.
     pub(super) fn stuck_node(&self, trap: &[u32]) -> Option<usize> {
         let at_top =
-            trap.iter().map(|&node| node as usize).filter(|&node| self.nodes[node].leg == 0);
+            trap.iter().map(|&node| node as usize).filter(|&node| self.nodes[node].segment == 0);
         let first = at_top.min()?;
         (self.status(first) != Status::Lost).then_some(first)
     }

@@ -64,8 +64,8 @@ pub(crate) enum Status {
 #[derive(Clone)]
 struct Node {
     status: Status,
-    /// A pass may have several legs, which follow each other in turn.
-    leg: u8,
+    /// A pass may have several segments, which follow each other in turn.
+    segment: u8,
     edges: Range<u32>,
 }
 
@@ -106,8 +106,8 @@ impl Chain {
         Self { nodes, edges, last_edges: 0..0, moves, move_bytes: 0.0, counters, starts, total }
     }
 
-    pub fn add_node(&mut self, status: Status, leg: u8) {
-        self.nodes.push(Node { status, leg, edges: 0..0 });
+    pub fn add_node(&mut self, status: Status, segment: u8) {
+        self.nodes.push(Node { status, segment, edges: 0..0 });
     }
 
     pub fn add_start(&mut self, node: usize, counts: Counts, weight: UBig) {
@@ -154,25 +154,27 @@ impl Chain {
         self.status(node) != Status::Lost && followed < *self.total_at(node)
     }
 
-    pub fn legs(&self) -> u8 {
-        self.nodes.iter().map(|node| node.leg + 1).max().unwrap_or(1)
+    pub fn segments(&self) -> u8 {
+        self.nodes.iter().map(|node| node.segment + 1).max().unwrap_or(1)
     }
 
-    fn nodes_of_leg(&self, leg: u8) -> impl Iterator<Item = usize> {
-        (0..self.len()).filter(move |&node| self.nodes[node].leg == leg)
+    fn nodes_of_segment(&self, segment: u8) -> impl Iterator<Item = usize> {
+        (0..self.len()).filter(move |&node| self.nodes[node].segment == segment)
     }
 
-    /// About how many times as many edges the chain would have if each pass were one leg.
-    pub fn saving_by_legs(&self) -> f64 {
-        let (mut whole, mut in_legs) = (1.0, 0.0);
-        for leg in 0..self.legs() {
-            let edges =
-                self.nodes_of_leg(leg).map(|node| self.edges(node).len()).filter(|&it| it > 0);
+    /// About how many times as many edges the chain would have if each pass were one segment.
+    pub fn saving_by_segments(&self) -> f64 {
+        let (mut whole, mut in_segments) = (1.0, 0.0);
+        for segment in 0..self.segments() {
+            let edges = self
+                .nodes_of_segment(segment)
+                .map(|node| self.edges(node).len())
+                .filter(|&it| it > 0);
             let (count, sum) = edges.fold((0, 0), |(count, sum), edges| (count + 1, sum + edges));
             let mean = sum.max(1) as f64 / f64::from(count.max(1));
-            (whole, in_legs) = (whole * mean, in_legs + mean);
+            (whole, in_segments) = (whole * mean, in_segments + mean);
         }
-        (whole / in_legs).max(1.0)
+        (whole / in_segments).max(1.0)
     }
 
     pub fn bytes(&self) -> f64 {

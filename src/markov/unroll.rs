@@ -13,7 +13,7 @@ use crate::base::fraction::Fraction;
 use crate::base::meter::{Meter, Pace};
 use crate::base::weights::fixed;
 use crate::base::weights::ordered::OrderedMap;
-use crate::base::weights::series::{Series, UNIT_BITS, width_for};
+use crate::base::weights::polynomial::{Polynomial, UNIT_BITS, width_for};
 use crate::base::weights::totals::common_total;
 
 /// Where plays can go round, the counts have no last value and are cut off in any case. Their
@@ -100,7 +100,7 @@ struct Passes<'a> {
     can_end: &'a [bool],
     dense: Option<usize>,
     /// The weight in each place. The dense counter is the series' exponent, and 0 in the place.
-    playing: OrderedMap<Place, Series>,
+    playing: OrderedMap<Place, Polynomial>,
     total: UBig,
     /// If it is set, chances are rounded down to so many units.
     precision: Option<usize>,
@@ -115,9 +115,10 @@ impl<'a> Passes<'a> {
         for (node, counts, weight) in chain.starts.iter().filter(|(node, ..)| can_end[*node]) {
             let mut counts = counts.clone();
             let shift = dense.map_or(0, |dense| std::mem::take(&mut counts[dense]));
-            let series =
-                playing.entry((*node, counts)).or_insert_with(|| Series::new(width_for(&total)));
-            series.add_scaled(&Series::one(), shift, weight)?;
+            let series = playing
+                .entry((*node, counts))
+                .or_insert_with(|| Polynomial::new(width_for(&total)));
+            series.add_scaled(&Polynomial::one(), shift, weight)?;
         }
         let ends = OrderedMap::default();
         Ok(Self {
@@ -134,7 +135,7 @@ impl<'a> Passes<'a> {
     }
 
     fn is_done(&self, cut: f64) -> bool {
-        let playing: UBig = self.playing.values().map(Series::sum).sum();
+        let playing: UBig = self.playing.values().map(Polynomial::sum).sum();
         Fraction::new(playing, self.total.clone()).to_f64() <= cut
     }
 
@@ -160,9 +161,9 @@ impl<'a> Passes<'a> {
         let most_passes = 1 + played * (MAX_EXACT_BITS - self.total.bit_len()) / bits_so_far;
         let crossings =
             chain.crossings_to_cut(playing, self.can_end, depth.cut, most_passes, meter);
-        // Legs are there to save time, and not to make room for longer fractions.
+        // Segments are there to save time, and not to make room for longer fractions.
         let is_affordable = |crossings: &f64| {
-            meter.afford(crossings * chain.saving_by_legs() * cost::EXACT_EDGE).is_ok()
+            meter.afford(crossings * chain.saving_by_segments() * cost::EXACT_EDGE).is_ok()
         };
         let Some(crossings) = crossings.filter(is_affordable) else { return Ok(()) };
         let mut pace = Pace::new(meter, crossings);
@@ -185,7 +186,8 @@ impl<'a> Passes<'a> {
             }
         };
         self.total *= &step;
-        let (width, mut next) = (width_for(&self.total), OrderedMap::<Place, Series>::default());
+        let (width, mut next) =
+            (width_for(&self.total), OrderedMap::<Place, Polynomial>::default());
         let (mut held, mut nodes) = (self.end_bytes, Vec::new());
         for ((node, counts), series) in self.playing.drain(..) {
             let total = chain.total_at(node);
@@ -195,8 +197,9 @@ impl<'a> Passes<'a> {
                 let shift = self.dense.map_or(0, |dense| std::mem::take(&mut counts[dense]));
                 let weight = chain.weight(edge);
                 let factor = if *total == step { weight.clone() } else { weight * &step / total };
-                let target =
-                    next.entry((edge.to as usize, counts)).or_insert_with(|| Series::new(width));
+                let target = next
+                    .entry((edge.to as usize, counts))
+                    .or_insert_with(|| Polynomial::new(width));
                 let before = if target.len() == 0 { 0.0 } else { target.bytes() };
                 meter.spend(cost::EXACT_EDGE + target.add_scaled(&series, shift, &factor)?)?;
                 held += target.bytes() - before;
@@ -218,7 +221,7 @@ impl<'a> Passes<'a> {
 
     fn collect_ends(&mut self) -> Result<()> {
         let chain = self.chain;
-        let is_over = |(node, _): &Place, series: &mut Series| {
+        let is_over = |(node, _): &Place, series: &mut Polynomial| {
             series.len() == 0 || chain.status(*node) == Status::Ended
         };
         for (place, series) in self.playing.extract_if(.., is_over) {
@@ -281,12 +284,12 @@ impl<'a> Passes<'a> {
         let dropped = width_for(&self.total) + 1;
         let factor = (UBig::ONE << ((precision + dropped) * UNIT_BITS)) / &self.total;
         for series in self.playing.values_mut() {
-            let mut scaled = Series::new(precision + dropped + 1);
+            let mut scaled = Polynomial::new(precision + dropped + 1);
             self.meter.spend(scaled.add_scaled(series, 0, &factor)?)?;
             *series = scaled.round_down(dropped);
         }
         (self.total, self.precision) = (UBig::ONE << (precision * UNIT_BITS), Some(precision));
-        if self.chain.legs() == 1 && self.chain.only_moves(1) {
+        if self.chain.segments() == 1 && self.chain.only_moves(1) {
             let (plays, bits) = (self.plays().collect(), precision * UNIT_BITS);
             let rows = self.chain.ascend_long(plays, self.can_end, bits, cut, self.meter)?;
             let late = Endings {

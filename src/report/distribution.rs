@@ -21,7 +21,7 @@ const UNSEEN_TAIL: f64 = 1e-12;
 
 /// Only outputs of one kind share a table or a chart.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub enum Kind {
+pub enum OutputKind {
     Number,
     Text,
     YesNo,
@@ -50,7 +50,7 @@ pub struct Point {
     index: usize,
 }
 
-impl Kind {
+impl OutputKind {
     pub fn of(entry: &Entry) -> Self {
         let is_zero_or_one = |distribution: &Distribution<'_>| {
             distribution.range().is_none_or(|(low, high)| low >= 0 && high <= 1)
@@ -68,12 +68,12 @@ impl Kind {
 }
 
 /// The distributions of each kind, with the kinds in the order in which they first occur.
-pub type ByKind<'a> = [(Kind, Vec<Distribution<'a>>)];
+pub type ByKind<'a> = [(OutputKind, Vec<Distribution<'a>>)];
 
 pub fn by_kind(results: &Results) -> Box<ByKind<'_>> {
-    let mut kinds = indexmap::IndexMap::<Kind, Vec<_>>::new();
+    let mut kinds = indexmap::IndexMap::<OutputKind, Vec<_>>::new();
     for entry in results.entries() {
-        kinds.entry(Kind::of(entry)).or_default().extend(Distribution::all_of(entry));
+        kinds.entry(OutputKind::of(entry)).or_default().extend(Distribution::all_of(entry));
     }
     kinds.into_iter().collect()
 }

@@ -1,8 +1,8 @@
 //! Finds the options that were asked for and cannot apply, so that a front end can say so.
 
-use super::distribution::{self, Kind};
+use super::distribution::{self, OutputKind};
 use super::options::{Format, Options, Sort};
-use super::tables::{self, Layout};
+use super::tables::{self, Arrangement};
 use crate::study::results::Results;
 
 /// An option that has no effect on a report.
@@ -35,24 +35,24 @@ pub enum OptionName {
 pub fn ignored(results: &Results, options: &Options, has_chart: bool) -> Vec<Ignored> {
     let is_export = matches!(options.format, Format::Json | Format::Csv);
     let sections = distribution::by_kind(results);
-    let is_swept = !results.entries()[0].case().choices.swept().is_empty();
-    let layouts: Vec<(Kind, Layout)> =
+    let is_swept = !results.entries()[0].case().combination.swept().is_empty();
+    let layouts: Vec<(OutputKind, Arrangement)> =
         sections.iter().map(|(kind, all)| (*kind, tables::layout(*kind, all, options))).collect();
 
-    let lists_values = |&(kind, layout): &(Kind, Layout)| match layout {
+    let lists_values = |&(kind, layout): &(OutputKind, Arrangement)| match layout {
         _ if is_export => !options.summary,
-        Layout::Odds | Layout::Counts => !options.summary || kind == Kind::Text,
-        Layout::Comparison => !options.summary,
-        Layout::Answer | Layout::Answers | Layout::Grids => false,
+        Arrangement::Odds | Arrangement::Counts => !options.summary || kind == OutputKind::Text,
+        Arrangement::Comparison => !options.summary,
+        Arrangement::Answer | Arrangement::Answers | Arrangement::Grids => false,
     };
-    let charts_values = |&(kind, _): &(Kind, Layout)| match kind {
-        Kind::Number => has_chart && !(options.summary && is_swept),
-        Kind::Text => has_chart,
-        Kind::YesNo => false,
+    let charts_values = |&(kind, _): &(OutputKind, Arrangement)| match kind {
+        OutputKind::Number => has_chart && !(options.summary && is_swept),
+        OutputKind::Text => has_chart,
+        OutputKind::YesNo => false,
     };
     let has_rows = layouts.iter().any(lists_values);
     let has_curves = layouts.iter().any(charts_values);
-    let why_no_rows = if layouts.iter().all(|(kind, _)| *kind == Kind::YesNo) {
+    let why_no_rows = if layouts.iter().all(|(kind, _)| *kind == OutputKind::YesNo) {
         "a yes-or-no question has only its chance of yes"
     } else {
         "a summary has no row for each value"
@@ -65,9 +65,9 @@ pub fn ignored(results: &Results, options: &Options, has_chart: bool) -> Vec<Ign
     }
     if let Some(sort) = options.sort {
         let has_layout = |wanted| !is_export && layouts.iter().any(|(_, layout)| *layout == wanted);
-        let has_single = has_layout(Layout::Odds) || has_layout(Layout::Counts);
+        let has_single = has_layout(Arrangement::Odds) || has_layout(Arrangement::Counts);
         let reason = match sort {
-            Sort::Count if has_layout(Layout::Answers) => None,
+            Sort::Count if has_layout(Arrangement::Answers) => None,
             _ if !has_rows => Some(why_no_rows),
             Sort::Value => None,
             Sort::Count if options.cumulative.is_some() => {

@@ -4,7 +4,7 @@ use super::distribution::{Distribution, Source};
 use super::numbers::counted;
 use super::text::shorten;
 use crate::base::words::{grouped, listed};
-use crate::study::case::{Case, Choice};
+use crate::study::case::{Case, SettingValue};
 use crate::study::results::{Entry, Results, Runs};
 
 pub struct Labels<'a> {
@@ -79,7 +79,8 @@ impl<'a> Labels<'a> {
 
     /// What tells a case from the others.
     pub fn of_case(&self, case: &Case) -> String {
-        let mut parts: Vec<String> = case.choices.swept().iter().map(Choice::label).collect();
+        let mut parts: Vec<String> =
+            case.combination.swept().iter().map(SettingValue::label).collect();
         if self.has_several_programs() {
             parts.insert(0, shorten(&case.title(), 60));
         }
@@ -88,12 +89,12 @@ impl<'a> Labels<'a> {
 
     /// What tells an entry from the others.
     pub fn of_entry(&self, entry: &Entry) -> String {
-        self.with_choices(entry, &entry.case().choices.swept())
+        self.with_choices(entry, &entry.case().combination.swept())
     }
 
     /// The same, with only some of its swept values.
-    pub fn with_choices(&self, entry: &Entry, swept: &[Choice<'_>]) -> String {
-        let mut parts: Vec<String> = swept.iter().map(Choice::label).collect();
+    pub fn with_choices(&self, entry: &Entry, swept: &[SettingValue<'_>]) -> String {
+        let mut parts: Vec<String> = swept.iter().map(SettingValue::label).collect();
         if self.has_several_subjects() || swept.is_empty() {
             parts.insert(0, self.subject(entry));
         }
@@ -149,7 +150,7 @@ pub fn heading(case: &Case) -> String {
 }
 
 fn with_fixed_settings(case: &Case, title: String) -> String {
-    let fixed = case.choices.iter().filter(|choice| !choice.setting.is_swept);
+    let fixed = case.combination.iter().filter(|choice| !choice.setting.is_swept);
     let fixed: Vec<String> = fixed.map(|choice| choice.label()).collect();
     if fixed.is_empty() { title } else { format!("{title} with {}", fixed.join(", ")) }
 }

@@ -3,7 +3,7 @@
 use super::arithmetic::Number;
 use super::column::Column;
 use super::machine::{Last, Machine, Outcome, Stop};
-use super::stored::Dice;
+use super::stored::StoredPool;
 use super::transfer::Traffic;
 use crate::interpret::player::Player;
 use crate::lang::ir::{DISCARDED, Expr, Facts, Kind, Level, Loop, Slot, Stmt};
@@ -39,7 +39,7 @@ impl<T: Number> Machine<'_, T> {
                     let mut new = self.throw(pool, mask).map_err(at)?;
                     if self.program.variables[*slot].is_mutable {
                         new.sort(&self.columns);
-                        let old = self.frame.pools[*slot].take().unwrap_or_else(Dice::empty);
+                        let old = self.frame.pools[*slot].take().unwrap_or_else(StoredPool::empty);
                         new = old.updated(&new.dice, &self.columns, |old, new| {
                             self.columns.select(mask, new, old)
                         });

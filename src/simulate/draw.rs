@@ -3,12 +3,17 @@
 use super::arithmetic::{Number, flag};
 use super::column::Column;
 use super::machine::{Machine, Outcome};
-use super::stored::Dice;
+use super::stored::StoredPool;
 use crate::die::sampler::{Sampler, below};
 use crate::lang::ir::{Expr, Pool};
 
 impl<T: Number> Machine<'_, T> {
-    pub(super) fn draw(&mut self, count: &Expr, pool: &Pool, mask: &Column<T>) -> Outcome<Dice<T>> {
+    pub(super) fn draw(
+        &mut self,
+        count: &Expr,
+        pool: &Pool,
+        mask: &Column<T>,
+    ) -> Outcome<StoredPool<T>> {
         let (counts, most) = self.counts(count, mask)?;
         let mut bag = self.throw(pool, mask)?;
         if bag.has_gaps {
@@ -39,7 +44,7 @@ impl<T: Number> Machine<'_, T> {
             }
             dice.push(die);
         }
-        Ok(Dice { dice, has_gaps: counts.uniform().is_none(), is_sorted: false })
+        Ok(StoredPool { dice, has_gaps: counts.uniform().is_none(), is_sorted: false })
     }
 
     /// In each lane, a random place among the dice that are left.
@@ -64,7 +69,7 @@ impl<T: Number> Machine<'_, T> {
         })
     }
 
-    fn dice_at(&self, bag: &Dice<T>, places: &Column<T>) -> Column<T> {
+    fn dice_at(&self, bag: &StoredPool<T>, places: &Column<T>) -> Column<T> {
         let index = |place: T| (place.into() as usize).min(bag.dice.len() - 1);
         let same_in_all: Option<Vec<T>> = bag.dice.iter().map(Column::uniform).collect();
         self.columns.make(|lanes| {

@@ -10,7 +10,7 @@ use super::column::Column;
 use super::engine::{Kept, PlayByPlay};
 use super::machine::{Last, Machine, Outcome, Stop};
 use super::sizes::{Pacing, Round};
-use super::stored::Dice;
+use super::stored::StoredPool;
 use crate::interpret::start::{Start, States, WarmUp};
 use crate::lang::compiled::Endless;
 
@@ -60,7 +60,7 @@ impl<T: Number> Machine<'_, T> {
             if self.program.variables[slot].is_pool {
                 let pools = picked.iter().map(|state| self.fitted_pool(slot, &state[place]));
                 let dice = self.pack_pools(&pools.collect::<Outcome<Vec<_>>>()?);
-                self.frame.pools[slot] = Some(Dice { dice, has_gaps: true, is_sorted: true });
+                self.frame.pools[slot] = Some(StoredPool { dice, has_gaps: true, is_sorted: true });
             } else {
                 let values = picked.iter().map(|state| T::fit(state[place][0]));
                 let values = values.collect::<Option<Vec<T>>>().ok_or(Stop::TooNarrow)?;

@@ -7,7 +7,7 @@ use super::arithmetic::{Condition, Number};
 use super::column::{Column, Columns};
 use super::sizes::lanes;
 use super::spare::SpareRolls;
-use super::stored::Dice;
+use super::stored::StoredPool;
 use crate::base::fault::{Fault, Span, overflow};
 use crate::die::bulk::{BLOCK, Stream};
 use crate::die::lane::Cpu;
@@ -43,7 +43,7 @@ pub(super) type Outcome<T> = Result<T, Stop>;
 /// The variables of the plays in the lanes.
 pub(super) struct Frame<T> {
     pub values: Vec<Option<Column<T>>>,
-    pub pools: Vec<Option<Dice<T>>>,
+    pub pools: Vec<Option<StoredPool<T>>>,
     /// The steps that each play has taken. Narrow machines save the time, and keep only a bound.
     pub steps: Option<Column<T>>,
     pub spares: SpareRolls<T>,

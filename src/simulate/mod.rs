@@ -32,7 +32,7 @@ mod packing;
 mod period;
 mod pool;
 mod probe;
-mod schedule;
+pub(crate) mod schedule;
 mod settling;
 mod sizes;
 mod spare;

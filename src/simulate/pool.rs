@@ -4,7 +4,7 @@ use super::arithmetic::{Number, flag};
 use super::column::Column;
 use super::dice::Take;
 use super::machine::{Machine, Outcome, Stop};
-use super::stored::Dice;
+use super::stored::StoredPool;
 use super::transfer::Traffic;
 use crate::lang::ir::{DieRule, Expr, Pool, Query};
 use crate::lang::ops::{Binary, Test};
@@ -157,7 +157,7 @@ impl<T: Number> Machine<'_, T> {
                 })
             }
             Pool::Var(_) | Pool::Op(_) | Pool::Draw(..) => {
-                let Dice { dice, has_gaps, .. } = self.throw(pool, mask)?;
+                let StoredPool { dice, has_gaps, .. } = self.throw(pool, mask)?;
                 dice.into_iter().try_for_each(|die| {
                     let gaps = || {
                         self.columns.map([&die, mask], |[die, mask]| mask & T::mask(die != T::MIN))
@@ -192,14 +192,14 @@ impl<T: Number> Machine<'_, T> {
         Ok(pool.dice)
     }
 
-    pub(super) fn throw(&mut self, pool: &Pool, mask: &Column<T>) -> Outcome<Dice<T>> {
+    pub(super) fn throw(&mut self, pool: &Pool, mask: &Column<T>) -> Outcome<StoredPool<T>> {
         let thrown = self.throw_any_number(pool, mask)?;
         // Sizes and places are held in lanes, and `scan` counts two past them.
         T::fit(thrown.dice.len() as i64 + 2).ok_or(Stop::TooNarrow)?;
         Ok(thrown)
     }
 
-    fn throw_any_number(&mut self, pool: &Pool, mask: &Column<T>) -> Outcome<Dice<T>> {
+    fn throw_any_number(&mut self, pool: &Pool, mask: &Column<T>) -> Outcome<StoredPool<T>> {
         match pool {
             Pool::Var(slot) => {
                 Ok(self.frame.pools[*slot].clone().expect("a pool is bound before it is read"))
@@ -230,10 +230,10 @@ impl<T: Number> Machine<'_, T> {
         }
     }
 
-    fn store(&mut self, pool: &Pool, mask: &Column<T>) -> Outcome<Dice<T>> {
+    fn store(&mut self, pool: &Pool, mask: &Column<T>) -> Outcome<StoredPool<T>> {
         let is_safe = matches!(pool, Pool::Dice(_, DieRule::Fixed(throw), _)
             if throw.is_plain() && throw.faces.lowest() > T::MIN.into());
-        let mut stored = Dice { dice: Vec::new(), has_gaps: false, is_sorted: false };
+        let mut stored = StoredPool { dice: Vec::new(), has_gaps: false, is_sorted: false };
         self.each_die(pool, mask, &mut |machine, die, present, is_whole| {
             let columns = &machine.columns;
             let looks_absent = || {
@@ -253,7 +253,12 @@ impl<T: Number> Machine<'_, T> {
         Ok(stored)
     }
 
-    fn keep(&mut self, mut pool: Dice<T>, keep: &Keep<Expr>, mask: &Column<T>) -> Outcome<Dice<T>> {
+    fn keep(
+        &mut self,
+        mut pool: StoredPool<T>,
+        keep: &Keep<Expr>,
+        mask: &Column<T>,
+    ) -> Outcome<StoredPool<T>> {
         let size = pool.dice.len() as u64;
         let mut counts = Vec::new();
         for operand in keep.operands() {
@@ -285,7 +290,7 @@ impl<T: Number> Machine<'_, T> {
             })
         });
         let keeps_top = from_top || start.uniform() == Some(T::ZERO);
-        Ok(Dice { dice: dice.collect(), has_gaps: true, is_sorted: keeps_top })
+        Ok(StoredPool { dice: dice.collect(), has_gaps: true, is_sorted: keeps_top })
     }
 }
 

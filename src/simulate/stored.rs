@@ -8,14 +8,14 @@ pub(super) const MAX_STORED_DICE: u64 = 256;
 
 /// A pool for each lane. Where a play has fewer dice than others, it holds `T::MIN` instead.
 #[derive(Clone)]
-pub(super) struct Dice<T> {
+pub(super) struct StoredPool<T> {
     pub dice: Vec<Column<T>>,
     pub has_gaps: bool,
     /// From high to low, so the gaps come last.
     pub is_sorted: bool,
 }
 
-impl<T: Number> Dice<T> {
+impl<T: Number> StoredPool<T> {
     pub fn of_lane(&self, lane: usize) -> impl Iterator<Item = i64> {
         self.dice.iter().map(move |die| die.get(lane)).filter(|&die| die != T::MIN).map(Into::into)
     }

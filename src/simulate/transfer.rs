@@ -4,7 +4,7 @@
 use super::arithmetic::Number;
 use super::column::Column;
 use super::machine::{Frame, Machine, Outcome, Stop};
-use super::stored::Dice;
+use super::stored::StoredPool;
 use crate::base::error::ErrorKind;
 use crate::base::fault::{Fault, Result};
 use crate::die::bulk::BLOCK;
@@ -36,7 +36,7 @@ impl<T: Number> Machine<'_, T> {
             inner.values[slot] = self.frame.values[slot].as_ref().map(pack);
             let pool = self.frame.pools[slot].as_ref();
             inner.pools[slot] =
-                pool.map(|pool| Dice { dice: pool.dice.iter().map(pack).collect(), ..*pool });
+                pool.map(|pool| StoredPool { dice: pool.dice.iter().map(pack).collect(), ..*pool });
         }
         let outer = std::mem::replace(&mut self.frame, inner);
         work(self, self.columns.first_lanes(plays))?;
@@ -67,7 +67,7 @@ impl<T: Number> Machine<'_, T> {
 
     /// Gives a pool variable, in the lanes of `mask`, the sorted dice that are packed in `dice`.
     fn put_pool(&mut self, slot: Slot, mask: &Column<T>, dice: &[Column<T>]) {
-        let old = self.frame.pools[slot].take().unwrap_or_else(Dice::empty);
+        let old = self.frame.pools[slot].take().unwrap_or_else(StoredPool::empty);
         let unpack = |old, new: &Column<T>| self.columns.unpack(old, mask, new);
         self.frame.pools[slot] = Some(old.updated(dice, &self.columns, unpack));
     }

@@ -22,20 +22,20 @@ pub struct Case {
     position: usize,
     /// The name of its game or file.
     pub(crate) name: Option<String>,
-    pub(crate) choices: Choices,
+    pub(crate) combination: Combination,
     program: Program,
 }
 
 /// One value for each setting of a study.
 #[derive(Clone, Debug)]
-pub(crate) struct Choices {
+pub(crate) struct Combination {
     settings: Arc<[Setting]>,
     places: Vec<usize>,
 }
 
 /// A setting with one of its values.
 #[derive(Clone, Copy)]
-pub(crate) struct Choice<'a> {
+pub(crate) struct SettingValue<'a> {
     pub setting: &'a Setting,
     /// The place of the value among the setting's.
     pub place: usize,
@@ -53,7 +53,7 @@ impl Study {
         if programs.is_empty() {
             return Err(Error::plain(ErrorKind::Invalid, "a study needs at least one program"));
         }
-        let combinations = Choices::all(settings)?;
+        let combinations = Combination::all(settings)?;
         let mut cases = Vec::new();
         for (position, template) in programs.iter().enumerate() {
             // A setting that no program uses goes to them all, to be refused.
@@ -62,16 +62,16 @@ impl Study {
             };
             let applies: Vec<bool> =
                 settings.iter().map(|setting| !is_for_others(&setting.name)).collect();
-            for choices in &combinations {
+            for combination in &combinations {
                 let mut pairs = Vec::new();
-                for (choice, applies) in choices.iter().zip(&applies) {
+                for (choice, applies) in combination.iter().zip(&applies) {
                     if *applies {
                         pairs.push((choice.name(), choice.value()));
                     }
                 }
-                let program = template.with(&pairs).map_err(|error| choices.blame(error))?;
-                let (name, choices) = (template.name.clone(), choices.clone());
-                cases.push(Arc::new(Case { position, name, choices, program }));
+                let program = template.with(&pairs).map_err(|error| combination.blame(error))?;
+                let (name, combination) = (template.name.clone(), combination.clone());
+                cases.push(Arc::new(Case { position, name, combination, program }));
             }
         }
         Ok(Self { cases })
@@ -96,8 +96,8 @@ impl Study {
 
 impl Case {
     pub(super) fn with_program(&self, program: Program) -> Arc<Self> {
-        let (name, choices) = (self.name.clone(), self.choices.clone());
-        Arc::new(Self { position: self.position, name, choices, program })
+        let (name, combination) = (self.name.clone(), self.combination.clone());
+        Arc::new(Self { position: self.position, name, combination, program })
     }
 
     /// The program, with the settings in place.
@@ -112,7 +112,7 @@ impl Case {
 
     /// The name of each setting with its value here.
     pub fn settings(&self) -> impl Iterator<Item = (&str, &str)> {
-        self.choices.iter().map(|choice| (choice.name(), choice.value()))
+        self.combination.iter().map(|choice| (choice.name(), choice.value()))
     }
 
     /// The name of its game or file, or else the names of its outputs.
@@ -125,7 +125,7 @@ impl Case {
     }
 }
 
-impl Choices {
+impl Combination {
     fn all(settings: &[Setting]) -> Result<Vec<Self>, Error> {
         let mut combinations = vec![Vec::new()];
         for setting in settings {
@@ -141,15 +141,18 @@ impl Choices {
             combinations = longer;
         }
         let settings: Arc<[Setting]> = settings.into();
-        let choices = |places| Self { settings: Arc::clone(&settings), places };
-        Ok(combinations.into_iter().map(choices).collect())
+        let combination = |places| Self { settings: Arc::clone(&settings), places };
+        Ok(combinations.into_iter().map(combination).collect())
     }
 
-    pub fn iter(&self) -> impl Iterator<Item = Choice<'_>> {
-        self.settings.iter().zip(&self.places).map(|(setting, &place)| Choice { setting, place })
+    pub fn iter(&self) -> impl Iterator<Item = SettingValue<'_>> {
+        self.settings
+            .iter()
+            .zip(&self.places)
+            .map(|(setting, &place)| SettingValue { setting, place })
     }
 
-    pub fn swept(&self) -> Vec<Choice<'_>> {
+    pub fn swept(&self) -> Vec<SettingValue<'_>> {
         self.iter().filter(|choice| choice.setting.is_swept).collect()
     }
 
@@ -159,7 +162,7 @@ impl Choices {
             error.kind(),
             ErrorKind::Invalid | ErrorKind::Arithmetic | ErrorKind::Limit | ErrorKind::Type
         );
-        let swept: Vec<String> = self.swept().iter().map(Choice::label).collect();
+        let swept: Vec<String> = self.swept().iter().map(SettingValue::label).collect();
         if swept.is_empty() || !depends_on_values {
             return error;
         }
@@ -167,7 +170,7 @@ impl Choices {
     }
 }
 
-impl<'a> Choice<'a> {
+impl<'a> SettingValue<'a> {
     pub fn name(&self) -> &'a str {
         &self.setting.name
     }

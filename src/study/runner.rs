@@ -89,7 +89,7 @@ impl Runner {
         for (case, solved) in study.cases.iter().zip(self.solve_cases(study)) {
             let (solved, named) = solved.map_err(|error| {
                 let error = referral::from_solving(error, case.program(), &self.limits);
-                case.choices.blame(error)
+                case.combination.blame(error)
             })?;
             let case = named.map_or_else(|| Arc::clone(case), |program| case.with_program(program));
             for (mut entry, odds) in Entry::all_of(&case).into_iter().zip(solved) {
@@ -127,7 +127,7 @@ impl Runner {
                 _ => self.limits.for_part(move |_| Progress::Cases { done, total }),
             };
             let strategy = Strategist::new().limits(limits).solve(&own(case.program(), study));
-            let strategy = strategy.map_err(|error| case.choices.blame(error))?;
+            let strategy = strategy.map_err(|error| case.combination.blame(error))?;
             strategies.worths.push(Worth::new(case, &strategy));
             if total == 1 {
                 strategies.only = Some(strategy);
@@ -261,7 +261,7 @@ impl Runner {
 }
 
 fn blame_play(error: Error, case: &Case, budget: f64) -> Error {
-    case.choices.blame(referral::from_playing(error, case.program(), budget))
+    case.combination.blame(referral::from_playing(error, case.program(), budget))
 }
 
 /// A program keeps its best play or its long run, and those of a whole sweep would not fit the

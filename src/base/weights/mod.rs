@@ -4,5 +4,5 @@ pub(crate) mod fixed;
 pub(crate) mod float;
 pub(crate) mod list;
 pub(crate) mod ordered;
-pub(crate) mod series;
+pub(crate) mod polynomial;
 pub(crate) mod totals;

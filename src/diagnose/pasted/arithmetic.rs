@@ -2,28 +2,28 @@
 
 use super::reader::{Reader, Reading};
 
-pub(crate) enum Node {
+pub(crate) enum Tree {
     Number {
         digits: String,
         label: String,
     },
-    /// Dice or a group, already in this language.
+    /// DiceText or a group, already in this language.
     Term {
         text: String,
         bounds: Bounds,
         is_pool: bool,
         takes_label: bool,
     },
-    Parenthesized(Box<Node>),
-    Negate(Box<Node>),
+    Parenthesized(Box<Tree>),
+    Negate(Box<Tree>),
     /// `written` is the operator with the spaces around it.
     Binary {
-        left: Box<Node>,
+        left: Box<Tree>,
         operator: &'static str,
         written: String,
-        right: Box<Node>,
+        right: Box<Tree>,
     },
-    Call(&'static str, Vec<Node>),
+    Call(&'static str, Vec<Tree>),
 }
 
 /// Limits on a value, to tell whether it may be negative.
@@ -42,7 +42,7 @@ impl Bounds {
     }
 }
 
-impl Node {
+impl Tree {
     /// Keeps a label where this language allows one, and says whether it does.
     pub fn attach(&mut self, label: &str) -> bool {
         match self {
@@ -113,7 +113,7 @@ impl Node {
 }
 
 /// The formula's result.
-pub(super) fn total(node: &Node, reading: &mut Reading) -> String {
+pub(super) fn total(node: &Tree, reading: &mut Reading) -> String {
     if reading.reader != Reader::Avrae || !node.has_fraction() {
         return whole(node, reading);
     }
@@ -131,7 +131,7 @@ pub(super) fn total(node: &Node, reading: &mut Reading) -> String {
 }
 
 /// A value that is used as it is, and so must have no fraction.
-pub(crate) fn whole(node: &Node, reading: &mut Reading) -> String {
+pub(crate) fn whole(node: &Tree, reading: &mut Reading) -> String {
     let Fraction { text, divisor } = exact(node, reading);
     if divisor != 1 {
         reading.needs_fraction();
@@ -140,7 +140,7 @@ pub(crate) fn whole(node: &Node, reading: &mut Reading) -> String {
 }
 
 /// Roll20's count of dice.
-pub(super) fn nearest(node: &Node, reading: &mut Reading) -> String {
+pub(super) fn nearest(node: &Tree, reading: &mut Reading) -> String {
     if !node.has_fraction() {
         return whole(node, reading);
     }
@@ -148,7 +148,7 @@ pub(super) fn nearest(node: &Node, reading: &mut Reading) -> String {
     rounded("round", node, reading)
 }
 
-fn rounded(function: &str, node: &Node, reading: &mut Reading) -> String {
+fn rounded(function: &str, node: &Tree, reading: &mut Reading) -> String {
     if let Some((left, right)) = node.as_division() {
         return format!("{function}({} / {})", whole(left, reading), whole(right, reading));
     }
@@ -192,25 +192,25 @@ fn enclosed(text: &str) -> String {
     format!("({text})")
 }
 
-fn exact(node: &Node, reading: &mut Reading) -> Fraction {
+fn exact(node: &Tree, reading: &mut Reading) -> Fraction {
     let fraction = match node {
-        Node::Number { digits, .. } if digits.contains('.') && !reading.reader.is_lenient() => {
+        Tree::Number { digits, .. } if digits.contains('.') && !reading.reader.is_lenient() => {
             decimal(digits)
         }
-        Node::Number { digits, label } => Some(Fraction::whole(format!("{digits}{label}"))),
-        Node::Term { text, .. } => Some(Fraction::whole(text.clone())),
-        Node::Parenthesized(inner) => {
+        Tree::Number { digits, label } => Some(Fraction::whole(format!("{digits}{label}"))),
+        Tree::Term { text, .. } => Some(Fraction::whole(text.clone())),
+        Tree::Parenthesized(inner) => {
             let Fraction { text, divisor } = exact(inner, reading);
             Some(Fraction { text: format!("({text})"), divisor })
         }
-        Node::Negate(inner) => {
+        Tree::Negate(inner) => {
             let Fraction { text, divisor } = exact(inner, reading);
             Some(Fraction { text: format!("-{text}"), divisor })
         }
-        Node::Binary { left, operator, written, right } => {
+        Tree::Binary { left, operator, written, right } => {
             binary(left, operator, written, right, reading)
         }
-        Node::Call(name, items) => Some(Fraction::whole(call(name, items, reading))),
+        Tree::Call(name, items) => Some(Fraction::whole(call(name, items, reading))),
     };
     fraction.unwrap_or_else(|| {
         reading.needs_fraction();
@@ -230,7 +230,7 @@ fn gcd(a: i64, b: i64) -> i64 {
     if b == 0 { a } else { gcd(b, a % b) }
 }
 
-fn call(name: &str, items: &[Node], reading: &mut Reading) -> String {
+fn call(name: &str, items: &[Tree], reading: &mut Reading) -> String {
     if let ("floor" | "ceil" | "round", [item]) = (name, items)
         && !reading.reader.is_lenient()
     {
@@ -242,10 +242,10 @@ fn call(name: &str, items: &[Node], reading: &mut Reading) -> String {
 
 /// `None` if the result has no fixed divisor.
 fn binary(
-    left: &Node,
+    left: &Tree,
     operator: &str,
     written: &str,
-    right: &Node,
+    right: &Tree,
     reading: &mut Reading,
 ) -> Option<Fraction> {
     let (a, b) = (exact(left, reading), exact(right, reading));
@@ -281,11 +281,11 @@ fn binary(
 }
 
 /// Avrae compares totals, from left to right.
-fn comparison(left: &Node, a: &str, operator: &str, b: &str, reading: &mut Reading) -> String {
+fn comparison(left: &Tree, a: &str, operator: &str, b: &str, reading: &mut Reading) -> String {
     let is_chained =
-        matches!(left, Node::Binary { operator, .. } if operator.contains(['<', '>', '=']));
+        matches!(left, Tree::Binary { operator, .. } if operator.contains(['<', '>', '=']));
     reading.choose(if is_chained { "compare from left to right" } else { "compare the total" });
-    if is_chained || matches!(left, Node::Term { .. }) {
+    if is_chained || matches!(left, Tree::Term { .. }) {
         return format!("({a}) {operator} {b}");
     }
     format!("{a} {operator} {b}")

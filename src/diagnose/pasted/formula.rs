@@ -1,9 +1,9 @@
 //! Reads another tool's formula into a tree whose dice are already in this language.
 
-use super::arithmetic::{self, Bounds, Node};
+use super::arithmetic::{self, Bounds, Tree};
 use super::reader::{Reader, Reading};
 use super::spell::spell;
-use super::step::{Dice, Step, steps};
+use super::step::{DiceText, Step, steps};
 use super::{group, modifier};
 use crate::lang::syntax::ast::Selection;
 use crate::lang::syntax::scanner::{Scanner, starts_with_die};
@@ -43,16 +43,16 @@ impl<'a> Formula<'a> {
         self.scan.digits().parse().ok()
     }
 
-    pub fn comparison(&mut self) -> Option<Node> {
+    pub fn comparison(&mut self) -> Option<Tree> {
         let compares = self.reader() == Reader::Avrae || self.reader().is_lenient();
         self.chain(if compares { COMPARISONS } else { &[] }, Self::sum)
     }
 
-    fn sum(&mut self) -> Option<Node> {
+    fn sum(&mut self) -> Option<Tree> {
         self.chain(&["+", "-"], Self::product)
     }
 
-    fn product(&mut self) -> Option<Node> {
+    fn product(&mut self) -> Option<Tree> {
         if matches!(self.reader(), Reader::Foundry | Reader::Roll20) {
             return self.chain(&["*", "/", "%"], Self::operand);
         }
@@ -62,8 +62,8 @@ impl<'a> Formula<'a> {
     fn chain(
         &mut self,
         operators: &[&'static str],
-        operand: fn(&mut Self) -> Option<Node>,
-    ) -> Option<Node> {
+        operand: fn(&mut Self) -> Option<Tree>,
+    ) -> Option<Tree> {
         let mut left = operand(self)?;
         loop {
             let before = self.scan;
@@ -75,11 +75,11 @@ impl<'a> Formula<'a> {
             self.skip_spaces();
             let written = self.scan.text(self.scan.since(before.here())).to_owned();
             let right = Box::new(operand(self)?);
-            left = Node::Binary { left: Box::new(left), operator, written, right };
+            left = Tree::Binary { left: Box::new(left), operator, written, right };
         }
     }
 
-    pub fn operand(&mut self) -> Option<Node> {
+    pub fn operand(&mut self) -> Option<Tree> {
         if self.depth == MAX_DEPTH {
             return None;
         }
@@ -113,9 +113,9 @@ impl<'a> Formula<'a> {
         Some(label)
     }
 
-    fn unlabelled(&mut self) -> Option<Node> {
+    fn unlabelled(&mut self) -> Option<Tree> {
         if self.scan.eat("-") {
-            return Some(Node::Negate(Box::new(self.operand()?)));
+            return Some(Tree::Negate(Box::new(self.operand()?)));
         }
         if self.scan.eat("+") {
             return self.operand();
@@ -127,7 +127,7 @@ impl<'a> Formula<'a> {
             }
             if let Some(name) = FUNCTIONS.into_iter().find(|name| self.scan.eat_keyword(name)) {
                 self.scan.eat("(").then_some(())?;
-                return Some(Node::Call(name, self.items(")")?));
+                return Some(Tree::Call(name, self.items(")")?));
             }
         }
         if self.scan.sees("(") || self.scan.sees("[[") {
@@ -138,7 +138,7 @@ impl<'a> Formula<'a> {
             return self.dice(digits);
         }
         self.operands += 1;
-        (!digits.is_empty()).then(|| Node::Number { digits: digits.into(), label: String::new() })
+        (!digits.is_empty()).then(|| Tree::Number { digits: digits.into(), label: String::new() })
     }
 
     fn at_die(&self) -> bool {
@@ -148,7 +148,7 @@ impl<'a> Formula<'a> {
     }
 
     /// Items between commas, up to and including `close`.
-    fn items(&mut self, close: &str) -> Option<Vec<Node>> {
+    fn items(&mut self, close: &str) -> Option<Vec<Tree>> {
         let mut items = Vec::new();
         loop {
             items.push(self.comparison()?);
@@ -163,7 +163,7 @@ impl<'a> Formula<'a> {
     }
 
     /// Parentheses, a computed count of dice, or one of Avrae's sets.
-    fn after_bracket(&mut self) -> Option<Node> {
+    fn after_bracket(&mut self) -> Option<Tree> {
         let start = self.scan;
         let mut after = start;
         balanced(&mut after)?;
@@ -176,7 +176,7 @@ impl<'a> Formula<'a> {
         let is_set = inside.trim_end_matches([' ', ')']).ends_with(',') || items.len() > 1;
         let is_modified = self.scan.sees("k") || self.scan.sees("p");
         if !is_set && !is_modified {
-            return Some(Node::Parenthesized(Box::new(items.pop()?)));
+            return Some(Tree::Parenthesized(Box::new(items.pop()?)));
         }
         if self.reader() != Reader::Avrae && !self.reader().is_lenient() {
             return None;
@@ -188,7 +188,7 @@ impl<'a> Formula<'a> {
     }
 
     /// The items of `(...)`, or the roll in `[[...]]`.
-    fn bracketed(&mut self) -> Option<Vec<Node>> {
+    fn bracketed(&mut self) -> Option<Vec<Tree>> {
         if self.scan.eat("(") {
             return self.items(")");
         }
@@ -258,10 +258,10 @@ impl<'a> Formula<'a> {
         Some((self.scan.text(self.scan.since(start)).to_owned(), faces))
     }
 
-    fn dice(&mut self, count: &str) -> Option<Node> {
+    fn dice(&mut self, count: &str) -> Option<Tree> {
         let (die, faces) = self.die()?;
         let size = if count.is_empty() { Some(1) } else { count.parse().ok() };
-        let mut dice = Dice { text: format!("{count}{die}"), die: Some(die), faces, size };
+        let mut dice = DiceText { text: format!("{count}{die}"), die: Some(die), faces, size };
         let written = modifier::read_all(&mut self.scan, &mut self.reading)?;
         let is_leftmost = self.operands == 0;
         self.operands += 1;

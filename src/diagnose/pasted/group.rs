@@ -1,10 +1,10 @@
 //! Groups such as `{d6, d8}kh1`. One with a single item means its dice or its total.
 
-use super::arithmetic::{self, Bounds, Node};
+use super::arithmetic::{self, Bounds, Tree};
 use super::modifier;
 use super::reader::{Reader, Reading};
 use super::spell::spell;
-use super::step::{Dice, Step, steps};
+use super::step::{DiceText, Step, steps};
 use crate::lang::ops::Test;
 use crate::lang::syntax::ast::{Selection, Stage};
 use crate::lang::syntax::scanner::Scanner;
@@ -13,12 +13,12 @@ use crate::lang::syntax::scanner::Scanner;
 pub(super) fn read(
     scan: &mut Scanner<'_>,
     reading: &mut Reading,
-    mut items: Vec<Node>,
+    mut items: Vec<Tree>,
     is_parenthesized: bool,
-) -> Option<Node> {
+) -> Option<Tree> {
     let written = modifier::read_all(scan, reading)?;
     let size = (items.len() > 1).then_some(items.len() as i64);
-    let mut group = Dice { text: String::new(), die: None, faces: None, size };
+    let mut group = DiceText { text: String::new(), die: None, faces: None, size };
     let steps = steps(None, &written, &group, false, reading)?;
     if steps.iter().any(|step| step.stage() < Stage::Select) {
         return None;
@@ -30,10 +30,10 @@ pub(super) fn read(
     }
     let item = items.pop()?;
     if steps.is_empty() {
-        return Some(Node::Parenthesized(Box::new(item)));
+        return Some(Tree::Parenthesized(Box::new(item)));
     }
     // In Avrae, a sum in parentheses is one item, and only a lone term shows its dice.
-    if is_parenthesized && reading.reader == Reader::Avrae && !matches!(item, Node::Term { .. }) {
+    if is_parenthesized && reading.reader == Reader::Avrae && !matches!(item, Tree::Term { .. }) {
         return None;
     }
     if is_parenthesized || reading.reader.is_like_roll20() {
@@ -43,7 +43,7 @@ pub(super) fn read(
     }
 }
 
-fn on_total(item: &Node, steps: &[Step], reading: &mut Reading) -> Option<Node> {
+fn on_total(item: &Tree, steps: &[Step], reading: &mut Reading) -> Option<Tree> {
     let total = arithmetic::whole(item, reading);
     let text = match steps {
         [Step::Select(Selection::KeepHighest | Selection::KeepLowest, 1..)] => format!("({total})"),
@@ -53,10 +53,10 @@ fn on_total(item: &Node, steps: &[Step], reading: &mut Reading) -> Option<Node> 
         _ => return None,
     };
     reading.choose("take the group's total as its one die");
-    Some(Node::Term { text, bounds: Bounds::UNKNOWN, is_pool: false, takes_label: false })
+    Some(Tree::Term { text, bounds: Bounds::UNKNOWN, is_pool: false, takes_label: false })
 }
 
-fn on_dice(item: &Node, mut steps: Vec<Step>, reading: &mut Reading) -> Option<Node> {
+fn on_dice(item: &Tree, mut steps: Vec<Step>, reading: &mut Reading) -> Option<Tree> {
     let mut pools = Vec::new();
     let mut bonus = split_sum(item, &mut pools)?;
     if let Some(Step::Count { success, failure }) = steps.last_mut() {
@@ -79,28 +79,28 @@ fn on_dice(item: &Node, mut steps: Vec<Step>, reading: &mut Reading) -> Option<N
         [only] => only.to_owned(),
         _ => format!("pool({})", pools.join(", ")),
     };
-    let dice = Dice { text, die: None, faces: None, size: None };
+    let dice = DiceText { text, die: None, faces: None, size: None };
     let kept = spell(&dice, &steps, Bounds::UNKNOWN, reading);
     if bonus == 0 {
         return Some(kept);
     }
     let text = format!("({}{bonus:+})", arithmetic::whole(&kept, reading));
-    Some(Node::Term { text, bounds: Bounds::UNKNOWN, is_pool: false, takes_label: false })
+    Some(Tree::Term { text, bounds: Bounds::UNKNOWN, is_pool: false, takes_label: false })
 }
 
 /// Collects the dice terms of a sum, and gives what its numbers add up to.
-fn split_sum<'a>(node: &'a Node, pools: &mut Vec<&'a str>) -> Option<i64> {
+fn split_sum<'a>(node: &'a Tree, pools: &mut Vec<&'a str>) -> Option<i64> {
     match node {
-        Node::Number { digits, .. } => digits.parse().ok(),
-        Node::Term { text, is_pool: true, .. } => {
+        Tree::Number { digits, .. } => digits.parse().ok(),
+        Tree::Term { text, is_pool: true, .. } => {
             pools.push(text);
             Some(0)
         }
-        Node::Binary { left, operator: "+", right, .. } => {
+        Tree::Binary { left, operator: "+", right, .. } => {
             split_sum(left, pools)?.checked_add(split_sum(right, pools)?)
         }
-        Node::Binary { left, operator: "-", right, .. } => {
-            let Node::Number { digits, .. } = &**right else { return None };
+        Tree::Binary { left, operator: "-", right, .. } => {
+            let Tree::Number { digits, .. } = &**right else { return None };
             split_sum(left, pools)?.checked_sub(digits.parse().ok()?)
         }
         _ => None,

@@ -1,8 +1,8 @@
 //! Writes steps in this language: as modifiers while that is faithful, then as pool functions.
 
-use super::arithmetic::{Bounds, Node};
+use super::arithmetic::{Bounds, Tree};
 use super::reader::{Reader, Reading};
-use super::step::{Dice, Step};
+use super::step::{DiceText, Step};
 use crate::lang::ops::{Compare, Test};
 use crate::lang::syntax::ast::{Selection, Stage};
 use crate::lang::syntax::modifiers::success_modifier;
@@ -11,13 +11,18 @@ use crate::lang::throw::Explosion;
 /// The names that a rewrite gives to the pools between its steps.
 const NAMES: [&str; 4] = ["p", "q", "r", "s"];
 
-impl Dice {
+impl DiceText {
     fn takes_modifiers(&self) -> bool {
         self.die.is_some() || self.text.starts_with('{')
     }
 }
 
-pub(super) fn spell(dice: &Dice, steps: &[Step], bounds: Bounds, reading: &mut Reading) -> Node {
+pub(super) fn spell(
+    dice: &DiceText,
+    steps: &[Step],
+    bounds: Bounds,
+    reading: &mut Reading,
+) -> Tree {
     let steps = without_unseen_clamps(steps, reading);
     let mut text = dice.text.clone();
     let mut done = 0;
@@ -38,7 +43,7 @@ pub(super) fn spell(dice: &Dice, steps: &[Step], bounds: Bounds, reading: &mut R
         });
     }
     let is_pool = steps.iter().all(|step| step.stage() < Stage::Success);
-    Node::Term { text, bounds, is_pool, takes_label: is_plain }
+    Tree::Term { text, bounds, is_pool, takes_label: is_plain }
 }
 
 /// After a clamp, Foundry's modifiers still see the face that was rolled.
@@ -74,7 +79,7 @@ fn can_follow(step: &Step, earlier: &[Step]) -> bool {
 }
 
 /// A `t` or `f` must test a face that can show, but `count` need not.
-fn counts_what_can_show(step: &Step, earlier: &[Step], dice: &Dice) -> bool {
+fn counts_what_can_show(step: &Step, earlier: &[Step], dice: &DiceText) -> bool {
     let Step::Count { success, failure } = step else { return true };
     let removes = |step: &Step, face: i64| match step {
         Step::Reroll { once: false, tests } => tests.iter().any(|test| test.passes(face)),
@@ -122,7 +127,7 @@ fn as_modifier(step: &Step) -> Option<String> {
 /// Applies the steps from `done` on to `pool`, which is the dice with the steps before.
 fn with_functions(
     mut pool: String,
-    dice: &Dice,
+    dice: &DiceText,
     steps: &[Step],
     done: usize,
     reading: &mut Reading,
@@ -171,7 +176,7 @@ fn reads_pool_twice(step: &Step) -> bool {
     )
 }
 
-fn as_function(step: &Step, p: &str, dice: &Dice) -> Option<String> {
+fn as_function(step: &Step, p: &str, dice: &DiceText) -> Option<String> {
     let die = dice.die.as_deref();
     Some(match *step {
         Step::Reroll { once, ref tests } => {

@@ -73,7 +73,7 @@ impl Step {
 pub(super) fn steps(
     first: Option<Step>,
     written: &[Written<'_>],
-    dice: &Dice,
+    dice: &DiceText,
     is_alone: bool,
     reading: &mut Reading,
 ) -> Option<Vec<Step>> {
@@ -132,7 +132,7 @@ fn verbs(stage: Stage) -> (&'static str, &'static str) {
 
 struct Term<'a> {
     steps: Vec<Step>,
-    dice: &'a Dice,
+    dice: &'a DiceText,
     is_alone: bool,
     reading: &'a mut Reading,
 }
@@ -424,7 +424,7 @@ fn misses(target: Test<i64>) -> Option<Test<i64>> {
 }
 
 /// What the steps start from.
-pub(super) struct Dice {
+pub(super) struct DiceText {
     /// A dice term, a group, or a call that gives a pool.
     pub text: String,
     /// One die of a dice term, such as `d6`.

@@ -1,7 +1,5 @@
 //! How steps use their variables, and those that a value only adds up, as rewards.
 
-use rustc_hash::{FxHashMap, FxHashSet};
-
 use super::steps::{Action, Cycle, Step};
 use crate::base::weights::ordered::OrderedMap;
 use crate::lang::ir::{Expr, Slot};
@@ -82,7 +80,7 @@ fn with_rewards(steps: &[Step], factors: &OrderedMap<Slot, i64>) -> Vec<Step> {
             forget: Vec::new(),
             counters: Vec::new(),
             clock: None,
-            legs: Vec::new(),
+            segments: Vec::new(),
             ..*cycle
         }),
         other => other.clone(),

@@ -2,25 +2,25 @@
 
 use rustc_hash::FxHashSet;
 
-use super::legs;
-use super::steps::{Action, Clock, Cycle, Layout, Step};
+use super::segments;
+use super::steps::{Action, Clock, Cycle, StateLayout, Step};
 use crate::lang::ir::{Expr, LoopKind, Slot};
 use crate::lang::passes::additions::Usage;
 
 /// Fills in what each step forgets and each loop counts. `value` is evaluated after the steps, and
 /// without one they are rewards.
-pub(super) fn annotate(steps: &mut [Step], value: Option<&Expr>) -> Layout {
+pub(super) fn annotate(steps: &mut [Step], value: Option<&Expr>) -> StateLayout {
     let mut slots: Vec<Slot> = Usage::of(steps).written().collect();
     slots.sort_unstable();
     slots.dedup();
-    let mut layout = Layout { slots, pools: Vec::new(), has_layers: value.is_none() };
+    let mut layout = StateLayout { slots, pools: Vec::new(), has_layers: value.is_none() };
     let mut live = value.iter().flat_map(|value| &value.facts.reads).copied().collect();
     walk_back(steps, &mut live, &mut layout);
     layout
 }
 
 /// Turns `live` from the slots needed after the steps into those needed before them.
-fn walk_back(steps: &mut [Step], live: &mut FxHashSet<Slot>, layout: &mut Layout) {
+fn walk_back(steps: &mut [Step], live: &mut FxHashSet<Slot>, layout: &mut StateLayout) {
     for step in steps.iter_mut().rev() {
         let mut usage = Usage::default();
         usage.add(&step.action);
@@ -51,7 +51,12 @@ fn walk_back(steps: &mut [Step], live: &mut FxHashSet<Slot>, layout: &mut Layout
     }
 }
 
-fn walk_loop(cycle: &mut Cycle, usage: &Usage, live: &mut FxHashSet<Slot>, layout: &mut Layout) {
+fn walk_loop(
+    cycle: &mut Cycle,
+    usage: &Usage,
+    live: &mut FxHashSet<Slot>,
+    layout: &mut StateLayout,
+) {
     // Any outer variable that the loop reads may be needed by the next pass.
     let is_own = |slot: &&Slot| **slot >= cycle.first_own && usage.set.contains_key(slot);
     live.extend(usage.read.iter().chain(&usage.added_to).filter(|slot| !is_own(slot)));
@@ -65,10 +70,10 @@ fn walk_loop(cycle: &mut Cycle, usage: &Usage, live: &mut FxHashSet<Slot>, layou
     let counters = usage.added_to.iter().copied().filter(|&slot| usage.only_adds_to(slot));
     cycle.counters = columns(counters, layout);
     cycle.clock = Clock::of(cycle, usage);
-    cycle.legs = legs::starts(cycle);
+    cycle.segments = segments::starts(cycle);
 }
 
-fn columns(slots: impl Iterator<Item = Slot>, layout: &Layout) -> Vec<usize> {
+fn columns(slots: impl Iterator<Item = Slot>, layout: &StateLayout) -> Vec<usize> {
     let mut columns: Vec<usize> = slots.filter_map(|slot| layout.find(slot)).collect();
     columns.sort_unstable();
     columns.dedup();

@@ -6,22 +6,22 @@
 //! 4. `joint` replaces a bound pool by the few numbers that are read from it, if need be in `stages`.
 //! 5. `floor` stops a falling variable where it no longer matters how far it falls.
 //! 6. `liveness` says when a variable can be forgotten, and which ones a loop only counts in.
-//! 7. `clock` finds the variable that limits a loop's passes, and `legs` cuts a wide pass in parts.
+//! 7. `clock` finds the variable that limits a loop's passes, and `segments` cuts a wide pass in parts.
 
 mod clock;
 mod floor;
 mod group;
 mod joint;
-mod legs;
 mod linear;
 mod liveness;
+mod segments;
 mod sink;
 mod stages;
 pub(crate) mod steps;
 #[cfg(test)]
 mod tests;
 
-pub(super) use steps::{Action, Ask, Clock, Cycle, Joint, Layout, Step};
+pub(super) use steps::{Action, Ask, Clock, Cycle, Joint, StateLayout, Step};
 
 use rustc_hash::FxHashSet;
 
@@ -32,7 +32,6 @@ use crate::interpret::player::Player;
 use crate::lang::compiled::Compiled;
 use crate::lang::ir::{Expr, Kind, LoopKind, Slot, Stmt};
 use crate::lang::passes::additions::slope;
-use crate::lang::passes::fuse::fuse;
 use crate::lang::passes::fuse::{fuse, near_the_limit};
 use crate::lang::passes::merge_faces::merge_faces;
 use crate::lang::passes::prune::prune;
@@ -41,7 +40,7 @@ use crate::lang::passes::prune::prune;
 const MAX_ARRANGED: usize = 2000;
 
 pub(super) struct Plan {
-    pub layout: Layout,
+    pub layout: StateLayout,
     pub steps: Vec<Step>,
     pub value: Expr,
     pub rewards: Option<Rewards>,
@@ -51,7 +50,7 @@ pub(super) struct Plan {
 
 /// A block whose value adds up variables that only grow by addition, with those as rewards.
 pub(super) struct Rewards {
-    pub layout: Layout,
+    pub layout: StateLayout,
     pub steps: Vec<Step>,
 }
 
@@ -177,7 +176,7 @@ impl<'a> Planner<'a> {
                     forget: Vec::new(),
                     counters: Vec::new(),
                     clock: None,
-                    legs: Vec::new(),
+                    segments: Vec::new(),
                 }),
             };
             steps.push(action.into());

@@ -123,12 +123,12 @@ pub(crate) struct Cycle {
     /// The columns that the loop only adds to.
     pub counters: Vec<usize>,
     pub clock: Option<Clock>,
-    /// The places in the body where a new leg starts.
-    pub legs: Vec<usize>,
+    /// The places in the body where a new segment starts.
+    pub segments: Vec<usize>,
 }
 
 /// Which column of a state holds each of a block's variables.
-pub(in crate::exact) struct Layout {
+pub(in crate::exact) struct StateLayout {
     /// Ascending.
     pub slots: Vec<Slot>,
     pub pools: Vec<Slot>,
@@ -136,7 +136,7 @@ pub(in crate::exact) struct Layout {
     pub has_layers: bool,
 }
 
-impl Layout {
+impl StateLayout {
     pub fn width(&self) -> usize {
         self.slots.len() + usize::from(self.has_layers)
     }

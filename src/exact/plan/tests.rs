@@ -1,7 +1,7 @@
 //! What each pass makes of a program that it is meant for.
 
 use super::Planner;
-use super::steps::{Action, Layout, Step};
+use super::steps::{Action, StateLayout, Step};
 use crate::base::meter::Meter;
 use crate::interpret::player::Player;
 use crate::lang::ir::print;
@@ -17,7 +17,7 @@ fn planned(text: &str) -> String {
     format!("{text}\nchecked: {checked}\nplanned: {}; {value}\n", steps(&plan.steps, &plan.layout))
 }
 
-fn steps(list: &[Step], layout: &Layout) -> String {
+fn steps(list: &[Step], layout: &StateLayout) -> String {
     let labelled = |label: &str, columns: &[usize]| match columns {
         [] => String::new(),
         _ => format!(
@@ -44,12 +44,12 @@ fn steps(list: &[Step], layout: &Layout) -> String {
             Action::Loop(cycle) => {
                 let clock: Vec<_> = cycle.clock.iter().map(|it| layout.column(it.slot)).collect();
                 format!(
-                    "do {{ {} }} while {}{}{} [legs {}]",
+                    "do {{ {} }} while {}{}{} [segments {}]",
                     steps(&cycle.body, layout),
                     print::expr(&cycle.again),
                     labelled("counters", &cycle.counters),
                     labelled("clock", &clock),
-                    cycle.legs.len() + 1
+                    cycle.segments.len() + 1
                 )
             }
             Action::Discard => "discard".into(),
@@ -71,7 +71,7 @@ fn each_pass_does_its_job() {
         ("stages", "let p = 20d10; count(p == highest(1, p))"),
         ("floor", "var hp = 9; var n = 0; while hp > 0 { hp -= d6!; n += 1 }; n"),
         ("clock", "var best = 0; repeat 50 { best = max(best, d20) }; best"),
-        ("legs", "var a = 9; var b = 9; repeat { a -= d4; b -= d6 } until a < 0 or b < 0; a"),
+        ("segments", "var a = 9; var b = 9; repeat { a -= d4; b -= d6 } until a < 0 or b < 0; a"),
     ] {
         insta::assert_snapshot!(pass, planned(text));
     }

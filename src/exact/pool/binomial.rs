@@ -7,7 +7,7 @@ use dashu_int::UBig;
 use crate::base::cost::{bytes, product_work, words};
 use crate::base::fault::Result;
 use crate::base::meter::Meter;
-use crate::base::weights::series::UNIT_BITS;
+use crate::base::weights::polynomial::UNIT_BITS;
 
 /// The precision of a rounded fold.
 pub(super) const UNITS: usize = 2;

@@ -8,7 +8,7 @@ use smallvec::smallvec;
 
 use super::binomial;
 use super::handful::handful;
-use super::machine::{Face, Flows, Node, Reader, ReaderKind, Registers};
+use super::machine::{Face, Flow, Flows, Reader, ReaderKind, Registers};
 use super::shape::{Question, Shape};
 use super::sheet::{Fold, Group, Sheet};
 use super::step::Step;
@@ -16,10 +16,10 @@ use crate::base::cost::{self, GATHER_WORK, bytes, product_work, words};
 use crate::base::fault::Result;
 use crate::base::meter::{Meter, Pace};
 use crate::base::weights::list::{Gather, mass, merge};
-use crate::base::weights::series::{Series, width_for};
+use crate::base::weights::polynomial::{Polynomial, width_for};
 use crate::exact::context::Context;
 use crate::exact::dist::either_never;
-use crate::exact::table::{State, Table, state_bytes};
+use crate::exact::state_table::{State, StateTable, state_bytes};
 use crate::exact::throws::Throws;
 use crate::lang::ir::Slot;
 use crate::lang::pool_op::PoolOp;
@@ -35,7 +35,7 @@ pub(super) fn fold(
     questions: &[Question],
     throws: &mut Throws,
     is_rounded: bool,
-) -> Result<Table> {
+) -> Result<StateTable> {
     let (machine, groups, pending, bound) = Default::default();
     let mut fold = Fold {
         machine,
@@ -85,7 +85,7 @@ pub(super) fn fold(
             rows.push(answers.clone(), weight, context.meter)?;
         }
     }
-    Ok(Table { rows: rows.finish(), total: fold.total, never: fold.never })
+    Ok(StateTable { rows: rows.finish(), total: fold.total, never: fold.never })
 }
 
 /// Returns the shape's node.
@@ -98,9 +98,9 @@ fn add_shape(context: &Context<'_>, fold: &mut Fold, shape: &Shape) -> Result<us
             let op =
                 op.map(fold, |fold, input| add_shape(context, fold, input), |_, it| Ok(*it))?;
             let registers = if matches!(op, PoolOp::Keep(..)) { 3 } else { 0 };
-            Node::Op(op, fold.machine.allocate(registers))
+            Flow::Op(op, fold.machine.allocate(registers))
         }
-        Shape::Union(parts) if !shape.is_flat() => Node::Union(
+        Shape::Union(parts) if !shape.is_flat() => Flow::Union(
             parts.iter().map(|part| add_shape(context, fold, part)).collect::<Result<_>>()?,
         ),
         _ => {
@@ -110,7 +110,7 @@ fn add_shape(context: &Context<'_>, fold: &mut Fold, shape: &Shape) -> Result<us
                 .leaves()
                 .into_iter()
                 .try_for_each(|leaf| add_leaf(context, fold, source, leaf))?;
-            Node::Source
+            Flow::Source
         }
     };
     fold.machine.nodes.push(node);
@@ -195,7 +195,7 @@ impl Fold {
                 (0..next.len()).filter(|&group| next[group] == Some(value)).collect();
             for &group in &showing {
                 let left = self.groups[group].left;
-                let size = |registers: &Registers, series: &Series| {
+                let size = |registers: &Registers, series: &Polynomial| {
                     (registers[left] + 1) as f64 * series.len() as f64
                 };
                 // With like dice the sums only widen, so no later face but the last costs less.
@@ -250,7 +250,7 @@ impl Fold {
     }
 
     fn start(&self, meter: &Meter<'_>) -> Result<Sheet> {
-        let (mut sheet, one) = (Sheet::default(), Series::one());
+        let (mut sheet, one) = (Sheet::default(), Polynomial::one());
         for (counts, weight) in &self.cases {
             let mut registers: Registers = smallvec![0; self.machine.registers];
             self.groups
@@ -264,7 +264,7 @@ impl Fold {
                 for start in self.machine.starts(registers, self.sizes(counts), meter)? {
                     sheet
                         .entry(start)
-                        .or_insert_with(|| Series::new(self.width()))
+                        .or_insert_with(|| Polynomial::new(self.width()))
                         .add_scaled(&one, 0, weight)?;
                 }
             }
@@ -359,11 +359,10 @@ impl Fold {
                 moves.iter().for_each(|&(from, into)| {
                     registers[into] += std::mem::take(&mut registers[from])
                 });
-                sheet.entry(registers).or_insert_with(|| Series::new(self.width())).add_scaled(
-                    &series,
-                    0,
-                    &UBig::ONE,
-                )?;
+                sheet
+                    .entry(registers)
+                    .or_insert_with(|| Polynomial::new(self.width()))
+                    .add_scaled(&series, 0, &UBig::ONE)?;
             }
         }
         Ok(())

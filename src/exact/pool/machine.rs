@@ -22,7 +22,7 @@ pub(super) type Flows = SmallVec<[i64; 8]>;
 const UNBOUNDED: i64 = i64::MAX;
 
 /// A pool. Its inputs are earlier nodes.
-pub(super) enum Node {
+pub(super) enum Flow {
     Source,
     Union(Vec<usize>),
     /// With its first register. A keep has three: the dice still to skip, still to take, and still
@@ -44,7 +44,7 @@ pub(super) enum ReaderKind {
 
 #[derive(Default)]
 pub(super) struct Machine {
-    pub nodes: Vec<Node>,
+    pub nodes: Vec<Flow>,
     pub readers: Vec<Reader>,
     pub registers: usize,
     pub descending: bool,
@@ -75,7 +75,7 @@ impl Machine {
         feeds[node] = true;
         self.spread_back(&mut feeds, |_| true);
         (0..=node)
-            .filter(|&index| feeds[index] && matches!(self.nodes[index], Node::Source))
+            .filter(|&index| feeds[index] && matches!(self.nodes[index], Flow::Source))
             .collect()
     }
 
@@ -84,10 +84,10 @@ impl Machine {
         for index in (0..marked.len()).rev() {
             match &self.nodes[index] {
                 _ if !marked[index] => {}
-                Node::Source => {}
-                Node::Union(inputs) => inputs.iter().for_each(|&input| marked[input] = true),
-                Node::Op(PoolOp::Keep(input, _), register) => marked[*input] |= is_open(*register),
-                Node::Op(op, _) => {
+                Flow::Source => {}
+                Flow::Union(inputs) => inputs.iter().for_each(|&input| marked[input] = true),
+                Flow::Op(PoolOp::Keep(input, _), register) => marked[*input] |= is_open(*register),
+                Flow::Op(op, _) => {
                     let (first, second) = op.pools();
                     [first].into_iter().chain(second).for_each(|&input| marked[input] = true);
                 }
@@ -97,7 +97,7 @@ impl Machine {
 
     pub fn filters(&self) -> impl Iterator<Item = &Filter<i64>> {
         self.nodes.iter().filter_map(|node| {
-            if let Node::Op(PoolOp::Only(_, filter), _) = node { Some(filter) } else { None }
+            if let Flow::Op(PoolOp::Only(_, filter), _) = node { Some(filter) } else { None }
         })
     }
 
@@ -111,10 +111,10 @@ impl Machine {
             }
             ReaderKind::Throw(_) => false,
         };
-        let passes_lots = |node: &Node| {
+        let passes_lots = |node: &Flow| {
             matches!(
                 node,
-                Node::Source | Node::Union(_) | Node::Op(PoolOp::Keep(..) | PoolOp::Only(..), _)
+                Flow::Source | Flow::Union(_) | Flow::Op(PoolOp::Keep(..) | PoolOp::Only(..), _)
             )
         };
         self.readers.iter().all(takes) && self.nodes.iter().all(passes_lots)
@@ -130,7 +130,7 @@ impl Machine {
             }
         }
         for node in &self.nodes {
-            if let Node::Op(PoolOp::Keep(input, _), register) = *node {
+            if let Flow::Op(PoolOp::Keep(input, _), register) = *node {
                 matters[input] |= registers[register + 2] != UNBOUNDED;
             }
         }
@@ -143,7 +143,7 @@ impl Machine {
         let (mut down, mut up) = (0u64, 0u64);
         for index in 0..self.nodes.len() {
             sizes[index] = self.most_dice(index, &sizes);
-            if let Node::Op(PoolOp::Keep(input, keep), _) = self.nodes[index] {
+            if let Flow::Op(PoolOp::Keep(input, keep), _) = self.nodes[index] {
                 let range = keep.range(sizes[input] as u64);
                 down = down.saturating_add(sizes[input] as u64 - range.start);
                 up = up.saturating_add(range.end);
@@ -154,15 +154,15 @@ impl Machine {
 
     fn most_dice(&self, index: usize, sizes: &[i64]) -> i64 {
         match &self.nodes[index] {
-            Node::Source => sizes[index],
-            Node::Union(inputs) => {
+            Flow::Source => sizes[index],
+            Flow::Union(inputs) => {
                 inputs.iter().fold(0, |sum: i64, &input| sum.saturating_add(sizes[input]))
             }
-            Node::Op(PoolOp::Keep(input, keep), _) => {
+            Flow::Op(PoolOp::Keep(input, keep), _) => {
                 let range = keep.range(sizes[*input] as u64);
                 (range.end - range.start) as i64
             }
-            Node::Op(op, _) => sizes[*op.pools().0],
+            Flow::Op(op, _) => sizes[*op.pools().0],
         }
     }
 
@@ -182,12 +182,12 @@ impl Machine {
                 return Err(fault.help("use a smaller pool"));
             }
             is_known[index] = match node {
-                Node::Source => true,
-                Node::Union(inputs) => inputs.iter().all(|&input| is_known[input]),
-                Node::Op(PoolOp::Keep(input, _), _) => is_known[*input],
-                Node::Op(..) => false,
+                Flow::Source => true,
+                Flow::Union(inputs) => inputs.iter().all(|&input| is_known[input]),
+                Flow::Op(PoolOp::Keep(input, _), _) => is_known[*input],
+                Flow::Op(..) => false,
             };
-            let Node::Op(PoolOp::Keep(input, keep), register) = *node else { continue };
+            let Flow::Op(PoolOp::Keep(input, keep), register) = *node else { continue };
             let window = |size: i64, guess| {
                 let range = keep.range(size as u64);
                 let skip = if self.descending { size as u64 - range.end } else { range.start };
@@ -230,18 +230,18 @@ impl Machine {
     ) -> Result<Option<i64>> {
         for (index, node) in self.nodes.iter().enumerate() {
             flows[index] = match node {
-                Node::Source => continue,
-                Node::Union(inputs) => {
+                Flow::Source => continue,
+                Flow::Union(inputs) => {
                     inputs.iter().try_fold(0, |sum, &input| Binary::Add.apply(sum, flows[input]))?
                 }
-                Node::Op(PoolOp::Without(input, other), _) => {
+                Flow::Op(PoolOp::Without(input, other), _) => {
                     (flows[*input] - flows[*other]).max(0)
                 }
-                Node::Op(PoolOp::Only(input, filter), _) => {
+                Flow::Op(PoolOp::Only(input, filter), _) => {
                     flows[*input] * i64::from(filter.passes(face.value))
                 }
-                Node::Op(PoolOp::Distinct(input), _) => flows[*input].min(1),
-                Node::Op(PoolOp::Keep(input, _), register) => {
+                Flow::Op(PoolOp::Distinct(input), _) => flows[*input].min(1),
+                Flow::Op(PoolOp::Keep(input, _), register) => {
                     let ([skip, take, guess], dice) = (split(registers, *register), flows[*input]);
                     if *guess < dice {
                         return Ok(None);
@@ -287,7 +287,7 @@ impl Machine {
 
     /// Whether every guess came true.
     pub fn accepts(&self, registers: &[i64]) -> bool {
-        self.nodes.iter().all(|node| !matches!(node, Node::Op(PoolOp::Keep(..), register) if !matches!(registers[register + 2], 0 | UNBOUNDED)))
+        self.nodes.iter().all(|node| !matches!(node, Flow::Op(PoolOp::Keep(..), register) if !matches!(registers[register + 2], 0 | UNBOUNDED)))
     }
 
     /// The faces and counts of a finished throw, ascending.

@@ -25,7 +25,7 @@ use super::dist::Dist;
 use super::evaluator::Evaluator;
 use super::plan::{Action, Ask, Joint, Step};
 use super::shared::Task;
-use super::table::Table;
+use super::state_table::StateTable;
 use super::throws::{Counted, Throws};
 use crate::base::error::ErrorKind;
 use crate::base::fault::{Result, overflow};
@@ -45,7 +45,7 @@ impl Evaluator<'_> {
     }
 
     /// The joint distribution of the answers to a joint throw's questions.
-    pub(super) fn joint(&mut self, joint: &Joint) -> Result<Arc<Table>> {
+    pub(super) fn joint(&mut self, joint: &Joint) -> Result<Arc<StateTable>> {
         let outer_parts = |visit: &mut dyn FnMut(Part<'_>)| {
             joint.parts(&mut |part| match part {
                 Part::PoolVar(slot, _) if joint.binds(slot) => {}
@@ -75,7 +75,7 @@ impl Evaluator<'_> {
         Ok(throws.get(0).to_vec())
     }
 
-    fn throw_jointly(&mut self, joint: &Joint) -> Result<Table> {
+    fn throw_jointly(&mut self, joint: &Joint) -> Result<StateTable> {
         let is_bound = |slot| joint.binds(slot);
         let pools =
             joint.pools.iter().map(|(slot, pool)| Ok((*slot, self.shape(pool, &is_bound)?)));

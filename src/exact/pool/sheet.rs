@@ -10,7 +10,7 @@ use crate::base::fault::Result;
 use crate::base::meter::Meter;
 use crate::base::weights::list::Weights;
 use crate::base::weights::ordered::OrderedMap;
-use crate::base::weights::series::Series;
+use crate::base::weights::polynomial::Polynomial;
 use crate::lang::ir::Slot;
 
 /// Like dice of one source.
@@ -41,7 +41,7 @@ impl Group {
 }
 
 /// The states of a walk, each with its weights by the value of the machine's exponent.
-pub(super) type Sheet = OrderedMap<Registers, Series>;
+pub(super) type Sheet = OrderedMap<Registers, Polynomial>;
 
 pub(super) struct Fold {
     pub machine: Machine,

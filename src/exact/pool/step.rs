@@ -13,7 +13,7 @@ use super::sheet::{Fold, Group, Sheet};
 use crate::base::cost::{bytes, product_work, words};
 use crate::base::fault::Result;
 use crate::base::meter::Meter;
-use crate::base::weights::series::Series;
+use crate::base::weights::polynomial::Polynomial;
 
 /// Places the dice of one group that show one face.
 pub(super) struct Step<'a> {
@@ -63,7 +63,7 @@ impl<'a> Step<'a> {
         }
     }
 
-    pub fn branch(&mut self, registers: Registers, mut series: Series) -> Result<()> {
+    pub fn branch(&mut self, registers: Registers, mut series: Polynomial) -> Result<()> {
         let Group { source, left, .. } = self.fold.groups[self.group];
         let (n, is_last) = (registers[left], self.fold.groups[self.group].faces.is_empty());
         let counts = self.counts(n, is_last)?;
@@ -147,7 +147,7 @@ impl<'a> Step<'a> {
     fn add(
         &mut self,
         registers: Registers,
-        series: &mut Series,
+        series: &mut Polynomial,
         shift: i64,
         factor: &UBig,
         is_last_use: bool,
@@ -159,7 +159,7 @@ impl<'a> Step<'a> {
             .next
             .entry(registers)
             .and_modify(|known| added = -known.bytes())
-            .or_insert_with(|| Series::new(width));
+            .or_insert_with(|| Polynomial::new(width));
         if is_last_use
             && target.len() == 0
             && shift == 0

@@ -12,7 +12,7 @@ use super::handful::raised;
 use super::shape::Shape;
 use crate::base::cost::{bytes, product_work, words};
 use crate::base::fault::{Result, overflow};
-use crate::base::weights::series::{Series, width_for};
+use crate::base::weights::polynomial::{Polynomial, width_for};
 use crate::exact::context::Context;
 use crate::exact::dist::Dist;
 use crate::lang::pool_op::Keep;
@@ -48,15 +48,15 @@ pub(super) fn trimmed_sum(
     context.meter.afford(faces * face_work(faces / 2.0))?;
 
     let total = raised(context, throw.faces.total(), n)?;
-    let one = Series::one();
-    let (most_beyond, mut sums) = (choose(n, kept - 1), Series::new(width_for(&total)));
+    let one = Polynomial::one();
+    let (most_beyond, mut sums) = (choose(n, kept - 1), Polynomial::new(width_for(&total)));
     for short in 0..sides {
         let beyond = sides - 1 - short;
         // The ways for m dice to show this face or fall short, with at most `dropped` short:
         // all of them at m = dropped, and `excess` is what one more die adds that is too many.
         let mut ways = raised(context, &UBig::from(short + 1), dropped)?;
         let mut excess = raised(context, &UBig::from(short), dropped + 1)?;
-        let (mut places, mut sum) = (most_beyond.clone(), Series::new(width_for(&total)));
+        let (mut places, mut sum) = (most_beyond.clone(), Polynomial::new(width_for(&total)));
         for (m, j) in (dropped + 1..).zip((0..kept).rev()) {
             context.meter.spend(face_work(beyond as f64) / k)?;
             ways = ways * (short + 1) - &excess;

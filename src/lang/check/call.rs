@@ -15,7 +15,7 @@ impl<'a> Checker<'a> {
     /// Whether a name calls this function, and no `def` of the same name.
     pub(super) fn is_built_in(&self, name: Span, function: &str) -> bool {
         let written = self.text(name);
-        written.eq_ignore_ascii_case(function) && !self.recipes.defines(written, self.scope.recipes)
+        written.eq_ignore_ascii_case(function) && !self.defs.defines(written, self.scope.defs)
     }
 
     pub(super) fn call(
@@ -28,11 +28,10 @@ impl<'a> Checker<'a> {
         // A setting has no parameters, so it hides no function that takes some.
         let could_be_setting = arguments.is_empty() && !written.eq_ignore_ascii_case("pool");
         let built_in = BuiltIn::find(written);
-        let hidden = self.recipes.defines(written, self.scope.recipes)
-            || built_in.is_none()
-            || could_be_setting;
-        if let Some(index) = self.recipes.find(written, self.scope.recipes).filter(|_| hidden) {
-            return self.use_recipe(index, arguments, span);
+        let hidden =
+            self.defs.defines(written, self.scope.defs) || built_in.is_none() || could_be_setting;
+        if let Some(index) = self.defs.find(written, self.scope.defs).filter(|_| hidden) {
+            return self.use_def(index, arguments, span);
         }
         let Some(built_in) = built_in else { return Err(self.unknown_function(name_span)) };
         let mut prelude = Vec::new();

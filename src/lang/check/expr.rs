@@ -12,7 +12,7 @@ use crate::lang::syntax::scanner::too_large;
 impl<'a> Checker<'a> {
     pub(super) fn expr(&mut self, ast: &'a Ast) -> Result<Checked> {
         self.visited += 1;
-        self.recipes.limit_size(self.visited, ast.span)?;
+        self.defs.limit_size(self.visited, ast.span)?;
         let checked = self.deeper(ast.span, |checker| checker.lower(ast))?;
         let depth = match &checked {
             Checked::Scalar(expr, _) => expr.facts.depth,

@@ -3,6 +3,7 @@
 mod call;
 mod choose;
 mod convert;
+mod defs;
 mod dice;
 mod expr;
 mod filter;
@@ -12,7 +13,6 @@ mod loops;
 mod names;
 mod options;
 mod pools;
-pub(crate) mod recipe;
 mod spelling;
 mod stmt;
 pub(crate) mod typed;
@@ -22,7 +22,7 @@ use indexmap::{IndexMap, IndexSet};
 use rustc_hash::{FxBuildHasher, FxHashMap, FxHashSet};
 
 pub(crate) use choose::no_such_player;
-pub(crate) use recipe::{Input, Setting};
+pub(crate) use defs::{Input, Setting};
 
 use super::compiled::{Compiled, Goal, Output, Variable};
 use super::ir::{self, MAX_DEPTH, Slot};
@@ -30,7 +30,7 @@ use super::source::Sources;
 use super::syntax::ast::{Script, Statement};
 use crate::base::error::ErrorKind;
 use crate::base::fault::{Fault, Result, Span};
-use recipe::Recipes;
+use defs::Defs;
 use typed::{Checked, PoolVariable, Type};
 
 pub(crate) const MOST_NODES: u64 = 10_000_000;
@@ -59,12 +59,12 @@ pub(crate) fn check(input: Input<'_>) -> Result<Compiled> {
 
 /// About how many nodes [`check`] would visit.
 pub(crate) fn expanded_size(input: Input<'_>) -> Result<u64> {
-    Ok(Recipes::new(input)?.size_with(&input.script.footprint, input.sources))
+    Ok(Defs::new(input)?.size_with(&input.script.footprint, input.sources))
 }
 
 struct Checker<'a> {
     sources: &'a Sources,
-    recipes: Recipes<'a>,
+    defs: Defs<'a>,
     scope: Scope<'a>,
     variables: Vec<Variable>,
     /// Each text, with the first place where it is written.
@@ -103,9 +103,9 @@ struct Scope<'a> {
     keywords: FxHashMap<&'a str, Span>,
     /// How many blocks are open.
     nesting: usize,
-    /// How many recipes are visible.
-    recipes: usize,
-    /// This is within the first recipe that is not visible.
+    /// How many `def`s are visible.
+    defs: usize,
+    /// This is within the first `def` that is not visible.
     is_def: bool,
     /// Slots below this are outside the block that is being used as a value.
     first_writable: Slot,
@@ -124,7 +124,7 @@ impl<'a> Checker<'a> {
     fn new(input: Input<'a>, text_pools: Vec<Span>) -> Result<Self> {
         Ok(Self {
             sources: input.sources,
-            recipes: Recipes::new(input)?,
+            defs: Defs::new(input)?,
             scope: Scope::default(),
             // The first slot is `ir::DISCARDED`.
             variables: vec![Variable { is_mutable: true, ..Variable::default() }],
@@ -170,14 +170,14 @@ impl<'a> Checker<'a> {
 
     fn program(&mut self, script: &'a Script) -> Result<Vec<ir::Stmt>> {
         let mut body = Vec::new();
-        self.scope.recipes = self.recipes.supplied();
+        self.scope.defs = self.defs.supplied();
         let (statements, last) = script.body.split_value();
         self.check_place_of_forever(statements)?;
         self.statements(statements, &mut body)?;
         if let Some(value) = last {
             self.output(None, value, &mut body)?;
         }
-        self.finish_recipes()?;
+        self.finish_defs()?;
         let last_output = statements.iter().rev().find_map(|statement| match statement {
             Statement::Output { keyword, name, value } => {
                 Some(keyword.to(name.unwrap_or(value.span).before()))
@@ -253,7 +253,7 @@ impl<'a> Checker<'a> {
             Some(Binding::Mutable(..) | Binding::Pool(_)) => {
                 Err(fault().help(format!("to change it, write `{name} = ...`")))
             }
-            None if !self.recipes.defines(name, self.scope.recipes) => Ok(()),
+            None if !self.defs.defines(name, self.scope.defs) => Ok(()),
             _ => Err(fault().help("choose another name")),
         }
     }

@@ -1,6 +1,6 @@
 //! Looks up names, and expands the `def`s that they stand for.
 
-use super::recipe::{Body, Recipe};
+use super::defs::{Body, Definition};
 use super::typed::{Checked, CheckedPool};
 use super::{Binding, Checker, Scope};
 use crate::base::error::ErrorKind;
@@ -16,16 +16,16 @@ impl<'a> Checker<'a> {
     pub(super) fn define(&mut self, def: &'a Def) -> Result<()> {
         self.require_new(def.name)?;
         if def.parameters.is_empty() {
-            self.expand(self.scope.recipes, Vec::new(), def.name)?;
+            self.expand(self.scope.defs, Vec::new(), def.name)?;
         }
-        self.scope.recipes += 1;
+        self.scope.defs += 1;
         Ok(())
     }
 
     /// Refuses settings that did nothing, and looks for misspelt names in `def`s that nothing used.
-    pub(super) fn finish_recipes(&mut self) -> Result<()> {
-        for index in (0..self.recipes.list.len()).rev() {
-            let Recipe { name, parameters, body, used, .. } = self.recipes.list[index];
+    pub(super) fn finish_defs(&mut self) -> Result<()> {
+        for index in (0..self.defs.list.len()).rev() {
+            let Definition { name, parameters, body, used, .. } = self.defs.list[index];
             if used {
                 continue;
             }
@@ -34,11 +34,10 @@ impl<'a> Checker<'a> {
                     ErrorKind::Name,
                     format!("`{name}` is set, but the program never uses it"),
                 );
-                let settable = self.recipes.list[self.recipes.supplied..]
-                    .iter()
-                    .filter(|r| r.parameters.is_empty());
+                let settable =
+                    self.defs.list[self.defs.supplied..].iter().filter(|r| r.parameters.is_empty());
                 let names: Vec<&str> =
-                    settable.map(|recipe| recipe.name).filter(|other| *other != name).collect();
+                    settable.map(|def| def.name).filter(|other| *other != name).collect();
                 return Err(match closest(name, names.iter().copied()) {
                     _ if self.scope.bindings.contains_key(name) => {
                         fault.help(format!("`{name}` is a variable, and only a `def` can be set"))
@@ -66,7 +65,7 @@ impl<'a> Checker<'a> {
 
     pub(super) fn name(&mut self, span: Span) -> Result<Checked> {
         let name = self.text(span);
-        match (self.scope.bindings.get(name), self.recipes.find(name, self.scope.recipes)) {
+        match (self.scope.bindings.get(name), self.defs.find(name, self.scope.defs)) {
             (Some(Binding::Fixed(checked)), _) => Ok(checked.clone()),
             (Some(&Binding::Mutable(slot, ty)), _) => {
                 Ok(Checked::Scalar(Expr::var(slot, span), ty))
@@ -74,22 +73,22 @@ impl<'a> Checker<'a> {
             (Some(Binding::Pool(variable)), _) => {
                 Ok(CheckedPool::new(Pool::Var(variable.slot), variable.is_text).into())
             }
-            (None, Some(index)) => self.use_recipe(index, &[], span),
+            (None, Some(index)) => self.use_def(index, &[], span),
             (None, None) => Err(self.unknown_name(span)),
         }
     }
 
     pub(super) fn is_known(&self, name: &str) -> bool {
-        self.scope.bindings.contains_key(name) || self.recipes.by_name.contains_key(name)
+        self.scope.bindings.contains_key(name) || self.defs.by_name.contains_key(name)
     }
 
-    pub(super) fn use_recipe(
+    pub(super) fn use_def(
         &mut self,
         index: usize,
         arguments: &'a [Ast],
         span: Span,
     ) -> Result<Checked> {
-        let Recipe { name, parameters, .. } = self.recipes.list[index];
+        let Definition { name, parameters, .. } = self.defs.list[index];
         if arguments.len() != parameters.len() {
             let names: Vec<&str> =
                 parameters.iter().map(|&parameter| self.text(parameter)).collect();
@@ -100,12 +99,12 @@ impl<'a> Checker<'a> {
             };
             return Err(wrong_arguments(span, name, arguments.len(), &usage));
         }
-        self.recipes.list[index].used = true;
+        self.defs.list[index].used = true;
         let mut stmts: Vec<Stmt> = Vec::new();
         let mut values = Vec::new();
         for (argument, &parameter) in arguments.iter().zip(parameters) {
             values.push(match self.expr(argument)? {
-                // A recipe cannot change the caller's variables, so it needs no copy of one.
+                // A `def` cannot change the caller's variables, so it needs no copy of one.
                 Checked::Scalar(expr, ty) if matches!(expr.kind, Kind::Var(_)) => {
                     Checked::Scalar(expr, ty)
                 }
@@ -120,13 +119,13 @@ impl<'a> Checker<'a> {
         Ok(self.expand(index, values, span)?.after(stmts, span))
     }
 
-    /// Checks a recipe's body with its parameters bound to `values`.
+    /// Checks a `def`'s body with its parameters bound to `values`.
     fn expand(&mut self, index: usize, values: Vec<Checked>, span: Span) -> Result<Checked> {
-        let Recipe { parameters, body, ref shared, .. } = self.recipes.list[index];
+        let Definition { parameters, body, ref shared, .. } = self.defs.list[index];
         if let Some(shared) = shared {
             return Ok(shared.clone());
         }
-        let inner = Scope { recipes: index, is_def: true, ..Scope::default() };
+        let inner = Scope { defs: index, is_def: true, ..Scope::default() };
         let outer = std::mem::replace(&mut self.scope, inner);
         let checked = self.deeper(span, |checker| {
             for (&parameter, value) in parameters.iter().zip(values) {
@@ -146,7 +145,7 @@ impl<'a> Checker<'a> {
         if parameters.is_empty()
             && !matches!(&checked, Checked::Pool(pool) if !pool.prelude.is_empty())
         {
-            self.recipes.list[index].shared = Some(checked.clone());
+            self.defs.list[index].shared = Some(checked.clone());
         }
         Ok(checked)
     }
@@ -154,17 +153,17 @@ impl<'a> Checker<'a> {
     /// The fault of using a `def` or a variable that exists, but not for this part of the program.
     pub(super) fn out_of_reach(&self, span: Span) -> Option<Fault> {
         let name = self.text(span);
-        let inside = self.scope.is_def.then(|| &self.recipes.list[self.scope.recipes]);
+        let inside = self.scope.is_def.then(|| &self.defs.list[self.scope.defs]);
         if inside.is_some_and(|def| def.name == name) {
             return Some(Fault::name(span, format!("`{name}` cannot use itself")).help(
                 "a `def` has no recursion; to repeat, use `while` or `repeat { ... } until`",
             ));
         }
-        if self.recipes.by_name.contains_key(name) {
+        if self.defs.by_name.contains_key(name) {
             let fault = Fault::name(span, format!("`{name}` is used before its `def`"));
             return Some(fault.help("move the `def` up; two `def`s cannot use each other"));
         }
-        let def = inside.filter(|_| self.recipes.variables.contains(name))?;
+        let def = inside.filter(|_| self.defs.variables.contains(name))?;
         let own = def.parameters.iter().map(|&parameter| self.text(parameter));
         let header = format!("{}({})", def.name, Vec::from_iter(own.chain([name])).join(", "));
         let fault = Fault::name(span, format!("a `def` cannot reach the variable `{name}`"));
@@ -208,13 +207,13 @@ impl<'a> Checker<'a> {
 
     /// Adds the visible name that the one at `span` is closest to.
     pub(super) fn suggest(&self, span: Span, fault: Fault) -> Fault {
-        let recipes = self.recipes.list[..self.scope.recipes].iter().map(|recipe| recipe.name);
+        let defs = self.defs.list[..self.scope.defs].iter().map(|def| def.name);
         let visible = self
             .scope
             .order
             .iter()
             .copied()
-            .chain(recipes)
+            .chain(defs)
             .chain(BUILT_INS.iter().map(|it| it.name()));
         match closest(self.text(span), visible) {
             Some(other) => fault

@@ -111,7 +111,7 @@ impl<'a> Checker<'a> {
                     Some(op) => Err(self.refuse_pool_arithmetic(span, op, value)),
                 };
             }
-            None if !self.recipes.defines(name, self.scope.recipes) => {
+            None if !self.defs.defines(name, self.scope.defs) => {
                 if let Some(fault) = self.out_of_reach(span) {
                     return Err(fault);
                 }

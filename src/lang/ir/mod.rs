@@ -39,10 +39,10 @@ pub(crate) const DISCARDED: Slot = 0;
 
 /// An expression that gives a number or a text. Clones share their nodes.
 #[derive(Clone, Debug)]
-pub(crate) struct Expr(Arc<Node>);
+pub(crate) struct Expr(Arc<ExprData>);
 
 #[derive(Debug)]
-pub(crate) struct Node {
+pub(crate) struct ExprData {
     pub kind: Kind,
     pub span: Span,
     pub facts: Facts,
@@ -196,7 +196,7 @@ impl Expr {
             _ => {}
         }
         facts.reads.shrink_to_fit();
-        Self(Arc::new(Node { hash: FxBuildHasher.hash_one(&kind), kind, span, facts }))
+        Self(Arc::new(ExprData { hash: FxBuildHasher.hash_one(&kind), kind, span, facts }))
     }
 
     pub fn number(value: i64, span: Span) -> Self {
@@ -263,10 +263,10 @@ impl Expr {
 }
 
 impl Deref for Expr {
-    type Target = Node;
+    type Target = ExprData;
 
     #[inline]
-    fn deref(&self) -> &Node {
+    fn deref(&self) -> &ExprData {
         &self.0
     }
 }

@@ -2,8 +2,6 @@
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use crate::base::weights::ordered::OrderedMap;
-use crate::exact::plan::steps::{Action, Cycle, Step};
 use crate::lang::ir::{Expr, Kind, Slot, Stmt};
 use crate::lang::ops::{Binary, Unary};
 

@@ -3,9 +3,6 @@
 use rustc_hash::FxHashMap;
 
 use super::rewrite::Rewriter;
-use crate::base::fault::Result;
-use crate::base::meter::Meter;
-use crate::lang::compiled::Compiled;
 use crate::lang::ir::{Expr, Kind, Level, Mapper, Part, Pool, Query, Slot, Stmt};
 
 /// Also returns the pools that are now a number, each with the reading that gave it.

@@ -42,14 +42,14 @@ pub(crate) fn of_variables(stmts: &[Stmt], open_passes: f64) -> FxHashMap<Slot, 
 
 /// Bounds on a pool: on how many dice it has, and on the sum of their sizes.
 #[derive(Clone, Copy, Default, PartialEq)]
-struct Dice {
+struct PoolSize {
     count: f64,
     total: f64,
     /// The size of any one die.
     face: f64,
 }
 
-impl Dice {
+impl PoolSize {
     fn alike(count: f64, face: f64) -> Self {
         Self { count, total: count * face, face }
     }
@@ -94,7 +94,7 @@ impl Dice {
 struct Sizes {
     open_passes: f64,
     numbers: FxHashMap<Slot, f64>,
-    pools: FxHashMap<Slot, Dice>,
+    pools: FxHashMap<Slot, PoolSize>,
     /// How many loops are around the code at hand.
     depth: usize,
 }
@@ -153,17 +153,17 @@ impl Sizes {
         exprs.map(|expr| self.expr(expr)).fold(0.0, f64::max)
     }
 
-    fn pool(&mut self, pool: &Pool) -> Dice {
+    fn pool(&mut self, pool: &Pool) -> PoolSize {
         match pool {
             Pool::Dice(count, rule, _) => {
                 let count = self.expr(count);
                 self.thrown(count, rule)
             }
-            Pool::Of(count, item) => Dice::alike(self.expr(count), self.expr(item)),
+            Pool::Of(count, item) => PoolSize::alike(self.expr(count), self.expr(item)),
             Pool::Var(slot) => self.pools.get(slot).copied().unwrap_or_default(),
-            Pool::Union(pools) => pools.iter().fold(Dice::default(), |all, pool| {
-                let Dice { count, total, face } = self.pool(pool);
-                Dice {
+            Pool::Union(pools) => pools.iter().fold(PoolSize::default(), |all, pool| {
+                let PoolSize { count, total, face } = self.pool(pool);
+                PoolSize {
                     count: all.count + count,
                     total: all.total + total,
                     face: all.face.max(face),
@@ -171,17 +171,17 @@ impl Sizes {
             }),
             Pool::Range(first, count) => {
                 let count = self.expr(count);
-                Dice::alike(count, self.expr(first) + count)
+                PoolSize::alike(count, self.expr(first) + count)
             }
             Pool::Op(PoolOp::Keep(pool, Keep::Highest(kept) | Keep::Lowest(kept)))
             | Pool::Draw(kept, pool, _) => self.pool(pool).at_most(self.expr(kept)),
-            Pool::Chosen(chosen) => Dice::alike(chosen.most_dice as f64, chosen.largest as f64),
+            Pool::Chosen(chosen) => PoolSize::alike(chosen.most_dice as f64, chosen.largest as f64),
             Pool::Op(op) => self.pool(op.pools().0),
             Pool::NextSubset(pool, _) => self.pool(pool),
         }
     }
 
-    fn thrown(&mut self, count: f64, rule: &DieRule) -> Dice {
+    fn thrown(&mut self, count: f64, rule: &DieRule) -> PoolSize {
         let ends = |low: i64, high: i64| (low as f64).abs().max((high as f64).abs());
         let (face, explosion) = match rule {
             DieRule::Fixed(throw) => {
@@ -207,7 +207,7 @@ impl Sizes {
                 (face, rules.explode.as_ref().map(|(style, _)| (*style, stops)))
             }
         };
-        let dice = Dice::alike(count, face);
+        let dice = PoolSize::alike(count, face);
         explosion.map_or(dice, |(style, stops)| dice.exploded(style, stops))
     }
 
@@ -247,7 +247,7 @@ impl Sizes {
         if self.depth >= DEEPEST_LOOP || !self.finds_gains(source, &changed, passes) {
             for &slot in &changed {
                 self.raise(slot, LIMIT);
-                self.pools.entry(slot).and_modify(|dice| dice.raise(Dice::alike(LIMIT, LIMIT)));
+                self.pools.entry(slot).and_modify(|dice| dice.raise(PoolSize::alike(LIMIT, LIMIT)));
             }
             self.pass(source);
         }

@@ -2,7 +2,7 @@
 
 use super::figure::{Figure, Mark, Scale, Series};
 use crate::base::value::Value;
-use crate::report::distribution::{Distribution, Kind};
+use crate::report::distribution::{Distribution, OutputKind};
 use crate::report::labels::Labels;
 use crate::report::options::{Cumulative, Options};
 use crate::report::rows::Rows;
@@ -15,13 +15,13 @@ const MOST_MARKED: f64 = 250.0;
 /// Bars for one distribution and for texts, and lines for several of numbers.
 pub fn figure(
     blank: Figure,
-    kind: Kind,
+    kind: OutputKind,
     distributions: &[Distribution<'_>],
     labels: &Labels<'_>,
     options: &Options,
 ) -> Figure {
     let mut figure = bars(blank, kind, distributions, labels, options);
-    if kind == Kind::Number && (distributions.len() > 1 || options.cumulative.is_some()) {
+    if kind == OutputKind::Number && (distributions.len() > 1 || options.cumulative.is_some()) {
         for (place, distribution) in distributions.iter().enumerate() {
             make_line(&mut figure, place, distribution, options);
         }
@@ -31,20 +31,20 @@ pub fn figure(
 
 fn bars(
     blank: Figure,
-    kind: Kind,
+    kind: OutputKind,
     distributions: &[Distribution<'_>],
     labels: &Labels<'_>,
     options: &Options,
 ) -> Figure {
     let rows = Rows::notable(distributions, options);
     let named = |value: &Value| match (kind, value) {
-        (Kind::YesNo, Value::Number(1)) => "yes".into(),
-        (Kind::YesNo, _) => "no".into(),
+        (OutputKind::YesNo, Value::Number(1)) => "yes".into(),
+        (OutputKind::YesNo, _) => "no".into(),
         _ => value.clone(),
     };
     let values: Vec<Value> = rows.rows.iter().map(|row| named(&row.low)).collect();
     let (scale, places) = Scale::for_values(&values);
-    let cumulative = options.cumulative.filter(|_| kind != Kind::YesNo);
+    let cumulative = options.cumulative.filter(|_| kind != OutputKind::YesNo);
 
     let series = |distribution: &Distribution<'_>| Series {
         label: labels.of(distribution),
@@ -68,7 +68,7 @@ fn bars(
 /// The runs of one entry as bars, or as lines if that would be too many, against its exact odds.
 pub fn against_odds(
     blank: Figure,
-    kind: Kind,
+    kind: OutputKind,
     distributions: &[Distribution<'_>],
     labels: &Labels<'_>,
     options: &Options,
@@ -79,7 +79,8 @@ pub fn against_odds(
         Scale::Numbers { span, .. } => (span / figure.least_gap()) as usize,
         Scale::Names(names) => names.len(),
     };
-    let has_bars = runs == 1 || kind != Kind::Number || places.saturating_mul(runs) <= MOST_BARS;
+    let has_bars =
+        runs == 1 || kind != OutputKind::Number || places.saturating_mul(runs) <= MOST_BARS;
     for (place, distribution) in distributions.iter().enumerate() {
         let series = &mut figure.series[place];
         series.label = labels.source(distribution).unwrap_or_else(|| "rolled".to_owned());

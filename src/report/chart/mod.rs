@@ -6,7 +6,7 @@ pub mod figure;
 pub mod svg;
 mod sweep;
 
-use super::distribution::{ByKind, Kind};
+use super::distribution::{ByKind, OutputKind};
 use super::labels::{self, Labels};
 use super::options::Options;
 use crate::study::results::Results;
@@ -29,11 +29,12 @@ pub fn figures(results: &Results, sections: &ByKind<'_>, options: &Options) -> V
     let mut figures = Vec::new();
     for &(kind, ref distributions) in sections {
         let first = distributions[0].entry;
-        let is_swept = !first.case().choices.swept().is_empty();
+        let is_swept = !first.case().combination.swept().is_empty();
         let entries: Vec<_> =
             distributions.chunk_by(|a, b| std::ptr::eq(a.entry, b.entry)).collect();
         let has_counts_and_odds = first.odds().is_some() && !first.tallies().is_empty();
-        let is_one_measure = kind == Kind::YesNo || kind == Kind::Number && options.summary;
+        let is_one_measure =
+            kind == OutputKind::YesNo || kind == OutputKind::Number && options.summary;
 
         if is_swept && is_one_measure {
             figures.push(sweep::figure(blank.clone(), kind, distributions, &labels));
@@ -50,7 +51,7 @@ pub fn figures(results: &Results, sections: &ByKind<'_>, options: &Options) -> V
                 }
                 figures.push(figure);
             }
-        } else if kind == Kind::YesNo && distributions.len() > 1 {
+        } else if kind == OutputKind::YesNo && distributions.len() > 1 {
             figures.push(chances::answers(blank.clone(), distributions, &labels));
         } else {
             figures.push(chances::figure(blank.clone(), kind, distributions, &labels, options));

@@ -4,9 +4,9 @@ use indexmap::IndexMap;
 
 use super::figure::{Figure, Height, Mark, Scale, Series};
 use crate::base::value::Value;
-use crate::report::distribution::{Distribution, Kind};
+use crate::report::distribution::{Distribution, OutputKind};
 use crate::report::labels::Labels;
-use crate::study::case::Choice;
+use crate::study::case::SettingValue;
 use crate::study::setting::Setting;
 
 /// More bars than this are too thin to compare.
@@ -15,12 +15,12 @@ const MOST_BARS: usize = 60;
 /// A series for each output, and for each value of the names that are not along the axis.
 pub fn figure(
     blank: Figure,
-    kind: Kind,
+    kind: OutputKind,
     distributions: &[Distribution<'_>],
     labels: &Labels<'_>,
 ) -> Figure {
-    let names = distributions[0].entry.case().choices.swept();
-    let is_numeric = |choice: &Choice<'_>| numbers(choice.setting).is_some();
+    let names = distributions[0].entry.case().combination.swept();
+    let is_numeric = |choice: &SettingValue<'_>| numbers(choice.setting).is_some();
     let axis = names.iter().rposition(is_numeric).unwrap_or(names.len() - 1);
     let setting = names[axis].setting;
     let as_texts = || setting.values.iter().map(|value| Value::from(value.as_str())).collect();
@@ -30,7 +30,7 @@ pub fn figure(
     let mut all = IndexMap::new();
     for distribution in distributions {
         let entry = distribution.entry;
-        let mut others = entry.case().choices.swept();
+        let mut others = entry.case().combination.swept();
         let place = places[others.remove(axis).place];
         let other_places: Vec<usize> = others.iter().map(|other| other.place).collect();
         let key = (entry.case().position(), entry.place, distribution.run(), other_places);
@@ -39,7 +39,7 @@ pub fn figure(
             mark: if has_bars { Mark::Bars } else { Mark::Line },
             points: Vec::new(),
         });
-        let height = if kind == Kind::YesNo {
+        let height = if kind == OutputKind::YesNo {
             Some(distribution.chance_of_yes())
         } else {
             distribution.mean()
@@ -51,7 +51,7 @@ pub fn figure(
     for each in &mut series {
         each.points.sort_by(|a, b| a.0.total_cmp(&b.0));
     }
-    let (y_label, height) = if kind == Kind::YesNo {
+    let (y_label, height) = if kind == OutputKind::YesNo {
         ("chance of yes", Height::Chance)
     } else {
         ("mean", Height::Mean)

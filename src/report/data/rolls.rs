@@ -5,7 +5,7 @@ use serde_json::{Value as Json, json};
 use crate::interpret::trace::RolledDie;
 use crate::report::roll::steps::{Act, Step, Steps, Throw, marks};
 use crate::report::text::{self, shorten};
-use crate::study::case::Choice;
+use crate::study::case::SettingValue;
 use crate::study::runner::Roll;
 
 const MOST_STEPS: usize = 200;
@@ -36,7 +36,8 @@ pub fn roll(roll: &Roll) -> Json {
             _ => all.is_cut = true,
         }
     }
-    let swept: Vec<String> = roll.case.choices.swept().iter().map(Choice::label).collect();
+    let swept: Vec<String> =
+        roll.case.combination.swept().iter().map(SettingValue::label).collect();
     json!({"label": swept.join(", "), "results": results, "steps": steps, "remarks": all.remarks(roll)})
 }
 

@@ -120,7 +120,7 @@ impl<'a, W: Write> RollWriter<'a, W> {
         if !self.is_first && (*number == 1 || !is_one_line) {
             page.add(Block::Gap);
         }
-        let swept = case.choices.swept();
+        let swept = case.combination.swept();
         if *number == 1 && (self.has_title || !swept.is_empty()) {
             let mut title = format!("{} of {}", counted(self.times, "roll"), labels::heading(case));
             for choice in swept {

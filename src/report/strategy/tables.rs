@@ -12,7 +12,7 @@ use crate::report::numbers::{counted, percent, rounded, rounded_percent};
 use crate::report::options::Options;
 use crate::report::{labels, text};
 use crate::study::Strategies;
-use crate::study::case::Choice;
+use crate::study::case::SettingValue;
 use crate::study::strategies::Worth;
 
 const MOST_ROWS: usize = 40;
@@ -82,7 +82,8 @@ fn headline(worth: &Worth, options: &Options) -> String {
 fn values(worths: &[Worth], options: &Options) -> Table {
     let mut table = Table::new(["", goal(&worths[0]).name(), "fraction"]);
     for worth in worths {
-        let swept: Vec<String> = worth.case.choices.swept().iter().map(Choice::label).collect();
+        let swept: Vec<String> =
+            worth.case.combination.swept().iter().map(SettingValue::label).collect();
         let label = if swept.is_empty() { worth.case.title() } else { swept.join(", ") };
         let value = amount(goal(worth), worth.value, options);
         table.row([label, value, fraction(worth).unwrap_or_default()]);

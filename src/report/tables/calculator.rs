@@ -4,18 +4,23 @@ use std::cmp::Reverse;
 
 use super::measures;
 use crate::base::value::Value;
-use crate::report::distribution::{Distribution, Kind};
+use crate::report::distribution::{Distribution, OutputKind};
 use crate::report::document::{Block, Page, Table};
 use crate::report::numbers::rounded_percent;
 use crate::report::options::{Options, Sort};
 use crate::report::rows::{Row, Rows};
 
 /// `distributions` are the run, and then its exact odds if they were asked for.
-pub fn add(page: &mut Page, kind: Kind, distributions: &[Distribution<'_>], options: &Options) {
+pub fn add(
+    page: &mut Page,
+    kind: OutputKind,
+    distributions: &[Distribution<'_>],
+    options: &Options,
+) {
     let (counted, exact) = (&distributions[0], distributions.get(1));
     let is_pair = is_pair_of_dice(counted.entry.output().name());
     // Texts have no mean, so their table is their summary.
-    if kind == Kind::Text || !options.summary {
+    if kind == OutputKind::Text || !options.summary {
         let rows = Rows::for_table(distributions, options);
         page.add(Block::Counts { table: table(&rows, kind, counted, exact, options), is_pair });
         page.blocks.extend(rows.remark(distributions));
@@ -23,7 +28,7 @@ pub fn add(page: &mut Page, kind: Kind, distributions: &[Distribution<'_>], opti
     let Some(mean) = counted.mean() else { return };
     if !options.summary {
         // The report on a pair of dice has a fixed form, which ends with the table.
-        if is_pair || kind == Kind::YesNo {
+        if is_pair || kind == OutputKind::YesNo {
             return;
         }
         page.add(Block::Gap);
@@ -38,7 +43,7 @@ pub fn add(page: &mut Page, kind: Kind, distributions: &[Distribution<'_>], opti
 
 fn table(
     rows: &Rows,
-    kind: Kind,
+    kind: OutputKind,
     counted: &Distribution<'_>,
     exact: Option<&Distribution<'_>>,
     options: &Options,
@@ -71,8 +76,8 @@ fn table(
     table.header.extend(options.cumulative.map(|way| way.heading().to_owned()));
     for place in order {
         let label = match (kind, &rows.rows[place].low) {
-            (Kind::YesNo, Value::Number(0)) => "no".to_owned(),
-            (Kind::YesNo, _) => "yes".to_owned(),
+            (OutputKind::YesNo, Value::Number(0)) => "no".to_owned(),
+            (OutputKind::YesNo, _) => "yes".to_owned(),
             _ => rows.rows[place].label(None),
         };
         let mut cells = vec![label, counts[place].to_string()];

@@ -3,7 +3,7 @@
 use unicode_width::UnicodeWidthStr;
 
 use super::measures;
-use crate::report::distribution::{Distribution, Kind};
+use crate::report::distribution::{Distribution, OutputKind};
 use crate::report::document::{Block, Page, Table};
 use crate::report::labels::Labels;
 use crate::report::numbers::rounded_percent;
@@ -15,7 +15,7 @@ const LONGEST_HEADING: usize = 18;
 
 pub fn add(
     page: &mut Page,
-    kind: Kind,
+    kind: OutputKind,
     distributions: &[Distribution<'_>],
     labels: &Labels<'_>,
     options: &Options,
@@ -42,7 +42,7 @@ pub fn add(
             measures::deviation(distribution, options),
             measures::range(distribution),
             measures::quartiles(distribution),
-            if kind == Kind::Text { measures::likeliest(distribution) } else { None },
+            if kind == OutputKind::Text { measures::likeliest(distribution) } else { None },
             measures::distance(distribution, options),
         ];
         table.row(cells.map(Option::unwrap_or_default));

@@ -2,7 +2,7 @@
 
 use indexmap::IndexMap;
 
-use crate::report::distribution::{Distribution, Kind};
+use crate::report::distribution::{Distribution, OutputKind};
 use crate::report::document::{Block, Page, Table};
 use crate::report::labels::Labels;
 use crate::report::numbers::rounded_percent;
@@ -11,7 +11,7 @@ use crate::report::options::Options;
 /// A cell holds the chance of yes for a question, and the mean for a number.
 pub fn add(
     page: &mut Page,
-    kind: Kind,
+    kind: OutputKind,
     distributions: &[Distribution<'_>],
     labels: &Labels<'_>,
     options: &Options,
@@ -23,7 +23,7 @@ pub fn add(
     }
     for (index, cells) in grids.values().enumerate() {
         let first = cells[0];
-        let [down, across] = first.entry.case().choices.swept()[..] else { continue };
+        let [down, across] = first.entry.case().combination.swept()[..] else { continue };
         let mut table = Table::new([down.name()]);
         table.header.extend(across.setting.values.iter().cloned());
         for value in &down.setting.values {
@@ -32,17 +32,17 @@ pub fn add(
             table.row(row);
         }
         for cell in cells {
-            let swept = cell.entry.case().choices.swept();
+            let swept = cell.entry.case().combination.swept();
             table.rows[swept[0].place][1 + swept[1].place] = match kind {
-                Kind::YesNo => chance_of_yes(cell, options.decimals_or(1)),
+                OutputKind::YesNo => chance_of_yes(cell, options.decimals_or(1)),
                 _ => cell.mean().map(|mean| options.decimal(mean)).unwrap_or_default(),
             };
         }
 
         let subject = labels.subject(first.entry);
         let what = match (kind, labels.has_several_subjects()) {
-            (Kind::YesNo, false) => "Percent chance of yes".to_owned(),
-            (Kind::YesNo, true) => format!("Percent chance of {subject}"),
+            (OutputKind::YesNo, false) => "Percent chance of yes".to_owned(),
+            (OutputKind::YesNo, true) => format!("Percent chance of {subject}"),
             (_, false) => "Mean".to_owned(),
             (_, true) => format!("Mean of {subject}"),
         };

@@ -9,7 +9,7 @@ mod questions;
 mod remainders;
 mod single;
 
-use super::distribution::{ByKind, Distribution, Kind};
+use super::distribution::{ByKind, Distribution, OutputKind};
 use super::document::{Block, Page};
 use super::labels::Labels;
 use super::options::Options;
@@ -24,7 +24,7 @@ pub fn page(results: &Results, sections: &ByKind<'_>, options: &Options) -> Page
     let labels = Labels::new(results);
     let mut page = Page::default();
     // A lone question is its own title.
-    let is_one_line = matches!(sections, [(Kind::YesNo, questions)] if questions.len() == 1);
+    let is_one_line = matches!(sections, [(OutputKind::YesNo, questions)] if questions.len() == 1);
     match (&options.title, &results.runs) {
         (Some(title), runs) => {
             page.add(Block::Title(title.clone()));
@@ -46,9 +46,9 @@ pub fn page(results: &Results, sections: &ByKind<'_>, options: &Options) -> Page
         let section = Section { kind: *kind, distributions, labels: &labels, options };
         let layout = layout(*kind, distributions, options);
         section.add(&mut page, layout, has_several_sections);
-        if !matches!(layout, Layout::Grids | Layout::Counts) {
-            has_starred_range |=
-                *kind == Kind::Number && distributions.iter().any(Distribution::has_open_range);
+        if !matches!(layout, Arrangement::Grids | Arrangement::Counts) {
+            has_starred_range |= *kind == OutputKind::Number
+                && distributions.iter().any(Distribution::has_open_range);
             has_distances |= measures::distance(&distributions[0], options).is_some();
         }
     }
@@ -64,7 +64,7 @@ pub fn page(results: &Results, sections: &ByKind<'_>, options: &Options) -> Page
 }
 
 #[derive(Clone, Copy, PartialEq)]
-pub enum Layout {
+pub enum Arrangement {
     /// One question, answered in a line.
     Answer,
     /// A row for each question.
@@ -79,45 +79,49 @@ pub enum Layout {
     Comparison,
 }
 
-pub fn layout(kind: Kind, distributions: &[Distribution<'_>], options: &Options) -> Layout {
+pub fn layout(
+    kind: OutputKind,
+    distributions: &[Distribution<'_>],
+    options: &Options,
+) -> Arrangement {
     let entry = distributions[0].entry;
     let has_one_entry = distributions.iter().all(|each| std::ptr::eq(each.entry, entry));
-    let sweeps_two_names = entry.case().choices.swept().len() == 2;
+    let sweeps_two_names = entry.case().combination.swept().len() == 2;
     match (kind, entry.tallies().len()) {
-        (Kind::YesNo, 0) if has_one_entry => Layout::Answer,
-        (_, 0) if has_one_entry => Layout::Odds,
-        (Kind::YesNo, 1) if has_one_entry && options.summary => Layout::Answers,
-        (_, 1) if has_one_entry => Layout::Counts,
-        (Kind::YesNo, _) if sweeps_two_names => Layout::Grids,
-        (Kind::YesNo, _) => Layout::Answers,
-        (Kind::Number, _) if sweeps_two_names && options.summary => Layout::Grids,
-        _ => Layout::Comparison,
+        (OutputKind::YesNo, 0) if has_one_entry => Arrangement::Answer,
+        (_, 0) if has_one_entry => Arrangement::Odds,
+        (OutputKind::YesNo, 1) if has_one_entry && options.summary => Arrangement::Answers,
+        (_, 1) if has_one_entry => Arrangement::Counts,
+        (OutputKind::YesNo, _) if sweeps_two_names => Arrangement::Grids,
+        (OutputKind::YesNo, _) => Arrangement::Answers,
+        (OutputKind::Number, _) if sweeps_two_names && options.summary => Arrangement::Grids,
+        _ => Arrangement::Comparison,
     }
 }
 
 /// The distributions of one kind.
 struct Section<'a, 'd> {
-    kind: Kind,
+    kind: OutputKind,
     distributions: &'a [Distribution<'d>],
     labels: &'a Labels<'a>,
     options: &'a Options,
 }
 
 impl Section<'_, '_> {
-    fn add(&self, page: &mut Page, layout: Layout, needs_heading: bool) {
+    fn add(&self, page: &mut Page, layout: Arrangement, needs_heading: bool) {
         let Self { kind, distributions, labels, options } = *self;
         let first = &distributions[0];
         let name = if needs_heading { labels.of_entry(first.entry) } else { labels.title() };
-        if needs_heading && matches!(layout, Layout::Odds | Layout::Counts) {
+        if needs_heading && matches!(layout, Arrangement::Odds | Arrangement::Counts) {
             page.add(Block::Heading(name.clone()));
         }
         match layout {
-            Layout::Answer => page.add(Block::Line(questions::line(&name, first, options))),
-            Layout::Answers => page.table(questions::table(distributions, labels, options)),
-            Layout::Grids => grid::add(page, kind, distributions, labels, options),
-            Layout::Counts => calculator::add(page, kind, distributions, options),
-            Layout::Odds => single::add(page, kind, first, options),
-            Layout::Comparison => compare::add(page, kind, distributions, labels, options),
+            Arrangement::Answer => page.add(Block::Line(questions::line(&name, first, options))),
+            Arrangement::Answers => page.table(questions::table(distributions, labels, options)),
+            Arrangement::Grids => grid::add(page, kind, distributions, labels, options),
+            Arrangement::Counts => calculator::add(page, kind, distributions, options),
+            Arrangement::Odds => single::add(page, kind, first, options),
+            Arrangement::Comparison => compare::add(page, kind, distributions, labels, options),
         }
     }
 }

@@ -4,23 +4,23 @@ use std::slice;
 
 use super::measures;
 use crate::exact::odds::Odds;
-use crate::report::distribution::{Distribution, Kind};
+use crate::report::distribution::{Distribution, OutputKind};
 use crate::report::document::{Block, Page, Table};
 use crate::report::numbers::short_fraction;
 use crate::report::options::{Options, Sort};
 use crate::report::rows::Rows;
 
-pub fn add(page: &mut Page, kind: Kind, distribution: &Distribution<'_>, options: &Options) {
+pub fn add(page: &mut Page, kind: OutputKind, distribution: &Distribution<'_>, options: &Options) {
     let Some(odds) =
         distribution.odds().filter(|odds| odds.outcomes().len() > 0 || odds.range().is_some())
     else {
         return;
     };
     // Texts have no mean, so their table is their summary.
-    if kind == Kind::Text || !options.summary {
+    if kind == OutputKind::Text || !options.summary {
         add_table(page, distribution, options);
     }
-    if kind == Kind::Text {
+    if kind == OutputKind::Text {
         return;
     }
     if !options.summary {

@@ -10,11 +10,11 @@ use crate::base::words::grouped;
 use crate::lang::source::Sources;
 use crate::lang::syntax::ast::{Ast, Block, Footprint, Script, Statement};
 
-pub(crate) struct Recipe<'a> {
+pub(crate) struct Definition<'a> {
     pub name: &'a str,
     pub parameters: &'a [Span],
     pub body: Body<'a>,
-    /// Its size once the recipes in it are expanded.
+    /// Its size once the `def`s in it are expanded.
     nodes: u64,
     /// The checked body, where all uses can share it.
     pub shared: Option<Checked>,
@@ -27,26 +27,26 @@ pub(crate) enum Body<'a> {
     Set(&'a Block),
 }
 
-/// All recipes in order: first those that settings supply, then the program's `def`s.
+/// All `def`s in order: first those that settings supply, then the program's `def`s.
 /// Each sees only the ones before it.
-pub(crate) struct Recipes<'a> {
-    pub list: Vec<Recipe<'a>>,
+pub(crate) struct Defs<'a> {
+    pub list: Vec<Definition<'a>>,
     pub by_name: FxHashMap<&'a str, usize>,
     pub supplied: usize,
-    /// The program's outermost variables, which no recipe sees.
+    /// The program's outermost variables, which no `def` sees.
     pub variables: FxHashSet<&'a str>,
     most_nodes: u64,
 }
 
-impl<'a> Recipes<'a> {
+impl<'a> Defs<'a> {
     pub fn new(Input { script, settings, sources, most_nodes }: Input<'a>) -> Result<Self> {
         let declared = script.body.statements.iter().filter_map(|statement| match statement {
             Statement::Declare(declaration) => Some(sources.text(declaration.name)),
             _ => None,
         });
         let (by_name, variables) = (FxHashMap::default(), declared.collect());
-        let mut recipes = Self { list: Vec::new(), by_name, supplied: 0, variables, most_nodes };
-        let defs = script.body.statements.iter().filter_map(|statement| match statement {
+        let mut defs = Self { list: Vec::new(), by_name, supplied: 0, variables, most_nodes };
+        let written = script.body.statements.iter().filter_map(|statement| match statement {
             Statement::Def(def) => Some((sources.text(def.name), &**def)),
             _ => None,
         });
@@ -59,14 +59,14 @@ impl<'a> Recipes<'a> {
             }
         }
         let mut supplied: Vec<_> =
-            settings.iter().filter(|s| defs.clone().all(|(name, _)| name != s.name)).collect();
+            settings.iter().filter(|s| written.clone().all(|(name, _)| name != s.name)).collect();
         // Plain values go first, so that other settings can use them in any order.
         supplied.sort_by_key(|setting| !setting.script.footprint.mentions.is_empty());
         for Setting { name, script } in supplied {
-            recipes.add(name, &[], Body::Set(&script.body), &script.footprint, sources)?;
+            defs.add(name, &[], Body::Set(&script.body), &script.footprint, sources)?;
         }
-        recipes.supplied = recipes.list.len();
-        for (name, def) in defs {
+        defs.supplied = defs.list.len();
+        for (name, def) in written {
             let (body, footprint) = match by_name.get(name) {
                 Some(_) if !def.parameters.is_empty() => {
                     let fault = Fault::name(
@@ -80,10 +80,10 @@ impl<'a> Recipes<'a> {
                 Some(setting) => (Body::Set(&setting.script.body), &setting.script.footprint),
                 None => (Body::Written(&def.body), &def.footprint),
             };
-            recipes.add(name, &def.parameters, body, footprint, sources)?;
+            defs.add(name, &def.parameters, body, footprint, sources)?;
         }
-        recipes.limit_size(recipes.expanded(&script.footprint, sources), script.body.span)?;
-        Ok(recipes)
+        defs.limit_size(defs.expanded(&script.footprint, sources), script.body.span)?;
+        Ok(defs)
     }
 
     fn add(
@@ -97,7 +97,7 @@ impl<'a> Recipes<'a> {
         let nodes = self.expanded(footprint, sources);
         self.limit_size(nodes, body.span())?;
         self.by_name.entry(name).or_insert(self.list.len());
-        self.list.push(Recipe { name, parameters, body, nodes, shared: None, used: false });
+        self.list.push(Definition { name, parameters, body, nodes, shared: None, used: false });
         Ok(())
     }
 
@@ -114,21 +114,21 @@ impl<'a> Recipes<'a> {
     }
 
     fn expanded(&self, footprint: &Footprint, sources: &Sources) -> u64 {
-        let recipes =
+        let defs =
             footprint.mentions.iter().filter_map(|&span| self.by_name.get(sources.text(span)));
-        footprint.nodes + recipes.map(|&index| self.list[index].nodes).sum::<u64>()
+        footprint.nodes + defs.map(|&index| self.list[index].nodes).sum::<u64>()
     }
 
-    /// The size of the main program and of every recipe, since even unused ones are checked.
+    /// The size of the main program and of every `def`, since even unused ones are checked.
     pub fn size_with(&self, main: &Footprint, sources: &Sources) -> u64 {
-        self.expanded(main, sources) + self.list.iter().map(|recipe| recipe.nodes).sum::<u64>()
+        self.expanded(main, sources) + self.list.iter().map(|def| def.nodes).sum::<u64>()
     }
 
     pub fn supplied(&self) -> usize {
         self.supplied
     }
 
-    /// The index of the recipe with this name, if it is among the first `visible`.
+    /// The index of the `def` with this name, if it is among the first `visible`.
     pub fn find(&self, name: &str, visible: usize) -> Option<usize> {
         self.by_name.get(name).copied().filter(|&index| index < visible)
     }

@@ -8,7 +8,7 @@ use rustc_hash::FxHasher;
 /// Keys that differ only in so many low bits of one number are neighbours in memory.
 const NEAR_BITS: u32 = 3;
 
-pub(super) struct Table {
+pub(super) struct KeyTable {
     /// The numbers in a key.
     width: usize,
     /// The place of the number that changes most from one lookup to the next.
@@ -25,7 +25,7 @@ fn widened(hash: u32) -> u64 {
     u64::from(hash) | u64::from(hash.wrapping_mul(0x9e37_79b9)) << 32
 }
 
-impl Table {
+impl KeyTable {
     pub fn new(width: usize) -> Self {
         Self::with_restless(width, width)
     }

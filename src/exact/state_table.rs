@@ -22,7 +22,7 @@ pub(super) fn state_bytes(columns: usize) -> f64 {
 }
 
 #[derive(Clone, Debug)]
-pub(super) struct Table {
+pub(super) struct StateTable {
     pub rows: Vec<(State, UBig)>,
     pub total: UBig,
     pub never: RBig,
@@ -35,7 +35,7 @@ pub(super) struct Cases<'a, C> {
     pub never: &'a RBig,
 }
 
-impl Table {
+impl StateTable {
     pub fn new(rows: Vec<(State, UBig)>, total: UBig) -> Self {
         Self { rows, total, never: RBig::ZERO }
     }
@@ -120,7 +120,7 @@ impl Table {
     }
 
     /// Puts together tables that hold different plays. Equal rows are left for [`Self::forget`].
-    pub fn union(mut tables: Vec<Table>, meter: &Meter<'_>) -> Result<Self> {
+    pub fn union(mut tables: Vec<StateTable>, meter: &Meter<'_>) -> Result<Self> {
         tables.retain(|table| !table.rows.is_empty() || !table.never.is_zero());
         if tables.len() < 2 {
             return Ok(tables.pop().unwrap_or_else(|| Self::new(Vec::new(), UBig::ONE)));

@@ -1,4 +1,4 @@
-//! Cuts the pass of a loop into legs.
+//! Cuts the pass of a loop into segments.
 //!
 //! If one side of a duel has 9 ways to strike and the other 12, a pass has 108 ways to go. With a
 //! node of the chain between the blows, it has 21.
@@ -7,7 +7,7 @@ use super::steps::{Action, Cycle, Step};
 use crate::lang::ir::Expr;
 use crate::lang::passes::additions::Usage;
 
-/// The places of the steps that start a new leg. Dice are rolled before and after each, and no
+/// The places of the steps that start a new segment. Dice are rolled before and after each, and no
 /// variable of the pass's own is alive there, so it has about as many states as the loop's top.
 pub(super) fn starts(cycle: &Cycle) -> Vec<usize> {
     const MOST_STEPS: usize = 50;

@@ -14,7 +14,7 @@ pub(crate) const UNIT_BITS: usize = 64;
 const WORDS_PER_UNIT: usize = UNIT_BITS / Word::BITS as usize;
 
 #[derive(Clone, Debug)]
-pub(crate) struct Series {
+pub(crate) struct Polynomial {
     /// The exponent of the first coefficient.
     low: i64,
     /// Words in each coefficient. The owner sees to it that every coefficient fits.
@@ -32,7 +32,7 @@ fn units(words: &[Word]) -> u64 {
     words.len().div_ceil(WORDS_PER_UNIT) as u64
 }
 
-impl Series {
+impl Polynomial {
     /// With coefficients that are `width` units wide.
     pub fn new(width: usize) -> Self {
         Self { low: 0, stride: width * WORDS_PER_UNIT, words: Vec::new() }
@@ -82,7 +82,7 @@ impl Series {
     }
 
     /// Adds `other`, times `factor`, with every exponent raised by `shift`. Returns the work done.
-    pub fn add_scaled(&mut self, other: &Series, shift: i64, factor: &UBig) -> Result<f64> {
+    pub fn add_scaled(&mut self, other: &Polynomial, shift: i64, factor: &UBig) -> Result<f64> {
         if other.words.is_empty() {
             return Ok(0.0);
         }
@@ -153,7 +153,7 @@ impl Series {
     }
 
     /// The product of two series of one width, found as the product of two huge integers.
-    pub fn times(&self, other: &Series) -> Self {
+    pub fn times(&self, other: &Polynomial) -> Self {
         let packed = UBig::from_words(&self.words);
         let product = if std::ptr::eq(self, other) {
             packed.sqr()
