@@ -52,6 +52,8 @@
 mod anydice;
 mod base;
 mod best_play;
+#[cfg(feature = "cli")]
+pub mod cli;
 mod diagnose;
 mod die;
 mod exact;

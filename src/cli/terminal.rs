@@ -2,9 +2,9 @@
 
 use std::io::{self, BufWriter, IsTerminal, StdoutLock, Write};
 
-use astragal::report::visible;
+use crate::report::visible;
 
-use crate::failure::Outcome;
+use super::failure::Outcome;
 
 /// Writes results to standard output.
 pub fn print(write: impl FnOnce(&mut BufWriter<StdoutLock<'static>>) -> Outcome) -> Outcome {

@@ -1,12 +1,12 @@
 //! `astragal check`.
 
-use astragal::fairness::{self, Checker, LogReader, Model};
-use astragal::report;
+use crate::fairness::{self, Checker, LogReader, Model};
+use crate::report;
 
-use crate::args::{Check, Format, Layout};
-use crate::failure::{Failure, Outcome};
-use crate::new_file::NewFile;
-use crate::{file, options, programs, progress, terminal};
+use super::args::{Check, Format, Layout};
+use super::failure::{Failure, Outcome};
+use super::new_file::NewFile;
+use super::{file, options, programs, progress, terminal};
 
 pub fn run(args: &Check) -> Outcome {
     NewFile::probe(args.plot.as_deref(), &[&args.file])?;

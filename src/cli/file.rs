@@ -4,7 +4,7 @@ use std::fs::File;
 use std::io::{self, Read};
 use std::path::Path;
 
-use crate::failure::{Failure, Outcome};
+use super::failure::{Failure, Outcome};
 
 /// A file, or standard input for `-`.
 pub fn open(path: &Path) -> Outcome<Box<dyn Read>> {

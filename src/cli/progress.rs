@@ -5,11 +5,11 @@ use std::ops::ControlFlow;
 use std::sync::OnceLock;
 use std::time::{Duration, Instant};
 
-use astragal::study::Runner;
-use astragal::{Limits, Progress};
+use crate::study::Runner;
+use crate::{Limits, Progress};
 use indicatif::{ProgressBar, ProgressStyle};
 
-use crate::signals;
+use super::signals;
 
 /// Quick work shows no bar.
 const DELAY: Duration = Duration::from_secs(1);
@@ -51,7 +51,6 @@ impl Work {
             Progress::Plays { done, total } => {
                 (done, total, "{wide_bar} {percent}%, {human_pos} rolls, {eta} left")
             }
-            _ => return,
         };
         let bar = self.bar.get_or_init(|| {
             let style = ProgressStyle::with_template(template);

@@ -2,11 +2,11 @@
 
 use std::io::Write;
 
-use astragal::{games, report};
+use crate::{games, report};
 
-use crate::args::{Format, Games};
-use crate::failure::{Failure, Outcome};
-use crate::{options, programs, terminal};
+use super::args::{Format, Games};
+use super::failure::{Failure, Outcome};
+use super::{options, programs, terminal};
 
 const WHAT_NEXT: &str = "
 Play one with `astragal roll delta`, solve it with `astragal odds delta`,

@@ -2,7 +2,7 @@
 
 use std::io::{self, BufRead, IsTerminal, Read};
 
-use crate::failure::{Failure, Outcome};
+use super::failure::{Failure, Outcome};
 
 const LONGEST_ANSWER: u64 = 1024;
 

@@ -2,13 +2,13 @@
 
 use std::io::Write;
 
-use astragal::report::RollWriter;
-use astragal::study::{Runner, Session, Study};
+use crate::report::RollWriter;
+use crate::study::{Runner, Session, Study};
 
-use crate::args::Roll;
-use crate::failure::Outcome;
-use crate::lines::{Line, Lines};
-use crate::{options, programs, progress, terminal};
+use super::args::Roll;
+use super::failure::Outcome;
+use super::lines::{Line, Lines};
+use super::{options, programs, progress, terminal};
 
 const HELP: &str = "\
 Type a roll such as 4d6kh3 or d20 + 5, or a bundled game such as delta.
@@ -33,7 +33,7 @@ fn play(args: &Roll, study: &Study, seed: u64) -> Outcome {
             writer = writer.without_title();
         }
         for roll in Runner::new()
-            .limits(astragal::Limits::new().budget(args.shared.budget))
+            .limits(crate::Limits::new().budget(args.shared.budget))
             .rolls(study, args.times, seed)
         {
             writer.write(&roll?)?;

@@ -7,8 +7,8 @@ use std::path::{Path, PathBuf};
 use same_file::Handle;
 use tempfile::TempPath;
 
-use crate::failure::{Failure, Outcome};
-use crate::signals;
+use super::failure::{Failure, Outcome};
+use super::signals;
 
 /// Links beyond this many are taken to go round in a circle.
 const MOST_LINKS: usize = 40;

@@ -2,13 +2,13 @@
 
 use std::io::{self, Write};
 
-use astragal::Value;
-use astragal::report::{Options, RoundWriter, visible};
-use astragal::strategy::{Position, Strategy};
+use crate::Value;
+use crate::report::{Options, RoundWriter, visible};
+use crate::strategy::{Position, Strategy};
 
-use crate::args::{Format, Play};
-use crate::failure::{Failure, Outcome};
-use crate::{answers, options, programs, progress, terminal};
+use super::args::{Format, Play};
+use super::failure::{Failure, Outcome};
+use super::{answers, options, programs, progress, terminal};
 
 pub fn run(args: &Play) -> Outcome {
     if args.program == "-" {

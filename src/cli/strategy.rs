@@ -1,10 +1,10 @@
 //! `astragal strategy`.
 
-use astragal::report;
+use crate::report;
 
-use crate::failure::{Failure, Outcome};
-use crate::new_file::NewFile;
-use crate::{args, options, programs, progress, terminal};
+use super::failure::{Failure, Outcome};
+use super::new_file::NewFile;
+use super::{args, options, programs, progress, terminal};
 
 pub fn run(args: &args::Strategy) -> Outcome {
     let (program, shared) = (std::slice::from_ref(&args.program), &args.shared);

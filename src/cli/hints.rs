@@ -1,6 +1,6 @@
 //! The library's hints, worded as flags and commands.
 
-use astragal::{Change, Dialect, Hint};
+use crate::{Change, Dialect, Hint};
 
 pub fn word(hint: &Hint) -> String {
     let advice = match hint.changes() {

@@ -1,10 +1,10 @@
 //! From flags and the terminal to the library's options for a report.
 
-use astragal::report::{self, Cumulative, OptionName, Options};
-use astragal::study::Results;
+use crate::report::{self, Cumulative, OptionName, Options};
+use crate::study::Results;
 
-use crate::args::{Format, Sort, View};
-use crate::{hints, terminal};
+use super::args::{Format, Sort, View};
+use super::{hints, terminal};
 
 pub fn for_format(format: Format) -> Options {
     let mut options = Options::default();
@@ -49,7 +49,6 @@ pub fn note_ignored(results: &Results, options: &Options, view: &View) {
             OptionName::AllRows => "--all",
             OptionName::Digits => "--digits",
             OptionName::Title => "--title",
-            _ => "a flag",
         };
         terminal::note(&format!("{flag} has no effect here: {}", ignored.reason));
     }

@@ -2,7 +2,7 @@
 
 use std::path::PathBuf;
 use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
-use std::sync::{Arc, LazyLock, Mutex, MutexGuard, PoisonError};
+use std::sync::{Arc, LazyLock, Mutex, MutexGuard, Once, PoisonError};
 use std::time::Duration;
 use std::{fs, process, thread};
 
@@ -17,12 +17,15 @@ static IS_WORKING: AtomicBool = AtomicBool::new(false);
 static DRAFTS: Mutex<Vec<PathBuf>> = Mutex::new(Vec::new());
 
 pub fn listen() {
-    // Without the thread or a handler, the signal still ends the program.
-    if thread::Builder::new().spawn(exit_when_interrupted).is_ok() {
-        for signal in signals() {
-            let _ = signal_hook::flag::register(signal, Arc::clone(&IS_INTERRUPTED));
+    static ONCE: Once = Once::new();
+    ONCE.call_once(|| {
+        // Without the thread or a handler, the signal still ends the program.
+        if thread::Builder::new().spawn(exit_when_interrupted).is_ok() {
+            for signal in signals() {
+                let _ = signal_hook::flag::register(signal, Arc::clone(&IS_INTERRUPTED));
+            }
         }
-    }
+    });
 }
 
 fn signals() -> Vec<i32> {

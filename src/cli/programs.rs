@@ -3,11 +3,11 @@
 use std::io::{self, Read};
 use std::path::Path;
 
-use astragal::study::{Setting, Study};
-use astragal::{Dialect, Template, games};
+use crate::study::{Setting, Study};
+use crate::{Dialect, Template, games};
 
-use crate::failure::{Failure, Outcome};
-use crate::{args, file, terminal};
+use super::failure::{Failure, Outcome};
+use super::{args, file, terminal};
 
 /// More than the largest program takes in any encoding.
 const MAX_FILE_BYTES: u64 = 34 << 20;
@@ -84,7 +84,7 @@ fn read(argument: &str, dialect: Option<args::Dialect>) -> Outcome<Template> {
 }
 
 fn read_text(path: &Path) -> Outcome<String> {
-    let read = astragal::decode_text(file::open(path)?.take(MAX_FILE_BYTES));
+    let read = crate::decode_text(file::open(path)?.take(MAX_FILE_BYTES));
     let text = read.and_then(io::read_to_string).map_err(|error| {
         Failure::input(format!("cannot read the file {}: {error}", path.display()))
     })?;

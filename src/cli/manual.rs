@@ -6,9 +6,9 @@ use clap::CommandFactory;
 use clap_mangen::Man;
 use clap_mangen::roff::{Roff, roman};
 
-use crate::args::Cli;
-use crate::failure::Outcome;
-use crate::terminal;
+use super::args::Cli;
+use super::failure::Outcome;
+use super::terminal;
 
 pub fn completions(shell: clap_complete::Shell) -> Outcome {
     // The generator panics if its writer fails, so give it one that cannot.

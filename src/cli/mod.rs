@@ -22,13 +22,27 @@ mod stats;
 mod strategy;
 mod terminal;
 
-use std::process::ExitCode;
+use std::ffi::OsString;
 
 use args::Command;
 
-fn main() -> ExitCode {
+/// Does what the command does with these arguments, of which the first is its own name, and returns
+/// its exit status. It uses the standard streams, and from then on Ctrl-C ends the process.
+///
+/// ```
+/// assert_eq!(astragal::cli::run(["astragal", "odds", "2d6", "--summary"]), 0);
+/// ```
+pub fn run(arguments: impl IntoIterator<Item = impl Into<OsString>>) -> u8 {
+    let command = match args::parse(arguments.into_iter().map(Into::into).collect()) {
+        Ok(command) => command,
+        Err(usage) => {
+            // There is nowhere left to report a failure to report.
+            let _ = usage.print();
+            return usage.exit_code() as u8;
+        }
+    };
     signals::listen();
-    let outcome = match args::parse() {
+    let outcome = match command {
         Command::Roll(args) => roll::run(&args),
         Command::Stats(args) => stats::run(&args),
         Command::Odds(args) => odds::run(&args),
@@ -39,5 +53,5 @@ fn main() -> ExitCode {
         Command::Completions { shell } => manual::completions(shell),
         Command::Man => manual::man(),
     };
-    outcome.map_or_else(|failure| failure.report(), |()| ExitCode::SUCCESS)
+    outcome.map_or_else(|failure| failure.report(), |()| 0)
 }

@@ -4,14 +4,14 @@ use std::io::{self, BufWriter, Write};
 use std::ops::ControlFlow;
 use std::path::Path;
 
-use astragal::report::{self, SeriesWriter};
-use astragal::study::{Results, Runner, Study, parse_count};
-use astragal::{ErrorKind, Series};
+use crate::report::{self, SeriesWriter};
+use crate::study::{Results, Runner, Study, parse_count};
+use crate::{ErrorKind, Series};
 
-use crate::args::{Format, Stats};
-use crate::failure::{Failure, Outcome};
-use crate::new_file::{self, NewFile};
-use crate::{answers, options, programs, progress, terminal};
+use super::args::{Format, Stats};
+use super::failure::{Failure, Outcome};
+use super::new_file::{self, NewFile};
+use super::{answers, options, programs, progress, terminal};
 
 const GREETING: &str = "Welcome to the Dice Roll Stats Calculator!";
 const PROMPT: &str = "How many times to roll the dice? (zero to exit) ";

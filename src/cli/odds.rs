@@ -1,10 +1,10 @@
 //! `astragal odds`.
 
-use astragal::{Detail, report};
+use crate::{Detail, report};
 
-use crate::failure::Outcome;
-use crate::new_file::NewFile;
-use crate::{args, options, programs, progress, terminal};
+use super::failure::Outcome;
+use super::new_file::NewFile;
+use super::{args, options, programs, progress, terminal};
 
 pub fn run(args: &args::Odds) -> Outcome {
     let (view, shared) = (&args.view, &args.shared);

@@ -1,12 +1,11 @@
 //! Why a command stopped, and the exit status for it.
 
 use std::io::{self, Write};
-use std::process::ExitCode;
 
+use crate::report::visible;
 use anstyle::{AnsiColor, Style};
-use astragal::report::visible;
 
-use crate::hints;
+use super::hints;
 
 pub type Outcome<T = ()> = Result<T, Failure>;
 
@@ -55,20 +54,20 @@ impl Failure {
         self.status == 2
     }
 
-    pub fn report(&self) -> ExitCode {
+    pub fn report(&self) -> u8 {
         if !self.text.is_empty() {
             // There is nowhere left to report a failure to report.
             let _ = writeln!(anstream::stderr(), "{}", self.text);
         }
-        ExitCode::from(self.status)
+        self.status
     }
 }
 
-impl From<astragal::Error> for Failure {
-    fn from(error: astragal::Error) -> Self {
+impl From<crate::Error> for Failure {
+    fn from(error: crate::Error) -> Self {
         match error.kind() {
-            astragal::ErrorKind::Cancelled => Self::other("interrupted"),
-            astragal::ErrorKind::Io => Self::other(error.message()),
+            crate::ErrorKind::Cancelled => Self::other("interrupted"),
+            crate::ErrorKind::Io => Self::other(error.message()),
             _ => Self { text: error.worded(hints::word).to_colored_string(), status: 2 },
         }
     }

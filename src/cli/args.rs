@@ -3,7 +3,7 @@
 use std::ffi::OsString;
 use std::path::PathBuf;
 
-use astragal::study::parse_count;
+use crate::study::parse_count;
 use clap::{Args, Parser, Subcommand, ValueEnum};
 
 const TEMPLATE: &str = "{about}\n\n{before-help}{usage-heading} {usage}\n\n{all-args}{after-help}";
@@ -322,8 +322,8 @@ pub struct Games {
     pub format: Format,
 }
 
-pub fn parse() -> Command {
-    Cli::parse_from(std::env::args_os().map(shield_minus)).command
+pub fn parse(arguments: Vec<OsString>) -> Result<Command, clap::Error> {
+    Cli::try_parse_from(arguments.into_iter().map(shield_minus)).map(|cli| cli.command)
 }
 
 /// Puts a space before a program such as `-d4`, which would otherwise be taken for flags.
