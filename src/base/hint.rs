@@ -24,6 +24,11 @@ pub struct Hint {
 /// One option that a [`Hint`] advises.
 #[derive(Clone, Debug, PartialEq)]
 #[non_exhaustive]
+#[cfg_attr(
+    feature = "page",
+    derive(serde::Serialize, ts_rs::TS),
+    serde(tag = "kind", content = "value", rename_all = "camelCase")
+)]
 pub enum Change {
     /// Scale the limits on work and memory by this much.
     Budget(f64),
@@ -168,6 +173,7 @@ impl Rewrite {
 /// The language that a program is written in.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 #[non_exhaustive]
+#[cfg_attr(feature = "page", derive(serde::Serialize, ts_rs::TS))]
 pub enum Dialect {
     /// Astragal's own.
     #[default]

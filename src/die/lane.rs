@@ -80,4 +80,4 @@ macro_rules! lane {
         }
     )*};
 }
-lane!(i8, i16, i32, i64);
+lane!(i8, i16, i64);

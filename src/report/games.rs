@@ -4,7 +4,7 @@ use std::io::{self, Write};
 
 use serde::Serialize;
 
-use super::document::{Block, Page, Table};
+use super::document::{Block, Document, Table};
 use super::export::csv::{CsvRows, text_cell};
 use super::export::json::{self, FORMAT};
 use super::options::{Format, Options};
@@ -31,7 +31,7 @@ struct GameJson {
 /// If `out` fails.
 pub fn write_games(out: &mut impl Write, games: &[Game], options: &Options) -> io::Result<()> {
     let cells = |game: &Game| [game.name().to_owned(), game.summary().to_owned(), settings(game)];
-    let mut page = Page::default();
+    let mut document = Document::default();
     match options.format {
         Format::Json => {
             let entry = |game: &Game| GameJson {
@@ -55,17 +55,17 @@ pub fn write_games(out: &mut impl Write, games: &[Game], options: &Options) -> i
             for game in games {
                 table.row(cells(game));
             }
-            page.table(table);
+            document.table(table);
         }
         Format::Table => {
             for [name, summary, settings] in games.iter().map(cells) {
-                page.add(Block::Heading(name));
-                page.add(Block::Line(format!("  {summary}")));
-                page.add(Block::Line(format!("  settings: {settings}")));
+                document.add(Block::Heading(name));
+                document.add(Block::Line(format!("  {summary}")));
+                document.add(Block::Line(format!("  settings: {settings}")));
             }
         }
     }
-    page.write(out, options)
+    document.write(out, options)
 }
 
 /// Writes one game's program.

@@ -8,6 +8,7 @@ use crate::study::results::Results;
 /// An option that has no effect on a report.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
+#[cfg_attr(feature = "page", derive(serde::Serialize, ts_rs::TS))]
 pub struct Ignored {
     /// Which one.
     pub option: OptionName,
@@ -18,6 +19,7 @@ pub struct Ignored {
 /// A field of [`Options`].
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
+#[cfg_attr(feature = "page", derive(serde::Serialize, ts_rs::TS))]
 pub enum OptionName {
     /// [`Options::cumulative`]
     Cumulative,

@@ -69,7 +69,7 @@ pub fn write(out: &mut impl Write, results: &Results, options: &Options) -> io::
         (Format::Csv, None) => export::odds::csv(out, results, options),
         (Format::Csv, Some(runs)) => export::stats::csv(out, results, runs.seed, options),
         (Format::Table | Format::Markdown, _) => {
-            tables::page(results, &distribution::by_kind(results), options).write(out, options)
+            tables::document(results, &distribution::by_kind(results), options).write(out, options)
         }
     }
 }

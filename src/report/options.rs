@@ -10,6 +10,11 @@ const MOST_DIGITS: u8 = 10;
 /// How to write a report. Start from the default, and change the fields that matter.
 #[derive(Clone, Debug)]
 #[non_exhaustive]
+#[cfg_attr(
+    feature = "page",
+    derive(serde::Deserialize, ts_rs::TS),
+    serde(default, rename_all = "camelCase")
+)]
 pub struct Options {
     /// The kind of text to write.
     pub format: Format,
@@ -30,12 +35,18 @@ pub struct Options {
     /// Make the titles of plain tables bold, with ANSI escapes.
     pub colour: bool,
     /// Words a hint, such as the one under a folded table, in the terms of the front end.
+    #[cfg_attr(feature = "page", serde(skip))]
     pub word_hint: fn(&Hint) -> String,
 }
 
 /// The kind of text to write.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 #[non_exhaustive]
+#[cfg_attr(
+    feature = "page",
+    derive(serde::Deserialize, ts_rs::TS),
+    serde(rename_all = "kebab-case")
+)]
 pub enum Format {
     /// Aligned columns and bars, for a terminal.
     #[default]
@@ -50,6 +61,11 @@ pub enum Format {
 
 /// The way in which chances add up. Texts add up in the order in which they are first written.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[cfg_attr(
+    feature = "page",
+    derive(serde::Deserialize, ts_rs::TS),
+    serde(rename_all = "kebab-case")
+)]
 pub enum Cumulative {
     /// The chance of each value or more.
     AtLeast,
@@ -60,6 +76,11 @@ pub enum Cumulative {
 /// The order of a table's rows.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
+#[cfg_attr(
+    feature = "page",
+    derive(serde::Deserialize, ts_rs::TS),
+    serde(rename_all = "kebab-case")
+)]
 pub enum Sort {
     /// The most frequent or likeliest first.
     Count,

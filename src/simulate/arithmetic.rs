@@ -15,7 +15,7 @@ pub(super) trait Number: Lane + Pack + 'static {
 }
 
 macro_rules! narrow_number {
-    ($int:ty, $double:ty, $float:ty) => {
+    ($int:ty, $double:ty) => {
         impl Number for $int {
             #[inline(always)]
             fn times(self, other: Self) -> (Self, bool) {
@@ -27,15 +27,14 @@ macro_rules! narrow_number {
             // whole number in its low bits.
             #[inline(always)]
             fn rough_quotient(self, other: Self) -> Self {
-                const ROUNDER: $float = 1.5 / <$float>::EPSILON;
-                (<$float>::from(self) / <$float>::from(other) + ROUNDER).to_bits() as Self
+                const ROUNDER: f32 = 1.5 / f32::EPSILON;
+                (f32::from(self) / f32::from(other) + ROUNDER).to_bits() as Self
             }
         }
     };
 }
-narrow_number!(i8, i16, f32);
-narrow_number!(i16, i32, f32);
-narrow_number!(i32, i64, f64);
+narrow_number!(i8, i16);
+narrow_number!(i16, i32);
 
 impl Number for i64 {
     #[inline(always)]

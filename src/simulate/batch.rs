@@ -42,14 +42,9 @@ pub(super) struct Played {
 enum Width {
     Bits8,
     Bits16,
-    Bits32,
     Bits64,
     PlayByPlay,
 }
-
-/// The page does without two of the widths, to be a smaller download.
-const HAS_ALL_WIDTHS: bool = !cfg!(target_family = "wasm");
-const NARROWEST: Width = if HAS_ALL_WIDTHS { Width::Bits8 } else { Width::Bits16 };
 
 pub(super) struct Batcher<'a> {
     pub program: &'a Compiled,
@@ -69,15 +64,15 @@ impl<'a> Batcher<'a> {
         let suits_columns = program.variables.len() <= MAX_COLUMN_VARIABLES
             && program.goal.is_none()
             && !has_large_pools(program, limit, watch);
-        let width = if suits_columns { NARROWEST } else { Width::PlayByPlay };
+        let width = if suits_columns { Width::Bits8 } else { Width::PlayByPlay };
         Self { program, limit, lanes: lanes(program), cpu, watch, width, engine: None, batches: 0 }
     }
 
     pub fn play(&mut self, batch: Batch<'_>) -> Result<Played> {
         self.batches += 1;
-        let has_widened = self.width != NARROWEST && self.width != Width::PlayByPlay;
+        let has_widened = self.width != Width::Bits8 && self.width != Width::PlayByPlay;
         if has_widened && self.batches.is_multiple_of(BATCHES_BETWEEN_TRIES) {
-            (self.width, self.engine) = (NARROWEST, None);
+            (self.width, self.engine) = (Width::Bits8, None);
         }
         if self.program.condition.is_some() || batch.pacing.is_some() {
             return self.play_until_kept(batch);
@@ -94,7 +89,6 @@ impl<'a> Batcher<'a> {
                 (Err(Stop::Fault(fault)), _) => return Err(fault),
                 (Err(_), Width::Bits64 | Width::PlayByPlay) => return Err(overflow()),
                 (Err(Stop::TooNarrow), Width::Bits8) => Width::Bits16,
-                (Err(Stop::TooNarrow), Width::Bits16) if HAS_ALL_WIDTHS => Width::Bits32,
                 (Err(_), _) => Width::Bits64,
             };
             self.engine = None;
@@ -104,17 +98,12 @@ impl<'a> Batcher<'a> {
     fn engine(&mut self) -> &mut dyn Engine {
         let Self { program, cpu, limit, watch, width, .. } = *self;
         let engine = self.engine.get_or_insert_with(|| match width {
-            Width::Bits8 if HAS_ALL_WIDTHS => {
-                Box::new(Machine::<i8>::new(program, cpu, limit, watch))
-            }
+            Width::Bits8 => Box::new(Machine::<i8>::new(program, cpu, limit, watch)),
             Width::Bits16 => Box::new(Machine::<i16>::new(program, cpu, limit, watch)),
-            Width::Bits32 if HAS_ALL_WIDTHS => {
-                Box::new(Machine::<i32>::new(program, cpu, limit, watch))
-            }
+            Width::Bits64 => Box::new(Machine::<i64>::new(program, cpu, limit, watch)),
             Width::PlayByPlay => {
                 Box::new(PlayByPlay { program, player: Player::new(program, limit, watch), cpu })
             }
-            _ => Box::new(Machine::<i64>::new(program, cpu, limit, watch)),
         });
         &mut **engine
     }

@@ -1,7 +1,7 @@
 //! Moves the lanes of a mask together, and back to their places.
 
 use fearless_simd::prelude::*;
-use fearless_simd::{dispatch, i8x16, i16x8, i32x8, i64x4};
+use fearless_simd::{dispatch, i8x16, i16x8, i64x4};
 
 use crate::die::lane::Cpu;
 
@@ -46,7 +46,6 @@ macro_rules! pack {
 }
 pack!(i8, i8x16, 16);
 pack!(i16, i16x8, 8);
-pack!(i32, i32x8, 8);
 pack!(i64, i64x4, 4);
 
 #[cfg(test)]
@@ -76,7 +75,6 @@ mod tests {
     fn lanes_move_together_and_back_in_every_width() {
         agrees_with_a_plain_loop::<i8>();
         agrees_with_a_plain_loop::<i16>();
-        agrees_with_a_plain_loop::<i32>();
         agrees_with_a_plain_loop::<i64>();
     }
 }

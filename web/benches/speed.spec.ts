@@ -1,8 +1,7 @@
 // Prints the page's size and speed. Run `web/build`, `cargo build --release` and `npm run bench`.
 
 import { execFileSync } from "node:child_process";
-import { readdirSync, readFileSync } from "node:fs";
-import { gzipSync } from "node:zlib";
+import { readFileSync } from "node:fs";
 import { type Page, test } from "@playwright/test";
 import { astragal, readProjectFile } from "../tests/command-line";
 import { editor, settled } from "../tests/page";
@@ -76,16 +75,6 @@ function watchNextEdit(): { times: Promise<Times> } {
   });
   return { times };
 }
-
-test("size", () => {
-  const files = readdirSync("dist", { recursive: true, withFileTypes: true }).filter((entry) =>
-    entry.isFile(),
-  );
-  const sizes = files.map(
-    (file) => gzipSync(readFileSync(`${file.parentPath}/${file.name}`)).length,
-  );
-  console.log(`First visit, with gzip: ${(sizes.reduce((a, b) => a + b) / 1e6).toFixed(3)} MB`);
-});
 
 test("speed", async ({ page }) => {
   await page.goto("");

@@ -1,7 +1,7 @@
 // The page and the command line give the same JSON. `cargo build` must have been run.
 
 import { expect, type Page, test } from "@playwright/test";
-import type { Setting } from "../src/engine/requests";
+import type { Setting } from "../src/engine/messages";
 import { type Command, commands } from "../src/examples/manual";
 import { astragal, projectFiles, readProjectFile } from "./command-line";
 import { download, open, settled } from "./page";

@@ -32,7 +32,7 @@ pub fn write_check(
         Format::Json => export::json(out, &log.notes, reports),
         Format::Csv => export::csv(out, reports),
         Format::Table | Format::Markdown => {
-            tables::page(log, reports, options.all_rows).write(out, options)
+            tables::document(log, reports, options.all_rows).write(out, options)
         }
     }
 }

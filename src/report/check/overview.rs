@@ -2,8 +2,6 @@
 //!
 //! Places run from 0 at the left end of the axis to 1 at the right.
 
-use serde::Serialize;
-
 use super::words;
 use crate::fairness::report::{FaceReport, Report};
 use crate::report::numbers::round_step;
@@ -17,7 +15,12 @@ const FURTHEST: f64 = 3.0;
 const SAME_PLACE: f64 = 0.002;
 const LABEL_ROOM: f64 = 0.03;
 
-#[derive(Serialize)]
+#[cfg_attr(
+    feature = "page",
+    derive(serde::Serialize, ts_rs::TS),
+    serde(rename_all = "camelCase"),
+    ts(rename = "Spread")
+)]
 pub struct Overview {
     pub caption: String,
     pub axis: &'static str,
@@ -25,23 +28,21 @@ pub struct Overview {
     pub rows: Vec<Row>,
 }
 
-#[derive(Serialize)]
-#[serde(rename_all = "camelCase")]
+#[cfg_attr(feature = "page", derive(serde::Serialize, ts_rs::TS), serde(rename_all = "camelCase"))]
 pub struct Tick {
     pub place: f64,
     pub label: String,
     pub is_due: bool,
 }
 
-#[derive(Serialize)]
+#[cfg_attr(feature = "page", derive(serde::Serialize, ts_rs::TS), serde(rename_all = "camelCase"))]
 pub struct Row {
     pub name: String,
     pub verdict: &'static str,
     pub dots: Vec<Dot>,
 }
 
-#[derive(Serialize)]
-#[serde(rename_all = "camelCase")]
+#[cfg_attr(feature = "page", derive(serde::Serialize, ts_rs::TS), serde(rename_all = "camelCase"))]
 pub struct Dot {
     pub place: f64,
     pub stands_out: bool,

@@ -6,7 +6,7 @@ use crate::base::words::grouped;
 use crate::fairness::log::Log;
 use crate::fairness::order::Warning;
 use crate::fairness::report::{Report, Verdict};
-use crate::report::document::{Block, Page, Table};
+use crate::report::document::{Block, Document, Table};
 use crate::report::numbers::percent;
 use crate::report::text::{self, shorten};
 
@@ -15,25 +15,25 @@ const MOST_ROWS: usize = 60;
 const MOST_DETAILED: usize = 3;
 
 /// With `all`, it has the method, and the details of every die.
-pub fn page(log: &Log, reports: &[Report], all: bool) -> Page {
-    let mut page = Page::default();
+pub fn document(log: &Log, reports: &[Report], all: bool) -> Document {
+    let mut document = Document::default();
     if reports.len() > 1 {
-        page.add(Block::Verdict(words::overall(reports)));
-        page.add(Block::Gap);
-        page.blocks.extend(summary(reports, all).blocks);
-        page.add(Block::Gap);
+        document.add(Block::Verdict(words::overall(reports)));
+        document.add(Block::Gap);
+        document.blocks.extend(summary(reports, all).blocks);
+        document.add(Block::Gap);
     }
     let detailed = if all { reports.iter().collect() } else { suspects(reports, MOST_DETAILED) };
     for report in &detailed {
-        add_die(&mut page, report, reports.len(), all);
+        add_die(&mut document, report, reports.len(), all);
     }
-    page.add(Block::Title("How the file was read".into()));
+    document.add(Block::Title("How the file was read".into()));
     for note in &log.notes {
-        page.text(format!("  {note}"));
+        document.text(format!("  {note}"));
     }
-    page.add(Block::Gap);
+    document.add(Block::Gap);
     for hint in &log.hints {
-        page.add(Block::Hint(hint.clone()));
+        document.add(Block::Hint(hint.clone()));
     }
     if !all {
         let purpose = if detailed.len() < reports.len() {
@@ -41,19 +41,19 @@ pub fn page(log: &Log, reports: &[Report], all: bool) -> Page {
         } else {
             "for the method"
         };
-        page.add(Block::Hint(Hint::new(purpose, [Change::AllRows])));
+        document.add(Block::Hint(Hint::new(purpose, [Change::AllRows])));
     }
-    page
+    document
 }
 
 /// A row for each die or, if there are very many, for the most suspect.
-pub fn summary(reports: &[Report], all: bool) -> Page {
-    let mut page = Page::default();
+pub fn summary(reports: &[Report], all: bool) -> Document {
+    let mut document = Document::default();
     let mut shown: Vec<&Report> = reports.iter().collect();
     if !all && reports.len() > MOST_ROWS {
         shown.sort_by(|a, b| a.p_value.total_cmp(&b.p_value));
         shown.truncate(MOST_ROWS / 3);
-        page.text(format!("These are the {} that stray furthest.", shown.len()));
+        document.text(format!("These are the {} that stray furthest.", shown.len()));
     }
     let header = ["die", "tested as", "verdict", "rolls", "adjusted p", "shown within", "order"];
     let mut table = Table::new(header).left_aligned(3);
@@ -69,38 +69,38 @@ pub fn summary(reports: &[Report], all: bool) -> Page {
             report.warnings.first().map_or("", warning_name).to_owned(),
         ]);
     }
-    page.table(table.without_empty_columns());
-    page
+    document.table(table.without_empty_columns());
+    document
 }
 
 /// The counts of one die among so many, and the method.
-pub fn evidence(report: &Report, dice: usize) -> Page {
-    let mut page = Page::default();
-    page.table(faces(report));
-    page.add(Block::Gap);
-    page.text(words::method(report, dice));
-    page
+pub fn evidence(report: &Report, dice: usize) -> Document {
+    let mut document = Document::default();
+    document.table(faces(report));
+    document.add(Block::Gap);
+    document.text(words::method(report, dice));
+    document
 }
 
-fn add_die(page: &mut Page, report: &Report, dice: usize, has_method: bool) {
+fn add_die(document: &mut Document, report: &Report, dice: usize, has_method: bool) {
     let (headline, title) = (words::headline(report).to_owned(), words::title(report));
     let (first, second) = if dice == 1 { (headline, title + ".") } else { (title, headline) };
-    page.add(Block::Title(first));
-    page.text(format!("{second} {} {}", words::surprise(report, dice), words::finding(report)));
+    document.add(Block::Title(first));
+    document.text(format!("{second} {} {}", words::surprise(report, dice), words::finding(report)));
     for warning in words::warnings(report) {
-        page.add(Block::Gap);
-        page.text(warning);
+        document.add(Block::Gap);
+        document.text(warning);
     }
-    page.add(Block::Gap);
+    document.add(Block::Gap);
     if has_method {
-        page.blocks.extend(evidence(report, dice).blocks);
+        document.blocks.extend(evidence(report, dice).blocks);
     } else {
-        page.table(faces(report));
+        document.table(faces(report));
     }
-    page.add(Block::Gap);
-    page.text("The die as measured, to use in any program or setting:");
-    page.add(Block::Line(format!("  {}", report.fitted)));
-    page.add(Block::Gap);
+    document.add(Block::Gap);
+    document.text("The die as measured, to use in any program or setting:");
+    document.add(Block::Line(format!("  {}", report.fitted)));
+    document.add(Block::Gap);
 }
 
 fn faces(report: &Report) -> Table {

@@ -1,67 +1,84 @@
 //! Errors and hints as data.
 
-use std::ops::Range;
-
-use serde_json::{Value as Json, json};
+use serde::Serialize;
+use ts_rs::TS;
 
 use crate::base::error::Error;
-use crate::base::hint::{Change, Dialect, Hint, Rewrite};
+use crate::base::hint::{self, Change};
 
-/// `text` is what the error's ranges point into. They are given in UTF-16, as JavaScript counts.
-pub fn error(error: &Error, text: &str) -> Json {
-    let range = |bytes: Range<usize>| {
+#[derive(Default, Serialize, TS)]
+pub struct Problem {
+    pub message: String,
+    help: Vec<String>,
+    rewrites: Vec<Rewrite>,
+    hints: Vec<Hint>,
+    note: Option<String>,
+    setting: Option<String>,
+    range: Option<Range>,
+    /// The fault is in this field of the page, and not in the program.
+    pub field: Option<&'static str>,
+}
+
+/// In UTF-16, as JavaScript counts.
+#[derive(Serialize, TS)]
+pub struct Range {
+    from: usize,
+    to: usize,
+}
+
+#[derive(Serialize, TS)]
+pub struct Rewrite {
+    label: String,
+    range: Range,
+    replacement: String,
+}
+
+#[derive(Serialize, TS)]
+pub struct Hint {
+    purpose: String,
+    changes: Vec<Change>,
+    /// All of it, as a sentence.
+    words: String,
+}
+
+impl Problem {
+    pub fn plain(message: &str) -> Self {
+        Self { message: message.to_owned(), ..Self::default() }
+    }
+
+    /// `text` is what the error's ranges point into.
+    pub fn in_text(error: &Error, text: &str) -> Self {
         let units = |end: usize| Some(text.get(..end)?.encode_utf16().count());
-        Some(json!({"from": units(bytes.start)?, "to": units(bytes.end)?}))
-    };
-    let rewrite = |rewrite: &Rewrite| {
-        Some(json!({
-            "label": rewrite.label(),
-            "range": range(rewrite.range())?,
-            "replacement": rewrite.replacement(),
-        }))
-    };
-    // Hints and rewrites become buttons, so their lines of help would say it twice.
-    let has_button = |line: &String| {
-        error.hints().any(|hint| line.starts_with(hint.purpose()))
-            || error.rewrites().any(|rewrite| line.starts_with(rewrite.label()))
-    };
-    json!({
-        "message": error.message(),
-        "help": error.help().iter().filter(|line| !has_button(line)).collect::<Vec<_>>(),
-        "note": error.note(),
-        "setting": error.setting(),
-        "range": error.range().and_then(range),
-        "rewrites": error.rewrites().filter_map(rewrite).collect::<Vec<_>>(),
-        "hints": error.hints().map(hint).collect::<Vec<_>>(),
-    })
-}
-
-pub fn hint(hint: &Hint) -> Json {
-    json!({"purpose": hint.purpose(), "changes": hint.changes().iter().map(change).collect::<Vec<_>>()})
-}
-
-fn change(change: &Change) -> Json {
-    let mut data = match change {
-        Change::Budget(scale) => json!({"kind": "budget", "value": scale}),
-        Change::Tail(tail) => json!({"kind": "tail", "value": tail}),
-        Change::Simulate => json!({"kind": "simulate"}),
-        Change::Solve => json!({"kind": "solve"}),
-        Change::Set { name, value } => json!({"kind": "set", "name": name, "value": value}),
-        Change::At { name, value } => json!({"kind": "at", "name": name, "value": value}),
-        Change::Dialect(dialect) => {
-            json!({"kind": "dialect", "isAnyDice": *dialect == Dialect::AnyDice})
+        let range = |bytes: std::ops::Range<usize>| {
+            Some(Range { from: units(bytes.start)?, to: units(bytes.end)? })
+        };
+        let rewrite = |it: &hint::Rewrite| {
+            let (label, replacement) = (it.label.clone(), it.replacement.clone());
+            Some(Rewrite { label, range: range(it.range())?, replacement })
+        };
+        // Hints and rewrites become buttons, so their lines of help would say it twice.
+        let has_button = |line: &String| {
+            error.hints().any(|hint| line.starts_with(hint.purpose()))
+                || error.rewrites().any(|rewrite| line.starts_with(rewrite.label()))
+        };
+        Self {
+            help: error.help().iter().filter(|line| !has_button(line)).cloned().collect(),
+            note: error.note().map(str::to_owned),
+            setting: error.setting().map(str::to_owned),
+            range: error.range().and_then(range),
+            rewrites: error.rewrites().filter_map(rewrite).collect(),
+            hints: error.hints().map(Hint::from).collect(),
+            ..Self::plain(error.message())
         }
-        Change::AllRows => json!({"kind": "allRows"}),
-        Change::Die(die) => json!({"kind": "die", "value": die}),
-        Change::Column(name) => json!({"kind": "column", "value": name}),
-        Change::By(name) => json!({"kind": "by", "value": name}),
-        Change::ReadAsRolls => json!({"kind": "layout", "value": "rolls"}),
-        Change::ReadAsColumns => json!({"kind": "layout", "value": "columns"}),
-        Change::ReadAsTally => json!({"kind": "layout", "value": "tally"}),
-        Change::SkipInvalid => json!({"kind": "skipInvalid"}),
-        Change::Sheet(name) => json!({"kind": "sheet", "value": name}),
-        Change::Pooled => json!({"kind": "pooled"}),
-    };
-    data["words"] = change.to_string().into();
-    data
+    }
+}
+
+impl From<&hint::Hint> for Hint {
+    fn from(hint: &hint::Hint) -> Self {
+        Self {
+            purpose: hint.purpose().to_owned(),
+            changes: hint.changes().to_vec(),
+            words: hint.to_string(),
+        }
+    }
 }

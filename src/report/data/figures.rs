@@ -1,8 +1,9 @@
 //! Figures as data.
 
-use serde_json::{Value as Json, json};
+use serde::Serialize;
+use ts_rs::TS;
 
-use crate::report::chart::figure::{Figure, Height, Mark, Scale, Series, thinned};
+use crate::report::chart::figure::{self as drawn, Height, Mark, thinned};
 use crate::report::options::Options;
 use crate::report::text::{shorten, shorten_apart};
 
@@ -13,22 +14,65 @@ const MOST_IN_SERIES: usize = 300;
 const MOST_IN_FIGURE: usize = 3000;
 const LONGEST_LABEL: usize = 40;
 
-pub fn all(figures: &[Figure], options: &Options) -> Vec<Json> {
+#[derive(Serialize, TS)]
+#[serde(rename_all = "camelCase")]
+pub struct Figure {
+    title: String,
+    x_label: String,
+    y_label: String,
+    is_chance: bool,
+    scale: Scale,
+    /// The room that a bar has along the x axis.
+    gap: f64,
+    series: Vec<Series>,
+    series_in_all: usize,
+}
+
+/// A point's `x` counts from the origin, or is a place among the names.
+#[derive(Serialize, TS)]
+#[serde(untagged)]
+pub enum Scale {
+    /// The origin is a text, since a JavaScript number would round it.
+    Numbers {
+        origin: String,
+        span: f64,
+    },
+    Names {
+        names: Vec<String>,
+    },
+}
+
+#[derive(Serialize, TS)]
+pub struct Series {
+    label: String,
+    #[ts(type = r#""bars" | "line" | "levels" | "intervals""#)]
+    mark: &'static str,
+    points: Vec<Point>,
+}
+
+#[derive(Serialize, TS)]
+pub struct Point {
+    x: f64,
+    y: f64,
+    low: Option<f64>,
+    text: String,
+}
+
+pub fn all(figures: &[drawn::Figure], options: &Options) -> Vec<Figure> {
     figures.iter().take(MOST_FIGURES).map(|each| figure(each, options)).collect()
 }
 
-fn figure(figure: &Figure, options: &Options) -> Json {
+fn figure(figure: &drawn::Figure, options: &Options) -> Figure {
     let (scale, span) = match &figure.scale {
-        // As text, since a JavaScript number would round it.
-        Scale::Numbers { origin, span } => {
-            (json!({"origin": origin.to_string(), "span": span}), *span)
+        &drawn::Scale::Numbers { origin, span } => {
+            (Scale::Numbers { origin: origin.to_string(), span }, span)
         }
-        Scale::Names(names) => {
-            (json!({"names": shorten_apart(names, LONGEST_LABEL)}), names.len() as f64)
+        drawn::Scale::Names(names) => {
+            (Scale::Names { names: shorten_apart(names, LONGEST_LABEL) }, names.len() as f64)
         }
     };
     let places = figure.some_series(MOST_SERIES);
-    let shown: Vec<&Series> = places.iter().map(|&place| &figure.series[place]).collect();
+    let shown: Vec<&drawn::Series> = places.iter().map(|&place| &figure.series[place]).collect();
     let most_points = MOST_IN_SERIES.min(MOST_IN_FIGURE / shown.len().max(1));
     let is_merged = shown.iter().any(|series| series.points.len() > most_points);
     let width = if is_merged { (span / most_points as f64).ceil() } else { 1.0 };
@@ -37,29 +81,34 @@ fn figure(figure: &Figure, options: &Options) -> Json {
         Height::Mean => options.decimal(height),
     };
     let labelled = shown.iter().zip(figure.labels(&places, LONGEST_LABEL));
-    let all: Vec<Json> = labelled.map(|(each, label)| series(each, label, width, &words)).collect();
-    json!({
-        "title": shorten(&figure.title, 80),
-        "xLabel": shorten(&figure.x_label, LONGEST_LABEL),
-        "yLabel": figure.y_label,
-        "isChance": figure.height == Height::Chance,
-        "scale": scale,
-        "gap": figure.least_gap().max(width),
-        "series": all,
-        "seriesInAll": figure.series.len(),
-    })
+    let series = labelled.map(|(each, label)| series(each, label, width, &words)).collect();
+    Figure {
+        title: shorten(&figure.title, 80),
+        x_label: shorten(&figure.x_label, LONGEST_LABEL),
+        y_label: figure.y_label.clone(),
+        is_chance: figure.height == Height::Chance,
+        scale,
+        gap: figure.least_gap().max(width),
+        series,
+        series_in_all: figure.series.len(),
+    }
 }
 
-fn series(series: &Series, label: String, width: f64, words: &dyn Fn(f64) -> String) -> Json {
+fn series(
+    series: &drawn::Series,
+    label: String,
+    width: f64,
+    words: &dyn Fn(f64) -> String,
+) -> Series {
     let mut points = Vec::new();
     if let Mark::Intervals(lows) = &series.mark {
         for (&(x, y), &low) in series.points.iter().zip(lows).step_by(width as usize) {
             let text = format!("{} to {}", words(low), words(y));
-            points.push(json!({"x": x, "y": y, "low": low, "text": text}));
+            points.push(Point { x, y, low: Some(low), text });
         }
     } else {
         for (x, y) in thinned(&series.points, width) {
-            points.push(json!({"x": x, "y": y, "text": words(y)}));
+            points.push(Point { x, y, low: None, text: words(y) });
         }
     }
     let mark = match series.mark {
@@ -68,5 +117,5 @@ fn series(series: &Series, label: String, width: f64, words: &dyn Fn(f64) -> Str
         Mark::Levels => "levels",
         Mark::Intervals(_) => "intervals",
     };
-    json!({"label": label, "mark": mark, "points": points})
+    Series { label, mark, points }
 }

@@ -1,97 +1,79 @@
-//! Reports as data, for Astragal's own page. `web/src/engine/replies.ts` has the shapes, which
+//! Reports as data, for Astragal's own page, whose TypeScript types are generated from these. They
 //! change with the page and are no part of the stable interface.
 //!
 //! All of it is bounded in size, so that drawing it never stalls the page.
 
 mod blocks;
+mod check;
 mod errors;
 mod figures;
 mod rolls;
-pub(crate) mod strategy;
+mod strategy;
 
-use serde_json::{Value as Json, json};
+use serde::Serialize;
+use ts_rs::TS;
 
-pub use errors::error;
-pub use rolls::roll;
-pub use strategy::{round, strategy};
+pub use check::{Checked, check};
+pub use errors::Problem;
+pub use rolls::{Play, roll};
+pub use strategy::{BestPlay, Round, round, strategy};
 
-use super::check::{self, words};
 use super::ignored::{Ignored, ignored};
 use super::numbers::{chance, percent, short_fraction};
 use super::options::Options;
 use super::{chart, distribution, tables};
 use crate::base::fraction::Fraction;
 use crate::die::Die;
-use crate::fairness::log::Log;
-use crate::fairness::report::Report;
-use crate::study::results::Results;
+use crate::lang::built_ins::BUILT_INS;
+use crate::study;
 
-/// A check shows the details of only so many dice.
-const MOST_DICE: usize = 6;
-const MOST_DICE_IN_ALL: usize = 40;
+#[derive(Serialize, TS)]
+#[serde(rename_all = "camelCase")]
+pub struct Results {
+    figures: Vec<figures::Figure>,
+    blocks: Vec<blocks::Block>,
+    notes: Vec<String>,
+    /// Why some of the options have no effect.
+    ignored: Vec<Ignored>,
+    pub is_preview: bool,
+    pub lacks_odds: bool,
+}
+
+/// A face's chance, and the end of its interval of [0, 1).
+#[derive(Serialize, TS)]
+#[serde(rename_all = "camelCase")]
+pub struct Interval {
+    percent: String,
+    fraction: String,
+    upper: f64,
+    upper_fraction: String,
+}
 
 /// The figures and tables of exact or counted results.
-pub fn results(results: &Results, options: &Options) -> Json {
+pub fn results(results: &study::Results, options: &Options) -> Results {
     let sections = distribution::by_kind(results);
-    let ignored = ignored(results, options, true);
-    let why =
-        |each: &Ignored| json!({"option": format!("{:?}", each.option), "reason": each.reason});
-    json!({
-        "figures": figures::all(&chart::figures(results, &sections, options), options),
-        "blocks": blocks::all(&tables::page(results, &sections, options)),
-        "ignored": ignored.iter().map(why).collect::<Vec<_>>(),
-    })
-}
-
-/// How a log was read, and the verdicts. Unless `all` is set, only suspect dice get their details.
-pub fn check(log: &Log, reports: &[Report], all: bool) -> Json {
-    let mut shown = check::tables::suspects(reports, MOST_DICE);
-    if all {
-        let others =
-            reports.iter().filter(|report| !shown.iter().any(|it| std::ptr::eq(*it, *report)));
-        shown.extend(others.take(MOST_DICE_IN_ALL - shown.len()).collect::<Vec<_>>());
+    Results {
+        figures: figures::all(&chart::figures(results, &sections, options), options),
+        blocks: blocks::all(&tables::document(results, &sections, options)),
+        notes: results.notes().map(str::to_owned).collect(),
+        ignored: ignored(results, options, true),
+        is_preview: false,
+        lacks_odds: false,
     }
-    let overview = || {
-        json!({
-            "headline": words::overall(reports),
-            "blocks": blocks::all(&check::tables::summary(reports, all)),
-            "chart": check::overview::Overview::of(reports),
-        })
-    };
-    let die = |report: &Report| {
-        json!({
-            "title": words::title(report),
-            "verdict": words::verdict_name(report.verdict),
-            "headline": words::headline(report),
-            "finding": format!("{} {}", words::surprise(report, reports.len()), words::finding(report)),
-            "warnings": words::warnings(report),
-            "figures": figures::all(&[check::figure(report)], &Options::default()),
-            "blocks": blocks::all(&check::tables::evidence(report, reports.len())),
-            "fitted": report.fitted,
-        })
-    };
-    json!({
-        "notes": log.notes,
-        "hints": log.hints.iter().map(errors::hint).collect::<Vec<_>>(),
-        "overview": (reports.len() > 1).then(overview),
-        "dice": shown.into_iter().map(die).collect::<Vec<_>>(),
-        "diceInAll": reports.len(),
-    })
 }
 
-/// Each face's chance, and the end of its interval of [0, 1).
-pub fn intervals(die: &Die) -> Json {
-    let exact = |fraction: &Fraction| {
-        short_fraction(fraction).unwrap_or_else(|| format!("{:.6}", fraction.to_f64()))
-    };
-    let face = |(upper, face): (Fraction, u64)| {
-        let probability = die.probability(face);
-        json!({
-            "percent": percent(chance(&probability)),
-            "fraction": exact(&probability),
-            "upper": upper.to_f64(),
-            "upperFraction": exact(&upper),
-        })
+pub fn intervals(die: &Die) -> Vec<Interval> {
+    let exact = |it: &Fraction| short_fraction(it).unwrap_or_else(|| format!("{:.6}", it.to_f64()));
+    let face = |(upper, face): (Fraction, u64)| Interval {
+        percent: percent(chance(&die.probability(face))),
+        fraction: exact(&die.probability(face)),
+        upper: upper.to_f64(),
+        upper_fraction: exact(&upper),
     };
     die.upper_bounds().zip(1..).map(face).collect()
+}
+
+/// A call of each built-in function, and what it gives.
+pub fn built_ins() -> Vec<(&'static str, &'static str)> {
+    BUILT_INS.iter().map(|it| (it.usage, it.gives)).collect()
 }

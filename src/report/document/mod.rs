@@ -6,11 +6,11 @@ mod plain;
 
 use std::io::{self, Write};
 
-pub use model::{Block, Page, Table};
+pub use model::{Block, Document, Table};
 
 use super::options::{Format, Options};
 
-impl Page {
+impl Document {
     pub fn write(&self, out: &mut impl Write, options: &Options) -> io::Result<()> {
         for block in &self.blocks {
             if options.format == Format::Markdown {

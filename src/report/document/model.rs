@@ -4,7 +4,7 @@ use crate::base::hint::Hint;
 use crate::report::options::Options;
 
 #[derive(Default)]
-pub struct Page {
+pub struct Document {
     pub blocks: Vec<Block>,
 }
 
@@ -13,7 +13,7 @@ pub enum Block {
     /// A sentence that stands out as a title does, but is wrapped.
     #[cfg_attr(not(feature = "logs"), expect(dead_code))]
     Verdict(String),
-    /// The title of a part of the page.
+    /// The title of a part of the document.
     Heading(String),
     /// Sentences, wrapped to the terminal.
     Text(String),
@@ -43,7 +43,7 @@ pub struct Table {
     pub bars: Vec<f64>,
 }
 
-impl Page {
+impl Document {
     pub fn add(&mut self, block: Block) {
         self.blocks.push(block);
     }

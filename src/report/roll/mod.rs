@@ -6,7 +6,7 @@ use std::io::{self, Write};
 
 use serde::Serialize;
 
-use super::document::{Block, Page};
+use super::document::{Block, Document};
 use super::export::csv::{CsvRows, text_cell, value_cell};
 use super::export::identity::Identity;
 use super::export::json::{self, FORMAT, Json};
@@ -92,7 +92,7 @@ impl<'a, W: Write> RollWriter<'a, W> {
             Format::Json => self.json(roll)?,
             Format::Csv => self.csv(roll)?,
             Format::Table | Format::Markdown => {
-                self.page(roll).write(&mut self.out, self.options)?
+                self.document(roll).write(&mut self.out, self.options)?
             }
         }
         self.is_first = false;
@@ -111,14 +111,14 @@ impl<'a, W: Write> RollWriter<'a, W> {
         Ok(())
     }
 
-    fn page(&self, roll: &Roll) -> Page {
+    fn document(&self, roll: &Roll) -> Document {
         let Roll { case, number, play } = roll;
         let has_turns = play.events().iter().any(|event| matches!(event, Event::Turn { .. }));
         let is_simple = play.values().len() == 1 && !has_turns;
         let is_one_line = is_simple && (self.times > 1 || !self.has_title);
-        let mut page = Page::default();
+        let mut document = Document::default();
         if !self.is_first && (*number == 1 || !is_one_line) {
-            page.add(Block::Gap);
+            document.add(Block::Gap);
         }
         let swept = case.combination.swept();
         if *number == 1 && (self.has_title || !swept.is_empty()) {
@@ -126,23 +126,23 @@ impl<'a, W: Write> RollWriter<'a, W> {
             for choice in swept {
                 title += &format!(", {}", choice.label());
             }
-            page.add(Block::Title(format!("{title} (seed {})", self.seed)));
+            document.add(Block::Title(format!("{title} (seed {})", self.seed)));
         }
         let steps = Steps::of(roll, MOST_LINES);
         if is_one_line {
             let acts = acts_by_output(play).concat();
             let shown = &acts[..acts.len().min(MOST_LINES)];
             let line = format!("{}  = {}", acts_text(shown), text::value(&play.values()[0]));
-            page.add(Block::Line(line.trim_start().to_owned()));
+            document.add(Block::Line(line.trim_start().to_owned()));
         } else {
-            page.blocks.extend(steps.shown.iter().map(step_text).map(Block::Line));
+            document.blocks.extend(steps.shown.iter().map(step_text).map(Block::Line));
         }
         if !is_one_line || steps.is_cut {
             for remark in steps.remarks(roll) {
-                page.text(format!("({remark})"));
+                document.text(format!("({remark})"));
             }
         }
-        page
+        document
     }
 
     fn json(&mut self, roll: &Roll) -> io::Result<()> {

@@ -2,8 +2,6 @@
 
 use std::collections::BTreeMap;
 
-use serde::Serialize;
-
 use super::rules::Rules;
 use crate::best_play::Advice;
 use crate::report::numbers::round_step;
@@ -16,7 +14,12 @@ const MOST_TICKS: usize = 11;
 const LONGEST_LABEL: usize = 24;
 const LONGEST_CAPTION: usize = 110;
 
-#[derive(Serialize)]
+#[cfg_attr(
+    feature = "page",
+    derive(serde::Serialize, ts_rs::TS),
+    serde(rename_all = "camelCase"),
+    ts(rename = "OptionMap")
+)]
 pub struct Map {
     pub title: String,
     pub caption: String,
@@ -26,7 +29,12 @@ pub struct Map {
     pub strips: Vec<Strip>,
 }
 
-#[derive(Serialize)]
+#[cfg_attr(
+    feature = "page",
+    derive(serde::Serialize, ts_rs::TS),
+    serde(rename_all = "camelCase"),
+    ts(rename = "MapAxis")
+)]
 pub struct Axis {
     pub name: String,
     pub cells: usize,
@@ -35,7 +43,7 @@ pub struct Axis {
 }
 
 /// Cells of one column that have the same option.
-#[derive(Serialize)]
+#[cfg_attr(feature = "page", derive(serde::Serialize, ts_rs::TS), serde(rename_all = "camelCase"))]
 pub struct Strip {
     pub x: usize,
     pub y: usize,

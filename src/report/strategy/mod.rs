@@ -34,7 +34,7 @@ pub fn write_strategy(
         Format::Json => export::json(out, strategies, advice, options),
         Format::Csv => export::csv(out, strategies, advice, options),
         Format::Table | Format::Markdown => {
-            tables::page(strategies, advice, options).write(out, options)
+            tables::document(strategies, advice, options).write(out, options)
         }
     }
 }

@@ -9,7 +9,7 @@ use crate::base::value::Value;
 use crate::best_play::{Decision, Position, Round, Strategy};
 use crate::interpret::trace::Event;
 use crate::lang::compiled::Output;
-use crate::report::document::{Block, Page};
+use crate::report::document::{Block, Document};
 use crate::report::numbers::counted;
 use crate::report::options::Options;
 use crate::report::roll::acts_text;
@@ -41,9 +41,9 @@ impl<'a> RoundWriter<'a> {
     ///
     /// If `out` fails.
     pub fn write(&mut self, out: &mut impl Write, round: &Round) -> io::Result<()> {
-        let (mut page, events) = (Page::default(), round.play.events());
+        let (mut document, events) = (Document::default(), round.play.events());
         let goal = self.strategy.goal();
-        page.text(match round.decisions.iter().rfind(|decision| decision.is_yours) {
+        document.text(match round.decisions.iter().rfind(|decision| decision.is_yours) {
             Some(decision) => {
                 // Options that are numbers differ from the numbers that they are picked by.
                 let taken = text::value(&decision.position.options[decision.taken].option);
@@ -51,30 +51,30 @@ impl<'a> RoundWriter<'a> {
             }
             None => briefing(self.strategy, self.options),
         });
-        page.add(Block::Gap);
+        document.add(Block::Gap);
         // The first new event is the person's own move.
         let first = self.told.replace(events.len()).map_or(0, |told| told + 1);
         let lines = lines(events.get(first..).unwrap_or_default());
         if lines.len() > MOST_LINES {
-            page.add(Block::Line("  …".to_owned()));
+            document.add(Block::Line("  …".to_owned()));
         }
         for acts in &lines[lines.len().saturating_sub(MOST_LINES)..] {
-            page.text(format!("  {}", acts_text(acts)));
+            document.text(format!("  {}", acts_text(acts)));
         }
         match &round.waiting {
-            Some(position) => add_question(&mut page, position, self.options.width),
+            Some(position) => add_question(&mut document, position, self.options.width),
             None => {
                 for (output, value) in self.strategy.outputs().iter().zip(round.play.values()) {
-                    page.add(Block::Heading(format!(
+                    document.add(Block::Heading(format!(
                         "{}: {}",
                         output.name(),
                         result(output, value)
                     )));
                 }
-                page.text(summary(goal, round, self.options));
+                document.text(summary(goal, round, self.options));
             }
         }
-        page.write(out, self.options)
+        document.write(out, self.options)
     }
 }
 
@@ -85,19 +85,19 @@ pub fn lines(events: &[Event]) -> Vec<Vec<Act<'_>>> {
     acts.filter(|acts| !acts.is_empty()).collect()
 }
 
-fn add_question(page: &mut Page, position: &Position, width: usize) {
+fn add_question(document: &mut Document, position: &Position, width: usize) {
     if !position.state.is_empty() {
-        page.text(text::state(&position.state));
+        document.text(text::state(&position.state));
     }
     let mut line = String::new();
     for (offer, number) in position.options.iter().zip(1..) {
         let option = format!("  {number}) {} ", text::value(&offer.option));
         if !line.is_empty() && line.width() + option.width() > width {
-            page.add(Block::Line(std::mem::take(&mut line).trim_end().to_owned()));
+            document.add(Block::Line(std::mem::take(&mut line).trim_end().to_owned()));
         }
         line += &option;
     }
-    page.add(Block::Line(line.trim_end().to_owned()));
+    document.add(Block::Line(line.trim_end().to_owned()));
 }
 
 pub fn result(output: &Output, value: &Value) -> String {

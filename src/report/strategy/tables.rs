@@ -7,7 +7,7 @@ use crate::base::value::Value;
 use crate::best_play::scope::Scope;
 use crate::best_play::{Advice, Strategy};
 use crate::lang::compiled::Output;
-use crate::report::document::{Block, Page, Table};
+use crate::report::document::{Block, Document, Table};
 use crate::report::numbers::{counted, percent, rounded, rounded_percent};
 use crate::report::options::Options;
 use crate::report::{labels, text};
@@ -20,32 +20,34 @@ const LONGEST_FRACTION: usize = 30;
 /// A game of bluffing or guessing, written as it is played, has another value than its writer expects.
 const NOTHING_HIDDEN: &str = "Players see every roll and every choice once it is made.";
 
-pub fn page(strategies: &Strategies, advice: &[Advice], options: &Options) -> Page {
-    let (mut page, first) = (Page::default(), &strategies.worths[0]);
+pub fn document(strategies: &Strategies, advice: &[Advice], options: &Options) -> Document {
+    let (mut document, first) = (Document::default(), &strategies.worths[0]);
     let title = format!("Best play of {}", labels::heading(&first.case));
-    page.add(Block::Title(options.title.clone().unwrap_or(title)));
+    document.add(Block::Title(options.title.clone().unwrap_or(title)));
     let Some(strategy) = strategies.strategy() else {
-        page.table(values(&strategies.worths, options));
-        page.text(NOTHING_HIDDEN);
-        return page;
+        document.table(values(&strategies.worths, options));
+        document.text(NOTHING_HIDDEN);
+        return document;
     };
-    page.text(headline(first, options));
-    page.text(NOTHING_HIDDEN);
+    document.text(headline(first, options));
+    document.text(NOTHING_HIDDEN);
     for choice in advice {
-        page.add(Block::Gap);
-        page.add(Block::Heading(format!("{} (line {})", choice.name(), choice.line())));
+        document.add(Block::Gap);
+        document.add(Block::Heading(format!("{} (line {})", choice.name(), choice.line())));
         let is_short = choice.len() <= MOST_ROWS / 2;
         // Where there is just one position, no flag could pick it.
         let is_asked_for = !choice.at.is_empty();
         if is_asked_for && (is_short || options.all_rows) || choice.len() == 1 {
-            add_options(&mut page, strategy, choice, options);
+            add_options(&mut document, strategy, choice, options);
         } else {
-            add_rules(&mut page, choice, options);
-            page.blocks.extend(one_position(choice).map(Block::Hint));
+            add_rules(&mut document, choice, options);
+            document.blocks.extend(one_position(choice).map(Block::Hint));
         }
     }
-    page.blocks.extend(scope::remark(advice).into_iter().flat_map(|remark| [Block::Gap, remark]));
-    page
+    document
+        .blocks
+        .extend(scope::remark(advice).into_iter().flat_map(|remark| [Block::Gap, remark]));
+    document
 }
 
 fn goal(worth: &Worth) -> &Output {
@@ -91,17 +93,18 @@ fn values(worths: &[Worth], options: &Options) -> Table {
     table.without_empty_columns()
 }
 
-fn add_rules(page: &mut Page, advice: &Advice, options: &Options) {
+fn add_rules(document: &mut Document, advice: &Advice, options: &Options) {
     let Rules { columns, best, open, rules } = Rules::of(advice);
     let option = |rank: u32| text::value(&best.values[rank as usize]);
     let scope = scope::phrase(advice).map(|phrase| format!(" {phrase}")).unwrap_or_default();
     match &rules[..] {
-        [] => return page.text(format!("There is never more than one legal option{scope}.")),
+        [] => return document.text(format!("There is never more than one legal option{scope}.")),
         [only] => {
-            return page.text(format!("Whenever there is a choice{scope}: {}.", option(only.best)));
+            return document
+                .text(format!("Whenever there is a choice{scope}: {}.", option(only.best)));
         }
         _ if !scope.is_empty() || open.len() < advice.len() => {
-            page.text(format!("Whenever there is a choice{scope}:"));
+            document.text(format!("Whenever there is a choice{scope}:"));
         }
         _ => {}
     }
@@ -121,10 +124,11 @@ fn add_rules(page: &mut Page, advice: &Advice, options: &Options) {
         };
         table.row(columns.iter().enumerate().map(cell).chain([option(rule.best)]));
     }
-    page.table(table);
+    document.table(table);
     if shown < rules.len() {
         let more = counted((rules.len() - shown) as u64, "more row");
-        page.add(Block::Advice(format!("And {more}"), Hint::new("to see all", [Change::AllRows])));
+        document
+            .add(Block::Advice(format!("And {more}"), Hint::new("to see all", [Change::AllRows])));
     }
 }
 
@@ -156,13 +160,13 @@ fn one_position(advice: &Advice) -> Option<Hint> {
     (!changes.is_empty()).then(|| Hint::new("for what each option costs in one position", changes))
 }
 
-fn add_options(page: &mut Page, strategy: &Strategy, advice: &Advice, options: &Options) {
+fn add_options(document: &mut Document, strategy: &Strategy, advice: &Advice, options: &Options) {
     let goal = strategy.goal();
     let value = if strategy.has_running_total() { "still to come" } else { "value" };
     for position in advice.positions() {
         let player = if position.player == 2 { " (player 2 chooses)" } else { "" };
         if !position.state.is_empty() {
-            page.text(format!("With {}{player}:", text::state(&position.state)));
+            document.text(format!("With {}{player}:", text::state(&position.state)));
         }
         let mut table = Table::new([advice.name(), value, "loss"]).left_aligned(1);
         let mut order: Vec<usize> = (0..position.options.len()).collect();
@@ -183,10 +187,10 @@ fn add_options(page: &mut Page, strategy: &Strategy, advice: &Advice, options: &
                 offer.value.map_or("may never end".to_owned(), |it| amount(goal, it, options));
             table.row([text::value(&offer.option), value, loss]);
         }
-        page.table(table);
+        document.table(table);
         if shown < order.len() {
             let more = counted((order.len() - shown) as u64, "worse option");
-            page.add(Block::Advice(
+            document.add(Block::Advice(
                 format!("And {more}"),
                 Hint::new("to see all", [Change::AllRows]),
             ));

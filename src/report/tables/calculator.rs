@@ -5,14 +5,14 @@ use std::cmp::Reverse;
 use super::measures;
 use crate::base::value::Value;
 use crate::report::distribution::{Distribution, OutputKind};
-use crate::report::document::{Block, Page, Table};
+use crate::report::document::{Block, Document, Table};
 use crate::report::numbers::rounded_percent;
 use crate::report::options::{Options, Sort};
 use crate::report::rows::{Row, Rows};
 
 /// `distributions` are the run, and then its exact odds if they were asked for.
 pub fn add(
-    page: &mut Page,
+    document: &mut Document,
     kind: OutputKind,
     distributions: &[Distribution<'_>],
     options: &Options,
@@ -22,8 +22,8 @@ pub fn add(
     // Texts have no mean, so their table is their summary.
     if kind == OutputKind::Text || !options.summary {
         let rows = Rows::for_table(distributions, options);
-        page.add(Block::Counts { table: table(&rows, kind, counted, exact, options), is_pair });
-        page.blocks.extend(rows.remark(distributions));
+        document.add(Block::Counts { table: table(&rows, kind, counted, exact, options), is_pair });
+        document.blocks.extend(rows.remark(distributions));
     }
     let Some(mean) = counted.mean() else { return };
     if !options.summary {
@@ -31,13 +31,13 @@ pub fn add(
         if is_pair || kind == OutputKind::YesNo {
             return;
         }
-        page.add(Block::Gap);
+        document.add(Block::Gap);
     }
-    page.add(measures::all(counted, Some(options.decimal(mean)), options));
+    document.add(measures::all(counted, Some(options.decimal(mean)), options));
     if let Some((mean, sd)) =
         exact.and_then(|exact| exact.mean().zip(measures::deviation(exact, options)))
     {
-        page.text(format!("expected mean {}   sd {sd}", options.decimal(mean)));
+        document.text(format!("expected mean {}   sd {sd}", options.decimal(mean)));
     }
 }
 

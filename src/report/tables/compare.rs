@@ -4,7 +4,7 @@ use unicode_width::UnicodeWidthStr;
 
 use super::measures;
 use crate::report::distribution::{Distribution, OutputKind};
-use crate::report::document::{Block, Page, Table};
+use crate::report::document::{Block, Document, Table};
 use crate::report::labels::Labels;
 use crate::report::numbers::rounded_percent;
 use crate::report::options::Options;
@@ -14,7 +14,7 @@ use crate::report::rows::Rows;
 const LONGEST_HEADING: usize = 18;
 
 pub fn add(
-    page: &mut Page,
+    document: &mut Document,
     kind: OutputKind,
     distributions: &[Distribution<'_>],
     labels: &Labels<'_>,
@@ -29,8 +29,8 @@ pub fn add(
                 *name = format!("{} {name}", headings[index]);
             }
         }
-        add_chances(page, distributions, headings, options);
-        page.add(Block::Gap);
+        add_chances(document, distributions, headings, options);
+        document.add(Block::Gap);
     }
 
     let mut table = Table::new(["", "mean", "sd", "range", "quartiles", "likeliest", "distance"])
@@ -47,11 +47,11 @@ pub fn add(
         ];
         table.row(cells.map(Option::unwrap_or_default));
     }
-    page.table(table.without_empty_columns());
+    document.table(table.without_empty_columns());
 }
 
 fn add_chances(
-    page: &mut Page,
+    document: &mut Document,
     distributions: &[Distribution<'_>],
     headings: Vec<String>,
     options: &Options,
@@ -80,6 +80,6 @@ fn add_chances(
             cells.push(chance.map_or_else(|| absent.clone(), show));
         }
     }
-    page.table(table);
-    page.blocks.extend(rows.remark(distributions));
+    document.table(table);
+    document.blocks.extend(rows.remark(distributions));
 }

@@ -2,7 +2,7 @@
 
 use crate::base::words::grouped;
 use crate::exact::odds::Odds;
-use crate::report::document::{Block, Page, Table};
+use crate::report::document::{Block, Document, Table};
 use crate::report::labels::Labels;
 use crate::report::numbers::{counted, percent, short_fraction};
 use crate::study::results::{Entry, Results};
@@ -10,26 +10,26 @@ use crate::study::results::{Entry, Results};
 /// With more cases than this, only the least and the greatest share are given.
 const MOST_ROWS: usize = 20;
 
-pub fn add(page: &mut Page, results: &Results, labels: &Labels<'_>) {
+pub fn add(document: &mut Document, results: &Results, labels: &Labels<'_>) {
     let has_condition = |entry: &&Entry| entry.place == 0 && entry.case().program().has_condition();
     let cases: Vec<&Entry> = results.entries().iter().filter(has_condition).collect();
     let is_only_case = results.entries().iter().filter(|entry| entry.place == 0).count() == 1;
     match cases[..] {
         [] => {}
-        [entry] if is_only_case => page.text(sentence(entry)),
+        [entry] if is_only_case => document.text(sentence(entry)),
         _ if cases.len() > MOST_ROWS => {
             let shares = || cases.iter().map(|entry| share(entry));
             let (least, most) = (shares().fold(1.0, f64::min), shares().fold(0.0, f64::max));
-            page.text(format!(
+            document.text(format!(
                 "These are among the plays in which what is given holds: {} to {} of all.",
                 percent(least),
                 percent(most)
             ));
         }
         _ => {
-            page.add(Block::Gap);
-            page.text("These are among the plays in which what is given holds:");
-            page.table(table(&cases, labels));
+            document.add(Block::Gap);
+            document.text("These are among the plays in which what is given holds:");
+            document.table(table(&cases, labels));
         }
     }
 }

@@ -3,14 +3,14 @@
 use indexmap::IndexMap;
 
 use crate::report::distribution::{Distribution, OutputKind};
-use crate::report::document::{Block, Page, Table};
+use crate::report::document::{Block, Document, Table};
 use crate::report::labels::Labels;
 use crate::report::numbers::rounded_percent;
 use crate::report::options::Options;
 
 /// A cell holds the chance of yes for a question, and the mean for a number.
 pub fn add(
-    page: &mut Page,
+    document: &mut Document,
     kind: OutputKind,
     distributions: &[Distribution<'_>],
     labels: &Labels<'_>,
@@ -48,10 +48,10 @@ pub fn add(
         };
         let what = labels.with_source(what, first);
         if index > 0 {
-            page.add(Block::Gap);
+            document.add(Block::Gap);
         }
-        page.text(format!("{what}, with {} down and {} across", down.name(), across.name()));
-        page.table(table);
+        document.text(format!("{what}, with {} down and {} across", down.name(), across.name()));
+        document.table(table);
     }
 }
 

@@ -10,7 +10,7 @@ mod remainders;
 mod single;
 
 use super::distribution::{ByKind, Distribution, OutputKind};
-use super::document::{Block, Page};
+use super::document::{Block, Document};
 use super::labels::Labels;
 use super::options::Options;
 use crate::study::results::Results;
@@ -20,32 +20,32 @@ const WHAT_DISTANCE_IS: &str =
 
 const WHAT_LONG_RUNS_ARE: &str = "In the long run: these are shares of the passes of `forever`.";
 
-pub fn page(results: &Results, sections: &ByKind<'_>, options: &Options) -> Page {
+pub fn document(results: &Results, sections: &ByKind<'_>, options: &Options) -> Document {
     let labels = Labels::new(results);
-    let mut page = Page::default();
+    let mut document = Document::default();
     // A lone question is its own title.
     let is_one_line = matches!(sections, [(OutputKind::YesNo, questions)] if questions.len() == 1);
     match (&options.title, &results.runs) {
         (Some(title), runs) => {
-            page.add(Block::Title(title.clone()));
+            document.add(Block::Title(title.clone()));
             // A report always shows the seed that repeats it.
             if let Some(runs) = runs {
-                page.add(Block::Line(labels.title_of_runs(runs)));
+                document.add(Block::Line(labels.title_of_runs(runs)));
             }
         }
-        (None, Some(runs)) => page.add(Block::Title(labels.title_of_runs(runs))),
+        (None, Some(runs)) => document.add(Block::Title(labels.title_of_runs(runs))),
         (None, None) if is_one_line => {}
-        (None, None) => page.add(Block::Title(labels.title())),
+        (None, None) => document.add(Block::Title(labels.title())),
     }
     let has_several_sections = sections.len() > 1;
     let (mut has_starred_range, mut has_distances) = (false, false);
     for (kind, distributions) in sections {
         if has_several_sections {
-            page.add(Block::Gap);
+            document.add(Block::Gap);
         }
         let section = Section { kind: *kind, distributions, labels: &labels, options };
         let layout = layout(*kind, distributions, options);
-        section.add(&mut page, layout, has_several_sections);
+        section.add(&mut document, layout, has_several_sections);
         if !matches!(layout, Arrangement::Grids | Arrangement::Counts) {
             has_starred_range |= *kind == OutputKind::Number
                 && distributions.iter().any(Distribution::has_open_range);
@@ -53,14 +53,14 @@ pub fn page(results: &Results, sections: &ByKind<'_>, options: &Options) -> Page
         }
     }
     if has_distances {
-        page.text(WHAT_DISTANCE_IS);
+        document.text(WHAT_DISTANCE_IS);
     }
     if results.entries().iter().any(|entry| entry.case().program().is_endless()) {
-        page.text(WHAT_LONG_RUNS_ARE);
+        document.text(WHAT_LONG_RUNS_ARE);
     }
-    conditions::add(&mut page, results, &labels);
-    remainders::add(&mut page, results, &labels, has_starred_range);
-    page
+    conditions::add(&mut document, results, &labels);
+    remainders::add(&mut document, results, &labels, has_starred_range);
+    document
 }
 
 #[derive(Clone, Copy, PartialEq)]
@@ -108,20 +108,24 @@ struct Section<'a, 'd> {
 }
 
 impl Section<'_, '_> {
-    fn add(&self, page: &mut Page, layout: Arrangement, needs_heading: bool) {
+    fn add(&self, document: &mut Document, layout: Arrangement, needs_heading: bool) {
         let Self { kind, distributions, labels, options } = *self;
         let first = &distributions[0];
         let name = if needs_heading { labels.of_entry(first.entry) } else { labels.title() };
         if needs_heading && matches!(layout, Arrangement::Odds | Arrangement::Counts) {
-            page.add(Block::Heading(name.clone()));
+            document.add(Block::Heading(name.clone()));
         }
         match layout {
-            Arrangement::Answer => page.add(Block::Line(questions::line(&name, first, options))),
-            Arrangement::Answers => page.table(questions::table(distributions, labels, options)),
-            Arrangement::Grids => grid::add(page, kind, distributions, labels, options),
-            Arrangement::Counts => calculator::add(page, kind, distributions, options),
-            Arrangement::Odds => single::add(page, kind, first, options),
-            Arrangement::Comparison => compare::add(page, kind, distributions, labels, options),
+            Arrangement::Answer => {
+                document.add(Block::Line(questions::line(&name, first, options)))
+            }
+            Arrangement::Answers => {
+                document.table(questions::table(distributions, labels, options))
+            }
+            Arrangement::Grids => grid::add(document, kind, distributions, labels, options),
+            Arrangement::Counts => calculator::add(document, kind, distributions, options),
+            Arrangement::Odds => single::add(document, kind, first, options),
+            Arrangement::Comparison => compare::add(document, kind, distributions, labels, options),
         }
     }
 }

@@ -4,7 +4,7 @@ use crate::base::hint::{Change, Hint};
 use crate::base::words::listed;
 use crate::exact::odds::Odds;
 use crate::interpret::limits::RUNAWAY;
-use crate::report::document::{Block, Page};
+use crate::report::document::{Block, Document};
 use crate::report::labels::Labels;
 use crate::report::numbers::{chance, percent, short_fraction};
 use crate::report::text;
@@ -14,7 +14,12 @@ use crate::study::results::Results;
 const FURTHER_ZEROS: f64 = 10.0;
 const LEAST_EXPONENT: f64 = -300.0;
 
-pub fn add(page: &mut Page, results: &Results, labels: &Labels<'_>, has_starred_range: bool) {
+pub fn add(
+    document: &mut Document,
+    results: &Results,
+    labels: &Labels<'_>,
+    has_starred_range: bool,
+) {
     let has_several = results.entries().len() > 1;
     let (mut unresolved, mut is_rounded, mut withheld) = (0.0f64, false, Vec::new());
     for entry in results.entries() {
@@ -36,14 +41,14 @@ pub fn add(page: &mut Page, results: &Results, labels: &Labels<'_>, has_starred_
             continue;
         }
         if has_several {
-            page.text(format!("{} never ends: {}", labels.of_entry(entry), never_ends(odds)));
+            document.text(format!("{} never ends: {}", labels.of_entry(entry), never_ends(odds)));
         } else {
-            page.text(format!("Never ends: {}", never_ends(odds)));
+            document.text(format!("Never ends: {}", never_ends(odds)));
         }
     }
     let star = if has_starred_range { "* " } else { "" };
     if results.entries().iter().any(|entry| entry.odds().is_some_and(|odds| odds.is_sketch)) {
-        page.text(format!(
+        document.text(format!(
             "{star}The range goes on: a summary follows so long a count only to its quartiles."
         ));
     }
@@ -53,13 +58,13 @@ pub fn add(page: &mut Page, results: &Results, labels: &Labels<'_>, has_starred_
 
     let up_to = if has_several { "up to " } else { "" };
     if !withheld.is_empty() {
-        page.text(format!(
+        document.text(format!(
             "Not given, since the unresolved plays could change that: the {}.",
             listed(&withheld)
         ));
     }
     if is_rounded {
-        page.text(format!("{star}Fractions would be too long here, so chances are rounded down and the rarest plays cut off: {up_to}{unresolved:.1e} is unresolved."));
+        document.text(format!("{star}Fractions would be too long here, so chances are rounded down and the rarest plays cut off: {up_to}{unresolved:.1e} is unresolved."));
         return;
     }
     let remark = format!("{star}A tail of {up_to}{unresolved:.1e} is unresolved");
@@ -69,9 +74,9 @@ pub fn add(page: &mut Page, results: &Results, labels: &Labels<'_>, has_starred_
     match format!("1e{exponent}").parse() {
         // Counts are not worth a longer tail.
         Ok(tail) if exponent >= LEAST_EXPONENT && results.runs.is_none() && !would_overflow => {
-            page.add(Block::Advice(remark, Hint::new("to shrink it", [Change::Tail(tail)])));
+            document.add(Block::Advice(remark, Hint::new("to shrink it", [Change::Tail(tail)])));
         }
-        _ => page.text(remark + "."),
+        _ => document.text(remark + "."),
     }
 }
 

@@ -5,12 +5,17 @@ use std::slice;
 use super::measures;
 use crate::exact::odds::Odds;
 use crate::report::distribution::{Distribution, OutputKind};
-use crate::report::document::{Block, Page, Table};
+use crate::report::document::{Block, Document, Table};
 use crate::report::numbers::short_fraction;
 use crate::report::options::{Options, Sort};
 use crate::report::rows::Rows;
 
-pub fn add(page: &mut Page, kind: OutputKind, distribution: &Distribution<'_>, options: &Options) {
+pub fn add(
+    document: &mut Document,
+    kind: OutputKind,
+    distribution: &Distribution<'_>,
+    options: &Options,
+) {
     let Some(odds) =
         distribution.odds().filter(|odds| odds.outcomes().len() > 0 || odds.range().is_some())
     else {
@@ -18,17 +23,17 @@ pub fn add(page: &mut Page, kind: OutputKind, distribution: &Distribution<'_>, o
     };
     // Texts have no mean, so their table is their summary.
     if kind == OutputKind::Text || !options.summary {
-        add_table(page, distribution, options);
+        add_table(document, distribution, options);
     }
     if kind == OutputKind::Text {
         return;
     }
     if !options.summary {
-        page.add(Block::Gap);
+        document.add(Block::Gap);
     }
-    page.add(measures::all(distribution, mean(odds, options), options));
+    document.add(measures::all(distribution, mean(odds, options), options));
     if let Some(variance) = odds.exact_variance().and_then(short_fraction) {
-        page.add(Block::Measures(vec![("variance", variance)]));
+        document.add(Block::Measures(vec![("variance", variance)]));
     }
 }
 
@@ -41,7 +46,7 @@ fn mean(odds: &Odds, options: &Options) -> Option<String> {
     }
 }
 
-fn add_table(page: &mut Page, distribution: &Distribution<'_>, options: &Options) {
+fn add_table(document: &mut Document, distribution: &Distribution<'_>, options: &Options) {
     let rows = Rows::for_table(slice::from_ref(distribution), options);
     let chances = rows.chances(distribution, options.cumulative);
     // The chances of a distribution with a cut tail are only bounds.
@@ -66,6 +71,6 @@ fn add_table(page: &mut Page, distribution: &Distribution<'_>, options: &Options
     if options.sort == Some(Sort::Count) && options.cumulative.is_none() {
         table.sort_by_bars();
     }
-    page.table(table.without_empty_columns());
-    page.blocks.extend(rows.remark(slice::from_ref(distribution)));
+    document.table(table.without_empty_columns());
+    document.blocks.extend(rows.remark(slice::from_ref(distribution)));
 }

@@ -2,36 +2,35 @@
 
 use astragal::Value;
 use astragal::fairness::{self, Checker, Log, LogReader, Model, Sample};
-use astragal::report::{self, data};
-use serde_json::Value as Json;
+use astragal::report::{self, Options, data};
 
-use crate::failure::{Failure, Outcome, written};
-use crate::request::{Check, Export, Layout};
+use crate::messages::{Check, Layout, Reply};
+use crate::reply::{Failure, Outcome, Wanted, written};
 
 /// More buttons than this are no way to enter a roll.
 const MOST_FACES: usize = 120;
 
-pub fn faces(die: &str) -> Outcome<Json> {
+pub fn faces(die: &str) -> Outcome {
     let model = Model::parse(die)?;
     if model.faces().len() > MOST_FACES {
         return Err(Failure::plain("that die has too many faces to tap; paste its rolls as a log"));
     }
-    Ok(model.faces().iter().map(|(face, _)| face.to_string()).collect())
+    Ok(Reply::Faces(model.faces().iter().map(|(face, _)| face.to_string()).collect()))
 }
 
-pub fn run(check: &Check, bytes: &[u8], export: Option<Export>) -> Outcome<Json> {
+pub fn run(check: &Check, bytes: &[u8], wanted: Wanted) -> Outcome {
     let log = match &check.taps {
         Some(taps) => tapped(&Model::parse(&check.die)?, taps)?,
         None => reader(check)?.read(bytes)?,
     };
     let reports = Checker::new().tolerance(check.tolerance).check(&log.samples)?;
-    match export {
-        None => Ok(data::check(&log, &reports, check.all)),
-        Some(Export::Svg) => Ok(report::chart_check(&reports)?.into()),
-        Some(export) => {
-            let mut options = export.options();
-            options.all_rows = check.all;
-            written(|out| report::write_check(out, &log, &reports, &options))
+    let mut options = Options::default();
+    options.all_rows = check.all;
+    match wanted {
+        Wanted::Data => Ok(Reply::Check(data::check(&log, &reports, check.all))),
+        Wanted::Chart => Ok(Reply::File(report::chart_check(&reports)?)),
+        Wanted::Text(format) => {
+            written(options, format, |out, it| report::write_check(out, &log, &reports, it))
         }
     }
 }

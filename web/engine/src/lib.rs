@@ -1,19 +1,18 @@
 //! The page's engine: a thin shim that turns requests into calls of the library.
 
 mod check;
-mod failure;
+mod messages;
 mod programs;
-mod request;
+mod reply;
 mod strategy;
 
 use astragal::Die;
 use astragal::report::data;
-use serde_json::{Value as Json, json};
 use wasm_bindgen::prelude::wasm_bindgen;
 
-use failure::{Failure, Outcome};
+use messages::{Reply, Request, Source};
 use programs::Loaded;
-use request::{Request, Source};
+use reply::{Failure, Outcome, Wanted};
 
 /// Answers requests. It keeps the last program's results, so another view of them is quick.
 #[wasm_bindgen]
@@ -29,36 +28,36 @@ impl Engine {
         Self::default()
     }
 
-    /// Takes a request as JSON, with the bytes of a log if it is a check. Gives JSON that has
-    /// either a `value` or an `error`.
+    /// Takes a request as JSON, with the bytes of a log if it is a check, and gives the reply as JSON.
     pub fn answer(&mut self, request: &str, log: &[u8]) -> String {
         let reply = match serde_json::from_str(request) {
-            Ok(request) => self.serve(request, log),
+            Ok(request) => self.serve(request, log, Wanted::Data),
             Err(error) => Err(Failure::plain(&format!("the request is not valid: {error}"))),
         };
-        match reply {
-            Ok(value) => format!(r#"{{"value":{value}}}"#),
-            Err(Failure(error)) => format!(r#"{{"error":{error}}}"#),
-        }
+        let reply = reply.unwrap_or_else(|Failure(problem)| Reply::Failed(problem));
+        serde_json::to_string(&reply).expect("a reply is plain data")
     }
 
-    fn serve(&mut self, request: Request, log: &[u8]) -> Outcome<Json> {
+    fn serve(&mut self, request: Request, log: &[u8], wanted: Wanted) -> Outcome {
         match request {
             Request::Outline { source } => programs::outline(&source),
-            Request::Odds { source, view, export } => self.load(source)?.odds(&view, export),
-            Request::Simulate { source, run, view, export } => {
-                self.load(source)?.simulate(&run, &view, export)
+            Request::Odds { source, view } => self.load(source)?.odds(view.0, wanted),
+            Request::Simulate { source, run, view } => {
+                self.load(source)?.simulate(&run, view.0, wanted)
             }
-            Request::Roll { source, seed, export } => self.load(source)?.roll(&seed, export),
-            Request::Strategy { source, at, view, export } => {
-                strategy::show(self.load(source)?.strategies()?, &at, &view, export)
+            Request::Roll { source, seed } => self.load(source)?.roll(&seed, wanted),
+            Request::Strategy { source, at, view } => {
+                strategy::show(self.load(source)?.strategies()?, &at, view.0, wanted)
             }
             Request::Play { source, seed, moves } => {
                 strategy::play(self.load(source)?.strategies()?, programs::seed(&seed)?, &moves)
             }
             Request::Die { weights, z } => die(&weights, z),
             Request::Faces { die } => check::faces(&die),
-            Request::Check { check, export } => check::run(&check, log, export),
+            Request::Check { check } => check::run(&check, log, wanted),
+            Request::File { of, format } => {
+                self.serve(*of, log, format.map_or(Wanted::Chart, Wanted::Text))
+            }
         }
     }
 
@@ -71,12 +70,12 @@ impl Engine {
     }
 }
 
-fn die(weights: &[f64], z: Option<f64>) -> Outcome<Json> {
+fn die(weights: &[f64], z: Option<f64>) -> Outcome {
     let die = Die::weighted(weights).map_err(|error| Failure::plain(&error.to_string()))?;
     let weights: Vec<String> = weights.iter().map(f64::to_string).collect();
-    Ok(json!({
-        "program": format!("dw{{{}}}", weights.join(", ")),
-        "faces": data::intervals(&die),
-        "rolled": z.and_then(|z| die.face_at(z)),
-    }))
+    Ok(Reply::Die {
+        program: format!("dw{{{}}}", weights.join(", ")),
+        faces: data::intervals(&die),
+        rolled: z.and_then(|z| die.face_at(z)),
+    })
 }

@@ -2,14 +2,13 @@
 
 use std::ops::ControlFlow;
 
-use astragal::report::{self, RollWriter, data};
+use astragal::report::{self, Options, RollWriter, data};
 use astragal::study::{Results, Runner, Setting, Strategies, Study, parse_count};
 use astragal::{Dialect, Error, Limits, Progress, Template};
-use serde_json::{Value as Json, json};
 use wasm_bindgen::prelude::wasm_bindgen;
 
-use crate::failure::{Failure, Outcome, written};
-use crate::request::{Export, Run, Source, View};
+use crate::messages::{Reply, Run, Source};
+use crate::reply::{Failure, Outcome, Wanted, written};
 
 /// A simulation does not wait long for the exact odds: they get this share of the budget.
 const BUDGET_OF_EXPECTED: f64 = 0.05;
@@ -39,7 +38,7 @@ pub struct Loaded {
 }
 
 /// The names that can be set, each with its value in the program if it has one.
-pub fn outline(source: &Source) -> Outcome<Json> {
+pub fn outline(source: &Source) -> Outcome {
     let template = template(source).map_err(|error| blame(source, &error))?;
     let mut names: Vec<(&str, &str)> = template.defaults().collect();
     for (name, _) in &source.settings {
@@ -48,7 +47,7 @@ pub fn outline(source: &Source) -> Outcome<Json> {
         }
     }
     names.retain(|(name, _)| template.mentions(name));
-    Ok(names.iter().map(|(name, value)| json!({"name": name, "value": value})).collect())
+    Ok(Reply::Outline(names.into_iter().map(|(name, value)| (name.into(), value.into())).collect()))
 }
 
 impl Loaded {
@@ -64,17 +63,17 @@ impl Loaded {
         })
     }
 
-    pub fn odds(&mut self, view: &View, export: Option<Export>) -> Outcome<Json> {
+    pub fn odds(&mut self, view: Options, wanted: Wanted) -> Outcome {
         let odds = match self.odds.take() {
             Some(odds) => odds,
             None => self.runner().odds(&self.study).map_err(|error| blame(&self.source, &error))?,
         };
-        let shown = self.show(&odds, view, export);
+        let shown = show(&odds, view, wanted, Reply::Odds);
         self.odds = Some(odds);
         shown
     }
 
-    pub fn simulate(&mut self, run: &Run, view: &View, export: Option<Export>) -> Outcome<Json> {
+    pub fn simulate(&mut self, run: &Run, view: Options, wanted: Wanted) -> Outcome {
         let (all, seed) = (count(&run.rolls)?, seed(&run.seed)?);
         let plays = run.preview.and_then(|step| preview(step, all)).unwrap_or(all);
         let mut counts =
@@ -86,12 +85,11 @@ impl Loaded {
         if wants_odds && let Some(odds) = self.expected() {
             results = results.with_expected(odds);
         }
-        let mut shown = self.show(&results, view, export)?;
-        if export.is_none() {
-            shown["isPreview"] = (plays < all).into();
-            shown["lacksOdds"] = (wants_odds && self.odds.is_none()).into();
-        }
-        Ok(shown)
+        show(&results, view, wanted, |mut shown| {
+            shown.is_preview = plays < all;
+            shown.lacks_odds = wants_odds && self.odds.is_none();
+            Reply::Simulate(shown)
+        })
     }
 
     fn play(&mut self, counts: Vec<u64>, seed: u64) -> Outcome<Results> {
@@ -116,23 +114,22 @@ impl Loaded {
         self.odds.as_ref()
     }
 
-    pub fn roll(&self, seed: &str, export: Option<Export>) -> Outcome<Json> {
+    pub fn roll(&self, seed: &str, wanted: Wanted) -> Outcome {
         let seed = self::seed(seed)?;
         self.runner().prepare(&self.study).map_err(|error| blame(&self.source, &error))?;
-        let most = if export.is_some() { usize::MAX } else { MOST_ROLLS };
+        let most = if wanted == Wanted::Data { MOST_ROLLS } else { usize::MAX };
         let rolls: Result<Vec<_>, _> =
             self.runner().rolls(&self.study, 1, seed).take(most).collect();
         let rolls = rolls.map_err(|error| blame(&self.source, &error))?;
-        let Some(export) = export else {
-            return Ok(json!({
-                "plays": rolls.iter().map(data::roll).collect::<Vec<_>>(),
-                "playsInAll": self.study.cases().len(),
-                "notes": self.study.notes().collect::<Vec<_>>(),
-            }));
+        let Wanted::Text(format) = wanted else {
+            return Ok(Reply::Roll {
+                plays: rolls.iter().map(data::roll).collect(),
+                plays_in_all: self.study.cases().len(),
+                notes: self.study.notes().map(str::to_owned).collect(),
+            });
         };
-        let options = export.options();
-        written(|out| {
-            let mut writer = RollWriter::new(out, 1, seed, &options);
+        written(Options::default(), format, |out, options| {
+            let mut writer = RollWriter::new(out, 1, seed, options);
             for roll in &rolls {
                 writer.write(roll)?;
             }
@@ -148,21 +145,21 @@ impl Loaded {
         Ok(self.strategies.insert(strategies))
     }
 
-    fn show(&self, results: &Results, view: &View, export: Option<Export>) -> Outcome<Json> {
-        let options = view.options(export);
-        match export {
-            Some(Export::Svg) => Ok(report::chart(results, &options)?.into()),
-            Some(_) => written(|out| report::write(out, results, &options)),
-            None => {
-                let mut shown = data::results(results, &options);
-                shown["notes"] = results.notes().collect();
-                Ok(shown)
-            }
-        }
-    }
-
     fn runner(&self) -> Runner {
         Runner::new().tail(self.source.tail).limits(limits(self.source.budget))
+    }
+}
+
+fn show(
+    results: &Results,
+    options: Options,
+    wanted: Wanted,
+    reply: impl FnOnce(data::Results) -> Reply,
+) -> Outcome {
+    match wanted {
+        Wanted::Data => Ok(reply(data::results(results, &options))),
+        Wanted::Chart => Ok(Reply::File(report::chart(results, &options)?)),
+        Wanted::Text(format) => written(options, format, |out, it| report::write(out, results, it)),
     }
 }
 
@@ -199,7 +196,8 @@ fn study(source: &Source) -> Result<Study, Error> {
 
 /// Only an error in the program itself has a place to underline.
 fn blame(source: &Source, error: &Error) -> Failure {
-    Failure::in_text(error, if error.setting().is_some() { "" } else { &source.program })
+    let text = if error.setting().is_some() { "" } else { &source.program };
+    Failure(data::Problem::in_text(error, text).into())
 }
 
 fn count(text: &str) -> Outcome<u64> {

@@ -1,18 +1,17 @@
 //! The requests about best play.
 
-use astragal::report::{self, data};
+use astragal::report::{self, Options, data};
 use astragal::study::Strategies;
-use serde_json::Value as Json;
 
-use crate::failure::{Failure, Outcome, written};
-use crate::request::{Export, View};
+use crate::messages::Reply;
+use crate::reply::{Failure, Outcome, Wanted, written};
 
 pub fn show(
     strategies: &Strategies,
     at: &[(String, String)],
-    view: &View,
-    export: Option<Export>,
-) -> Outcome<Json> {
+    options: Options,
+    wanted: Wanted,
+) -> Outcome {
     let at: Vec<(&str, &str)> = at.iter().map(|(name, value)| (&**name, &**value)).collect();
     let (mut advice, mut notes) = (Vec::new(), Vec::new());
     if let Some(strategy) = strategies.strategy() {
@@ -22,21 +21,22 @@ pub fn show(
             strategy.advice(&[])
         })?;
     }
-    let options = view.options(export);
-    match export {
-        Some(Export::Svg) => Ok(report::chart_strategy(&advice)?.into()),
-        Some(_) => written(|out| report::write_strategy(out, strategies, &advice, &options)),
-        None => {
+    match wanted {
+        Wanted::Data => {
             let mut shown = data::strategy(strategies, &advice, &options);
-            shown["notes"] = notes.into();
-            Ok(shown)
+            shown.notes = notes;
+            Ok(Reply::Strategy(shown))
+        }
+        Wanted::Chart => Ok(Reply::File(report::chart_strategy(&advice)?)),
+        Wanted::Text(format) => {
+            written(options, format, |out, it| report::write_strategy(out, strategies, &advice, it))
         }
     }
 }
 
-pub fn play(strategies: &Strategies, seed: u64, moves: &[usize]) -> Outcome<Json> {
+pub fn play(strategies: &Strategies, seed: u64, moves: &[usize]) -> Outcome {
     let Some(strategy) = strategies.strategy() else {
         return Err(Failure::plain("a sweep is several games: give each setting one value"));
     };
-    Ok(data::round(strategy, &strategy.play(seed, moves)?))
+    Ok(Reply::Play(data::round(strategy, &strategy.play(seed, moves)?)))
 }

@@ -2,7 +2,7 @@
 
 import type { JSX } from "preact";
 import { useLayoutEffect, useRef, useState } from "preact/hooks";
-import type { Figure } from "../engine/replies";
+import type { Figure } from "../engine/messages";
 import { colour, draw } from "./draw";
 
 /** Any narrower, and the margins leave no room. */

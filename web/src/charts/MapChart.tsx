@@ -2,7 +2,7 @@
 
 import type { JSX } from "preact";
 import { useMemo } from "preact/hooks";
-import type { MapAxis, OptionMap } from "../engine/replies";
+import type { MapAxis, OptionMap } from "../engine/messages";
 import { nthColour } from "./draw";
 
 const MOST_LEGEND_ENTRIES = 24;

@@ -1,7 +1,7 @@
 // Many dice in one chart: a row for each, with a dot for each face.
 
 import { Fragment, type JSX } from "preact";
-import type { Spread } from "../engine/replies";
+import type { Spread } from "../engine/messages";
 
 const at = (place: number): { left: string } => ({ left: `${100 * place}%` });
 

@@ -1,7 +1,7 @@
 // Draws one of the library's figures with Observable Plot.
 
 import * as Plot from "@observablehq/plot";
-import type { Figure, Point, Series } from "../engine/replies";
+import type { Figure, Point, Series } from "../engine/messages";
 
 const PALETTE_SIZE = 7;
 const SYMBOLS = ["circle", "square", "diamond", "triangle", "star", "cross", "wye"] as const;
@@ -123,7 +123,7 @@ function tipsOf(shown: Series[], heading: (x: number) => string): Point[] {
       tips.set(x, tip);
     }
   }
-  return [...tips].map(([x, { y, lines }]) => ({ x, y, text: lines.join("\n") }));
+  return [...tips].map(([x, { y, lines }]) => ({ x, y, low: null, text: lines.join("\n") }));
 }
 
 interface Axis {

@@ -2,7 +2,7 @@
 
 import type { JSX } from "preact";
 import { useEffect } from "preact/hooks";
-import type { Check } from "../engine/requests";
+import type { Check } from "../engine/messages";
 import { Choice } from "../parts/controls";
 import { change, state } from "../state/state";
 import { tallies } from "../state/storage";

@@ -2,7 +2,7 @@
 
 import type { JSX } from "preact";
 import { sideEngine } from "../engine/engine";
-import type { Request } from "../engine/requests";
+import type { Request } from "../engine/messages";
 import { useJob } from "../engine/use-job";
 import { capitalized, Words } from "../parts/controls";
 import { changeTallies, type Tallies, tallies } from "../state/storage";
@@ -28,7 +28,7 @@ function chooseDie(die: string): void {
 export function Tapper(): JSX.Element {
   const { die, rolls } = tallies.value;
   const taps = tapsOf(tallies.value);
-  const job = useJob<Request, string[]>(sideEngine, { job: "faces", die });
+  const job = useJob(sideEngine, { job: "faces", die });
   const startOver = (): void => {
     if (window.confirm(`Delete all ${taps.length} rolls of ${die}?`)) changeTaps(() => []);
   };

@@ -4,8 +4,7 @@ import type { JSX } from "preact";
 import { Chart } from "../charts/Chart";
 import { SpreadChart } from "../charts/SpreadChart";
 import { mainEngine } from "../engine/engine";
-import type { Checked, Verdict } from "../engine/replies";
-import type { CheckRequest } from "../engine/requests";
+import type { CheckRequest, Checked, Verdict } from "../engine/messages";
 import { useJob } from "../engine/use-job";
 import { Blocks } from "../parts/Blocks";
 import { Switch } from "../parts/controls";
@@ -24,7 +23,7 @@ export function Verdicts({
   request: CheckRequest;
   log?: Uint8Array;
 }): JSX.Element {
-  const job = useJob<CheckRequest, Checked>(mainEngine, request, log);
+  const job = useJob(mainEngine, request, log);
   const checked = job.problem ? undefined : job.last?.value;
   return (
     <>

@@ -1,8 +1,7 @@
 // The log that is being checked, and how to read it. It stays out of the address.
 
 import { signal } from "@preact/signals";
-import type { Change } from "../engine/replies";
-import type { Check } from "../engine/requests";
+import type { Change, Check } from "../engine/messages";
 import { readTypedLog, saveTypedLog } from "../state/storage";
 
 export interface Log {
@@ -71,7 +70,9 @@ export function followHint(changes: Change[]): void {
     if (advised.kind === "die") read({ die: advised.value ?? "" });
     if (advised.kind === "column") read({ columns: [...columns, advised.value ?? ""] });
     if (advised.kind === "by") read({ by: [...by, advised.value ?? ""] });
-    if (advised.kind === "layout") read({ layout: advised.value });
+    if (advised.kind === "readAsRolls") read({ layout: "rolls" });
+    if (advised.kind === "readAsColumns") read({ layout: "columns" });
+    if (advised.kind === "readAsTally") read({ layout: "tally" });
     if (advised.kind === "sheet") read({ sheet: advised.value ?? "" });
     if (advised.kind === "pooled") read({ pooled: true });
     if (advised.kind === "skipInvalid") read({ skipInvalid: true });

@@ -3,8 +3,7 @@
 import type { JSX } from "preact";
 import { useState } from "preact/hooks";
 import { mainEngine } from "../engine/engine";
-import type { Interval, LoadedDie, Table } from "../engine/replies";
-import type { Request } from "../engine/requests";
+import type { Block, Interval, ReplyTo } from "../engine/messages";
 import { useJob } from "../engine/use-job";
 import { DELTA } from "../examples/examples";
 import { Blocks } from "../parts/Blocks";
@@ -23,7 +22,7 @@ const ROOM_FOR_BOUND = 0.11;
 export function DieView(): JSX.Element {
   const { weights } = state.value;
   const [z, setZ] = useState<number | null>(null);
-  const job = useJob<Request & { job: "die" }, LoadedDie>(mainEngine, { job: "die", weights, z });
+  const job = useJob(mainEngine, { job: "die", weights, z });
   const roll = (): void => setZ(Math.floor(Math.random() * 10 ** DIGITS) / 10 ** DIGITS);
   const { last } = job;
   return (
@@ -92,7 +91,7 @@ function Uses({
   z,
   roll,
 }: {
-  die: LoadedDie;
+  die: ReplyTo<"die">;
   z: number | null;
   roll: () => void;
 }): JSX.Element {
@@ -125,7 +124,7 @@ function Uses({
   );
 }
 
-function table(faces: Interval[]): Table {
+function table(faces: Interval[]): Block {
   const rows = faces.map(({ percent, fraction, upperFraction }, index) => {
     const lower = faces[index - 1]?.upperFraction ?? "0";
     return [String(index + 1), percent, fraction, `[${lower}, ${upperFraction})`];

@@ -7,7 +7,7 @@ import { Compartment, type Extension } from "@codemirror/state";
 import { EditorView, keymap, placeholder, type ViewUpdate } from "@codemirror/view";
 import type { JSX } from "preact";
 import { useLayoutEffect, useRef } from "preact/hooks";
-import type { Problem } from "../engine/replies";
+import type { Problem } from "../engine/messages";
 import { edit, state } from "../state/state";
 import { anyDiceColours, colours } from "./colours";
 import { completion } from "./completion";

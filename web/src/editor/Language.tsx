@@ -3,7 +3,7 @@
 import { signal } from "@preact/signals";
 import type { JSX } from "preact";
 import { useEffect, useState } from "preact/hooks";
-import type { Problem } from "../engine/replies";
+import type { Problem } from "../engine/messages";
 import { Choice } from "../parts/controls";
 import { setLanguage, state } from "../state/state";
 
@@ -22,7 +22,7 @@ export function Language({ problem }: { problem?: Problem }): JSX.Element {
     if (!advised || rival || pasted.value !== program) return;
     pasted.value = undefined;
     setSwitchedFor(program);
-    setLanguage(advised.isAnyDice);
+    setLanguage(advised.value === "AnyDice");
   }, [problem]);
 
   const choose = (isAnyDice: boolean): void => {

@@ -2,8 +2,7 @@
 
 import type { JSX } from "preact";
 import { sideEngine } from "../engine/engine";
-import type { Default } from "../engine/replies";
-import type { Request, Source } from "../engine/requests";
+import type { Request, Source } from "../engine/messages";
 import { useJob } from "../engine/use-job";
 import { setSetting } from "../state/state";
 
@@ -20,13 +19,13 @@ export function Settings({
   faulty?: string | null;
 }): JSX.Element | null {
   // While a program does not parse, its last controls stay.
-  const outline = useJob<Request, Default[]>(sideEngine, { job: "outline", source }).last?.value;
+  const outline = useJob(sideEngine, { job: "outline", source }).last?.value;
   if (!outline?.length) return null;
   const values = new Map(source.settings);
   return (
     <section class="settings" aria-labelledby="settings">
       <h2 id="settings">Settings</h2>
-      {outline.slice(0, MOST_CONTROLS).map(({ name, value }) => (
+      {outline.slice(0, MOST_CONTROLS).map(([name, value]) => (
         <Control
           key={name}
           name={name}

@@ -1,4 +1,4 @@
-// Completes keywords, the program's own names, and the functions that the manual lists.
+// Completes keywords, the program's own names, and the built-in functions.
 
 import {
   autocompletion,
@@ -8,23 +8,17 @@ import {
   ifNotIn,
 } from "@codemirror/autocomplete";
 import type { Extension } from "@codemirror/state";
-import manual from "../../../docs/language.md?raw";
+import functions from "../../engine/pkg/built-ins.json";
 import { state } from "../state/state";
 import { KEYWORDS } from "./colours";
 
-const BUILT_IN: Completion[] = [...KEYWORDS.map((label) => ({ label })), ...functions()];
-
-/** The calls in the first column of the manual's tables, up to its list of statements. */
-function functions(): Completion[] {
-  const found: Completion[] = [];
-  const tables = manual.slice(manual.indexOf("## Expressions"), manual.indexOf("## Statements"));
-  for (const [, forms = "", meaning = ""] of tables.matchAll(/^\| (.*?) \| (.*) \|$/gm)) {
-    for (const [, label = "", detail] of forms.matchAll(/`(\w+)(\(.*?\))`/g)) {
-      found.push({ label, detail, apply: `${label}(`, info: meaning.replaceAll("`", "") });
-    }
-  }
-  return found;
-}
+const BUILT_IN: Completion[] = [
+  ...KEYWORDS.map((label) => ({ label })),
+  ...functions.map(([usage = "", info]) => {
+    const label = usage.slice(0, usage.indexOf("("));
+    return { label, detail: usage.slice(label.length), apply: `${label}(`, info };
+  }),
+];
 
 function complete(context: CompletionContext): CompletionResult | null {
   if (state.value.anyDice) return null;

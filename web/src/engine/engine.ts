@@ -1,9 +1,12 @@
 // The page's side of a worker: one job at a time, and the newest always wins.
 
 import wasmUrl from "../../engine/pkg/astragal_engine_bg.wasm?url";
-import type { Problem, Progress } from "./replies";
-import type { Request } from "./requests";
+import type * as messages from "./messages";
+import type { Progress, Reply, ReplyTo, Request } from "./messages";
 import type { FromWorker, ToWorker } from "./worker";
+
+/** After a crash, the same request may work another time. */
+export type Problem = messages.Problem & { isCrash?: boolean };
 
 export type Outcome<T> =
   | { kind: "done"; value: T }
@@ -45,10 +48,10 @@ export class Engine {
   private patience: number | undefined;
 
   /** Runs a request in place of any earlier one, whose outcome is then "stopped". */
-  run<T>(request: Request, extras: Extras = {}): Promise<Outcome<T>> {
+  run<R extends Request>(request: R, extras: Extras = {}): Promise<Outcome<ReplyTo<R["job"]>>> {
     return new Promise((resolve) => {
       this.abandonJobs();
-      const settle = (outcome: Outcome<unknown>): void => resolve(outcome as Outcome<T>);
+      const settle = (outcome: Outcome<unknown>): void => resolve(outcome as Outcome<ReplyTo<R["job"]>>);
 this.waiting = { request, ...extras, settle, asked: performance.now() };
       if (this.running) {
         this.patience ??= window.setTimeout(() => this.replaceWorker(), PATIENCE_MILLISECONDS);
@@ -122,18 +125,21 @@ this.waiting = { request, ...extras, settle, asked: performance.now() };
 
   private crash(worker: Worker, message: string): void {
     if (worker !== this.worker) return;
-    const problem = { message, help: [], rewrites: [], hints: [], isCrash: true };
+    const nowhere = { note: null, setting: null, range: null, field: null };
+    const problem = { message, help: [], rewrites: [], hints: [], ...nowhere, isCrash: true };
     this.running?.settle({ kind: "failed", problem });
     this.replaceWorker();
   }
 }
 
 function finish({ request, asked, settle }: Job, json: string): void {
-  const { value, error } = JSON.parse(json) as { value?: unknown; error?: Problem };
+  const reply = JSON.parse(json) as Reply;
   // For the benchmark, and for the browser's profiler.
   performance.clearMeasures(request.job);
   performance.measure(request.job, { start: asked });
-  settle(error ? { kind: "failed", problem: error } : { kind: "done", value });
+  if (reply.job === "failed") settle({ kind: "failed", problem: reply.value });
+  else if (reply.job === request.job) settle({ kind: "done", value: reply.value });
+  else throw new Error(`The engine answered ${request.job} with ${reply.job}`);
 }
 
 /** For the results on show. */

@@ -2,14 +2,13 @@
 
 import { type Signal, useSignal } from "@preact/signals";
 import { useLayoutEffect, useState } from "preact/hooks";
-import type { Engine, Outcome } from "./engine";
-import type { Problem, Progress } from "./replies";
-import type { Request } from "./requests";
+import type { Engine, Outcome, Problem } from "./engine";
+import type { Progress, ReplyTo, Request } from "./messages";
 
-export interface Job<R, T> {
+export interface Job<R extends Request> {
   phase: "working" | "done" | "failed" | "stopped";
   /** The last answer. Unless the phase is "done", it is to an earlier request. */
-  last?: { request: R; value: T };
+  last?: { request: R; value: ReplyTo<R["job"]> };
   /** The last problem, until a later request has an outcome. */
   problem?: Problem;
   progress: Signal<Progress | undefined>;
@@ -17,16 +16,16 @@ export interface Job<R, T> {
   retry: () => void;
 }
 
-interface Settled<R, T> {
+interface Settled<R extends Request> {
   key: string;
   log?: Uint8Array;
-  outcome: Outcome<T>;
-  last?: { request: R; value: T };
+  outcome: Outcome<ReplyTo<R["job"]>>;
+  last?: { request: R; value: ReplyTo<R["job"]> };
 }
 
-export function useJob<R extends Request, T>(engine: Engine, request: R, log?: Uint8Array): Job<R, T> {
+export function useJob<R extends Request>(engine: Engine, request: R, log?: Uint8Array): Job<R> {
   const [attempt, setAttempt] = useState(0);
-  const [settled, setSettled] = useState<Settled<R, T>>();
+  const [settled, setSettled] = useState<Settled<R>>();
   const progress = useSignal<Progress>();
   const key = JSON.stringify([attempt, request]);
 
@@ -36,7 +35,7 @@ export function useJob<R extends Request, T>(engine: Engine, request: R, log?: U
     const onProgress = (update: Progress): void => {
       if (isWanted) progress.value = update;
     };
-    void engine.run<T>(request, { log, onProgress }).then((outcome) => {
+    void engine.run(request, { log, onProgress }).then((outcome) => {
       if (!isWanted) return;
       const answer = outcome.kind === "done" ? { request, value: outcome.value } : undefined;
       setSettled((before) => ({ key, log, outcome, last: answer ?? before?.last }));

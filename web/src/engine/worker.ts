@@ -1,7 +1,7 @@
 // Runs the engine off the page's thread. The page stops a job by ending this worker.
 
 import { Engine, initSync } from "../../engine/pkg/astragal_engine";
-import type { Progress } from "./replies";
+import type { Progress } from "./messages";
 
 export interface ToWorker {
   module: WebAssembly.Module;

@@ -1,7 +1,7 @@
 // The examples, taken from the cookbook and the bundled games.
 
 import cookbook from "../../../docs/cookbook.md?raw";
-import type { Setting } from "../engine/requests";
+import type { Setting } from "../engine/messages";
 import { DEFAULTS, type State } from "../state/link";
 import { commands } from "./manual";
 

@@ -1,6 +1,6 @@
 // Finds the worked examples in a page of the manual.
 
-import type { Setting } from "../engine/requests";
+import type { Setting } from "../engine/messages";
 
 /** A command of the manual, as the page would hold it. */
 export interface Command {

@@ -2,7 +2,7 @@
 
 import type { JSX } from "preact";
 import { useMemo } from "preact/hooks";
-import type { Block, Table } from "../engine/replies";
+import type { Block, Table } from "../engine/messages";
 import { type Follow, HintButton } from "./ProblemBox";
 
 export function Blocks({ blocks, follow }: { blocks: Block[]; follow: Follow }): JSX.Element {

@@ -3,7 +3,7 @@
 import type { JSX } from "preact";
 import { useState } from "preact/hooks";
 import { mainEngine } from "../engine/engine";
-import type { CheckRequest, Export, ProgramRequest } from "../engine/requests";
+import type { CheckRequest, Format, ProgramRequest } from "../engine/messages";
 import { CopyButton } from "./controls";
 
 const TYPES = { csv: "text/csv", json: "application/json", svg: "image/svg+xml" };
@@ -23,9 +23,12 @@ export function Downloads({ request, log, isReady }: Props): JSX.Element {
   const [isBusy, setBusy] = useState(false);
   const [failure, setFailure] = useState<string>();
 
-  const exported = async (format: Export): Promise<string | undefined> => {
+  const exported = async (format: Format | "svg"): Promise<string | undefined> => {
     setBusy(true);
-    const outcome = await mainEngine.run<string>({ ...request, export: format }, { log });
+    const outcome = await mainEngine.run(
+      { job: "file", of: request, format: format === "svg" ? null : format },
+      { log },
+    );
     setBusy(false);
     setFailure(outcome.kind === "failed" ? outcome.problem.message : undefined);
     return outcome.kind === "done" ? outcome.value : undefined;

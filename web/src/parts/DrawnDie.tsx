@@ -1,7 +1,7 @@
 // A die as it fell. Each mark has a word under it and a shape, not only a colour.
 
 import type { JSX } from "preact";
-import type { Die } from "../engine/replies";
+import type { Die } from "../engine/messages";
 
 const SQUARE = "M10 3h28a7 7 0 0 1 7 7v28a7 7 0 0 1-7 7H10a7 7 0 0 1-7-7V10a7 7 0 0 1 7-7z";
 const OUTLINES = new Map([

@@ -1,10 +1,10 @@
 // Frames a job's results. While they are not those of the current request, it says so.
 
 import type { ComponentChildren, JSX } from "preact";
-import type { Progress } from "../engine/replies";
+import type { Progress, Request } from "../engine/messages";
 import type { Job } from "../engine/use-job";
 
-type AnyJob = Omit<Job<unknown, unknown>, "last">;
+type AnyJob = Omit<Job<Request>, "last">;
 
 interface Props {
   job: AnyJob;

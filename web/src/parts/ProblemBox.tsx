@@ -1,7 +1,8 @@
 // An error of the library's, with a button for each way out.
 
 import type { JSX } from "preact";
-import type { Change, Hint, Problem, Rewrite } from "../engine/replies";
+import type { Problem } from "../engine/engine";
+import type { Change, Hint, Rewrite } from "../engine/messages";
 import { capitalized, Words } from "./controls";
 
 /** Follows a hint. */
@@ -50,7 +51,7 @@ export function ProblemBox({ problem, follow, retry, rewrite }: Props): JSX.Elem
 
 /** A button, with a field before it if the hint leaves a value to the user. */
 export function HintButton({ hint, follow }: { hint: Hint; follow: Follow }): JSX.Element {
-  const words = `${capitalized(hint.purpose)}, ${hint.changes.map((change) => change.words).join(" and ")}`;
+  const words = capitalized(hint.words);
   const isOpen = (change: Change): boolean => "value" in change && change.value === null;
   if (!hint.changes.some(isOpen)) {
     return (

@@ -4,7 +4,7 @@ import type { JSX } from "preact";
 import { Editor, focusEditor } from "../editor/Editor";
 import { Language } from "../editor/Language";
 import { Settings } from "../editor/Settings";
-import type { BestPlay, Problem, Results, Rewrite, Rolled, Round } from "../engine/replies";
+import type { BestPlay, Problem, Results, Rewrite, Rolled, Round } from "../engine/messages";
 import { capitalized } from "../parts/controls";
 import { Downloads } from "../parts/Downloads";
 import { Output } from "../parts/Output";
@@ -50,8 +50,8 @@ export function ProgramView(): JSX.Element {
       </section>
       <section class="results card" aria-label="Results">
         {view === "odds" && <OddsBar />}
-        {view === "roll" && <RollForm faulty={field} />}
-        {view === "simulate" && <SimulateBar faulty={field} />}
+        {view === "roll" && <RollForm faulty={field ?? undefined} />}
+        {view === "simulate" && <SimulateBar faulty={field ?? undefined} />}
         {view === "strategy" && <PositionBar variables={variablesOf(job)} />}
         <Output job={job} isGrowing={job.isGrowing} failure={failure(job.problem, isEmpty)}>
           {!isEmpty && job.last?.request.job === view && <Answer last={job.last} />}

@@ -2,7 +2,7 @@
 
 import type { JSX } from "preact";
 import { Chart } from "../charts/Chart";
-import type { Block, Results } from "../engine/replies";
+import type { Block, Results } from "../engine/messages";
 import { Blocks } from "../parts/Blocks";
 import { capitalized, Words } from "../parts/controls";
 import { followHint } from "./request";
@@ -11,6 +11,8 @@ const OPTIONS = {
   Cumulative: "“at least” or “at most”",
   Sort: "the order",
   AllRows: "“every row”",
+  Digits: "the decimals",
+  Title: "the title",
 };
 
 export function Report({ results }: { results: Results }): JSX.Element {

@@ -3,7 +3,7 @@
 import { signal } from "@preact/signals";
 import type { JSX } from "preact";
 import { useLayoutEffect, useMemo } from "preact/hooks";
-import type { Play, Rolled, Step, Throw } from "../engine/replies";
+import type { Play, Rolled, Step, Throw } from "../engine/messages";
 import { DrawnDie } from "../parts/DrawnDie";
 import type { State } from "../state/link";
 import { change, open, state } from "../state/state";
@@ -41,12 +41,12 @@ export function Plays({ rolled }: { rolled: Rolled }): JSX.Element {
 }
 
 function drawPlay({ label, results, steps, remarks }: Play): JSX.Element {
-  const isGame = steps.some((step) => step.turn !== undefined);
+  const isGame = steps.some((step) => step.turn !== null);
   return (
     <div class={isGame ? "play game" : "play"}>
       {label && <h2>{label}</h2>}
       <dl class="measures totals" aria-live="polite">
-        {results.map(({ name, value }) => (
+        {results.map(([name, value]) => (
           <div>
             <dt>{name}</dt>
             <dd>{value}</dd>
@@ -66,7 +66,7 @@ function drawPlay({ label, results, steps, remarks }: Play): JSX.Element {
 export function drawStep({ depth, turn, throws, state }: Step): JSX.Element {
   return (
     <li style={{ marginLeft: `${Math.min(depth, 4)}rem` }}>
-      {turn !== undefined && <span class="turn">Turn {turn}</span>}
+      {turn !== null && <span class="turn">Turn {turn}</span>}
       {throws.map(drawThrow)}
       {state && <code class="after">{state}</code>}
     </li>
@@ -102,7 +102,7 @@ export function History({ rolled }: { rolled?: Rolled }): JSX.Element | null {
         {history.value.map((past) => (
           <li key={JSON.stringify(past.state)}>
             <button class="quiet" aria-current={isCurrent(past)} onClick={() => revisit(past)}>
-              {past.results.slice(0, 3).map(({ name, value }) => (
+              {past.results.slice(0, 3).map(([name, value]) => (
                 <span>
                   {name} = <b>{value}</b>
                 </span>

@@ -1,7 +1,6 @@
 // From the page's state to a request for the engine, and from the engine's hints back.
 
-import type { Change } from "../engine/replies";
-import type { ProgramRequest, Source } from "../engine/requests";
+import type { Change, ProgramRequest, Source } from "../engine/messages";
 import type { State } from "../state/link";
 import { change, setLanguage, setSetting } from "../state/state";
 import { movesIn } from "../strategy/moves";
@@ -13,6 +12,7 @@ export function sourceOf({ program, anyDice, notAnyDice, settings, budget, tail 
 export function requestOf(state: State, preview: number | null): ProgramRequest {
   const { show, summary, allRows, rolls, seed, compare } = state;
   const source = sourceOf(state);
+  const cumulative = show === "exactly" ? null : show;
   if (state.view === "roll") {
     return { job: "roll", source, seed };
   }
@@ -20,16 +20,15 @@ export function requestOf(state: State, preview: number | null): ProgramRequest 
     return { job: "play", source, seed, moves: movesIn(state) };
   }
   if (state.view === "strategy") {
-    const view = { show, summary: false, allRows, sort: null };
-    return { job: "strategy", source, at: state.at, view };
+    return { job: "strategy", source, at: state.at, view: { allRows } };
   }
   if (state.view === "simulate") {
     const run = { rolls, seed, compare, expected: !state.countsOnly, preview };
     const sort = state.byTotal ? "value" : null;
-    return { job: "simulate", source, run, view: { show, summary, allRows, sort } };
+    return { job: "simulate", source, run, view: { cumulative, summary, allRows, sort } };
   }
   const sort = state.byChance ? "count" : null;
-  return { job: "odds", source, view: { show, summary, allRows, sort } };
+  return { job: "odds", source, view: { cumulative, summary, allRows, sort } };
 }
 
 export function followHint(changes: Change[]): void {
@@ -39,7 +38,7 @@ export function followHint(changes: Change[]): void {
     if (advised.kind === "simulate") change({ view: "simulate" });
     if (advised.kind === "solve") change({ view: "odds" });
     if (advised.kind === "allRows") change({ allRows: true });
-    if (advised.kind === "dialect") setLanguage(advised.isAnyDice);
-    if (advised.kind === "set") setSetting(advised.name, advised.value);
+    if (advised.kind === "dialect") setLanguage(advised.value === "AnyDice");
+    if (advised.kind === "set") setSetting(advised.value.name, advised.value.value);
   }
 }

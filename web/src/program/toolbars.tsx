@@ -2,7 +2,7 @@
 
 import type { JSX } from "preact";
 import { useState } from "preact/hooks";
-import type { Show } from "../engine/requests";
+import type { Show } from "../engine/messages";
 import { Choice, Switch } from "../parts/controls";
 import type { State } from "../state/link";
 import { change, randomSeed, state } from "../state/state";

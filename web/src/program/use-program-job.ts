@@ -2,15 +2,14 @@
 
 import { useEffect, useState } from "preact/hooks";
 import { mainEngine } from "../engine/engine";
-import type { ProgramReply, Results } from "../engine/replies";
-import type { ProgramRequest } from "../engine/requests";
+import type { ProgramRequest, Results } from "../engine/messages";
 import { type Job, useJob } from "../engine/use-job";
 import type { State } from "../state/link";
 import { requestOf } from "./request";
 
 const MILLISECONDS_PER_PREVIEW = 130;
 
-export interface ProgramJob extends Job<ProgramRequest, ProgramReply> {
+export interface ProgramJob extends Job<ProgramRequest> {
   /** The last answer is a preview of the one that is wanted. */
   isGrowing: boolean;
 }
@@ -31,7 +30,7 @@ export function useProgramJob(state: State): ProgramJob {
   const previews = kept?.run === run ? kept : { run, step: firstStep };
   const { step } = previews;
 
-  const job = useJob<ProgramRequest, ProgramReply>(mainEngine, requestOf(state, step));
+  const job = useJob(mainEngine, requestOf(state, step));
   const whole = JSON.stringify(requestOf(state, null));
   const isStopped = previews.stoppedAt === whole;
   const isGrowing = job.phase !== "failed" && wholeOfPreview(job.last) === whole;

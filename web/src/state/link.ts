@@ -2,7 +2,7 @@
 //
 // Version 1 must open for good. Fields may be added; none may change its name, meaning or default.
 
-import type { Setting, Show } from "../engine/requests";
+import type { Setting, Show } from "../engine/messages";
 
 export const VIEWS = ["odds", "roll", "simulate", "strategy", "play", "die", "check"] as const;
 export type ViewName = (typeof VIEWS)[number];

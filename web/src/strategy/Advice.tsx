@@ -2,7 +2,7 @@
 
 import type { JSX } from "preact";
 import { MapChart } from "../charts/MapChart";
-import type { BestPlay } from "../engine/replies";
+import type { BestPlay } from "../engine/messages";
 import { Blocks } from "../parts/Blocks";
 import { Switch } from "../parts/controls";
 import { Notes } from "../program/Report";

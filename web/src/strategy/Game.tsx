@@ -1,7 +1,7 @@
 // A game against best play, with a button for each option.
 
 import type { JSX } from "preact";
-import type { Round, Shown } from "../engine/replies";
+import type { Round, Shown } from "../engine/messages";
 import { DrawnDie } from "../parts/DrawnDie";
 import { drawStep } from "../program/Roll";
 import { change, randomSeed } from "../state/state";

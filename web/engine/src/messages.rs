@@ -1,9 +1,11 @@
-//! What the page can ask. `web/src/engine/requests.ts` has the same shapes.
+//! What the page can ask, and what it gets back. Its TypeScript types are generated from these.
 
-use astragal::report::{Cumulative, Format, Options, Sort};
-use serde::Deserialize;
+use astragal::report::data::{BestPlay, Checked, Interval, Play, Problem, Results, Round};
+use astragal::report::{Format, Options};
+use serde::{Deserialize, Serialize};
+use ts_rs::TS;
 
-#[derive(Deserialize)]
+#[derive(Deserialize, TS)]
 #[serde(tag = "job", rename_all = "camelCase")]
 pub enum Request {
     /// The settings that a program can take.
@@ -13,25 +15,21 @@ pub enum Request {
     Odds {
         source: Source,
         view: View,
-        export: Option<Export>,
     },
     Simulate {
         source: Source,
         run: Run,
         view: View,
-        export: Option<Export>,
     },
     Roll {
         source: Source,
         seed: String,
-        export: Option<Export>,
     },
     Strategy {
         source: Source,
         /// The values that a position must have.
         at: Vec<(String, String)>,
         view: View,
-        export: Option<Export>,
     },
     /// A game against best play, as far as these moves go.
     Play {
@@ -50,11 +48,15 @@ pub enum Request {
     },
     Check {
         check: Check,
-        export: Option<Export>,
+    },
+    /// What another job finds, as a file. Without a format it is the chart, as SVG.
+    File {
+        of: Box<Request>,
+        format: Option<Format>,
     },
 }
 
-#[derive(Clone, Deserialize, PartialEq)]
+#[derive(Clone, Deserialize, PartialEq, TS)]
 #[serde(rename_all = "camelCase")]
 pub struct Source {
     pub program: String,
@@ -67,31 +69,11 @@ pub struct Source {
     pub tail: f64,
 }
 
-#[derive(Deserialize)]
-#[serde(rename_all = "camelCase")]
-pub struct View {
-    show: Show,
-    summary: bool,
-    all_rows: bool,
-    sort: Option<Order>,
-}
+/// Whatever is left out keeps its default.
+#[derive(Deserialize, TS)]
+pub struct View(#[ts(type = r#"Partial<import("./Options").Options>"#)] pub Options);
 
-#[derive(Deserialize)]
-#[serde(rename_all = "camelCase")]
-enum Order {
-    Count,
-    Value,
-}
-
-#[derive(Deserialize)]
-#[serde(rename_all = "kebab-case")]
-enum Show {
-    Exactly,
-    AtLeast,
-    AtMost,
-}
-
-#[derive(Deserialize)]
+#[derive(Deserialize, TS)]
 pub struct Run {
     /// The count, as it was typed.
     pub rolls: String,
@@ -104,7 +86,7 @@ pub struct Run {
     pub preview: Option<u32>,
 }
 
-#[derive(Deserialize)]
+#[derive(Deserialize, TS)]
 #[serde(rename_all = "camelCase")]
 pub struct Check {
     /// The faces that were tapped, in place of a log.
@@ -123,7 +105,7 @@ pub struct Check {
     pub all: bool,
 }
 
-#[derive(Clone, Copy, Deserialize)]
+#[derive(Clone, Copy, Deserialize, TS)]
 #[serde(rename_all = "camelCase")]
 pub enum Layout {
     Rolls,
@@ -131,43 +113,28 @@ pub enum Layout {
     Tally,
 }
 
-/// A file to give, in place of data to draw.
-#[derive(Clone, Copy, Deserialize, PartialEq)]
-#[serde(rename_all = "camelCase")]
-pub enum Export {
-    Json,
-    Csv,
-    Markdown,
-    Svg,
-}
-
-impl View {
-    pub fn options(&self, export: Option<Export>) -> Options {
-        let mut options = export.map_or_else(Options::default, Export::options);
-        options.cumulative = match self.show {
-            Show::Exactly => None,
-            Show::AtLeast => Some(Cumulative::AtLeast),
-            Show::AtMost => Some(Cumulative::AtMost),
-        };
-        options.summary = self.summary;
-        options.all_rows = self.all_rows;
-        options.sort = match self.sort {
-            None => None,
-            Some(Order::Count) => Some(Sort::Count),
-            Some(Order::Value) => Some(Sort::Value),
-        };
-        options
-    }
-}
-
-impl Export {
-    pub fn options(self) -> Options {
-        let mut options = Options::default();
-        options.format = match self {
-            Self::Json => Format::Json,
-            Self::Csv => Format::Csv,
-            Self::Markdown | Self::Svg => Format::Markdown,
-        };
-        options
-    }
+/// Each job has a reply of its own name, unless it fails.
+#[derive(Serialize, TS)]
+#[serde(tag = "job", content = "value", rename_all = "camelCase", rename_all_fields = "camelCase")]
+pub enum Reply {
+    /// The names that can be set, each with its value in the program.
+    Outline(Vec<(String, String)>),
+    Odds(Results),
+    Simulate(Results),
+    Roll {
+        plays: Vec<Play>,
+        plays_in_all: usize,
+        notes: Vec<String>,
+    },
+    Strategy(BestPlay),
+    Play(Round),
+    Die {
+        program: String,
+        faces: Vec<Interval>,
+        rolled: Option<u64>,
+    },
+    Faces(Vec<String>),
+    Check(Checked),
+    File(String),
+    Failed(Box<Problem>),
 }

@@ -1,0 +1,77 @@
+//! The verdicts on a log as data.
+
+use serde::Serialize;
+use ts_rs::TS;
+
+use super::blocks::{self, Block};
+use super::errors::Hint;
+use super::figures::{self, Figure};
+use crate::fairness::{Log, Report};
+use crate::report::check::{self, overview, tables, words};
+use crate::report::options::Options;
+
+/// A check shows the details of only so many dice.
+const MOST_DICE: usize = 6;
+const MOST_DICE_IN_ALL: usize = 40;
+
+#[derive(Serialize, TS)]
+#[serde(rename_all = "camelCase")]
+pub struct Checked {
+    notes: Vec<String>,
+    hints: Vec<Hint>,
+    /// Only for several dice.
+    overview: Option<Overview>,
+    dice: Vec<Verdict>,
+    dice_in_all: usize,
+}
+
+#[derive(Serialize, TS)]
+pub struct Overview {
+    headline: String,
+    blocks: Vec<Block>,
+    chart: overview::Overview,
+}
+
+#[derive(Serialize, TS)]
+pub struct Verdict {
+    title: String,
+    verdict: &'static str,
+    headline: String,
+    finding: String,
+    warnings: Vec<String>,
+    figures: Vec<Figure>,
+    blocks: Vec<Block>,
+    fitted: String,
+}
+
+/// Unless `all` is set, only suspect dice get their details.
+pub fn check(log: &Log, reports: &[Report], all: bool) -> Checked {
+    let mut shown = tables::suspects(reports, MOST_DICE);
+    if all {
+        let others =
+            reports.iter().filter(|report| !shown.iter().any(|it| std::ptr::eq(*it, *report)));
+        shown.extend(others.take(MOST_DICE_IN_ALL - shown.len()).collect::<Vec<_>>());
+    }
+    let overview = || Overview {
+        headline: words::overall(reports),
+        blocks: blocks::all(&tables::summary(reports, all)),
+        chart: overview::Overview::of(reports),
+    };
+    let die = |report: &Report| Verdict {
+        title: words::title(report),
+        verdict: words::verdict_name(report.verdict),
+        headline: words::headline(report).into(),
+        finding: format!("{} {}", words::surprise(report, reports.len()), words::finding(report)),
+        warnings: words::warnings(report),
+        figures: figures::all(&[check::figure(report)], &Options::default()),
+        blocks: blocks::all(&tables::evidence(report, reports.len())),
+        fitted: report.fitted.clone(),
+    };
+    Checked {
+        notes: log.notes.clone(),
+        hints: log.hints.iter().map(Hint::from).collect(),
+        overview: (reports.len() > 1).then(overview),
+        dice: shown.into_iter().map(die).collect(),
+        dice_in_all: reports.len(),
+    }
+}
