@@ -126,13 +126,15 @@ impl Stream {
         self.source.cpu.run(
             #[inline(always)]
             move || {
-                for (sum, (&word, &bound)) in sums.iter_mut().zip(words.iter().zip(bounds)) {
-                    let (mut word, mut tickets) = (word, 0);
+                let (count, sums) = (sums.len(), sums);
+                let (words, bounds) = (&words[..count], &bounds[..count]);
+                for i in 0..count {
+                    let (mut word, mut tickets) = (words[i], 0);
                     for _ in 0..TICKETS {
-                        tickets += word.high_product(bound);
-                        word = word.low_product(bound);
+                        tickets += word.high_product(bounds[i]);
+                        word = word.low_product(bounds[i]);
                     }
-                    *sum = sum.plus(T::wrap(tickets.into()));
+                    sums[i] = sums[i].plus(T::wrap(tickets.into()));
                 }
             },
         );
@@ -216,44 +218,31 @@ impl Stream {
 
     /// At least `count` tickets: the first one of each word, then the second ones, and so on.
     fn bytes(&mut self, bound: u8, per_word: usize, count: usize) -> &[u8] {
-        match per_word {
-            1 => self.split_words::<1>(bound, count),
-            2 => self.split_words::<2>(bound, count),
-            3 => self.split_words::<3>(bound, count),
-            _ => self.split_words::<MOST_TICKETS>(bound, count),
-        }
-        self.bytes.0.as_flattened()
-    }
-
-    fn split_words<const TICKETS: usize>(&mut self, bound: u8, tickets: usize) {
-        let count = tickets.div_ceil(TICKETS).next_multiple_of(BLOCK);
-        self.short.refill(count, bound.into(), TICKETS, &mut self.source);
-        let Words { words, bounds } = &*self.short;
-        let mut room = &mut self.bytes.0[..];
-        let parts = [(); TICKETS].map(|()| room.split_off_mut(..count / 2).expect("there is room"));
+        let count = count.div_ceil(per_word).next_multiple_of(BLOCK);
+        self.short.refill(count, bound.into(), per_word, &mut self.source);
+        let (Words { words, bounds }, half) = (&*self.short, count / 2);
+        let room = &mut self.bytes.0[..half * per_word];
         self.source.cpu.run(
             #[inline(always)]
             move || {
-                let half = count / 2;
                 let (left, right, bounds) =
                     (&words[..half], &words[half..][..half], &bounds[..half]);
-                let mut parts = parts;
-                for part in &parts {
-                    assert_eq!(part.len(), half);
-                }
-                for index in 0..half {
-                    let (mut left, mut right, bound) = (left[index], right[index], bounds[index]);
-                    for part in &mut parts {
+                // Multiplying a word by this takes the earlier tickets out of it.
+                let mut earlier: u16 = 1;
+                for ticket in 0..per_word {
+                    let part = &mut room[ticket * half..][..half];
+                    for index in 0..half {
+                        let of = |word: u16| word.low_product(earlier).high_product(bounds[index]);
                         // Two tickets side by side fill a 16-bit lane, which saves narrowing them. For a
                         // shift instead of the swap, the compiler would multiply in wider lanes.
-                        let pair =
-                            left.high_product(bound) | right.high_product(bound).swap_bytes();
-                        part[index] = pair.to_le_bytes();
-                        (left, right) = (left.low_product(bound), right.low_product(bound));
+                        part[index] =
+                            (of(left[index]) | of(right[index]).swap_bytes()).to_le_bytes();
                     }
+                    earlier = earlier.low_product(bound.into());
                 }
             },
         );
+        self.bytes.0.as_flattened()
     }
 }
 
@@ -270,7 +259,7 @@ where
     #[inline(always)]
     move |ticket| {
         let mut face = first;
-        for (start, by) in rises {
+        for &(start, by) in &rises[..] {
             face = face.plus(by & T::mask(ticket >= start));
         }
         face

@@ -28,9 +28,8 @@ impl<S: Simd> Generators<S> {
 
     #[inline(always)]
     pub fn store(self, state: &mut State) {
-        for (words, state) in self.0.into_iter().zip(state) {
-            words.store_slice(state);
-        }
+        let Self([a, b, c, d]) = self;
+        *state = [a.into(), b.into(), c.into(), d.into()];
     }
 
     /// One word from each generator.

@@ -2,11 +2,14 @@
 //!
 //! Most loops are plain Rust over slices. [`Cpu::run`] compiles each of them once for every
 //! instruction set and picks one at run time, so all sets give identical results.
+//!
+//! A release has no link-time optimisation. A bounds check or a call that is left in such a loop can
+//! make it many times slower, so run the benchmark after changing one.
 
 use std::fmt::Debug;
 use std::ops::{BitAnd, BitOr, BitXor, Not};
 
-use fearless_simd::{Level, dispatch};
+use fearless_simd::Level;
 
 /// The instruction set in use.
 #[derive(Clone, Copy, Debug)]
@@ -20,7 +23,15 @@ impl Cpu {
     /// Runs `kernel`, an `#[inline(always)]` closure, with this CPU's instructions enabled.
     #[inline(always)]
     pub fn run<R>(self, kernel: impl FnOnce() -> R) -> R {
-        dispatch!(self.0, _ => kernel())
+        // Other targets have one set, which all their code uses. SSE4 gains too little on SSE2 to be
+        // worth compiling every kernel once more.
+        #[cfg(target_arch = "x86_64")]
+        match (self.0.as_avx512(), self.0.as_avx2()) {
+            (Some(simd), _) => return fearless_simd::Simd::vectorize(simd, kernel),
+            (_, Some(simd)) => return fearless_simd::Simd::vectorize(simd, kernel),
+            _ => {}
+        }
+        kernel()
     }
 }
 

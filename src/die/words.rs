@@ -94,7 +94,8 @@ macro_rules! word {
                         while biased != 0 {
                             let word = source.single.next_u64() as Self;
                             if word.wrapping_mul(cases) >= least {
-                                pair.as_flattened_mut()[biased.trailing_zeros() as usize] = word;
+                                let place = biased.trailing_zeros() as usize;
+                                pair[place / $lanes][place % $lanes] = word;
                                 biased &= biased - 1;
                             }
                         }

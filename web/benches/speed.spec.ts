@@ -1,7 +1,6 @@
 // Prints the page's size and speed. Run `web/build`, `cargo build --release` and `npm run bench`.
 
 import { execFileSync } from "node:child_process";
-import { readFileSync } from "node:fs";
 import { type Page, test } from "@playwright/test";
 import { astragal, readProjectFile } from "../tests/command-line";
 import { editor, settled } from "../tests/page";

@@ -2,7 +2,6 @@
 
 import type { JSX } from "preact";
 import { sideEngine } from "../engine/engine";
-import type { Request } from "../engine/messages";
 import { useJob } from "../engine/use-job";
 import { capitalized, Words } from "../parts/controls";
 import { changeTallies, type Tallies, tallies } from "../state/storage";

@@ -2,7 +2,7 @@
 
 import type { JSX } from "preact";
 import { sideEngine } from "../engine/engine";
-import type { Request, Source } from "../engine/messages";
+import type { Source } from "../engine/messages";
 import { useJob } from "../engine/use-job";
 import { setSetting } from "../state/state";
 
