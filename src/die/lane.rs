@@ -9,7 +9,7 @@
 use std::fmt::Debug;
 use std::ops::{BitAnd, BitOr, BitXor, Not};
 
-use fearless_simd::Level;
+use fearless_simd::{Level, Simd, dispatch};
 
 /// The instruction set in use.
 #[derive(Clone, Copy, Debug)]
@@ -17,7 +17,8 @@ pub(crate) struct Cpu(pub Level);
 
 impl Cpu {
     pub fn detect() -> Self {
-        Self(Level::new())
+        // By way of the macro, so that the crate's `--cfg` flags can turn a set off.
+        Self(dispatch!(Level::new(), simd => simd.level()))
     }
 
     /// Runs `kernel`, an `#[inline(always)]` closure, with this CPU's instructions enabled.
@@ -27,8 +28,8 @@ impl Cpu {
         // worth compiling every kernel once more.
         #[cfg(target_arch = "x86_64")]
         match (self.0.as_avx512(), self.0.as_avx2()) {
-            (Some(simd), _) => return fearless_simd::Simd::vectorize(simd, kernel),
-            (_, Some(simd)) => return fearless_simd::Simd::vectorize(simd, kernel),
+            (Some(simd), _) => return simd.vectorize(kernel),
+            (_, Some(simd)) => return simd.vectorize(kernel),
             _ => {}
         }
         kernel()

@@ -17,6 +17,7 @@ mod generated;
 mod hints;
 mod language;
 mod large;
+mod layers;
 mod limits;
 #[cfg(feature = "logs")]
 mod logs;

@@ -3,8 +3,8 @@
 
 use super::count::Counted;
 use super::doubt::{Doubt, listed, quoted};
+use super::reader::{Layout, LogReader};
 use super::row::Head;
-use super::{Layout, LogReader};
 use crate::base::error::{Error, ErrorKind};
 use crate::base::hint::{Change, Hint};
 use crate::fairness::model::Model;

@@ -7,14 +7,8 @@ use super::doubt::{listed, quoted};
 use super::faces::COMMON_DICE;
 use super::headings;
 use super::row::Row;
-use super::table::Table;
+use super::table::Column;
 use crate::base::hint::Change;
-
-#[derive(Clone, Copy)]
-pub struct Column<'a> {
-    pub table: &'a Table<'a>,
-    pub index: usize,
-}
 
 impl<'a> Column<'a> {
     pub fn heading(self) -> &'a str {

@@ -1,17 +1,17 @@
 //! Follows a plan through the rows, and counts the rolls of each die.
 
 use super::cell::{self, is_digits, is_formula, is_missing, whole_number};
-use super::column::{self, Column};
 use super::die::Die;
 use super::doubt::{Doubt, Result, invalid, listed, quoted};
 use super::headings::{self, SUMS, face_in};
 use super::ledger::Ledger;
 use super::plan::{Cut, Dice, Plan, Role};
+use super::reader::{Log, LogReader};
 use super::roster::{Roster, misspelt_labels};
 use super::row::Row;
 use super::slips::cannot_show;
-use super::table::{Kind, Table, no_rolls};
-use super::{Log, LogReader, guess};
+use super::table::{Column, Kind, Table, no_rolls};
+use super::{column, guess};
 use crate::base::hint::{Change, Hint};
 
 const MAX_COUNT: u64 = 10_000_000_000_000;

@@ -5,14 +5,14 @@
 
 use rustc_hash::FxHashMap;
 
-use super::column::{self, Column};
+use super::column;
 use super::die::{Die, could_be, pool, refuse_mixed_sizes};
 use super::doubt::{Doubt, Result, listed, past_limit, quoted, test_as};
 use super::faces::{LARGEST_GUESSED, common_die};
 use super::headings::sides_in;
+use super::reader::{Log, LogReader};
 use super::rivals::{MUCH_LIKELIER, RIVALS, Rival, highest, smaller_in_mix};
-use super::table::Table;
-use super::{Log, LogReader};
+use super::table::{Column, Table};
 use crate::base::hint::{Change, Hint};
 use crate::fairness::model::Model;
 use crate::fairness::sample::{MAX_ROLLS, Sample};

@@ -1,9 +1,9 @@
 //! Finds where the titles end, which row is the header, and where the data begins.
 
-use super::LogReader;
 use super::cell::{is_date, whole_number};
 use super::faces::Faces;
 use super::headings;
+use super::reader::LogReader;
 use super::row::Row;
 
 /// Titles and the header come within so many rows.

@@ -1,13 +1,12 @@
 //! Finds the column of words that says which die each row is of.
 
-use super::LogReader;
 use super::cell::words;
-use super::column::{Column, mention_all};
+use super::column::mention_all;
 use super::doubt::{Doubt, Result};
 use super::headings::{self, DICE, NAMES, THROWS};
-use super::list::is_numbered_throw;
 use super::plan::{Dice, Plan, Role};
-use super::table::Table;
+use super::reader::LogReader;
+use super::table::{Column, Table};
 use crate::base::hint::{Change, Hint};
 
 /// So many columns such as `Roll 1` are no set of dice.
@@ -146,4 +145,10 @@ fn which_label(labels: &[Column<'_>]) -> Doubt {
     doubt
         .or("if each column is a die, whatever the label", [Change::ReadAsColumns])
         .or("if all are rolls of one die", [Change::ReadAsRolls])
+}
+
+/// Whether the heading numbers the rolls of a row, as `Roll 1` does and `Die 1` does not.
+pub fn is_numbered_throw(column: &Column<'_>) -> bool {
+    headings::numbered(column.heading())
+        .is_some_and(|stem| stem.is_empty() || headings::is(stem, THROWS))
 }

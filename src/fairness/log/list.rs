@@ -1,13 +1,15 @@
 //! Plans the reading of a log of single rolls: which columns hold them, and which only look so.
 
 use super::cell::{is_formula, whole_number, words};
-use super::column::{self, Column, mention_all};
+use super::column::{self, mention_all};
 use super::doubt::{Doubt, Result, invalid, quoted};
-use super::headings::{self, DICE, NAMES, NOTES, OTHER_NUMBERS, THROWS};
+use super::headings::{self, DICE, NAMES, NOTES, OTHER_NUMBERS};
+use super::labels::{self, is_numbered_throw};
 use super::plan::{Cut, Dice, Plan, Role};
+use super::reader::{Layout, LogReader};
+use super::rivals;
 use super::row::Row;
-use super::table::{Table, no_rolls};
-use super::{Layout, LogReader, labels, rivals};
+use super::table::{Column, Table, no_rolls};
 use crate::base::hint::Change;
 
 pub fn plan(options: &LogReader, table: &Table<'_>) -> Result<Plan> {
@@ -226,12 +228,6 @@ fn ask_about_strangers(plan: &Plan, table: &Table<'_>, rolls: &[Column<'_>]) -> 
         doubt = doubt.or(condition, changes);
     }
     Err(doubt.or("if each column is a die", [Change::ReadAsColumns]))
-}
-
-/// Whether the heading numbers the rolls of a row, as `Roll 1` does and `Die 1` does not.
-pub fn is_numbered_throw(column: &Column<'_>) -> bool {
-    headings::numbered(column.heading())
-        .is_some_and(|stem| stem.is_empty() || headings::is(stem, THROWS))
 }
 
 fn cut(plan: &Plan, table: &Table<'_>, rolls: &[Column<'_>]) -> Cut {

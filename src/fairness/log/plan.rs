@@ -1,9 +1,8 @@
 //! How a log is to be counted: the role of each column.
 
-use super::LogReader;
-use super::column::Column;
 use super::doubt::{Result, invalid};
-use super::table::Table;
+use super::reader::LogReader;
+use super::table::{Column, Table};
 use crate::base::hint::Hint;
 
 #[derive(Clone, Copy, PartialEq)]

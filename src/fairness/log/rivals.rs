@@ -5,8 +5,8 @@
 use std::sync::LazyLock;
 
 use super::cell::is_digits;
-use super::column::Column;
 use super::faces::{COMMON_DICE, LARGEST_GUESSED, common_die};
+use super::table::Column;
 use crate::fairness::model::Model;
 use crate::fairness::pearson::{chi_square_tail, statistic};
 

@@ -1,11 +1,10 @@
 //! What to say about a value that the die cannot show.
 
 use super::cell::is_formula;
-use super::column::{self, Column};
 use super::doubt::{Doubt, invalid, quoted, test_as};
 use super::plan::{Dice, Plan, Role};
-use super::rivals;
-use super::table::Table;
+use super::table::{Column, Table};
+use super::{column, rivals};
 use crate::base::hint::Change;
 
 #[cold]

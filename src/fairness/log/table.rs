@@ -3,13 +3,12 @@
 use rustc_hash::FxHashMap;
 
 use super::cell::{count, is_date, is_missing};
-use super::column::Column;
 use super::doubt::{Doubt, Result, invalid, listed, quoted, test_as};
 use super::faces::{Faces, common_die};
 use super::header::{self, Shape};
 use super::headings::{self, AVERAGES, EXTREMES, SUMS};
+use super::reader::LogReader;
 use super::row::{Head, Row};
-use super::{Layout, LogReader, tally, worded};
 use crate::base::hint::Change;
 
 /// Enough for the tally of any die. Further columns can only be a list of rolls.
@@ -37,69 +36,22 @@ pub struct Table<'a> {
     /// The rows of data that the head holds.
     pub body: Vec<Row>,
     pub width: usize,
-    first_line: u64,
+    pub(crate) first_line: u64,
     /// The lines in the head that sum up others.
-    summaries: Vec<u64>,
+    pub(crate) summaries: Vec<u64>,
     /// The column of names, where `Max` or `Total` may be one more name.
-    names: Option<usize>,
+    pub(crate) names: Option<usize>,
 }
 
 impl<'a> Table<'a> {
-    pub fn study(head: &'a Head, options: &LogReader, faces: &'a Faces<'a>) -> Result<Self> {
-        let mut table = Self {
-            head,
-            faces,
-            header: None,
-            is_header_doubtful: false,
-            body: Vec::new(),
-            width: 0,
-            first_line: 0,
-            summaries: Vec::new(),
-            names: None,
-        };
-        let is_content = |row: &&Row| {
-            row.cells_before == 0 && !matches!(table.kind(row), Kind::Blank | Kind::Comment)
-        };
-        let rows: Vec<&Row> = head.rows.iter().filter(is_content).collect();
-        if rows.is_empty() {
-            let error = invalid("the log is empty");
-            return Err(error.with_help("write the rolls in it, such as one to a line").into());
-        }
-        worded::refuse_one_line(rows[0])?;
-        let shape = Shape::of(&rows, faces).ok_or_else(no_rolls)?;
-        let (above, mut data) = rows.split_at(shape.rows_above_data(&rows, options));
-        let may_be_tally = matches!(options.layout, None | Some(Layout::Tally));
-        let may_be_numbered = above.is_empty() && options.layout != Some(Layout::Rolls);
-        match data {
-            [] => return Err(no_rolls()),
-            [first, second, ..]
-                if may_be_tally && tally::are_faces_over_counts(first, second, faces)
-                    || may_be_numbered && header::numbers_columns(first, second) =>
-            {
-                (table.header, table.is_header_doubtful) = (Some((*first).clone()), true);
-                data = &data[1..];
-            }
-            [first, ..] => table.find_header(above.last().copied(), first, &shape),
-        }
-        table.first_line = data[0].line;
-        table.set_body(
-            data.iter().map(|row| table.aligned(row).unwrap_or_else(|| (*row).clone())).collect(),
-        );
-        worded::name_faces(&mut table, options);
-        table.find_summaries(options);
-        let summaries = &table.summaries;
-        table.body.retain(|row| summaries.binary_search(&row.line).is_err());
-        if table.body.is_empty() { Err(no_rolls()) } else { Ok(table) }
-    }
-
-    fn set_body(&mut self, mut rows: Vec<Row>) {
+    pub(crate) fn set_body(&mut self, mut rows: Vec<Row>) {
         rows.retain(|row| !self.repeats_header(row));
         let widths = rows.iter().chain(&self.header).map(|row| row.cells.len());
         self.width = widths.max().unwrap_or(0).min(STUDIED_COLUMNS);
         self.body = rows;
     }
 
-    fn find_header(&mut self, above: Option<&Row>, first: &Row, shape: &Shape<'_>) {
+    pub(crate) fn find_header(&mut self, above: Option<&Row>, first: &Row, shape: &Shape<'_>) {
         let Some(mut header) = above.cloned().or_else(|| self.commented_header(first)) else {
             return;
         };
@@ -147,7 +99,7 @@ impl<'a> Table<'a> {
     }
 
     /// Tells the rows that sum up from those of a die or a player with such a name.
-    fn find_summaries(&mut self, options: &LogReader) {
+    pub(crate) fn find_summaries(&mut self, options: &LogReader) {
         let is_name = |cell: &str| cell.contains(char::is_alphabetic) && !is_date(cell);
         let first = self.columns().next().unwrap_or(self.column(0));
         let is_chosen =
@@ -285,4 +237,10 @@ pub fn no_rolls() -> Doubt {
         .or("if it is of a coin", [test_as(r#"d{"H", "T"}"#)])
         .or("if it is of a coin", [test_as(r#"d{"heads", "tails"}"#)])
         .or("if the faces are words", [Change::Die(None)])
+}
+
+#[derive(Clone, Copy)]
+pub struct Column<'a> {
+    pub table: &'a Table<'a>,
+    pub index: usize,
 }

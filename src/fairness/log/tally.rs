@@ -1,18 +1,17 @@
 //! Plans the reading of a tally: each face once, down a column or across a row, with its counts.
 
 use rustc_hash::FxHashSet;
-use statrs::function::factorial::ln_factorial;
 
 use super::cell::{count, is_digits};
-use super::column::{Column, mention_all};
+use super::column::mention_all;
 use super::doubt::{Doubt, Result, invalid};
-use super::faces::{COMMON_DICE, Faces, common_die};
+use super::faces::Faces;
 use super::headings::{self, COUNTS, DERIVED, DICE, FACES, RESULTS, THROWS, face_in};
 use super::plan::{Dice, Plan, Role};
-use super::rivals::SLIP;
+use super::reader::{Layout, LogReader};
 use super::row::Row;
-use super::table::Table;
-use super::{Layout, LogReader, worded};
+use super::table::{Column, Table};
+use super::worded::{self, are_counts, is_complete, is_roll, tally_or_rolls};
 use crate::base::hint::Change;
 use crate::fairness::pearson::{chi_square_tail, statistic};
 
@@ -62,19 +61,6 @@ pub fn are_faces_over_counts(first: &Row, second: &Row, faces: &Faces<'_>) -> bo
     places.is_some_and(|places| {
         is_complete(&places, faces) && (places.is_sorted() || faces.has_texts())
     }) && first.filled().all(|(column, _)| count(second.cell(column)).is_some())
-}
-
-/// Whether these are all the faces of the die, or of a common die or sum, each once.
-pub fn is_complete(places: &[usize], faces: &Faces<'_>) -> bool {
-    let (Some(&low), Some(&high)) = (places.iter().min(), places.iter().max()) else {
-        return false;
-    };
-    let is_common = low == 1 && COMMON_DICE.contains(&high)
-        || [(2, 12), (3, 18), (0, 9)].contains(&(low, high));
-    let wanted = if faces.model.is_some() { faces.len() } else { high - low + 1 };
-    (faces.model.is_some() || is_common)
-        && places.len() == wanted
-        && places.iter().collect::<FxHashSet<_>>().len() == wanted
 }
 
 /// A tally with the faces as its headings, and a row for each die.
@@ -305,51 +291,6 @@ fn are_even(cells: &[&str]) -> bool {
     let expected = vec![mean; counts.len()];
     counts.len() > 1
         && chi_square_tail(statistic(counts.into_iter(), &expected), expected.len() - 1) > 1e-3
-}
-
-fn is_roll(cell: &str, faces: &Faces<'_>) -> bool {
-    let is_zero = faces.model.is_none() && faces.place(cell) == Some(0);
-    faces.place(cell).is_some() && !is_zero && count(cell).is_none_or(|count| count < 1000)
-}
-
-/// Whether the numbers of each die scatter as counts do, or as rolls do. Asks if they could be either.
-pub fn are_counts(dice: &[Vec<&str>], places: &[usize], faces: &Faces<'_>) -> Result<bool> {
-    let cells = || dice.iter().flatten().filter(|cell| !faces.says_nothing(cell));
-    let rolls = || cells().filter(|cell| is_roll(cell, faces));
-    if 2 * rolls().count() <= cells().count() {
-        return Ok(true);
-    }
-    let highest = rolls().filter_map(|cell| faces.place(cell)).max().unwrap_or(0);
-    let sides = if faces.model.is_some() { faces.len() } else { common_die(highest) };
-    // The logarithm of how much likelier they are as counts. Each further mean that is fitted costs one.
-    let mut evidence = 1.0 - dice.len() as f64;
-    for cells in dice {
-        let numbers: Vec<(u64, &str)> =
-            cells.iter().filter_map(|&cell| Some((count(cell)?, cell))).collect();
-        let mean =
-            numbers.iter().map(|(count, _)| *count as f64).sum::<f64>() / numbers.len() as f64;
-        for &(count, cell) in &numbers {
-            let poisson = count as f64 * mean.max(SLIP).ln() - mean - ln_factorial(count);
-            let as_roll = if is_roll(cell, faces) { 1.0 / sides as f64 } else { SLIP };
-            evidence += poisson.max(SLIP.ln()) - as_roll.ln();
-        }
-    }
-    let exceeds_faces = places.iter().all(|&place| place < highest);
-    if evidence > f64::ln(if exceeds_faces { 3.0 } else { 100.0 }) {
-        return Ok(true);
-    }
-    // A few counts of a loaded die can scatter in any way.
-    if evidence < SLIP.ln() && cells().count() > 100 {
-        return Ok(false);
-    }
-    Err(tally_or_rolls())
-}
-
-fn tally_or_rolls() -> Doubt {
-    Doubt::unclear("this could be a tally of faces with their counts, or numbered rolls")
-        .or("if they are faces and counts", [Change::ReadAsTally])
-        .or("if they are rolls of one die", [Change::ReadAsRolls])
-        .or("if each column is a die", [Change::ReadAsColumns])
 }
 
 /// In `1,3,246` the second comma may belong to the count.

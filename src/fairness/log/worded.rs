@@ -1,13 +1,16 @@
 //! Tallies whose faces stand among words, as in the headings `Rolled a 1` to `Rolled a 6`.
 
+use rustc_hash::FxHashSet;
+use statrs::function::factorial::ln_factorial;
+
 use super::cell::{count, is_digits};
-use super::column::Column;
 use super::doubt::{Doubt, Result, invalid};
+use super::faces::{COMMON_DICE, Faces, common_die};
 use super::headings::{self, COUNTS, DICE, NAMES, THROWS, number_in};
+use super::reader::{Layout, LogReader};
+use super::rivals::SLIP;
 use super::row::Row;
-use super::table::Table;
-use super::tally::{are_counts, is_complete};
-use super::{Layout, LogReader};
+use super::table::{Column, Table};
 use crate::base::hint::Change;
 
 /// Rewords the headings as `Face 1` and so on, if the columns are known to be counts of all faces.
@@ -70,4 +73,62 @@ fn numbered_as_faces<'a>(table: &'a Table<'a>) -> Option<(Vec<Column<'a>>, Vec<u
     };
     let (columns, places): (Vec<_>, Vec<_>) = table.columns().filter_map(place).unzip();
     is_complete(&places, table.faces).then_some((columns, places))
+}
+
+/// Whether the numbers of each die scatter as counts do, or as rolls do. Asks if they could be either.
+pub fn are_counts(dice: &[Vec<&str>], places: &[usize], faces: &Faces<'_>) -> Result<bool> {
+    let cells = || dice.iter().flatten().filter(|cell| !faces.says_nothing(cell));
+    let rolls = || cells().filter(|cell| is_roll(cell, faces));
+    if 2 * rolls().count() <= cells().count() {
+        return Ok(true);
+    }
+    let highest = rolls().filter_map(|cell| faces.place(cell)).max().unwrap_or(0);
+    let sides = if faces.model.is_some() { faces.len() } else { common_die(highest) };
+    // The logarithm of how much likelier they are as counts. Each further mean that is fitted costs one.
+    let mut evidence = 1.0 - dice.len() as f64;
+    for cells in dice {
+        let numbers: Vec<(u64, &str)> =
+            cells.iter().filter_map(|&cell| Some((count(cell)?, cell))).collect();
+        let mean =
+            numbers.iter().map(|(count, _)| *count as f64).sum::<f64>() / numbers.len() as f64;
+        for &(count, cell) in &numbers {
+            let poisson = count as f64 * mean.max(SLIP).ln() - mean - ln_factorial(count);
+            let as_roll = if is_roll(cell, faces) { 1.0 / sides as f64 } else { SLIP };
+            evidence += poisson.max(SLIP.ln()) - as_roll.ln();
+        }
+    }
+    let exceeds_faces = places.iter().all(|&place| place < highest);
+    if evidence > f64::ln(if exceeds_faces { 3.0 } else { 100.0 }) {
+        return Ok(true);
+    }
+    // A few counts of a loaded die can scatter in any way.
+    if evidence < SLIP.ln() && cells().count() > 100 {
+        return Ok(false);
+    }
+    Err(tally_or_rolls())
+}
+
+/// Whether these are all the faces of the die, or of a common die or sum, each once.
+pub fn is_complete(places: &[usize], faces: &Faces<'_>) -> bool {
+    let (Some(&low), Some(&high)) = (places.iter().min(), places.iter().max()) else {
+        return false;
+    };
+    let is_common = low == 1 && COMMON_DICE.contains(&high)
+        || [(2, 12), (3, 18), (0, 9)].contains(&(low, high));
+    let wanted = if faces.model.is_some() { faces.len() } else { high - low + 1 };
+    (faces.model.is_some() || is_common)
+        && places.len() == wanted
+        && places.iter().collect::<FxHashSet<_>>().len() == wanted
+}
+
+pub(crate) fn is_roll(cell: &str, faces: &Faces<'_>) -> bool {
+    let is_zero = faces.model.is_none() && faces.place(cell) == Some(0);
+    faces.place(cell).is_some() && !is_zero && count(cell).is_none_or(|count| count < 1000)
+}
+
+pub(crate) fn tally_or_rolls() -> Doubt {
+    Doubt::unclear("this could be a tally of faces with their counts, or numbered rolls")
+        .or("if they are faces and counts", [Change::ReadAsTally])
+        .or("if they are rolls of one die", [Change::ReadAsRolls])
+        .or("if each column is a die", [Change::ReadAsColumns])
 }

@@ -14,8 +14,9 @@ use super::cell::FORMULA;
 use super::doubt::{invalid, listed, past_limit, quoted, unreadable};
 use super::faces::Faces;
 use super::header::has_chosen_heading;
+use super::ods_size;
+use super::reader::LogReader;
 use super::row::Row;
-use super::{LogReader, ods_size};
 use crate::base::error::Error;
 
 const MAX_FILE_BYTES: u64 = 32 << 20;
