@@ -38,13 +38,15 @@
 //!
 //! For a game with choices, [`Program::strategy`] finds the best play; see [`strategy`].
 //!
+//! All of them take the same [`Limits`], which can also cancel them.
+//!
 //! A [`Template`] is a program with settings, and a [`study`] runs several with sweeps. [`games`]
 //! has some ready-made, and [`fairness`] tests real dice against any program. The [`guide`] has
 //! recipes for games.
 //!
 //! # Features
 //!
-//! The default feature `cli` builds the `astragal` command; a library user wants
+//! The default feature `cli` builds the `astragal` command, and offers it as a function; a library user wants
 //! `default-features = false`. The library then does no I/O, asks the system for no randomness, and
 //! starts threads only when told to. The feature `logs` adds the reader of roll logs, and `report`
 //! adds the module of that name: tables, JSON, CSV, Markdown and charts.

@@ -1,6 +1,6 @@
 //! Runs programs in AnyDice's language, which computes with whole distributions.
 //!
-//! The `interpreter` runs statements on a `scope` of `value`s, with the `operators` and those for
+//! The `lexer` and the `parser` make an `ast`. The `interpreter` runs statements on a `scope` of `value`s, with the `operators` and those for
 //! `dice`. A `call` runs a function, or one of the `built_ins`, once for each of the `cases` of its dice.
 
 pub(crate) mod ast;

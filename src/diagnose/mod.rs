@@ -1,6 +1,6 @@
 //! Advice that has been tried out: the rewrites of an error, and notes on pasted rolls.
 //!
-//! The parser and the checker only propose edits. Here each is made and compiled, and the faults
+//! `pasted` knows how other dice tools read a roll. The parser and the checker only propose edits. Here each is made and compiled, and the faults
 //! that remain are mended in the same spirit, so that what the user sees works in one step.
 
 mod anydice;

@@ -1,11 +1,11 @@
 //! The third engine: distributions in whole-number weights over one denominator. They are exact
 //! where that is affordable, and otherwise lower bounds.
 //!
-//! - `output` solves one output, and `figures` says which of its figures are sure. `given` scales
+//! - `solve` is the way in. `output` solves one output, and `figures` says which of its figures are sure. `given` scales
 //!   chances to the plays that are kept.
-//! - `eval` gives the `dist` of an expression, adding independent parts with `sums`, or `rounded`.
+//! - `eval` has an `evaluator` give the `dist` of an expression, adding independent parts with `sums`, or `rounded`.
 //! - `pool` answers questions about pools without listing their throws.
-//! - `block` runs statements on a `table` of states, as `plan` has arranged them.
+//! - `block` runs statements on a `state_table`, as `plan` has arranged them.
 //! - `loops` turns a loop into a `graph` for `markov`, and `rewards` finds a counter's moments.
 //!   `forever` finds the long run of a loop that never ends, and `states` hands that to the simulator.
 //! - `oracle` gives the outcomes of single rolls to the search for a strategy, and `algebra` lends the

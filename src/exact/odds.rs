@@ -13,7 +13,6 @@ use crate::base::fault::Result;
 use crate::base::fraction::Fraction;
 use crate::base::meter::Meter;
 use crate::base::value::Value;
-use crate::base::weights::list::mass;
 use crate::lang::compiled::Compiled;
 
 /// The distribution of one output: exact where that is affordable, and otherwise bounded.
@@ -181,25 +180,6 @@ impl Odds {
             .weights
             .iter()
             .map(|(raw, weight)| (self.value(*raw), self.chance(weight.clone())))
-    }
-
-    /// Each possible value with the chance of it or less, in ascending order.
-    pub fn outcomes_at_most(&self) -> impl ExactSizeIterator<Item = (Value, Fraction)> + '_ {
-        let mut sum = UBig::ZERO;
-        self.dist.weights.iter().map(move |(raw, weight)| {
-            sum += weight;
-            (self.value(*raw), self.chance(sum.clone()))
-        })
-    }
-
-    /// Each possible value with the chance of it or more, in ascending order.
-    pub fn outcomes_at_least(&self) -> impl ExactSizeIterator<Item = (Value, Fraction)> + '_ {
-        let mut sum = mass(&self.dist.weights);
-        self.dist.weights.iter().map(move |(raw, weight)| {
-            let chance = self.chance(sum.clone());
-            sum -= weight;
-            (self.value(*raw), chance)
-        })
     }
 
     /// The chance of one value: a number, or a text.

@@ -1,12 +1,11 @@
-//! The dice language: from text to a checked [`Program`].
+//! The dice language: from text to a checked program.
 //!
 //! ```text
-//! text -> normalize -> parser -> ast -> check -> ir
+//! text -> normalize -> syntax -> check -> ir -> passes
 //! ```
 //!
-//! `ops`, `filter` and `throw` say what the operators and the dice modifiers mean. `advice` tries out the
-//! rewrites that an error offers, and `pasted` knows how other dice tools read a roll. `anydice` parses that
-//! tool's whole language.
+//! `built_ins` lists the functions. `ops`, `pool_op`, `reading` and `throw` say what the operators, the
+//! pool functions and the dice modifiers mean.
 
 pub(crate) mod built_ins;
 pub(crate) mod check;

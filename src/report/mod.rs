@@ -20,8 +20,8 @@
 //! ```
 
 // `distribution` reads the results, exact or counted, in one way. From there `tables` lays out a
-// `page`, `chart` a figure, and `export` writes JSON and CSV. Rolls, strategies, checks and games have
-// their own files, and share the page, the figure and the writers.
+// `document`, `chart` a figure, and `export` writes JSON and CSV. Rolls, strategies, checks and games have
+// their own files, and share the document, the figure and the writers.
 mod chart;
 #[cfg(feature = "logs")]
 mod check;

@@ -6,7 +6,7 @@
 //! | `batch`, `engine` | Play one batch, in the narrowest lanes that will do or play by play |
 //! | `column`, `arithmetic`, `indices`, `packing` | The loops over a column, which has one lane for each play |
 //! | `machine`, `control` | Expressions and statements on columns |
-//! | `dice`, `pool`, `stored`, `draw` | Throws and pools on columns |
+//! | `dice`, `computed`, `pool`, `stored`, `draw` | Throws and pools on columns |
 //! | `spare` | Lets the arms of a branch share a roll |
 //! | `transfer` | Packs the plays that a loop has left, or finishes them one by one |
 //! | `given` | Refills a batch whose plays are discarded |
