@@ -7,6 +7,7 @@ use std::sync::LazyLock;
 use super::cell::is_digits;
 use super::faces::{COMMON_DICE, LARGEST_GUESSED, common_die};
 use super::table::Column;
+use crate::base::value::Value;
 use crate::fairness::model::Model;
 use crate::fairness::pearson::{chi_square_tail, statistic};
 
@@ -60,9 +61,8 @@ impl Rival {
 
     fn of_program(program: &str) -> Self {
         let model = Model::parse(program).expect("it is a die");
-        let value = |(face, chance): &(crate::Value, f64)| {
-            (face.as_number().unwrap_or(0) as usize, *chance)
-        };
+        let value =
+            |(face, chance): &(Value, f64)| (face.as_number().unwrap_or(0) as usize, *chance);
         let faces = model.faces().iter().map(value).collect();
         Self { program: program.to_owned(), condition: format!("if `{program}` was rolled"), faces }
     }

@@ -20,6 +20,14 @@ struct Generator {
     rng: Xoshiro256PlusPlus,
     names: usize,
     defs: usize,
+    /// A pass of `forever` may not explode without end.
+    is_in_pass: bool,
+}
+
+impl Generator {
+    fn new(seed: u64) -> Self {
+        Self { rng: SeedableRng::seed_from_u64(seed), names: 0, defs: 0, is_in_pass: false }
+    }
 }
 
 pub fn script(seed: u64) -> Script {
@@ -33,7 +41,7 @@ pub fn with_conditions(seed: u64) -> Script {
 
 /// A program with `forever`, whose numbers stay small.
 pub fn endless(seed: u64) -> Script {
-    let mut g = Generator { rng: SeedableRng::seed_from_u64(seed), names: 0, defs: 0 };
+    let mut g = Generator::new(seed);
     let (mut scope, mut body) = (Scope::default(), Vec::new());
     for _ in 0..g.pick(&[1, 2]) {
         let name = g.name();
@@ -43,6 +51,7 @@ pub fn endless(seed: u64) -> Script {
     }
     let (extra, length) = (g.pick(&[0, 1]), g.pick(&[1, 2, 3]));
     body.extend(g.stmts(&mut scope, extra, 2));
+    g.is_in_pass = true;
     let mut pass = g.stmts(&mut scope.clone(), length, 1);
     for &name in &scope.mutable {
         let wrapped = Num::Binary("%", Box::new([Num::Var(name), Num::Const(g.pick(&[3, 4, 5]))]));
@@ -54,7 +63,7 @@ pub fn endless(seed: u64) -> Script {
 
 /// A game of a few choices, with rolls before, between and after them.
 pub fn game(seed: u64) -> Game {
-    let mut g = Generator { rng: SeedableRng::seed_from_u64(seed), names: 0, defs: 0 };
+    let mut g = Generator::new(seed);
     let (total, held, hand) = (g.name(), g.name(), g.name());
     let mut scope = Scope { numbers: vec![held], mutable: vec![held], ..Scope::default() };
     let mut body = vec![
@@ -77,7 +86,7 @@ pub fn game(seed: u64) -> Game {
 }
 
 fn starting_in(mut scope: Scope, seed: u64) -> Script {
-    let mut g = Generator { rng: SeedableRng::seed_from_u64(seed), names: 0, defs: 0 };
+    let mut g = Generator::new(seed);
     let mut defs = Vec::new();
     for _ in 0..g.pick(&[0, 0, 1]) {
         let parameters = [g.name(), g.name()];
@@ -403,7 +412,7 @@ impl Generator {
             (self.pick(&["ro", "rr"]), faces[0].0),
             (self.pick(&["min", "max"]), self.pick(&[1, 2])),
         );
-        let explode = if faces[0].1 > 1 {
+        let explode = if faces[0].1 > 1 && !self.is_in_pass {
             self.pick(&["", "!", "!!", "!p", "!o"])
         } else {
             self.pick(&["", "", "", "", "", "!o"])
