@@ -16,7 +16,7 @@ use crate::lang::source::Sources;
 /// The work of evaluating one node.
 pub(super) const STEP_WORK: f64 = 10.0;
 
-type NamedOdds = (String, Odds);
+pub(crate) type NamedOdds = (String, Odds);
 
 pub(super) struct Interpreter<'a> {
     pub script: &'a Script,

@@ -18,17 +18,17 @@ mod stack;
 mod value;
 
 use crate::base::fault::Result;
-use crate::exact::{Algebra, Odds};
+use crate::exact::Algebra;
 use crate::lang::source::Sources;
 use ast::Script;
-use interpreter::Interpreter;
+use interpreter::{Interpreter, NamedOdds};
 
 /// The name and the odds of each output, and the run's notes.
 pub(crate) fn run(
     script: &Script,
     sources: &Sources,
     algebra: Algebra<'_>,
-) -> Result<(Vec<(String, Odds)>, Vec<String>)> {
+) -> Result<(Vec<NamedOdds>, Vec<String>)> {
     let interpreter = Interpreter::new(script, sources, algebra);
     // On a small stack, each outermost call would otherwise have to get more of its own.
     stack::with_room_for_calls(|| interpreter.run())

@@ -4,7 +4,8 @@ use std::fmt;
 use std::ops::ControlFlow;
 use std::sync::Arc;
 
-/// The limits on work, and a way to watch or cancel it. Parsing and every engine take the same.
+/// The limits on work, and a way to watch or cancel it. Every engine takes the same, and
+/// [`Template::parse_within`](crate::Template::parse_within) takes the budget.
 ///
 /// ```
 /// use astragal::{ErrorKind, Limits, Program, Solver};

@@ -23,7 +23,7 @@ use crate::lang::ir::Slot;
 /// Of a game that is solved pass by pass, so many passes are listed. If more are asked for, one is.
 const MOST_PASSES: usize = 40;
 
-/// What to do at one `choose`, from [`Strategy::advice`](crate::best_play::Strategy::advice).
+/// What to do at one `choose`, from [`Strategy::advice`](crate::best_play::strategy::Strategy::advice).
 pub struct Advice {
     solved: Arc<Solved>,
     /// The slot of the choice.
@@ -36,7 +36,6 @@ pub struct Advice {
     /// For each column, its values in order, and which of them it has in each position.
     pub(crate) values: Vec<Ranked>,
     /// The values that its positions were asked to have.
-    #[cfg_attr(not(feature = "report"), expect(dead_code))]
     pub(crate) at: Vec<(String, String)>,
     pub(crate) scope: Scope,
 }

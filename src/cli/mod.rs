@@ -27,7 +27,8 @@ use std::ffi::OsString;
 use args::Command;
 
 /// Does what the command does with these arguments, of which the first is its own name, and returns
-/// its exit status. It uses the standard streams, and from then on Ctrl-C ends the process.
+/// its exit status. It is for a process that does nothing else: it uses the standard streams, and
+/// SIGINT, SIGTERM and SIGHUP end the process with status 1, even after it has returned.
 ///
 /// ```
 /// assert_eq!(astragal::cli::run(["astragal", "odds", "2d6", "--summary"]), 0);

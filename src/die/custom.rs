@@ -42,10 +42,10 @@ impl CustomDie {
         outcomes: impl IntoIterator<Item = (impl Into<Value>, impl Into<Fraction>)>,
     ) -> Result<Self, DieError> {
         let mut weights = BTreeMap::<Value, RBig>::new();
-        for ((outcome, weight), face) in outcomes.into_iter().zip(1..) {
+        for (outcome, weight) in outcomes {
             let weight = weight.into();
             if weight < Fraction::from(0) {
-                return Err(DieError::NegativeWeight { face, weight: weight.to_f64() });
+                return Err(DieError::NegativeOutcome(outcome.into()));
             }
             *weights.entry(outcome.into()).or_default() += weight.to_ratio();
         }

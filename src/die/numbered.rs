@@ -14,6 +14,7 @@ use super::lane::Cpu;
 use super::run::Run;
 use super::weight::Weight;
 use crate::base::fraction::Fraction;
+use crate::base::value::Value;
 
 /// A die with faces 1 to N, fair or loaded.
 ///
@@ -66,6 +67,9 @@ pub enum DieError {
     /// Every weight was zero.
     #[error("all weights are zero; give at least one face a positive weight")]
     AllWeightsZero,
+    /// This outcome of a [`CustomDie`](crate::CustomDie) had a weight below zero.
+    #[error("the outcome {0} has a negative weight; use 0 for one that never shows")]
+    NegativeOutcome(Value),
     /// The outcomes of a [`CustomDie`](crate::CustomDie) were not all numbers or all texts.
     #[error("a die shows either numbers or texts; give it outcomes of one kind")]
     MixedOutcomes,

@@ -2,19 +2,20 @@
 
 use std::cmp::Ordering;
 
+use crate::base::fault::Result;
 use crate::lang::reading::Pattern;
 
-pub(super) fn read(pattern: Pattern<i64>, dice: &mut [i64]) -> i64 {
+pub(super) fn read(pattern: Pattern<i64>, dice: &mut [i64]) -> Result<i64> {
     dice.sort_unstable();
     let sets = dice.chunk_by(|a, b| a == b).map(|set| set.len() as i64);
-    match pattern {
+    Ok(match pattern {
         Pattern::LargestSet => sets.max().unwrap_or(0),
         Pattern::Sets(size) => sets.filter(|&len| len == size).count() as i64,
         Pattern::LongestRun => {
             let runs = dice.chunk_by(|a, b| a.abs_diff(*b) <= 1);
             runs.map(|run| run[run.len() - 1] - run[0] + 1).max().unwrap_or(0)
         }
-    }
+    })
 }
 
 /// How many pairs `attack` wins outright, when both pools are paired off from the top.

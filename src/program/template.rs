@@ -52,7 +52,8 @@ impl Template {
     }
 
     /// Like [`parse`](Self::parse), but a budget below 1 shrinks the limits on the length of the
-    /// text and on what its `def`s expand to. They then hold for its settings too.
+    /// text and on what its `def`s expand to. They then hold for its settings too. AnyDice's
+    /// language needs no such limit: it is parsed in one pass, and all else counts when it is solved.
     ///
     /// # Errors
     ///

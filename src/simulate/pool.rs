@@ -42,7 +42,7 @@ impl<T: Number> Machine<'_, T> {
             Query::Read(Reading::Sorted(pattern), pool) => {
                 let pattern = pattern.map(&mut constant)?.validated()?;
                 let dice = self.sorted(pool, mask)?;
-                Ok(self.scan(pattern, &dice))
+                self.scan(pattern, &dice, mask)
             }
             Query::Beats(attack, defence) => {
                 let (attack, defence) = (self.sorted(attack, mask)?, self.sorted(defence, mask)?);
@@ -95,20 +95,25 @@ impl<T: Number> Machine<'_, T> {
     }
 
     /// Reads a pattern from dice that go from high to low. Where a play has no die, it has `T::MIN`.
-    fn scan(&self, pattern: Pattern<i64>, dice: &[Column<T>]) -> Column<T> {
+    /// A count of dice fits the lanes. Other arithmetic goes through `binary`, which asks for wider ones.
+    fn scan(
+        &self,
+        pattern: Pattern<i64>,
+        dice: &[Column<T>],
+        mask: &Column<T>,
+    ) -> Outcome<Column<T>> {
         let (columns, zero) = (&self.columns, self.columns.splat(T::ZERO));
         let set_so_far = |inputs: [&Column<T>; 3]| {
             columns.map(inputs, |[die, previous, set]| {
                 T::mask(die != T::MIN) & (set & T::mask(die == previous)).plus(T::ONE)
             })
         };
-        let larger = |a: &Column<T>, b: &Column<T>| columns.map([a, b], |[a, b]| a.max(b));
         let (mut previous, mut streak, mut answer) = (&zero, zero.clone(), zero.clone());
         for die in dice {
             match pattern {
                 Pattern::LargestSet => {
                     streak = set_so_far([die, previous, &streak]);
-                    answer = larger(&answer, &streak);
+                    answer = self.binary(Binary::Max, &answer, &streak, mask)?;
                 }
                 Pattern::Sets(size) => {
                     streak = set_so_far([die, previous, &streak]);
@@ -124,12 +129,12 @@ impl<T: Number> Machine<'_, T> {
                         T::mask(die != T::MIN)
                             & if die == previous { run.max(T::ONE) } else { next }
                     });
-                    answer = larger(&answer, &streak);
+                    answer = self.binary(Binary::Max, &answer, &streak, mask)?;
                 }
             }
             previous = die;
         }
-        answer
+        Ok(answer)
     }
 
     fn each_die(&mut self, pool: &Pool, mask: &Column<T>, take: Take<'_, Self, T>) -> Outcome<()> {

@@ -48,10 +48,7 @@ fn bad_outcomes_are_refused() {
     let mixed = [(Value::from("a"), 1), (Value::from(1), 1)];
     assert_eq!(CustomDie::new(mixed), Err(DieError::MixedOutcomes));
     assert_eq!(CustomDie::new([(1, 0)]), Err(DieError::AllWeightsZero));
-    assert!(matches!(
-        CustomDie::new([(1, 1), (2, -1)]),
-        Err(DieError::NegativeWeight { face: 2, .. })
-    ));
+    assert_eq!(CustomDie::new([(10, 1), (20, -1)]), Err(DieError::NegativeOutcome(20.into())));
 }
 
 #[test]
@@ -80,7 +77,8 @@ fn a_small_budget_limits_parsing() {
     let limits = Limits::new().budget(1e-4);
     let parse = |text: &str| Template::parse_within(text, &limits)?.with(&[]);
     let doublings: String = (1..20).map(|n| format!("def x{n} = x{0} + x{0}; ", n - 1)).collect();
-    for text in [format!("def x0 = d6; {doublings} x19"), "d6 + ".repeat(400) + "1"] {
+    let decks = "def a = 100 of (1..9); def b = pool(a, a, a, a); def c = pool(b, b, b, b); 1";
+    for text in [decks.into(), format!("def x0 = d6; {doublings} x19"), "d6 + ".repeat(400) + "1"] {
         assert_eq!(parse(&text).unwrap_err().kind(), ErrorKind::Limit, "{text}");
     }
     assert!(parse("def twice(x) = x + x; twice(d6)").is_ok());

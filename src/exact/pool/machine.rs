@@ -260,7 +260,7 @@ impl Machine {
             let [answer, memory] = split(registers, reader.register);
             match reader.kind {
                 ReaderKind::Read(Reading::Sorted(pattern), node) => {
-                    read_sorted(pattern, face, flows[node], answer, memory)
+                    read_sorted(pattern, face, flows[node], answer, memory)?
                 }
                 ReaderKind::Read(Reading::Additive(score), node) if flows[node] > 0 => {
                     let score =
@@ -305,14 +305,14 @@ impl Machine {
 }
 
 /// Takes in the number of `dice` that show a face, which may be 0. Each face comes once, in order,
-/// but the order may be up or down. Both registers start at 0.
+/// but the order may be up or down. Both registers start at 0; `fold` allocates them.
 fn read_sorted(
     pattern: Pattern<i64>,
     face: Face<'_>,
     dice: i64,
     answer: &mut i64,
     memory: &mut i64,
-) {
+) -> Result<()> {
     match pattern {
         Pattern::LargestSet => *answer = dice.max(*answer),
         Pattern::Sets(size) => *answer += i64::from(dice == size),
@@ -322,6 +322,7 @@ fn read_sorted(
             *answer = (*memory).max(*answer);
         }
     }
+    Ok(())
 }
 
 fn split<const N: usize>(registers: &mut [i64], first: usize) -> &mut [i64; N] {

@@ -32,7 +32,7 @@ impl Player<'_> {
                             dice.iter().map(|&die| i128::from(score.of(die, texts))).sum();
                         i64::try_from(sum).map_err(|_| overflow())?
                     }
-                    Reading::Sorted(pattern) => sorted::read(pattern, dice),
+                    Reading::Sorted(pattern) => sorted::read(pattern, dice)?,
                 }
             }
             Query::Beats(attack, defence) => {

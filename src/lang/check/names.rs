@@ -122,8 +122,13 @@ impl<'a> Checker<'a> {
     /// Checks a `def`'s body with its parameters bound to `values`.
     fn expand(&mut self, index: usize, values: Vec<Checked>, span: Span) -> Result<Checked> {
         let Definition { parameters, body, ref shared, .. } = self.defs.list[index];
-        if let Some(shared) = shared {
-            return Ok(shared.clone());
+        if let Some(shared) = shared.clone() {
+            // Expressions share their nodes, but a pool is copied, with every range that `of` repeats.
+            if let Checked::Pool(dice) = &shared {
+                self.visited += u64::from(dice.pool.facts().size);
+                self.defs.limit_size(self.visited, span)?;
+            }
+            return Ok(shared);
         }
         let inner = Scope { defs: index, is_def: true, ..Scope::default() };
         let outer = std::mem::replace(&mut self.scope, inner);

@@ -71,6 +71,7 @@ impl<'a> Checker<'a> {
             return Err(Fault::invalid(count.span, message).help("write it as in `4 of (1..13)`"));
         };
         let range = self.range(first, last, inner.span)?;
+        self.visited += copies as u64;
         Ok(Some(range.map(|range| Pool::Union(vec![*range; copies as usize]))))
     }
 
