@@ -174,11 +174,13 @@ impl Rewrite {
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 #[non_exhaustive]
 #[cfg_attr(feature = "page", derive(serde::Serialize, ts_rs::TS))]
+#[cfg_attr(feature = "cli", derive(clap::ValueEnum))]
 pub enum Dialect {
     /// Astragal's own.
     #[default]
     Astragal,
     /// That of anydice.com. Such a program takes no settings, and has only odds. Its outputs are not
     /// known until it has run, so ask a [`Runner`](crate::study::Runner) for their names.
+    #[cfg_attr(feature = "cli", value(name = "anydice", help = "That of anydice.com"))]
     AnyDice,
 }

@@ -3,8 +3,11 @@
 use std::ffi::OsString;
 use std::path::PathBuf;
 
+use crate::Dialect;
+use crate::fairness::Layout;
+use crate::report::{Format, Sort};
 use crate::study::parse_count;
-use clap::{Args, Parser, Subcommand, ValueEnum};
+use clap::{Args, Parser, Subcommand};
 
 const TEMPLATE: &str = "{about}\n\n{before-help}{usage-heading} {usage}\n\n{all-args}{after-help}";
 const PROGRAMS: &str =
@@ -116,15 +119,6 @@ pub struct Shared {
     pub format: Format,
 }
 
-#[derive(Clone, Copy, Default, PartialEq, ValueEnum)]
-pub enum Format {
-    #[default]
-    Table,
-    Json,
-    Csv,
-    Markdown,
-}
-
 #[derive(Args)]
 pub struct Roll {
     /// The program; its words are joined. Without one, a prompt
@@ -161,22 +155,6 @@ pub struct Stats {
     pub view: View,
     #[command(flatten)]
     pub shared: Shared,
-}
-
-#[derive(Clone, Copy, ValueEnum)]
-pub enum Sort {
-    /// The most frequent or likeliest first
-    #[value(alias = "chance")]
-    Count,
-    /// The lowest value first; texts as they are written
-    #[value(alias = "value")]
-    Total,
-}
-
-#[derive(Clone, Copy, PartialEq, ValueEnum)]
-pub enum Dialect {
-    Astragal,
-    Anydice,
 }
 
 #[derive(Args)]
@@ -301,16 +279,6 @@ pub struct Check {
     pub plot: Option<PathBuf>,
     #[command(flatten)]
     pub shared: Shared,
-}
-
-#[derive(Clone, Copy, ValueEnum)]
-pub enum Layout {
-    /// Every value is a roll of one die
-    Rolls,
-    /// Each column is a die
-    Columns,
-    /// Faces with their counts, down or across
-    Tally,
 }
 
 #[derive(Args)]

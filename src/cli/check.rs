@@ -3,10 +3,11 @@
 use crate::fairness::{self, Checker, LogReader, Model};
 use crate::report;
 
-use super::args::{Check, Format, Layout};
+use super::args::Check;
 use super::failure::{Failure, Outcome};
 use super::new_file::NewFile;
 use super::{file, options, programs, progress, terminal};
+use crate::report::Format;
 
 pub fn run(args: &Check) -> Outcome {
     NewFile::probe(args.plot.as_deref(), &[&args.file])?;
@@ -26,11 +27,7 @@ pub fn run(args: &Check) -> Outcome {
         }
     }
     if let Some(layout) = args.layout {
-        reader = reader.layout(match layout {
-            Layout::Rolls => fairness::Layout::Rolls,
-            Layout::Columns => fairness::Layout::Columns,
-            Layout::Tally => fairness::Layout::Tally,
-        });
+        reader = reader.layout(layout);
     }
     let log = reader.read(file::open(&args.file)?)?;
     let reports = Checker::new()

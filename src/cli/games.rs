@@ -4,9 +4,10 @@ use std::io::Write;
 
 use crate::{games, report};
 
-use super::args::{Format, Games};
+use super::args::Games;
 use super::failure::{Failure, Outcome};
 use super::{options, programs, terminal};
+use crate::report::Format;
 
 const WHAT_NEXT: &str = "
 Play one with `astragal roll delta`, solve it with `astragal odds delta`,

@@ -1,23 +1,14 @@
 //! From flags and the terminal to the library's options for a report.
 
-use crate::report::{self, Cumulative, OptionName, Options};
+use crate::report::{self, Cumulative, Format, OptionName, Options};
 use crate::study::Results;
 
-use super::args::{Format, Sort, View};
+use super::args::View;
 use super::{hints, terminal};
 
 pub fn for_format(format: Format) -> Options {
-    let mut options = Options::default();
-    options.format = match format {
-        Format::Table => report::Format::Table,
-        Format::Json => report::Format::Json,
-        Format::Csv => report::Format::Csv,
-        Format::Markdown => report::Format::Markdown,
-    };
-    options.width = terminal::width();
-    options.colour = terminal::has_colour();
-    options.word_hint = hints::word;
-    options
+    let (width, colour) = (terminal::width(), terminal::has_colour());
+    Options { format, width, colour, word_hint: hints::word, ..Options::default() }
 }
 
 pub fn for_view(view: &View, format: Format) -> Options {
@@ -27,10 +18,7 @@ pub fn for_view(view: &View, format: Format) -> Options {
     } else if view.at_most {
         options.cumulative = Some(Cumulative::AtMost);
     }
-    options.sort = view.sort.map(|sort| match sort {
-        Sort::Count => report::Sort::Count,
-        Sort::Total => report::Sort::Value,
-    });
+    options.sort = view.sort;
     options.summary = view.summary;
     options.digits = view.digits;
     // The space that keeps `-d4` from being read as a flag is no part of a title.

@@ -6,9 +6,10 @@ use crate::Value;
 use crate::report::{Options, RoundWriter, visible};
 use crate::strategy::{Position, Strategy};
 
-use super::args::{Format, Play};
+use super::args::Play;
 use super::failure::{Failure, Outcome};
 use super::{answers, options, programs, progress, terminal};
+use crate::report::Format;
 
 pub fn run(args: &Play) -> Outcome {
     if args.program == "-" {

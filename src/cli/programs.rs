@@ -3,11 +3,10 @@
 use std::io::{self, Read};
 use std::path::Path;
 
+use super::failure::{Failure, Outcome};
+use super::{file, terminal};
 use crate::study::{Setting, Study};
 use crate::{Dialect, Template, games};
-
-use super::failure::{Failure, Outcome};
-use super::{args, file, terminal};
 
 /// More than the largest program takes in any encoding.
 const MAX_FILE_BYTES: u64 = 34 << 20;
@@ -18,11 +17,7 @@ pub fn load(arguments: &[String], sets: &[String]) -> Outcome<Study> {
 }
 
 /// Without a dialect, each program has that of its file's extension.
-pub fn load_in(
-    dialect: Option<args::Dialect>,
-    arguments: &[String],
-    sets: &[String],
-) -> Outcome<Study> {
+pub fn load_in(dialect: Option<Dialect>, arguments: &[String], sets: &[String]) -> Outcome<Study> {
     refuse_stray_operators(arguments)?;
     let mut templates = Vec::new();
     for argument in arguments {
@@ -54,23 +49,23 @@ pub fn settings(sets: &[String]) -> Outcome<Vec<Setting>> {
     Ok(settings)
 }
 
-pub fn refuse_anydice(dialect: Option<args::Dialect>) -> Outcome {
-    if dialect != Some(args::Dialect::Anydice) {
+pub fn refuse_anydice(dialect: Option<Dialect>) -> Outcome {
+    if dialect != Some(Dialect::AnyDice) {
         return Ok(());
     }
     Err(Failure::input("an AnyDice program works on whole distributions, so it cannot be rolled")
         .help("for its results, use `astragal odds --dialect anydice`"))
 }
 
-fn read(argument: &str, dialect: Option<args::Dialect>) -> Outcome<Template> {
+fn read(argument: &str, dialect: Option<Dialect>) -> Outcome<Template> {
     let (trimmed, path) = (argument.trim(), Path::new(argument));
     let ends_in = |wanted: &str| {
         !trimmed.contains('#') && path.extension().is_some_and(|it| it.eq_ignore_ascii_case(wanted))
     };
     let dialect = match dialect {
-        Some(args::Dialect::Anydice) => Dialect::AnyDice,
+        Some(dialect) => dialect,
         None if ends_in("anydice") => Dialect::AnyDice,
-        _ => Dialect::Astragal,
+        None => Dialect::Astragal,
     };
     Ok(if let Some(game) = games::find(trimmed) {
         Template::parse_named(trimmed, game.source())?

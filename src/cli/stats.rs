@@ -8,10 +8,11 @@ use crate::report::{self, SeriesWriter};
 use crate::study::{Results, Runner, Study, parse_count};
 use crate::{ErrorKind, Series};
 
-use super::args::{Format, Stats};
+use super::args::Stats;
 use super::failure::{Failure, Outcome};
 use super::new_file::{self, NewFile};
 use super::{answers, options, programs, progress, terminal};
+use crate::report::Format;
 
 const GREETING: &str = "Welcome to the Dice Roll Stats Calculator!";
 const PROMPT: &str = "How many times to roll the dice? (zero to exit) ";

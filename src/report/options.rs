@@ -47,6 +47,7 @@ pub struct Options {
     derive(serde::Deserialize, ts_rs::TS),
     serde(rename_all = "kebab-case")
 )]
+#[cfg_attr(feature = "cli", derive(clap::ValueEnum))]
 pub enum Format {
     /// Aligned columns and bars, for a terminal.
     #[default]
@@ -81,10 +82,13 @@ pub enum Cumulative {
     derive(serde::Deserialize, ts_rs::TS),
     serde(rename_all = "kebab-case")
 )]
+#[cfg_attr(feature = "cli", derive(clap::ValueEnum))]
 pub enum Sort {
     /// The most frequent or likeliest first.
+    #[cfg_attr(feature = "cli", value(alias = "chance"))]
     Count,
     /// The lowest number first, or texts in the order in which they are first written.
+    #[cfg_attr(feature = "cli", value(name = "total", alias = "value"))]
     Value,
 }
 

@@ -6,6 +6,12 @@ use crate::fairness::{Model, Sample};
 /// The shape of a log, for a file that could be read in two ways.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
+#[cfg_attr(feature = "cli", derive(clap::ValueEnum))]
+#[cfg_attr(
+    feature = "page",
+    derive(serde::Deserialize, ts_rs::TS),
+    serde(rename_all = "camelCase")
+)]
 pub enum Layout {
     /// All the values are rolls of one die, in reading order. An index column is still left out.
     Rolls,

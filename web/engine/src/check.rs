@@ -1,10 +1,10 @@
 //! The requests that test a real die.
 
 use astragal::Value;
-use astragal::fairness::{self, Checker, Log, LogReader, Model, Sample};
+use astragal::fairness::{Checker, Log, LogReader, Model, Sample};
 use astragal::report::{self, Options, data};
 
-use crate::messages::{Check, Layout, Reply};
+use crate::messages::{Check, Reply};
 use crate::reply::{Failure, Outcome, Wanted, written};
 
 /// More buttons than this are no way to enter a roll.
@@ -59,8 +59,6 @@ fn reader(check: &Check) -> Outcome<LogReader> {
     }
     Ok(match check.layout {
         None => reader,
-        Some(Layout::Rolls) => reader.layout(fairness::Layout::Rolls),
-        Some(Layout::Columns) => reader.layout(fairness::Layout::Columns),
-        Some(Layout::Tally) => reader.layout(fairness::Layout::Tally),
+        Some(layout) => reader.layout(layout),
     })
 }

@@ -1,5 +1,6 @@
 //! What the page can ask, and what it gets back. Its TypeScript types are generated from these.
 
+use astragal::fairness::Layout;
 use astragal::report::data::{BestPlay, Checked, Interval, Play, Problem, Results, Round};
 use astragal::report::{Format, Options};
 use serde::{Deserialize, Serialize};
@@ -103,14 +104,6 @@ pub struct Check {
     pub skip_invalid: bool,
     /// Give the details of every die.
     pub all: bool,
-}
-
-#[derive(Clone, Copy, Deserialize, TS)]
-#[serde(rename_all = "camelCase")]
-pub enum Layout {
-    Rolls,
-    Columns,
-    Tally,
 }
 
 /// Each job has a reply of its own name, unless it fails.
