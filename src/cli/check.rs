@@ -1,12 +1,11 @@
 //! `astragal check`.
 
-use crate::fairness::{self, Checker, LogReader, Model};
-use crate::report;
-
 use super::args::Check;
 use super::failure::{Failure, Outcome};
 use super::new_file::NewFile;
 use super::{file, options, programs, progress, terminal};
+use crate::fairness::{self, Checker, LogReader, Model};
+use crate::report;
 use crate::report::Format;
 
 pub fn run(args: &Check) -> Outcome {

@@ -2,12 +2,11 @@
 
 use std::io::Write;
 
-use crate::{games, report};
-
 use super::args::Games;
 use super::failure::{Failure, Outcome};
 use super::{options, programs, terminal};
 use crate::report::Format;
+use crate::{games, report};
 
 const WHAT_NEXT: &str = "
 Play one with `astragal roll delta`, solve it with `astragal odds delta`,

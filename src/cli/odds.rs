@@ -1,10 +1,9 @@
 //! `astragal odds`.
 
-use crate::{Detail, report};
-
 use super::failure::Outcome;
 use super::new_file::NewFile;
 use super::{args, options, programs, progress, terminal};
+use crate::{Detail, report};
 
 pub fn run(args: &args::Odds) -> Outcome {
     let (view, shared) = (&args.view, &args.shared);

@@ -1,10 +1,9 @@
 //! From flags and the terminal to the library's options for a report.
 
-use crate::report::{self, Cumulative, Format, OptionName, Options};
-use crate::study::Results;
-
 use super::args::View;
 use super::{hints, terminal};
+use crate::report::{self, Cumulative, Format, OptionName, Options};
+use crate::study::Results;
 
 pub fn for_format(format: Format) -> Options {
     let (width, colour) = (terminal::width(), terminal::has_colour());

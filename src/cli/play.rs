@@ -2,14 +2,13 @@
 
 use std::io::{self, Write};
 
-use crate::Value;
-use crate::report::{Options, RoundWriter, visible};
-use crate::strategy::{Position, Strategy};
-
 use super::args::Play;
 use super::failure::{Failure, Outcome};
 use super::{answers, options, programs, progress, terminal};
+use crate::Value;
 use crate::report::Format;
+use crate::report::{Options, RoundWriter, visible};
+use crate::strategy::{Position, Strategy};
 
 pub fn run(args: &Play) -> Outcome {
     if args.program == "-" {

@@ -2,13 +2,12 @@
 
 use std::io::Write;
 
-use crate::report::RollWriter;
-use crate::study::{Runner, Session, Study};
-
 use super::args::Roll;
 use super::failure::Outcome;
 use super::lines::{Line, Lines};
 use super::{options, programs, progress, terminal};
+use crate::report::RollWriter;
+use crate::study::{Runner, Session, Study};
 
 const HELP: &str = "\
 Type a roll such as 4d6kh3 or d20 + 5, or a bundled game such as delta.

@@ -4,15 +4,14 @@ use std::io::{self, BufWriter, Write};
 use std::ops::ControlFlow;
 use std::path::Path;
 
-use crate::report::{self, SeriesWriter};
-use crate::study::{Results, Runner, Study, parse_count};
-use crate::{ErrorKind, Series};
-
 use super::args::Stats;
 use super::failure::{Failure, Outcome};
 use super::new_file::{self, NewFile};
 use super::{answers, options, programs, progress, terminal};
 use crate::report::Format;
+use crate::report::{self, SeriesWriter};
+use crate::study::{Results, Runner, Study, parse_count};
+use crate::{ErrorKind, Series};
 
 const GREETING: &str = "Welcome to the Dice Roll Stats Calculator!";
 const PROMPT: &str = "How many times to roll the dice? (zero to exit) ";

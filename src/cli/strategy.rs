@@ -1,10 +1,9 @@
 //! `astragal strategy`.
 
-use crate::report;
-
 use super::failure::{Failure, Outcome};
 use super::new_file::NewFile;
 use super::{args, options, programs, progress, terminal};
+use crate::report;
 
 pub fn run(args: &args::Strategy) -> Outcome {
     let (program, shared) = (std::slice::from_ref(&args.program), &args.shared);

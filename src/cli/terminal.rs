@@ -2,9 +2,8 @@
 
 use std::io::{self, BufWriter, IsTerminal, StdoutLock, Write};
 
-use crate::report::visible;
-
 use super::failure::Outcome;
+use crate::report::visible;
 
 /// Writes results to standard output.
 pub fn print(write: impl FnOnce(&mut BufWriter<StdoutLock<'static>>) -> Outcome) -> Outcome {
