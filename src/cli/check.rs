@@ -4,7 +4,7 @@ use super::args::Check;
 use super::failure::{Failure, Outcome};
 use super::new_file::NewFile;
 use super::{file, options, programs, progress, terminal};
-use crate::fairness::{self, Checker, LogReader, Model};
+use crate::fairness::{Checker, LogReader, Model};
 use crate::report;
 use crate::report::Format;
 
