@@ -148,8 +148,9 @@ impl Stream {
             for (faces, tickets) in
                 faces.as_chunks_mut::<8>().0.iter_mut().zip(tickets.as_chunks::<8>().0)
             {
-                for (face, &ticket) in faces.iter_mut().zip(tickets) {
-                    *face = first.plus(T::wrap(heights[ticket as usize % heights.len()].into()));
+                for i in 0..8 {
+                    let height = heights[tickets[i] as usize % heights.len()];
+                    faces[i] = first.plus(T::wrap(height.into()));
                 }
             }
         }
