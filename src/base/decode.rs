@@ -6,8 +6,6 @@ use chardetng::{EncodingDetector, Iso2022JpDetection, Utf8Detection};
 use encoding_rs_io::DecodeReaderBytesBuilder;
 
 const SAMPLE_BYTES: u64 = 1 << 20;
-/// The detector leans towards the encoding of a country's domain; this one's is Windows-1252.
-const WESTERN_DOMAIN: &[u8] = b"de";
 
 /// The text of a file as UTF-8, however it was saved: as UTF-8, as UTF-16 with its mark, or in an
 /// older encoding such as Windows-1252. The first mebibyte decides.
@@ -27,7 +25,7 @@ pub fn decode_text(mut input: impl Read) -> io::Result<impl Read> {
     let mut detector = EncodingDetector::new(Iso2022JpDetection::Deny);
     detector.feed(&start, (start.len() as u64) < SAMPLE_BYTES);
     Ok(DecodeReaderBytesBuilder::new()
-        .encoding(Some(detector.guess(Some(WESTERN_DOMAIN), Utf8Detection::Allow)))
+        .encoding(Some(detector.guess(None, Utf8Detection::Allow)))
         .bom_override(true)
         .build(Cursor::new(start).chain(input)))
 }

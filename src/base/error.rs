@@ -101,6 +101,13 @@ impl Error {
         self
     }
 
+    /// Says which of several files or sheets it is about.
+    #[cfg(feature = "logs")]
+    pub(crate) fn about(mut self, name: &str) -> Self {
+        self.0.message = printable(&format!("{name}: {}", self.0.message));
+        self
+    }
+
     pub(crate) fn with_hint(
         mut self,
         purpose: impl Into<String>,

@@ -62,12 +62,16 @@ pub enum Change {
     Column(Option<String>),
     /// Tell a log's dice apart by this column, or with `None` by one that the user picks.
     By(Option<String>),
-    /// Read every value of a log as a roll of one die.
-    ReadAsRolls,
-    /// Read each column of a log as a die.
-    ReadAsColumns,
-    /// Read each row of a log as a face with its count.
-    ReadAsTally,
+    /// Take the faces of a tally from this column, or with `None` from one that the user picks.
+    Faces(Option<String>),
+    /// Take the size of each row's die from this column.
+    Sides(String),
+    /// Read a log in this layout.
+    Layout(Layout),
+    /// Pass over so many lines at the top of a log.
+    SkipRows(u64),
+    /// Take the first row of a log for its header, or not.
+    Header(bool),
     /// Skip the values of a log that the die cannot show.
     SkipInvalid,
     /// Read this sheet of a workbook, or with `None` one that the user picks.
@@ -117,9 +121,18 @@ impl fmt::Display for Change {
             Self::Column(None) => write!(f, "choose the column of rolls"),
             Self::By(Some(name)) => write!(f, "split the rows by column `{name}`"),
             Self::By(None) => write!(f, "choose the column that names the dice"),
-            Self::ReadAsRolls => write!(f, "read it as a list of rolls"),
-            Self::ReadAsColumns => write!(f, "read it column by column"),
-            Self::ReadAsTally => write!(f, "read it as a tally"),
+            Self::Faces(Some(name)) => write!(f, "take the faces from column `{name}`"),
+            Self::Faces(None) => write!(f, "choose the column of faces"),
+            Self::Sides(name) => write!(f, "take the sizes from column `{name}`"),
+            Self::Layout(Layout::Rolls) => write!(f, "read it as a list of rolls"),
+            Self::Layout(Layout::Columns) => write!(f, "read it column by column"),
+            Self::Layout(Layout::Tally) => write!(f, "read it as a tally"),
+            Self::Layout(Layout::Counts) => write!(f, "read it as counts in order"),
+            Self::Layout(Layout::Digits) => write!(f, "read it digit by digit"),
+            Self::SkipRows(1) => write!(f, "skip the first row"),
+            Self::SkipRows(rows) => write!(f, "skip {rows} rows"),
+            Self::Header(true) => write!(f, "take it for the header"),
+            Self::Header(false) => write!(f, "count the first row"),
             Self::SkipInvalid => write!(f, "skip invalid values"),
             Self::Sheet(Some(name)) => write!(f, "read the sheet `{name}`"),
             Self::Sheet(None) => write!(f, "choose the sheet"),
@@ -183,4 +196,26 @@ pub enum Dialect {
     /// known until it has run, so ask a [`Runner`](crate::study::Runner) for their names.
     #[cfg_attr(feature = "cli", value(name = "anydice", help = "That of anydice.com"))]
     AnyDice,
+}
+
+/// What the numbers of a log are.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+#[cfg_attr(feature = "cli", derive(clap::ValueEnum))]
+#[cfg_attr(
+    feature = "page",
+    derive(serde::Serialize, serde::Deserialize, ts_rs::TS),
+    serde(rename_all = "camelCase")
+)]
+pub enum Layout {
+    /// Rolls of one die, or of one for each label, in reading order.
+    Rolls,
+    /// Rolls, with a die in each column.
+    Columns,
+    /// Counts, with the faces down a column or across the top.
+    Tally,
+    /// Counts of the faces in order, as one list or a row for each die.
+    Counts,
+    /// Rolls that are run together, one to a character.
+    Digits,
 }

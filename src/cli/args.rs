@@ -7,6 +7,7 @@ use crate::Dialect;
 use crate::fairness::Layout;
 use crate::report::{Format, Sort};
 use crate::study::parse_count;
+use clap::builder::BoolishValueParser;
 use clap::{Args, Parser, Subcommand};
 
 const TEMPLATE: &str = "{about}\n\n{before-help}{usage-heading} {usage}\n\n{all-args}{after-help}";
@@ -245,21 +246,37 @@ pub struct Play {
 
 #[derive(Args)]
 pub struct Check {
-    /// A text file, .xlsx or .ods; - for standard input
-    pub file: PathBuf,
+    /// Text files, .xlsx or .ods; - for standard input
+    #[arg(required = true, value_name = "FILE")]
+    pub files: Vec<PathBuf>,
     /// What the die should be, such as d20, 2d6 or 4dF [default: a common die that fits]
     #[arg(long, value_name = "PROGRAM")]
     pub die: Option<String>,
     /// Read this sheet of a workbook, by its name or its number from 1
     #[arg(long, value_name = "NAME")]
     pub sheet: Option<String>,
-    /// Read only this column, by its heading or its number from 1
-    #[arg(long, value_name = "NAME")]
+    /// What is between the cells: a character, `tab` or `space`
+    #[arg(long, value_name = "SIGN", value_parser = separator)]
+    pub separator: Option<char>,
+    /// Pass over so many lines at the top
+    #[arg(long, value_name = "N", default_value_t, hide_default_value = true)]
+    pub skip_rows: u64,
+    /// Whether the first row that is not skipped is a header
+    #[arg(long, value_name = "yes|no", value_parser = BoolishValueParser::new(), hide_possible_values = true)]
+    pub header: Option<bool>,
+    /// Read the rolls or counts of this column: a heading, a number from 1, or a range as in 2..31
+    #[arg(long)]
     pub column: Vec<String>,
     /// The column that says which die each row is of
-    #[arg(long, value_name = "NAME")]
+    #[arg(long, value_name = "COLUMN")]
     pub by: Vec<String>,
-    /// The shape of the file, where it could be read in two ways
+    /// The column with the faces of a tally
+    #[arg(long, value_name = "COLUMN")]
+    pub faces: Option<String>,
+    /// The column with the size of each row's die
+    #[arg(long, value_name = "COLUMN", conflicts_with = "die")]
+    pub sides: Option<String>,
+    /// What the numbers are
     #[arg(long, value_enum)]
     pub layout: Option<Layout>,
     /// Test all the dice of the log as one die
@@ -309,6 +326,14 @@ fn shield_minus(argument: OsString) -> OsString {
             format!(" {text}").into()
         }
         _ => argument,
+    }
+}
+
+fn separator(text: &str) -> Result<char, String> {
+    match text {
+        "tab" | "\\t" => Ok('\t'),
+        "space" => Ok(' '),
+        _ => text.parse().map_err(|_| "give one character, `tab` or `space`".to_owned()),
     }
 }
 

@@ -1,5 +1,7 @@
 //! The library's hints, worded as flags and commands.
 
+use clap::ValueEnum;
+
 use crate::{Change, Dialect, Hint};
 
 pub fn word(hint: &Hint) -> String {
@@ -33,15 +35,17 @@ fn flag(change: &Change) -> Option<String> {
         Change::At { name, value } => format!("--at {}", quoted(&format!("{name}={value}"))),
         Change::AllRows => "--all".to_owned(),
         Change::Die(die) => format!("--die {}", or(die, "DIE")),
-        Change::Column(name) => format!("--column {}", or(name, "NAME")),
-        Change::By(name) => format!("--by {}", or(name, "NAME")),
-        Change::ReadAsRolls => "--layout rolls".to_owned(),
-        Change::ReadAsColumns => "--layout columns".to_owned(),
-        Change::ReadAsTally => "--layout tally".to_owned(),
+        Change::Column(name) => format!("--column {}", or(name, "COLUMN")),
+        Change::By(name) => format!("--by {}", or(name, "COLUMN")),
+        Change::Faces(name) => format!("--faces {}", or(name, "COLUMN")),
+        Change::Sides(name) => format!("--sides {}", quoted(name)),
+        Change::Layout(layout) => format!("--layout {}", layout.to_possible_value()?.get_name()),
+        Change::SkipRows(rows) => format!("--skip-rows {rows}"),
+        Change::Header(has) => format!("--header {}", if *has { "yes" } else { "no" }),
         Change::SkipInvalid => "--skip-invalid".to_owned(),
         Change::Sheet(name) => format!("--sheet {}", or(name, "NAME")),
         Change::Pooled => "--pooled".to_owned(),
-        _ => return None,
+        Change::Simulate | Change::Solve | Change::Dialect(_) => return None,
     })
 }
 

@@ -18,6 +18,10 @@
 
 mod bounds;
 #[cfg(feature = "logs")]
+mod doubt;
+#[cfg(feature = "logs")]
+mod infer;
+#[cfg(feature = "logs")]
 pub(crate) mod log;
 mod model;
 pub(crate) mod order;
@@ -26,9 +30,11 @@ pub(crate) mod report;
 mod sample;
 
 #[cfg(feature = "logs")]
-pub use log::{Layout, Log, LogReader};
+pub use log::{Log, LogReader};
 pub use model::Model;
 pub use order::Warning;
 pub use pearson::Method;
 pub use report::{Checker, FaceReport, Report, Verdict};
 pub use sample::Sample;
+
+pub use crate::base::hint::Layout;

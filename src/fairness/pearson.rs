@@ -26,6 +26,14 @@ pub(super) fn statistic(counts: impl Iterator<Item = u64>, expected: &[f64]) -> 
     counts.zip(expected).map(|(count, expected)| (count as f64 - expected).powi(2) / expected).sum()
 }
 
+/// The p-value by the chi-square distribution, even where there are too few rolls for it.
+#[cfg(feature = "logs")]
+pub(super) fn rough_p_value(counts: &[u64], chances: impl IntoIterator<Item = f64>) -> f64 {
+    let rolls = counts.iter().sum::<u64>() as f64;
+    let expected: Vec<f64> = chances.into_iter().map(|chance| chance * rolls).collect();
+    chi_square_tail(statistic(counts.iter().copied(), &expected), counts.len() - 1)
+}
+
 /// Never 0, however far out it is.
 pub(super) fn chi_square_tail(statistic: f64, degrees: usize) -> f64 {
     if statistic > 0.0 {

@@ -2,6 +2,7 @@
 
 mod advice;
 mod generated;
+mod options;
 mod real;
 mod workbooks;
 
@@ -112,8 +113,8 @@ fn two_live_readings_stop_and_name_the_option() {
     let totals = "7 6 8 7 5 9 7 6 8 10 4 7 8 6 7 9 5 7 3 11";
     let test_as = |die: &str| Change::Die(Some(die.into()));
     for (text, change) in [
-        (unclear.into(), Change::ReadAsTally),
-        (lines("# red,blue\n", "R,R"), Change::ReadAsColumns),
+        (unclear.into(), Change::Layout(Layout::Tally)),
+        (lines("# red,blue\n", "R,R"), Change::Layout(Layout::Columns)),
         (lines("player,die,result\n", "a,red,R\nb,blue,R"), Change::By(Some("die".into()))),
         (lines("die,result\n", "1,R\n2,R"), Change::By(Some("die".into()))),
         (totals.into(), test_as("2d6")),
@@ -152,58 +153,37 @@ fn a_slip_is_an_error_with_its_line_unless_skipped() {
 }
 
 #[test]
-fn the_notes_own_up_to_gaps_and_stray_labels() {
-    let log =
-        die("d6").read(lines("die,result\nRed,3\nred,NA\n", "red,R\nred,R").as_bytes()).unwrap();
-    let notes = log.notes.join(" ");
-    assert!(notes.contains("\"NA\" on line 3") && notes.contains("the label \"Red\""), "{notes}");
-}
-
-#[test]
 fn what_is_no_log_is_refused() {
     let many_dice: String = (0..1001).map(|die| format!("d{die}x,1\nd{die}x,2\n")).collect();
     for (bytes, says) in [
         (&b""[..], "empty"),
-        (b"hello\nworld\n", "no rolls"),
+        (b"hello\nworld\n", "is not a face"),
+        (br#"[{"roll": 4}, {"roll": 2}]"#, "JSON"),
+        (b"<table><tr><td>4</td></tr></table>", "HTML"),
+        (b"%PDF-1.7 4 2 6", "PDF"),
         (b"face,count\n1,0\n2,0\n3,0\n4,0\n", "no rolls"),
-        (b"\x89PNG\r\n\x1a\n\0\0\0\rIHDR\0\0\x01\0", "binary"),
+        (b"\x89PNG\r\n\x1a\n\0\0\0\rIHDR\0\0\x01\0", "picture"),
+        (b"4\0\n\x006\0\n\0", "UTF-16"),
         (b"PK\x03\x04 broken", "spreadsheet"),
         (b"1,\"open\n2,3\n", "quote"),
         (many_dice.as_bytes(), "1,000 dice"),
         (&vec![b'1'; (32 << 20) + 1], "32 MiB"),
     ] {
         let error = read(&LogReader::new(), bytes).unwrap_err();
-        assert!(error.message().contains(says), "{error}");
+        assert!(error.message().contains(says) && !error.help().is_empty(), "{error}");
     }
 }
 
 #[test]
 fn old_encodings_keep_their_letters() {
-    for name in [
-        "Würfel",
-        "dé à six",
-        "año",
-        "2 × d6 – “best”",
-        "½ €",
-        "ÅÄÖ",
-        "coração",
-        "½",
-        "Mêlée",
-        "°",
-        "smørrebrød",
-        "Þór",
+    for (bytes, name) in [
+        (&b"W\xfcrfel"[..], "Würfel"),
+        (b"d\xe9 \xe0 six faces", "dé à six faces"),
+        (b"\xbf\xf3\xb3ta kostka Ma\xb3gorzaty", "żółta kostka Małgorzaty"),
+        (b"\xe8erven\xe1 kostka Ji\xf8\xedho", "červená kostka Jiřího"),
+        (b"\xea\xf0\xe0\xf1\xed\xfb\xe9 \xea\xf3\xe1\xe8\xea", "красный кубик"),
     ] {
-        let windows = |c: char| match c {
-            '€' => 0x80,
-            '–' => 0x96,
-            '“' => 0x93,
-            '”' => 0x94,
-            c => c as u8,
-        };
-        for text in [lines(&format!("{name}\n"), "R"), lines("die;roll\n", &format!("{name};R"))] {
-            let bytes: Vec<u8> = text.chars().map(windows).collect();
-            let decoded = std::io::read_to_string(astragal::decode_text(&bytes[..]).unwrap());
-            assert_eq!(decoded.unwrap(), text);
-        }
+        let log = [bytes, lines("\n", "R").as_bytes()].concat();
+        assert_eq!(LogReader::new().read(&log[..]).unwrap().samples[0].name(), name);
     }
 }

@@ -1,5 +1,7 @@
 //! What one cell says.
 
+use unicode_normalization::UnicodeNormalization;
+
 /// What a workbook has in place of a formula that was never calculated.
 pub const FORMULA: &str = "=formula";
 
@@ -8,7 +10,9 @@ pub fn bare(cell: &str) -> &str {
     // DOS ends a file with Ctrl-Z, and joined files have a byte-order mark inside.
     let cell = cell.trim_matches(|c: char| c.is_whitespace() || c == '\u{1a}' || c == '\u{feff}');
     let inside = cell.trim_matches(['[', ']', ' ']);
-    if inside.is_empty() || whole_number(inside).is_some() {
+    // R starts each line of a vector with its position, as `[21]`.
+    let is_position = cell.starts_with('[') && cell.ends_with(']');
+    if inside.is_empty() || !is_position && whole_number(inside).is_some() {
         return inside;
     }
     // `csv` leaves the quotes that come after a space.
@@ -64,20 +68,30 @@ pub fn is_formula(cell: &str) -> bool {
     cell.strip_prefix('=').is_some_and(|rest| rest.starts_with(char::is_alphanumeric))
 }
 
-/// `1-Jan-21` and `Jan 5, 2021` are dates, and `Seat 101` is not.
-pub fn is_date(cell: &str) -> bool {
+/// Whether a cell could name a die or a person. `Seat 101` could, and `Jan 5, 2021` not.
+pub fn is_name(cell: &str) -> bool {
     let numbers = cell.split(|c: char| !c.is_ascii_digit()).filter(|part| !part.is_empty());
     let digits = cell.bytes().filter(u8::is_ascii_digit).count();
-    digits >= 3 && numbers.count() >= 2 && cell.contains(['-', '/', ':', '.', ' '])
+    let is_date = digits >= 3 && numbers.count() >= 2 && !cell.contains(['d', 'D']);
+    !is_date && cell.contains(|c: char| c.is_alphabetic() || c == '#' || !c.is_ascii())
 }
 
 pub fn is_digits(cell: &str) -> bool {
     !cell.is_empty() && cell.bytes().all(|byte| byte.is_ascii_digit())
 }
 
-/// The parts of a cell such as `4 1 6` or `4, 1, 6`. `3,5` is one part: it may be a decimal.
-pub fn words(cell: &str) -> impl Iterator<Item = &str> {
-    let is_decimal = cell.split_once(',').is_some_and(|(a, b)| is_digits(a) && is_digits(b));
-    let is_separator = move |c: char| !is_decimal && (c.is_whitespace() || c == ',' || c == ';');
-    cell.split(is_separator).map(bare).filter(|word| !word.is_empty())
+/// `3,5` may be a decimal, or a list of two rolls.
+pub fn is_decimal(cell: &str) -> bool {
+    cell.split_once(',').is_some_and(|(whole, part)| is_digits(whole) && is_digits(part))
+}
+
+/// The parts of a cell such as `4 1 6` or `[4, 1, 6]`.
+pub fn parts(cell: &str) -> impl Iterator<Item = &str> {
+    let is_separator = |c: char| c.is_whitespace() || c == ',' || c == ';';
+    cell.trim_matches(['[', ']']).split(is_separator).filter(|part| !part.is_empty())
+}
+
+/// What is the same for names that differ only in case, spaces or Unicode form.
+pub fn folded(name: &str) -> String {
+    name.nfkc().filter(|c| !c.is_whitespace()).flat_map(char::to_lowercase).collect()
 }

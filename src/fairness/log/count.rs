@@ -1,286 +1,342 @@
-//! Follows a plan through the rows, and counts the rolls of each die.
+//! Follows a reading through the rows, and counts the rolls of each die. It guesses nothing.
 
-use super::cell::{self, is_digits, is_formula, is_missing, whole_number};
-use super::die::Die;
-use super::doubt::{Doubt, Result, invalid, listed, quoted};
-use super::headings::{self, SUMS, face_in};
+use super::cell::{count, is_decimal, is_digits, is_formula, is_missing, parts, whole_number};
+use super::column::Kind;
+use super::faces::Faces;
+use super::headings::{self, SUMS};
 use super::ledger::Ledger;
-use super::plan::{Cut, Dice, Plan, Role};
-use super::reader::{Log, LogReader};
-use super::roster::{Roster, misspelt_labels};
-use super::row::Row;
-use super::slips::cannot_show;
-use super::table::{Column, Kind, Table, no_rolls};
-use super::{column, guess};
-use crate::base::hint::{Change, Hint};
+use super::reading::{Dice, Reading, Role};
+use super::roster::Roster;
+use super::row::{Row, Rows};
+use super::samples::{self, Counts};
+use super::table::RowKind;
+use super::tally::face_above;
+use crate::base::hint::{Change, Layout};
+use crate::fairness::Sample;
+use crate::fairness::doubt::{Doubt, Result, quoted, test_as};
+use crate::fairness::infer::rivals::COMMON_DICE;
 
 const MAX_COUNT: u64 = 10_000_000_000_000;
 
-pub struct Counted {
-    pub log: Log,
-    /// The values that were skipped as invalid, and how many of them are numbers.
-    pub skipped: u64,
-    pub skipped_numbers: u64,
+/// Counts the head, and then the rest.
+pub fn run(reading: &Reading<'_>, rest: &mut dyn Rows) -> Result<Counts> {
+    let mut counter = Counter::new(reading);
+    for row in &reading.table.head.rows {
+        counter.take(row)?;
+    }
+    let mut row = Row::default();
+    while rest.read(&mut row)? {
+        counter.take(&row)?;
+    }
+    counter.finish()
 }
 
-pub struct Counter<'a> {
-    options: &'a LogReader,
-    table: &'a Table<'a>,
-    plan: &'a Plan,
+/// The dice that a reading finds in the head.
+pub fn trial(reading: &Reading<'_>) -> Result<Vec<Sample>> {
+    let counts = run(reading, &mut Vec::new().into_iter())?;
+    let options = reading.table.options.clone().pooled(false);
+    Ok(samples::finish(counts, &options)?.samples)
+}
+
+struct Counter<'a> {
+    reading: &'a Reading<'a>,
+    faces: &'a Faces<'a>,
     roster: Roster<'a>,
-    face_column: Option<usize>,
-    is_tally: bool,
-    /// For each column of a tally, the sum of its counts in all and since the last total.
-    sums: Vec<[u64; 2]>,
     ledger: Ledger,
-    skipped_numbers: u64,
+    /// A cell such as `3,5` is two rolls.
+    has_lists: bool,
+    row_numbers: Option<usize>,
+    face_column: Option<usize>,
+    count_columns: Vec<usize>,
+    /// For each column of counts, their sum in all and since the last total.
+    sums: Vec<[u64; 2]>,
+    count_rows: usize,
+    /// How many counts in order the die at hand has had, and how many the first had.
+    listed: usize,
+    first_listed: Option<usize>,
 }
 
 impl<'a> Counter<'a> {
-    pub fn new(options: &'a LogReader, table: &'a Table<'a>, plan: &'a Plan) -> Self {
+    fn new(reading: &'a Reading<'a>) -> Self {
+        let table = reading.table;
+        let is_chosen = !table.options.columns.is_empty();
+        let values = reading.with(reading.values());
         Self {
-            options,
-            table,
-            plan,
-            roster: Roster::new(table, plan),
-            face_column: plan.roles.iter().position(|&role| role == Role::Face),
-            is_tally: plan.roles.contains(&Role::Counts),
-            sums: vec![[0; 2]; table.width],
+            reading,
+            faces: &table.faces,
+            roster: Roster::new(reading),
             ledger: Ledger::default(),
-            skipped_numbers: 0,
+            has_lists: values
+                .iter()
+                .any(|it| it.has_lists(table) || is_chosen && it.share(is_decimal) > 0.5),
+            row_numbers: reading.open(&[Kind::RowNumbers]).first().map(|it| it.index),
+            face_column: reading.with(Role::Faces).first().map(|it| it.index),
+            count_columns: reading.with(Role::Counts).iter().map(|it| it.index).collect(),
+            sums: vec![[0; 2]; reading.roles.len()],
+            count_rows: 0,
+            listed: 0,
+            first_listed: None,
         }
     }
 
-    pub fn take(&mut self, row: &Row) -> Result<()> {
-        let kind = self.table.kind(row);
-        if row.has_comment || kind == Kind::Comment {
+    fn take(&mut self, row: &Row) -> Result<()> {
+        let table = self.reading.table;
+        let kind = table.kind(row);
+        if row.has_comment || kind == RowKind::Comment {
             self.ledger.comments.add(|| format!("line {}", row.line));
         }
-        let aligned = self.table.aligned(row);
-        let row = aligned.as_ref().unwrap_or(row);
+        let (row, is_tally) = (&*table.aligned(row), !self.count_columns.is_empty());
         match kind {
-            Kind::Blank | Kind::Header | Kind::Comment => {}
-            Kind::Title => self.ledger.titles.add_row(row),
-            Kind::Summary | Kind::Data if self.is_total_of_tally(row, kind) => {
-                self.check_total(row)?
+            RowKind::Nothing | RowKind::Comment => {}
+            RowKind::Title => self.ledger.titles.add_row(row),
+            RowKind::Summary if is_tally && headings::has(row.first(), SUMS) => {
+                self.take_total(row)?
             }
-            Kind::Summary | Kind::RepeatedHeader => self.ledger.summaries.add_row(row),
-            Kind::Data if self.is_footer(row) => self.ledger.summaries.add_row(row),
-            // The 2 of `Session 2` is no roll, so such a line is one bad value.
-            Kind::Data if self.is_line_of_words(row) => {
-                self.refuse_or_skip(row.line, 0, &row.text())?
-            }
-            Kind::Data => self.take_data(row)?,
+            RowKind::Summary | RowKind::RepeatedHeader => self.ledger.summaries.add_row(row),
+            RowKind::Data if is_tally && self.is_bare_total(row) => self.take_total(row)?,
+            RowKind::Data if is_tally => self.take_counts(row)?,
+            RowKind::Data if self.is_line_of_words(row) => self.refuse_or_skip(row, &row.text())?,
+            RowKind::Data => self.take_rolls(row)?,
         }
         Ok(())
     }
 
-    /// A row with a word in place of its number, such as `Mode,7`.
-    fn is_footer(&self, row: &Row) -> bool {
-        let first = row.cell(0);
-        self.plan.role(0) == Role::Index
-            && first.starts_with(char::is_alphabetic)
-            && !is_missing(first)
-    }
-
+    /// Neither the 2 of `Session 2` in a list is a roll, nor the 7 of `Best,7` among numbered rows.
     fn is_line_of_words(&self, row: &Row) -> bool {
-        let starts_with_word = || {
-            let first = row.cell(0);
-            first.chars().filter(|c| c.is_alphabetic()).count() > 1
-                && !is_missing(first)
-                && !self.table.faces.holds_values(first)
-        };
-        row.starts.len() > 1 && self.plan.role(0) == Role::Rolls && starts_with_word()
+        let is_in_list = row.starts.len() > 1 && self.reading.role(0) == Role::Rolls;
+        let Some(column) = self.row_numbers.or(is_in_list.then_some(0)) else { return false };
+        let cell = row.cell(column);
+        let is_word = cell.chars().take(2).filter(|c| c.is_alphabetic()).count() == 2;
+        is_word && row.cells_before == 0 && !is_missing(cell) && !self.faces.is_data(cell)
     }
 
-    fn take_data(&mut self, row: &Row) -> Result<()> {
+    fn take_rolls(&mut self, row: &Row) -> Result<()> {
         if row.cells_before == 0 {
-            self.roster.read_label(row);
+            self.roster.start_row(row);
         }
-        let line = row.line;
         for (cell, column) in row.cells.iter().zip(row.cells_before..) {
-            match self.plan.role(column) {
-                Role::Rolls => self.take_rolls(line, column, cell)?,
-                _ if cell.is_empty() => {}
-                Role::Counts => self.take_count(row, column)?,
-                Role::Label | Role::Face => {}
-                Role::LeftOut(reason) => {
-                    self.ledger.columns.entry(column).or_insert(reason);
+            match self.reading.role(column) {
+                Role::Rolls => self.take_cell(row, column, cell)?,
+                Role::Unseen if !self.faces.is_value(cell) => {}
+                Role::Unseen
+                    if self
+                        .reading
+                        .columns
+                        .get(column)
+                        .is_some_and(|it| !it.heading.is_empty()) =>
+                {
+                    self.take_cell(row, column, cell)?;
                 }
-                Role::Index => {
-                    self.ledger.columns.entry(column).or_insert("an index");
+                Role::Unseen => {
+                    let (line, cell) = (row.line, quoted(cell));
+                    return Err(Doubt::unclear(format!(
+                        "line {line}: {cell} is outside the table"
+                    )));
                 }
-                Role::Open => self.take_unforeseen(line, column, cell)?,
+                _ => {}
             }
         }
         Ok(())
-    }
-
-    /// A cell in a column that was empty in the head.
-    fn take_unforeseen(&mut self, line: u64, column: usize, cell: &str) -> Result<()> {
-        if self.is_tally || !self.table.faces.is_value(cell) {
-            self.ledger.columns.entry(column).or_insert("not rolls");
-            return Ok(());
-        }
-        if !self.table.column(column).heading().is_empty() {
-            return self.take_rolls(line, column, cell);
-        }
-        let (cell, number) = (quoted(cell), column + 1);
-        Err(Doubt::unclear(format!("line {line}: {cell} is in column {number}, outside the table"))
-            .or("if it is no roll", column::choose(&self.plan.with(Role::Rolls, self.table))))
     }
 
     #[inline]
-    fn take_rolls(&mut self, line: u64, column: usize, cell: &str) -> Result<()> {
-        let faces = self.table.faces;
-        if let Some(place) = faces.place(cell) {
-            self.roster.die_at(line, column)?.add_roll(place, line);
-            self.ledger.has_zeros |= faces.zero == Some(place) && whole_number(cell) == Some(0);
-            return Ok(());
-        }
-        if is_missing(cell) {
-            if !cell.is_empty() {
-                self.ledger.missing.add_cell(line, cell);
+    fn take_cell(&mut self, row: &Row, column: usize, cell: &str) -> Result<()> {
+        if self.reading.layout == Layout::Digits && !is_missing(cell) && !is_formula(cell) {
+            for part in parts(cell) {
+                for c in part.trim_end_matches(".0").trim_end_matches('.').chars() {
+                    self.take_roll(row, column, c.encode_utf8(&mut [0; 4]))?;
+                }
             }
             return Ok(());
         }
-        let is_several =
-            cell.chars().nth(1).is_some() && faces.holds_values(cell) && !is_formula(cell);
-        match self.plan.cut {
-            Cut::IntoCharacters if is_several => {
-                for c in cell.chars().filter(|c| !c.is_whitespace() && !",;".contains(*c)) {
-                    self.take_rolls(line, column, c.encode_utf8(&mut [0; 4]))?;
-                }
-            }
-            Cut::IntoWords if is_several && cell::words(cell).next() != Some(cell) => {
-                for word in cell::words(cell) {
-                    self.take_rolls(line, column, word)?;
-                }
-            }
-            _ => self.refuse_or_skip(line, column, cell)?,
+        if let Some(place) = self.faces.place(cell) {
+            return self.add_roll(row, column, place, cell);
+        }
+        let is_list = self.faces.is_list(cell) && (self.has_lists || !is_decimal(cell));
+        if !is_list {
+            return self.take_roll(row, column, cell);
+        }
+        parts(cell).try_for_each(|part| self.take_roll(row, column, part))
+    }
+
+    fn take_roll(&mut self, row: &Row, column: usize, cell: &str) -> Result<()> {
+        match self.faces.place(cell) {
+            Some(place) => self.add_roll(row, column, place, cell)?,
+            None if cell.is_empty() => {}
+            None if is_missing(cell) => self.ledger.missing.add_cell(row.line, cell),
+            None => self.refuse_or_skip(row, cell)?,
         }
         Ok(())
     }
 
-    fn take_count(&mut self, row: &Row, column: usize) -> Result<()> {
-        let (line, cell) = (row.line, row.cell(column));
-        let face = match self.face_column {
-            Some(faces) => row.cell(faces),
-            None => self.table.column(column).heading(),
-        };
-        if is_missing(cell) {
-            self.ledger.missing.add_cell(line, cell);
-            return Ok(());
+    #[inline]
+    fn add_roll(&mut self, row: &Row, column: usize, place: usize, cell: &str) -> Result<()> {
+        let die = self.roster.die_at(row, column)?;
+        match die.sides {
+            None => die.add_roll(place, row.line),
+            Some(sides @ (10 | 100)) if place == 0 => die.add_roll(sides, row.line),
+            Some(sides) if (1..=sides).contains(&place) => die.add_roll(place, row.line),
+            Some(_) => self.refuse_or_skip(row, cell)?,
         }
-        let Some(count) = cell::count(cell).filter(|&count| count <= MAX_COUNT) else {
-            if is_formula(cell) {
-                return Err(cannot_show(self.table, self.plan, line, column, cell));
-            }
-            let error = invalid(format!("line {line}: {} is not a count", quoted(cell)));
-            return Err(error.with_help("a count is a whole number from 0 to 1e13").into());
-        };
-        self.sums[column] = self.sums[column].map(|sum| sum.saturating_add(count));
-        let Some(place) = self.table.faces.counted(face) else {
-            // A template may list more faces than the die has.
-            if count == 0 {
-                self.ledger.missing.add_row(row);
-                return Ok(());
-            }
-            return self.refuse_or_skip(line, column, face);
-        };
-        self.roster.die_at(line, column)?.add_count(place, count, line);
         Ok(())
     }
 
-    /// A total has a word for it, or it is the last row and has no face or adds up the others.
-    fn is_total_of_tally(&self, row: &Row, kind: Kind) -> bool {
-        if !self.is_tally {
-            return false;
+    fn take_counts(&mut self, row: &Row) -> Result<()> {
+        self.roster.start_row(row);
+        let is_table = self.reading.table.header.is_some() && self.count_columns.len() > 1;
+        for index in 0..self.count_columns.len() {
+            let column = self.count_columns[index];
+            let cell = row.cell(column);
+            if self.reading.layout == Layout::Tally {
+                self.take_count(row, column, cell)?;
+            } else if count(cell).is_some() || cell.is_empty() && is_table {
+                self.take_count(row, column, cell)?;
+            } else {
+                parts(cell).try_for_each(|part| self.take_count(row, column, part))?;
+            }
         }
-        if kind == Kind::Summary {
-            return row.filled().next().is_some_and(|(_, word)| headings::has(word, SUMS));
+        self.count_rows += 1;
+        let is_one_list =
+            self.reading.dice == Dice::Together && !self.reading.roles.contains(&Role::Label);
+        if self.reading.layout == Layout::Counts && !is_one_list {
+            self.end_list(row.line)?;
         }
-        let is_last = self.table.body.last().is_some_and(|last| last.line == row.line);
-        let lacks_face = |column| !self.table.faces.is_value(face_in(row.cell(column)));
-        let is_lone = row.filled().count() == 1 && self.table.faces.place(row.cell(0)).is_none();
-        let adds_up =
-            |it: &Column<'_>| cell::count(row.cell(it.index)) == Some(self.sums[it.index][0]);
-        match self.face_column {
-            Some(column) => is_last && (is_lone || lacks_face(column)),
+        Ok(())
+    }
+
+    fn take_count(&mut self, row: &Row, column: usize, cell: &str) -> Result<()> {
+        let line = row.line;
+        let number = if cell.is_empty() { Some(0) } else { count(cell) };
+        let Some(number) = number.filter(|&number| number <= MAX_COUNT) else {
+            refuse_formula(line, cell)?;
+            return Err(Doubt::invalid(format!("line {line}: {} is not a count", quoted(cell)))
+                .help("write a whole number from 0 to 1e13 there"));
+        };
+        self.sums[column] = self.sums[column].map(|sum| sum.saturating_add(number));
+        let heading = &self.reading.columns[column];
+        let (face, place) = match self.face_column {
+            Some(faces) => (row.cell(faces), self.faces.counted(row.cell(faces))),
+            None if self.reading.layout == Layout::Tally => {
+                (heading.heading, face_above(heading, self.reading.table))
+            }
             None => {
-                is_last
-                    && self.table.body.len() > 2
-                    && self.plan.with(Role::Counts, self.table).iter().all(adds_up)
+                self.listed += 1;
+                let place = self.listed - usize::from(self.faces.model.is_some());
+                ("", Some(place.min(self.faces.len() - 1)))
             }
+        };
+        match place {
+            Some(place) => self.roster.die_at(row, column)?.add_count(place, number, line),
+            // A template may list more faces than the die has.
+            None if number == 0 => self.ledger.missing.add_row(row),
+            None => self.refuse_or_skip(row, face)?,
         }
+        Ok(())
     }
 
-    fn check_total(&mut self, row: &Row) -> Result<()> {
-        for column in self.plan.with(Role::Counts, self.table) {
-            let sums = self.sums[column.index];
-            let cell = if row.cells.len() == 1 { row.cell(0) } else { row.cell(column.index) };
-            let stated = cell::count(cell);
-            if sums[0] > 0 && stated.is_some_and(|stated| !sums.contains(&stated)) {
-                if self.options.skip_invalid {
-                    self.ledger.skipped.add_row(row);
-                    return Ok(());
-                }
-                let (line, sum) = (row.line, sums[0]);
-                let message =
-                    format!("line {line}: this is no face, nor the total above it, which is {sum}");
-                return Err(Doubt::from(invalid(message))
-                    .help("correct the counts, or remove the line")
-                    .or("if the line can be left out", [Change::SkipInvalid]));
+    /// Counts in order must be as many as the die has faces.
+    fn end_list(&mut self, line: u64) -> Result<()> {
+        let listed = std::mem::take(&mut self.listed);
+        let first = *self.first_listed.get_or_insert(listed);
+        let message = match self.faces.model {
+            Some(model) if listed != self.faces.len() => {
+                format!("{} has {} faces", model.name(), self.faces.len())
             }
-            self.sums[column.index][1] = 0;
+            None if listed != first => format!("the first die has {first}"),
+            None if !COMMON_DICE.contains(&listed) => "no common die has so many faces".to_owned(),
+            _ => return Ok(()),
+        };
+        let mut doubt =
+            Doubt::invalid(format!("line {line}: there are {listed} counts, but {message}"));
+        for die in [&format!("d{listed}"), "2d6", "3d6"] {
+            doubt = doubt.or(format!("if {die} was rolled"), [test_as(die)]);
+        }
+        Err(doubt
+            .help("give a count for each face, with 0 for one that never came up")
+            .or("to say what was rolled", [Change::Die(None)]))
+    }
+
+    /// Whether a row that names no face adds up the rows above it.
+    fn is_bare_total(&self, row: &Row) -> bool {
+        let is_lone = row.filled().count() == 1 && self.face_column.is_some();
+        let has_face =
+            self.face_column.is_some_and(|it| self.faces.counted(row.cell(it)).is_some());
+        let is_list = self.face_column.is_none() && self.count_columns.len() == 1;
+        let is_sum = |&column: &usize| {
+            count(if is_lone { row.first() } else { row.cell(column) })
+                == Some(self.sums[column][0])
+        };
+        self.count_rows > 1
+            && (is_lone || !has_face)
+            && !is_list
+            && self.count_columns.iter().all(is_sum)
+    }
+
+    fn take_total(&mut self, row: &Row) -> Result<()> {
+        for &column in &self.count_columns {
+            let [in_all, since_last] = self.sums[column];
+            let is_wrong =
+                count(row.cell(column)).is_some_and(|it| it != in_all && it != since_last);
+            if is_wrong && in_all > 0 && !self.reading.table.options.skip_invalid {
+                return Err(Doubt::invalid(format!(
+                    "line {}: the counts above add up to {in_all}, and not to this total",
+                    row.line
+                ))
+                .help("correct the counts or the total")
+                .or("if the total can be left out", [Change::SkipInvalid]));
+            }
+            self.sums[column][1] = 0;
         }
         self.ledger.summaries.add_row(row);
         Ok(())
     }
 
-    fn refuse_or_skip(&mut self, line: u64, column: usize, cell: &str) -> Result<()> {
-        // Without a die, a negative number is no slip but a sign of other dice.
-        let number = whole_number(cell);
-        let is_other_die =
-            self.table.faces.model.is_none() && number.is_some_and(|number| number < 0);
-        if !self.options.skip_invalid || is_other_die {
-            return Err(cannot_show(self.table, self.plan, line, column, cell));
+    #[cold]
+    fn refuse_or_skip(&mut self, row: &Row, cell: &str) -> Result<()> {
+        let (line, table) = (row.line, self.reading.table);
+        if table.options.skip_invalid {
+            self.ledger.skipped.add_cell(line, cell);
+            return Ok(());
         }
-        self.ledger.skipped.add_cell(line, cell);
-        self.skipped_numbers += u64::from(number.is_some() || is_digits(cell));
-        Ok(())
+        refuse_formula(line, cell)?;
+        let what = match self.faces.model {
+            Some(model) => format!("a value that {} can show", model.name()),
+            None if table.options.sides.is_some() => "a face of its die".to_owned(),
+            None => "a face of any common die".to_owned(),
+        };
+        let mut doubt = Doubt::invalid(format!("line {line}: {} is not {what}", quoted(cell)))
+            .help("correct it if it is a slip, and check the die if it is not");
+        if line == table.first_line && whole_number(cell).is_none() {
+            doubt = doubt.or("if that line is a title", [Change::SkipRows(line)]);
+        }
+        if line == table.first_line && is_digits(cell) {
+            doubt = doubt.or("if each digit is a roll", [Change::Layout(Layout::Digits)]);
+        }
+        Err(doubt
+            .or("if such values are no rolls", [Change::SkipInvalid])
+            .or("if another die was rolled", [Change::Die(None)]))
     }
 
-    pub fn finish(mut self) -> Result<Counted> {
-        let (mut dice, empty): (Vec<Die>, Vec<Die>) =
-            self.roster.dice.drain(..).partition(|die| die.rolls() > 0);
-        if dice.is_empty() {
-            return Err(no_rolls());
+    fn finish(mut self) -> Result<Counts> {
+        if self.listed > 0 {
+            self.end_list(self.reading.table.first_line)?;
         }
-        // Ragged columns may start late, and labels keep the order in which they came.
-        dice.sort_by_key(|die| die.place);
-        let skipped = self.ledger.skipped.len();
-        let mut log = Log {
-            samples: Vec::new(),
-            notes: self.plan.notes.clone(),
-            hints: self.plan.hints.clone(),
-        };
-        log.notes.extend(self.ledger.notes(self.table));
-        if !empty.is_empty() {
-            log.notes.push(format!(
-                "Without any rolls: {}.",
-                listed(empty.iter().map(|die| quoted(&die.name)))
-            ));
+        let skipped = self.ledger.skipped.count;
+        let notes = self.reading.left_out().into_iter().chain(self.ledger.notes()).collect();
+        let dice = self.roster.into_dice();
+        if dice.iter().all(|die| die.rolls() == 0) {
+            return Err(Doubt::invalid("the log holds no rolls")
+                .help("write them in it, such as one to a line")
+                .or("if the faces are not numbers", [Change::Die(None)]));
         }
-        if self.roster.has_labels() {
-            log.notes.extend(misspelt_labels(&dice));
-        }
-        let has_columns = self.plan.dice == Dice::ByColumn && !self.roster.has_labels();
-        guess::add_samples(&mut log, dice, self.options, has_columns.then_some(self.table))?;
-        let is_one_kind = log.samples.iter().all(|it| it.model() == log.samples[0].model());
-        if log.samples.len() > 1 && is_one_kind {
-            log.hints.push(Hint::new("to test all the dice as one", [Change::Pooled]));
-        }
-        Ok(Counted { log, skipped, skipped_numbers: self.skipped_numbers })
+        Ok(Counts { dice, reading: format!("as {}", self.reading.describe()), notes, skipped })
     }
+}
+
+fn refuse_formula(line: u64, cell: &str) -> Result<()> {
+    if is_formula(cell) {
+        return Err(Doubt::invalid(format!("line {line}: a formula has no value"))
+            .help("open the file in a spreadsheet program, and save it again"));
+    }
+    Ok(())
 }

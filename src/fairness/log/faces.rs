@@ -2,27 +2,20 @@
 
 use rustc_hash::FxHashMap;
 
-use super::cell::{count, is_digits, is_formula, is_missing, whole_number, words};
+use super::cell::{count, folded, is_digits, is_formula, is_missing, parts, whole_number};
 use super::headings::face_in;
 use crate::base::csv_guard;
 use crate::base::value::Value;
+use crate::fairness::infer::rivals::LARGEST_GUESSED;
 use crate::fairness::model::Model;
 
-pub const COMMON_DICE: [usize; 7] = [4, 6, 8, 10, 12, 20, 100];
-/// Without a model, values from 0 to this are kept, and the die is chosen afterwards.
-pub const LARGEST_GUESSED: usize = 100;
 /// Only so much of a long cell is studied.
 const STUDIED: usize = 1000;
-
-/// The sides of the smallest common die that can show a value.
-pub fn common_die(value: usize) -> usize {
-    COMMON_DICE.into_iter().find(|&sides| sides >= value).unwrap_or(LARGEST_GUESSED)
-}
 
 /// A face is known by its place among the model's. Without a model, a number is its own place.
 pub struct Faces<'a> {
     pub model: Option<&'a Model>,
-    /// Text faces as they are, and in lower case where that is not ambiguous.
+    /// Text faces as they are, and folded where that is not ambiguous.
     texts: FxHashMap<String, usize>,
     /// The place of the face that a written 0 stands for.
     pub zero: Option<usize>,
@@ -39,7 +32,7 @@ impl<'a> Faces<'a> {
         for (place, (face, _)) in faces.iter().enumerate() {
             if let Value::Text(text) = face {
                 texts.insert(text.to_string(), place);
-                lower.insert(text.trim().to_lowercase(), place);
+                lower.insert(folded(text), place);
                 // A series file holds a text as it is guarded against spreadsheets.
                 guarded.push((csv_guard::guarded(text), place));
             }
@@ -75,7 +68,7 @@ impl<'a> Faces<'a> {
     pub fn place(&self, cell: &str) -> Option<usize> {
         if self.has_texts() {
             let find = |text: &str| {
-                self.texts.get(text).or_else(|| self.texts.get(&text.to_lowercase())).copied()
+                self.texts.get(text).or_else(|| self.texts.get(&folded(text))).copied()
             };
             return find(cell).or_else(|| find(cell.strip_prefix('\'')?));
         }
@@ -88,7 +81,7 @@ impl<'a> Faces<'a> {
 
     /// The face that a tally counts, which it may name as `Face 3` or `3s`.
     pub fn counted(&self, cell: &str) -> Option<usize> {
-        self.place(cell).or_else(|| self.place(face_in(cell)))
+        self.place(cell).or_else(|| self.place(&face_in(cell)?.to_string()))
     }
 
     fn number(&self, cell: &str) -> Option<i64> {
@@ -122,9 +115,12 @@ impl<'a> Faces<'a> {
             && characters().filter(is_roll).count() * 10 >= characters().count() * 9
     }
 
-    /// Whether a cell is values with separators between them.
+    /// Whether a cell is several values with separators between them. `1. 4` is a numbered line.
     pub fn is_list(&self, cell: &str) -> bool {
-        words(cell).next().is_some() && words(cell).take(STUDIED).all(|word| self.is_value(word))
+        let is_roll = |part: &str| self.is_value(part) && !part.ends_with('.') || self.is_run(part);
+        !self.is_value(cell)
+            && parts(cell).nth(1).is_some()
+            && parts(cell).take(STUDIED).all(is_roll)
     }
 
     /// Whether a cell holds one or more values, or a formula for one.

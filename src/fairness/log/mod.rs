@@ -1,131 +1,129 @@
 //! Reads logs of rolls as people keep them.
 //!
-//! Rows come from `text` or a `workbook`. `study` makes a `table` of the first of them.
-//! `tally` or else `list` makes a `plan`, which gives each column its role, and `count` follows it
-//! through all the rows. `guess` finds the die if none was named. Where any of these is in doubt,
-//! `advice` tries the readings that would settle it.
+//! `input` gives rows of cells. The first of them make a `table`, with a kind for each `column`.
+//! `shapes` chooses a `reading` from those that `rolls` and `tally` propose, and `count` follows it
+//! through all the rows. Whatever is in doubt becomes a `question`.
 
-mod advice;
 mod cell;
 mod column;
 mod count;
-mod die;
-mod doubt;
 mod faces;
-mod guess;
 mod header;
 mod headings;
+mod input;
 mod labels;
 mod ledger;
-mod list;
-mod ods_size;
-mod pieces;
-mod plan;
+mod oddity;
+mod offers;
+#[cfg(feature = "page")]
+pub(crate) mod preview;
+mod question;
 mod reader;
-mod rivals;
+mod reading;
+mod rolls;
 mod roster;
 mod row;
-mod separator;
-mod slips;
-mod study;
+mod samples;
+mod shapes;
 mod table;
 mod tally;
-mod text;
-mod worded;
-mod workbook;
 
-pub use reader::{Layout, Log, LogReader};
+pub use reader::{Log, LogReader};
 
-use std::io::{Cursor, Read};
+use std::io::Read;
 
+use super::doubt::{self, invalid, listed, quoted};
+use super::infer::counted::NAMELESS;
 use crate::base::error::Error;
 use crate::base::hint::{Change, Hint};
-use advice::OtherSheet;
-use count::{Counted, Counter};
-use doubt::{Doubt, Result};
-use faces::Faces;
-use row::{Head, Row, Rows};
+use column::Column;
+use input::Input;
+use samples::Counts;
 use table::Table;
-use text::TextRows;
-use workbook::Workbook;
-
-const ZIP_MARK: &[u8] = b"PK\x03\x04";
-const OLD_OFFICE_MARK: &[u8] = b"\xd0\xcf\x11\xe0";
 
 impl LogReader {
     /// Reads a whole log. Text is read as a stream.
     ///
     /// # Errors
     ///
-    /// If the input holds no rolls, has two live readings, has a value that the die cannot show,
-    /// is past a limit, or cannot be read.
-    pub fn read(&self, mut input: impl Read) -> std::result::Result<Log, Error> {
-        let mut mark = Vec::new();
-        input.by_ref().take(4).read_to_end(&mut mark).map_err(doubt::unreadable)?;
-        let input = Cursor::new(&mark).chain(input);
-        match &mark[..] {
-            ZIP_MARK => self.read_workbook(input),
-            OLD_OFFICE_MARK => Err(doubt::invalid("this is an old .xls file, or has a password")
-                .with_help("save it as .xlsx or CSV, without a password")),
-            _ if self.sheet.is_some() => Err(doubt::invalid("this is text, so it has no sheets")
-                .with_help("do not choose a sheet")),
-            _ => self.read_text(input),
+    /// If the input holds no rolls, has no one reading that explains it, has a value that the die
+    /// cannot show, is past a limit, or cannot be read.
+    pub fn read(&self, file: impl Read) -> Result<Log, Error> {
+        let mut input = self.open(file)?;
+        let log = self.count(&mut input).and_then(|counts| samples::finish(counts, self));
+        let mut log = log.map_err(|doubt| self.ask(doubt, &input))?;
+        if let Some((name, _)) = input.other_sheets.first() {
+            log.hints.push(Hint::new("to read another sheet", [Change::Sheet(Some(name.clone()))]));
         }
+        Ok(log)
     }
 
-    fn read_text(&self, input: impl Read) -> std::result::Result<Log, Error> {
-        let mut rows = TextRows::open(input, &Faces::new(self.die.as_ref()))?;
-        let head = Head::take(&mut rows)?;
-        match self.count(&head, &mut rows) {
-            Ok(mut counted) => {
-                counted.log.notes.insert(0, separator::describe(&head));
-                Ok(counted.log)
+    /// Reads several files, each with its name, as one log. The dice of one file are never taken
+    /// for those of another, unless all are [pooled](Self::pooled).
+    ///
+    /// # Errors
+    ///
+    /// As for [`read`](Self::read), or if there is no file.
+    pub fn read_all(
+        &self,
+        files: impl IntoIterator<Item = (String, impl Read)>,
+    ) -> Result<Log, Error> {
+        let (mut all, mut readings, mut first) = (Counts::default(), Vec::new(), None);
+        for (name, file) in files {
+            let mut input = self.open(file).map_err(|error| error.about(&name))?;
+            let counts =
+                self.count(&mut input).map_err(|doubt| self.ask(doubt, &input).about(&name))?;
+            let is_only_die = counts.dice.len() == 1;
+            for mut die in counts.dice {
+                let is_plain = is_only_die && die.name == NAMELESS;
+                die.name = if is_plain { name.clone() } else { format!("{name} {}", die.name) };
+                all.dice.push(die);
             }
-            Err(doubt) => Err(advice::explain(doubt, self, &head, &[])),
-        }
-    }
-
-    fn read_workbook(&self, input: impl Read) -> std::result::Result<Log, Error> {
-        let workbook = Workbook::open(input, self)?;
-        let mut rows = workbook.chosen.rows.iter();
-        let head = Head::take(&mut rows)?;
-        let mut others = Vec::new();
-        for sheet in workbook.alternatives() {
-            others
-                .push(OtherSheet { name: &sheet.name, head: Head::take(&mut sheet.rows.iter())? });
-        }
-        match self.count(&head, &mut rows) {
-            Ok(Counted { mut log, .. }) => {
-                log.notes.insert(0, workbook.describe());
-                if let Some(other) = others.first() {
-                    let sheet = Change::Sheet(Some(other.name.to_owned()));
-                    log.hints.push(Hint::new("to read another sheet", [sheet]));
-                }
-                Ok(log)
+            if all.dice.len() > roster::MAX_DICE {
+                return Err(roster::too_many_dice().error);
             }
-            Err(doubt) => {
-                let doubt = Doubt { error: doubt.error.with_note(&workbook.describe()), ..doubt };
-                Err(advice::explain(doubt, self, &head, &others))
-            }
+            all.notes.extend(counts.notes.iter().map(|note| format!("{name}: {note}")));
+            all.skipped += counts.skipped;
+            readings.push((name, counts.reading));
+            first.get_or_insert(input.head);
         }
-    }
-
-    /// Chooses a layout by the head, and counts the head and the rest.
-    fn count(&self, head: &Head, rest: &mut impl Rows) -> Result<Counted> {
-        let faces = Faces::new(self.die.as_ref());
-        let table = Table::study(head, self, &faces)?;
-        let plan = match tally::plan(self, &table)? {
-            Some(plan) => plan,
-            None => list::plan(self, &table)?,
+        let first = first.ok_or_else(|| invalid("there is no log").with_help("give a file"))?;
+        all.reading = match readings.iter().all(|(_, reading)| *reading == readings[0].1) {
+            true => format!("each of the {} files {}", readings.len(), readings[0].1),
+            false => listed(readings.iter().map(|(name, reading)| format!("{name} {reading}"))),
         };
-        let mut counter = Counter::new(self, &table, &plan);
-        for row in &head.rows {
-            counter.take(row)?;
+        samples::finish(all, self).map_err(|doubt| question::ask(doubt, self, &first, &[]))
+    }
+
+    fn open<'a>(&self, file: impl Read + 'a) -> Result<Input<'a>, Error> {
+        if self.die.is_some() && self.sides.is_some() {
+            return Err(invalid(
+                "a column of sizes and a named die cannot both say what was rolled",
+            )
+            .with_help("leave out one of them"));
         }
-        let mut row = Row::default();
-        while rest.read(&mut row).map_err(Doubt::from)? {
-            counter.take(&row)?;
+        input::open(file, self)
+    }
+
+    fn count(&self, input: &mut Input<'_>) -> doubt::Result<Counts> {
+        let table = Table::new(&input.head, self)?;
+        let columns = Column::all(&table);
+        let mut counts = count::run(&shapes::choose(&table, &columns)?, &mut *input.rest)?;
+        if let Some(sheet) = &input.sheet {
+            counts.reading = format!("the sheet {} {}", quoted(sheet), counts.reading);
         }
-        counter.finish()
+        if !input.other_sheets.is_empty() {
+            let names = listed(input.other_sheets.iter().map(|(name, _)| quoted(name)));
+            counts.notes.push(format!("Other sheets with numbers: {names}."));
+        }
+        Ok(counts)
+    }
+
+    fn ask(&self, doubt: doubt::Doubt, input: &Input<'_>) -> Error {
+        let error = question::ask(doubt, self, &input.head, &input.other_sheets);
+        match &input.sheet {
+            Some(sheet) => error.about(&format!("sheet {}", quoted(sheet))),
+            None => error,
+        }
     }
 }

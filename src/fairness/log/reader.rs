@@ -1,46 +1,37 @@
 //! What a reader of logs can be told, and what it gives.
 
-use crate::base::hint::Hint;
+use crate::base::hint::{Change, Hint, Layout};
 use crate::fairness::{Model, Sample};
 
-/// The shape of a log, for a file that could be read in two ways.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-#[non_exhaustive]
-#[cfg_attr(feature = "cli", derive(clap::ValueEnum))]
-#[cfg_attr(
-    feature = "page",
-    derive(serde::Deserialize, ts_rs::TS),
-    serde(rename_all = "camelCase")
-)]
-pub enum Layout {
-    /// All the values are rolls of one die, in reading order. An index column is still left out.
-    Rolls,
-    /// Each column is a die.
-    Columns,
-    /// The log has counts, with the faces down a column or across a row.
-    Tally,
-}
-
 /// The dice of a log, and how it was read.
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Default)]
 #[non_exhaustive]
 pub struct Log {
     /// The dice, in the file's order.
     pub samples: Vec<Sample>,
-    /// Sentences on what was taken for what, left out, skipped or assumed. Show them to the user.
+    /// One sentence on how the file was read. Show it before any verdict.
+    pub reading: String,
+    /// How many values were skipped as invalid.
+    pub skipped: u64,
+    /// Reasons to distrust the verdict. Show them before it too.
+    pub warnings: Vec<String>,
+    /// Sentences on what was left out or skipped.
     pub notes: Vec<String>,
     /// How to overrule what was assumed.
     pub hints: Vec<Hint>,
 }
 
-impl From<Sample> for Log {
-    /// A log of one die that was not read from a file.
-    fn from(sample: Sample) -> Self {
-        Self { samples: vec![sample], notes: Vec::new(), hints: Vec::new() }
+impl From<Vec<Sample>> for Log {
+    /// A log of dice that were not read from a file.
+    fn from(samples: Vec<Sample>) -> Self {
+        Self { samples, ..Self::default() }
     }
 }
 
 /// Reads a text file, an `.xlsx` or an `.ods` into [`Sample`]s.
+///
+/// Each setting states a part of the reading. The rest is filled in if only one way explains the
+/// whole file; otherwise the error shows its columns, and has the settings to try as hints.
 ///
 /// ```
 /// let text = "Roll,red,blue\n1,4,6\n2,1,6\n3,5,2\n";
@@ -53,15 +44,20 @@ impl From<Sample> for Log {
 pub struct LogReader {
     pub(super) die: Option<Model>,
     pub(super) sheet: Option<String>,
+    pub(super) separator: Option<char>,
+    pub(super) skip_rows: u64,
+    pub(super) header: Option<bool>,
     pub(super) columns: Vec<String>,
     pub(super) by: Vec<String>,
+    pub(super) faces: Option<String>,
+    pub(super) sides: Option<String>,
     pub(super) layout: Option<Layout>,
     pub(super) pooled: bool,
     pub(super) skip_invalid: bool,
 }
 
 impl LogReader {
-    /// A reader that works out the die and the shape, and stops where they are unclear.
+    /// A reader that has been told nothing.
     pub fn new() -> Self {
         Self::default()
     }
@@ -79,7 +75,26 @@ impl LogReader {
         Self { sheet: Some(name.to_owned()), ..self }
     }
 
-    /// Reads this column, by its heading or its number from 1. Call it again for more.
+    /// What stands between the cells of a text: one ASCII character. A space means any run of them.
+    #[must_use]
+    pub fn separator(self, separator: char) -> Self {
+        Self { separator: Some(separator), ..self }
+    }
+
+    /// Passes over so many lines at the top.
+    #[must_use]
+    pub fn skip_rows(self, skip_rows: u64) -> Self {
+        Self { skip_rows, ..self }
+    }
+
+    /// Whether the first row that is not skipped is the header.
+    #[must_use]
+    pub fn header(self, has_header: bool) -> Self {
+        Self { header: Some(has_header), ..self }
+    }
+
+    /// Reads the rolls or the counts in this column. It is a heading, a number from 1, or a range
+    /// of numbers such as `2..31`. Call it again for more.
     #[must_use]
     pub fn column(mut self, name: &str) -> Self {
         self.columns.push(name.to_owned());
@@ -93,7 +108,19 @@ impl LogReader {
         self
     }
 
-    /// Settles the shape.
+    /// Reads a tally, with its faces in this column.
+    #[must_use]
+    pub fn faces(self, name: &str) -> Self {
+        Self { faces: Some(name.to_owned()), ..self }
+    }
+
+    /// Takes this column to give the size of each row's die, as `20` or `d20`.
+    #[must_use]
+    pub fn sides(self, name: &str) -> Self {
+        Self { sides: Some(name.to_owned()), ..self }
+    }
+
+    /// Says what the numbers are.
     #[must_use]
     pub fn layout(self, layout: Layout) -> Self {
         Self { layout: Some(layout), ..self }
@@ -109,5 +136,34 @@ impl LogReader {
     #[must_use]
     pub fn skip_invalid(self, skip_invalid: bool) -> Self {
         Self { skip_invalid, ..self }
+    }
+
+    /// The reader that a hint advises. It is `None` if the hint leaves a choice to the user, or
+    /// would overrule one.
+    pub fn following(&self, hint: &Hint) -> Option<Self> {
+        let mut new = self.clone();
+        for change in hint.changes() {
+            new = match change {
+                Change::Die(Some(die)) if new.die.is_none() => new.die(Model::parse(die).ok()?),
+                Change::Sheet(Some(name)) if new.sheet.is_none() => new.sheet(name),
+                Change::SkipRows(rows) if new.skip_rows == 0 => new.skip_rows(*rows),
+                Change::Header(has_header) if new.header.is_none() => new.header(*has_header),
+                Change::Column(Some(name)) if self.columns.is_empty() => new.column(name),
+                Change::By(Some(name)) if !new.by.contains(name) => new.by(name),
+                Change::Faces(Some(name)) if new.faces.is_none() => new.faces(name),
+                Change::Sides(name) if new.sides.is_none() => new.sides(name),
+                Change::Layout(layout) if new.layout.is_none() => new.layout(*layout),
+                Change::SkipInvalid if !new.skip_invalid => new.skip_invalid(true),
+                Change::Pooled => new.pooled(true),
+                _ => return None,
+            };
+        }
+        (new.die.is_none() || new.sides.is_none()).then_some(new)
+    }
+
+    /// The columns that are asked for by a heading, and not by number.
+    pub(super) fn headings(&self) -> impl Iterator<Item = &String> {
+        let names = self.columns.iter().chain(&self.by).chain(&self.faces).chain(&self.sides);
+        names.filter(|name| !name.bytes().all(|byte| byte.is_ascii_digit() || byte == b'.'))
     }
 }

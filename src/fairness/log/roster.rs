@@ -1,117 +1,165 @@
 //! Which die a cell belongs to, by the label of its row and by its column.
 
-use indexmap::IndexMap;
-use rustc_hash::FxBuildHasher;
+use rustc_hash::FxHashMap;
 
-use super::die::Die;
-use super::doubt::{Doubt, Result, invalid, listed, past_limit, quoted};
-use super::plan::{Dice, Plan, Role};
+use super::cell::{folded, whole_number};
+use super::reading::{Dice, Reading, Role};
 use super::row::Row;
-use super::table::Table;
-use crate::base::hint::Change;
+use crate::base::hint::{Change, Layout};
+use crate::fairness::doubt::{Doubt, Result, past_limit, quoted};
+use crate::fairness::infer::counted::{Counted, NAMELESS};
+use crate::fairness::infer::rivals::LARGEST_GUESSED;
+use crate::fairness::infer::sides_in;
 
-const MAX_DICE: usize = 1000;
+pub const MAX_DICE: usize = 1000;
 /// The dice times the faces, which bounds the memory.
 const MAX_FACES_IN_ALL: usize = 1_000_000;
 
 pub struct Roster<'a> {
-    table: &'a Table<'a>,
-    plan: &'a Plan,
+    reading: &'a Reading<'a>,
     label_columns: Vec<usize>,
-    pub dice: Vec<Die>,
+    sides_column: Option<usize>,
+    /// For each column, the first that is of the same die.
+    owners: Vec<usize>,
+    /// Each die, with its label's number and its column.
+    dice: Vec<((usize, usize), Counted)>,
+    /// The number of each label: as it was written, and folded.
+    spellings: FxHashMap<String, usize>,
+    numbers: FxHashMap<String, usize>,
     /// For each label, the die of each column.
-    labels: IndexMap<String, Vec<Option<usize>>, FxBuildHasher>,
-    /// The label of the row at hand, and its place among those once it has a roll.
+    places: Vec<Vec<Option<usize>>>,
+    /// Of the row at hand. The label is looked up once the row has a roll.
     label: String,
-    label_place: Option<usize>,
+    number: Option<usize>,
 }
 
 impl<'a> Roster<'a> {
-    pub fn new(table: &'a Table<'a>, plan: &'a Plan) -> Self {
+    pub fn new(reading: &'a Reading<'a>) -> Self {
+        let mut owners: Vec<usize> = (0..reading.roles.len()).collect();
+        for &column in reading.table.header.iter().flat_map(|header| &header.merged) {
+            owners[column] = owners[column - 1];
+        }
         Self {
-            table,
-            plan,
-            label_columns: plan.with(Role::Label, table).iter().map(|it| it.index).collect(),
+            reading,
+            label_columns: reading.with(Role::Label).iter().map(|it| it.index).collect(),
+            sides_column: reading.with(Role::Sides).pop().map(|it| it.index),
+            owners,
             dice: Vec::new(),
-            labels: IndexMap::default(),
+            spellings: FxHashMap::default(),
+            numbers: FxHashMap::default(),
+            places: Vec::new(),
             label: String::new(),
-            label_place: None,
+            number: None,
         }
     }
 
-    pub fn has_labels(&self) -> bool {
-        !self.label_columns.is_empty()
-    }
-
-    pub fn read_label(&mut self, row: &Row) {
-        if self.plan.dice == Dice::ByRow {
-            (self.label, self.label_place) = (format!("line {}", row.line), None);
-        } else if self.has_labels() {
+    #[inline]
+    pub fn start_row(&mut self, row: &Row) {
+        if self.reading.dice == Dice::ByRow {
+            (self.label, self.number) = (format!("line {}", row.line), None);
+        } else if !self.label_columns.is_empty() || self.sides_column.is_some() {
             self.label.clear();
-            self.label_place = None;
-            for cell in self.label_columns.iter().map(|&column| row.cell(column)) {
-                if !self.label.is_empty() && !cell.is_empty() {
+            self.number = None;
+            for &column in &self.label_columns {
+                if !self.label.is_empty() && !row.cell(column).is_empty() {
                     self.label.push(' ');
                 }
-                self.label.push_str(cell.trim_end_matches(':'));
+                self.label.push_str(row.cell(column).trim_end_matches(':'));
+            }
+            if let Some(column) = self.sides_column {
+                let size = sides(row.cell(column)).map_or("?".to_owned(), |it| it.to_string());
+                self.label += &format!("{}d{size}", if self.label.is_empty() { "" } else { " " });
             }
         }
     }
 
     #[inline]
-    pub fn die_at(&mut self, line: u64, column: usize) -> Result<&mut Die> {
-        let column = if self.plan.dice == Dice::ByColumn { column } else { 0 };
-        if self.label_place.is_none() {
-            self.label_place = self.labels.get_index_of(&self.label);
-        }
-        let die = match self.label_place.and_then(|label| *self.labels[label].get(column)?) {
-            Some(die) => die,
-            None => self.add_die(line, column)?,
+    pub fn die_at(&mut self, row: &Row, column: usize) -> Result<&mut Counted> {
+        let column = match self.reading.dice {
+            Dice::ByColumn => self.owners.get(column).copied().unwrap_or(column),
+            _ => 0,
         };
-        Ok(&mut self.dice[die])
+        let number = match self.number {
+            Some(number) => number,
+            None => self.look_up_label(),
+        };
+        let die = match self.places[number].get(column) {
+            Some(&Some(die)) => die,
+            _ => self.add_die(row, number, column)?,
+        };
+        Ok(&mut self.dice[die].1)
+    }
+
+    fn look_up_label(&mut self) -> usize {
+        let number = self.spellings.get(&self.label).copied().unwrap_or_else(|| {
+            let number = *self.numbers.entry(folded(&self.label)).or_insert(self.places.len());
+            self.places.resize(self.numbers.len(), Vec::new());
+            if self.spellings.len() < 2 * MAX_DICE {
+                self.spellings.insert(self.label.clone(), number);
+            }
+            number
+        });
+        *self.number.insert(number)
     }
 
     #[cold]
-    fn add_die(&mut self, line: u64, column: usize) -> Result<usize> {
-        let faces = self.table.faces.len();
-        if self.label.is_empty() && self.has_labels() {
-            let error = invalid(format!("line {line}: this roll has no label"));
-            return Err(error.with_help("give every row the name of its die").into());
+    fn add_die(&mut self, row: &Row, number: usize, column: usize) -> Result<usize> {
+        let (line, faces) = (row.line, self.reading.table.faces.len());
+        let one_die =
+            |doubt: Doubt| doubt.or("if all are rolls of one die", [Change::Layout(Layout::Rolls)]);
+        if self.label.is_empty() && !self.label_columns.is_empty() {
+            let doubt = Doubt::invalid(format!("line {line}: this row has no label"));
+            return Err(one_die(doubt.help("give every row the name of its die")));
         }
         if self.dice.len() == MAX_DICE || self.dice.len() * faces > MAX_FACES_IN_ALL {
-            let error = past_limit("a log can hold at most 1,000 dice, and 1,000,000 faces in all");
-            return Err(
-                Doubt::from(error).or("if these are all rolls of one die", [Change::ReadAsRolls])
-            );
+            return Err(one_die(too_many_dice()));
         }
-        let columns = self
-            .plan
-            .roles
-            .iter()
-            .filter(|role| matches!(role, Role::Rolls | Role::Counts))
-            .count();
-        let source = self.table.column(column);
-        let name = match (self.plan.dice, self.label.as_str()) {
-            (Dice::ByColumn, "") if columns > 1 || !source.heading().is_empty() => source.name(),
-            (_, "") => "die".to_owned(),
-            (Dice::ByColumn, label) if columns > 1 => format!("{label} {}", source.name()),
-            (_, label) => label.to_owned(),
+        let size = self.sides_column.map(|column| row.cell(column));
+        if let Some(cell) = size.filter(|cell| sides(cell).is_none()) {
+            return Err(Doubt::invalid(format!(
+                "line {line}: {} is not the size of a die",
+                quoted(cell)
+            ))
+            .help("write a number from 2 to 100, or a die such as d20"));
+        }
+        let die = Counted::new(self.name(column), size.and_then(sides), faces);
+        self.dice.push(((number, column), die));
+        let places = &mut self.places[number];
+        places.resize(places.len().max(column + 1), None);
+        Ok(*places[column].insert(self.dice.len() - 1))
+    }
+
+    fn name(&self, column: usize) -> String {
+        let reading = self.reading;
+        let is_only_column = reading.with(reading.values()).len() == 1;
+        let heading = reading.columns.get(column).map_or("", |it| it.heading);
+        let has_twin = |name: &str| self.dice.iter().any(|(_, die)| die.name == name);
+        let name = match (&self.label[..], heading) {
+            ("", _) if reading.dice != Dice::ByColumn => NAMELESS.to_owned(),
+            ("", "") if is_only_column => NAMELESS.to_owned(),
+            (label, _) if reading.dice != Dice::ByColumn || is_only_column && !label.is_empty() => {
+                label.to_owned()
+            }
+            (label, "") => format!("{label} column {}", column + 1),
+            (label, heading) => format!("{label} {heading}"),
         };
-        let entry = self.labels.entry(self.label.clone());
-        let label = entry.index();
-        let of_label = entry.or_default();
-        of_label.resize(of_label.len().max(column + 1), None);
-        of_label[column] = Some(self.dice.len());
-        self.dice.push(Die::new(name, (label, column), faces));
-        Ok(self.dice.len() - 1)
+        let name = name.trim();
+        if has_twin(name) { format!("{name} (column {})", column + 1) } else { name.to_owned() }
+    }
+
+    /// Ragged columns may start late, and labels keep the order in which they came.
+    pub fn into_dice(mut self) -> Vec<Counted> {
+        self.dice.sort_by_key(|(place, _)| *place);
+        self.dice.into_iter().map(|(_, die)| die).collect()
     }
 }
 
-/// A label with a roll or two among dice with many is most likely a slip.
-pub fn misspelt_labels(dice: &[Die]) -> Option<String> {
-    let most = dice.iter().map(Die::rolls).max()?;
-    let rare = || dice.iter().filter(|die| die.rolls().saturating_mul(15) <= most.min(60));
-    rare().next()?;
-    let names = listed(rare().map(|die| quoted(&die.name)));
-    Some(format!("Warning: very few rolls have the label {names}. Is it misspelt?"))
+fn sides(cell: &str) -> Option<usize> {
+    let number = whole_number(cell).and_then(|number| number.try_into().ok());
+    number.or_else(|| sides_in(cell)).filter(|sides| (2..=LARGEST_GUESSED).contains(sides))
+}
+
+pub fn too_many_dice() -> Doubt {
+    let error = past_limit("a check can have at most 1,000 dice, and 1,000,000 faces in all");
+    Doubt::from(error).help("check some of them at a time")
 }

@@ -16,6 +16,8 @@ pub struct Row {
     pub cells_before: usize,
     /// In text that is laid out with spaces, where on its line each cell starts.
     pub starts: Vec<usize>,
+    /// In a sheet, the columns whose cell is merged with the one on its left.
+    pub merged: Vec<usize>,
     /// The row ended with a comment, which is not among the cells.
     pub has_comment: bool,
 }
@@ -28,6 +30,10 @@ impl Row {
     /// The cells that are not empty, with their columns.
     pub fn filled(&self) -> impl Iterator<Item = (usize, &str)> {
         self.cells.iter().enumerate().filter(|(_, cell)| !cell.is_empty())
+    }
+
+    pub fn first(&self) -> &str {
+        self.filled().next().map_or("", |(_, cell)| cell)
     }
 
     /// The first cells, for a message.
@@ -54,23 +60,18 @@ impl Row {
             }
             cells.push_field(cell);
         }
-        Some(Row { cells, starts: Vec::new(), ..*self })
+        Some(Row { cells, line: self.line, ..Row::default() })
     }
 }
 
 pub trait Rows {
     /// Fills `row` with the next row, or returns false at the end.
     fn read(&mut self, row: &mut Row) -> Result<bool, Error>;
-
-    /// What is between the cells; `None` in a sheet.
-    fn separator(&self) -> Option<u8> {
-        None
-    }
 }
 
-impl Rows for std::slice::Iter<'_, Row> {
+impl Rows for std::vec::IntoIter<Row> {
     fn read(&mut self, row: &mut Row) -> Result<bool, Error> {
-        Ok(self.next().map(|next| row.clone_from(next)).is_some())
+        Ok(self.next().map(|next| *row = next).is_some())
     }
 }
 
@@ -79,22 +80,22 @@ pub struct Head {
     pub rows: Vec<Row>,
     /// They are all the rows there are.
     pub is_whole: bool,
-    pub separator: Option<u8>,
 }
 
 impl Head {
-    pub fn take(source: &mut impl Rows) -> Result<Self, Error> {
-        let mut head = Self { rows: Vec::new(), is_whole: false, separator: source.separator() };
-        let mut cells = 0;
-        while head.rows.len() < HEAD_ROWS && cells < HEAD_CELLS {
+    /// Passes over the lines that are to be skipped.
+    pub fn take(source: &mut dyn Rows, skipped: u64) -> Result<Self, Error> {
+        let (mut rows, mut cells) = (Vec::new(), 0);
+        while rows.len() < HEAD_ROWS && cells < HEAD_CELLS {
             let mut row = Row::default();
             if !source.read(&mut row)? {
-                head.is_whole = true;
-                break;
+                return Ok(Self { rows, is_whole: true });
             }
-            cells += row.cells.len();
-            head.rows.push(row);
+            if row.line > skipped {
+                cells += row.cells.len();
+                rows.push(row);
+            }
         }
-        Ok(head)
+        Ok(Self { rows, is_whole: false })
     }
 }

@@ -1,320 +1,255 @@
-//! Plans the reading of a tally: each face once, down a column or across a row, with its counts.
+//! The shapes with counts: the faces down a column, across the top, or left unsaid.
 
 use rustc_hash::FxHashSet;
 
-use super::cell::{count, is_digits};
-use super::column::mention_all;
-use super::doubt::{Doubt, Result, invalid};
-use super::faces::Faces;
-use super::headings::{self, COUNTS, DERIVED, DICE, FACES, RESULTS, THROWS, face_in};
-use super::plan::{Dice, Plan, Role};
-use super::reader::{Layout, LogReader};
+use super::cell::count;
+use super::column::{self, Column, Kind};
+use super::headings::{self, COUNTS, FACES, OTHER_NUMBERS};
+use super::oddity;
+use super::reading::{Dice, Reading, Role};
 use super::row::Row;
-use super::table::{Column, Table};
-use super::worded::{self, are_counts, is_complete, is_roll, tally_or_rolls};
-use crate::base::hint::Change;
-use crate::fairness::pearson::{chi_square_tail, statistic};
+use super::table::Table;
+use crate::base::hint::Layout;
+use crate::fairness::doubt::{Doubt, Result};
+use crate::fairness::infer::rivals::COMMON_DICE;
 
-/// The plan, if the log is a tally.
-pub fn plan(options: &LogReader, table: &Table<'_>) -> Result<Option<Plan>> {
-    if !matches!(options.layout, None | Some(Layout::Tally)) {
-        return Ok(None);
-    }
-    let found = match across(options, table)? {
-        None => down(options, table)?,
-        found => found,
-    };
-    if let Some(mut plan) = found {
-        plan.leave_out_the_rest(table, "not counts");
-        return Ok(Some(plan));
-    }
-    if options.layout.is_none() && options.columns.is_empty() {
-        worded::ask_if_counts(table)?;
-    }
-    let is_written_so = matches!(table.head.separator, Some(b':' | b'='))
-        && table.column(0).holds_values()
-        && !table.column(0).is_index(None);
-    let sounds_so = |column: &Column<'_>| {
-        column.index > 0
-            && column.is_headed(COUNTS)
-            && column.len() == table.body.len()
-            && !column.is_index(None)
-    };
-    let why = match table.columns().find(sounds_so) {
-        _ if options.layout.is_some() && !options.columns.is_empty() => {
-            "the chosen columns are no tally".to_owned()
-        }
-        _ if options.layout.is_some() => "this is not a tally".to_owned(),
-        _ if !options.columns.is_empty() => return Ok(None),
-        _ if is_written_so => "this is written like a tally".to_owned(),
-        Some(column) => format!("{} sounds like a tally", column.mention()),
-        None => return Ok(None),
-    };
-    Err(Doubt::from(invalid(format!("{why}; no column beside the counts has each face once")))
-        .help("give each face one row, with its count beside it")
-        .or("if each column holds rolls", [Change::ReadAsColumns]))
+/// Without a word for it, fewer faces than this make no tally of a die that is not named.
+const LEAST_FACES: usize = 4;
+
+/// A table that could be a tally.
+pub struct Tally<'a> {
+    pub reading: Reading<'a>,
+    /// How many faces it lists.
+    pub faces: usize,
+    /// A heading says that it is a tally.
+    pub is_said: bool,
+    /// Its faces count 1, 2, 3 but are not those of a whole die, so they may number rolls.
+    pub may_be_numbering: bool,
+    /// Its faces are only numbers among other words, as in `Rolled 1` or `n1`.
+    pub is_far_fetched: bool,
 }
 
-/// Whether a row without words heads a tally.
-pub fn are_faces_over_counts(first: &Row, second: &Row, faces: &Faces<'_>) -> bool {
-    let places: Option<Vec<usize>> = first.filled().map(|(_, cell)| faces.place(cell)).collect();
-    places.is_some_and(|places| {
-        is_complete(&places, faces) && (places.is_sorted() || faces.has_texts())
-    }) && first.filled().all(|(column, _)| count(second.cell(column)).is_some())
+pub fn find<'a>(table: &'a Table<'a>, columns: &'a [Column<'a>]) -> Result<Option<Tally<'a>>> {
+    let reading = Reading::stated(table, columns, Layout::Tally)?;
+    Ok(across(reading.clone()).or_else(|| down(reading)))
 }
 
-/// A tally with the faces as its headings, and a row for each die.
-fn across(options: &LogReader, table: &Table<'_>) -> Result<Option<Plan>> {
-    let place = |column: &Column<'_>| table.faces.counted(column.heading());
-    let all = (0..table.width).map(|index| table.column(index));
-    let counts: Vec<Column<'_>> =
-        all.filter(|it| !it.heading().is_empty() && place(it).is_some()).collect();
-    let places: Vec<usize> = counts.iter().filter_map(place).collect();
-    let is_told = options.layout.is_some()
-        || counts.iter().all(|column| table.faces.place(column.heading()).is_none())
-        || table.column(0).is_headed(FACES)
-        || table.column(0).cells().any(|cell| headings::has(cell, COUNTS));
-    let is_other_number =
-        |it: Column<'_>| table.faces.is_value(it.heading()) && place(&it).is_none();
-    let is_all_faces = is_complete(&places, table.faces) && !table.columns().any(is_other_number);
-    let has_face_column =
-        table.columns().any(|it| it.is_headed(FACES) && place(&it).is_none() && it.holds_values());
-    if places.len() < 2
-        || !options.columns.is_empty()
-        || has_face_column
-        || !(is_told || is_all_faces)
-    {
-        return Ok(None);
-    }
-    let cells = |row| counts.iter().map(move |column| Row::cell(row, column.index)).collect();
-    let rows: Vec<Vec<&str>> = table.body.iter().map(cells).collect();
-    let or_by_row = |doubt: Doubt| match table.columns().find(|it| it.holds_names()) {
-        Some(names) => doubt.or(
-            "if each row has the rolls of a die",
-            [Change::ReadAsRolls, Change::By(Some(names.key()))],
-        ),
-        None => doubt,
-    };
-    if !is_told && !are_counts(&rows, &places, table.faces).map_err(or_by_row)? {
-        return Ok(None);
-    }
-    let mut plan = Plan::new(options, table, Role::Counts)?;
-    for &column in &counts {
-        plan.set(column, Role::Counts);
-    }
-    let is_name = |it: &Column<'_>| {
-        it.index < counts[0].index && it.len() == rows.len() && it.distinct() == rows.len()
-    };
-    if options.by.is_empty() && rows.len() > 1 {
-        match plan.open(table).into_iter().rfind(is_name) {
-            Some(names) => plan.set(names, Role::Label),
-            None => plan.dice = Dice::ByRow,
+fn is_stated(table: &Table<'_>) -> bool {
+    table.options.layout.is_some() || table.options.faces.is_some()
+}
+
+/// Whether these different places are all the faces of the named die, or of a common one.
+fn is_whole_die(places: &[usize], table: &Table<'_>) -> bool {
+    match table.faces.model {
+        Some(_) => places.len() == table.faces.len(),
+        None => {
+            COMMON_DICE[..6].contains(&places.len())
+                && places.iter().all(|it| (1..=places.len()).contains(it))
         }
     }
-    plan.notes
-        .push("It is a tally, with the faces across the top and a row for each die.".to_owned());
-    Ok(Some(plan))
 }
 
-/// A tally with the faces in one column, and the counts of each die in another.
-fn down(options: &LogReader, table: &Table<'_>) -> Result<Option<Plan>> {
-    let mut plan = Plan::new(options, table, Role::Counts)?;
-    let holds_counts = |column: &Column<'_>| column.holds_counts() && !column.is_headed(DERIVED);
-    let named: Vec<Column<'_>> =
-        table.columns().filter(|it| it.is_headed(COUNTS) && holds_counts(it)).collect();
-    let is_told = options.layout.is_some() || !named.is_empty();
-    let mut found = find_faces(&plan, table, is_told);
-    if found.is_none() && is_told && options.by.is_empty() {
-        let repeats = |it: &Column<'_>| {
-            it.holds_names() && (2..=table.body.len() / 2).contains(&it.distinct())
-        };
-        if let Some(labels) = plan.open(table).into_iter().find(repeats) {
-            plan.set(labels, Role::Label);
-            found = find_faces(&plan, table, is_told);
-        }
-    }
-    let Some((key, places)) = found.filter(|_| is_told || table.head.is_whole) else {
-        return Ok(None);
-    };
-    plan.set(key, Role::Face);
-    let mut counts = plan.with(Role::Counts, table);
-    if counts.is_empty() {
-        let is_index = |column: &Column<'_>| column.index < key.index && column.is_index(None);
-        counts = plan.open(table);
-        counts.retain(|it| {
-            holds_counts(it) && !is_index(it) && (named.is_empty() || it.is_headed(COUNTS))
-        });
-        drop_derived(&mut counts, key);
-    }
-    let is_told = options.layout.is_some() || counts.iter().any(|it| it.is_headed(COUNTS));
-    if counts.is_empty() || !is_told && !is_likely(key, &places, &counts)? {
-        return Ok(None);
-    }
-    refuse_split_thousands(table)?;
-    refuse_second_block(key)?;
-    for &column in &counts {
-        plan.set(column, Role::Counts);
-    }
-    if counts.len() > 1 || !counts[0].is_headed(COUNTS) {
-        plan.dice = Dice::ByColumn;
-    }
-    let (faces, counts) = (key.mention(), mention_all(&counts));
-    plan.notes
-        .push(format!("It is a tally, with the faces in {faces} and the counts in {counts}."));
-    Ok(Some(plan))
+/// The face of a column in a tally that has them across the top.
+pub fn face_above(column: &Column<'_>, table: &Table<'_>) -> Option<usize> {
+    let number = || table.faces.place(&headings::number_in(column.heading)?.to_string());
+    table.faces.counted(column.heading).or_else(number)
 }
 
-/// The column that is likeliest to hold the faces, and their places.
-fn find_faces<'a>(
-    plan: &Plan,
-    table: &'a Table<'a>,
-    is_told: bool,
-) -> Option<(Column<'a>, Vec<usize>)> {
-    let labels = plan.with(Role::Label, table);
-    let columns = plan.open(table).into_iter().filter(|it| !it.is_headed(COUNTS));
-    let keys = columns
-        .filter_map(|it| Some((it, faces_once(it, &labels, is_told || it.is_headed(FACES))?)));
-    keys.min_by_key(|(it, places)| {
-        (!is_complete(places, table.faces), !it.is_headed(FACES), it.heading().is_empty())
+fn across(mut reading: Reading<'_>) -> Option<Tally<'_>> {
+    let table = reading.table;
+    let is_chosen = !table.options.columns.is_empty();
+    let mut counts = reading.with(Role::Counts);
+    if !is_chosen {
+        counts = reading.columns.iter().filter(|it| face_above(it, table).is_some()).collect();
+        counts.retain(|it| matches!(reading.roles[it.index], Role::LeftOut | Role::Unseen));
+    }
+    let places: Vec<usize> =
+        counts.iter().map(|it| face_above(it, table)).collect::<Option<_>>()?;
+    let are_different = places.iter().collect::<FxHashSet<_>>().len() == places.len();
+    let others = reading.open(&[Kind::Values, Kind::RowNumbers]);
+    let has_face_column = others.iter().any(|it| headings::is(it.heading, FACES));
+    if places.len() < 2 || !are_different || has_face_column || table.options.faces.is_some() {
+        return None;
+    }
+    let says_so = |text: &str| headings::is(text, FACES) || headings::has(text, COUNTS);
+    let is_said = counts.iter().all(|it| headings::face_in(it.heading).is_some())
+        || says_so(reading.columns[0].heading)
+        || says_so(table.body[0].cell(0));
+    let is_whole = is_whole_die(&places, table);
+    let is_run = places.len() >= LEAST_FACES && places.windows(2).all(|two| two[0] + 1 == two[1]);
+    if !is_stated(table) && (is_chosen || !(is_said || is_whole || is_run)) {
+        return None;
+    }
+    reading.set(&counts, Role::Counts);
+    label_each_row(&mut reading);
+    let has_more_numbers =
+        reading.open(&[Kind::Values]).iter().any(|it| headings::number_in(it.heading).is_some());
+    let starts_low = headings::number_in(counts[0].heading).is_some_and(|number| number <= 1);
+    Some(Tally {
+        reading,
+        faces: places.len(),
+        is_said,
+        may_be_numbering: starts_low && (!is_whole || has_more_numbers),
+        is_far_fetched: counts.iter().any(|it| table.faces.counted(it.heading).is_none()),
     })
 }
 
-/// Drops the columns that are worked out from the others: a total with whatever follows it, each
-/// face times its count, and what is expected of every face.
-fn drop_derived(counts: &mut Vec<Column<'_>>, key: Column<'_>) {
-    let mut last_few = counts.len().saturating_sub(4)..counts.len();
-    if let Some(total) = last_few.find(|&place| counts[place].is_sum_of(&counts[..place])) {
-        counts.truncate(total);
-    }
-    if let [first, _, ..] = counts[..] {
-        let product =
-            |row: &Row| count(row.cell(key.index))?.checked_mul(count(row.cell(first.index))?);
-        let is_product = |it: &Column<'_>| {
-            key.table.body.iter().all(|row| product(row) == count(row.cell(it.index)))
-        };
-        let is_constant =
-            |it: &Column<'_>| it.len() > 3 && it.distinct() == 1 && first.distinct() > 1;
-        counts.retain(|it| it.index == first.index || !is_product(it) && !is_constant(it));
-    }
-}
-
-/// In `1,10,4,9` over `2,12,5,11`, the third column has more faces.
-fn refuse_second_block(key: Column<'_>) -> Result<()> {
-    let next = key.cells().filter_map(count).max().map_or(0, |last| last.saturating_add(1));
-    let goes_on = |it: &Column<'_>| {
-        it.index > key.index + 1
-            && it.len() > 2
-            && it.cells().zip(0..).all(|(cell, step)| count(cell) == next.checked_add(step))
-    };
-    match key.table.columns().find(goes_on) {
-        Some(more) => Err(Doubt::unclear(format!(
-            "the faces of this tally go on in column {}",
-            more.index + 1
-        ))
-        .help("put all the faces in one column, with their counts beside them")),
-        None => Ok(()),
-    }
-}
-
-/// The faces in a column, if it has none twice for a label. A sure tally may have slips among them.
-fn faces_once(column: Column<'_>, labels: &[Column<'_>], is_sure: bool) -> Option<Vec<usize>> {
-    let (table, index) = (column.table, column.index);
-    let place = |row: &Row| table.faces.counted(row.cell(index));
-    let mut rows = &table.body[..];
-    // The last row may be a total with no word for it.
-    if let [others @ .., last] = rows
-        && others.len() > 1
-        && (last.filled().count() == 1 || !table.faces.is_value(face_in(last.cell(index))))
-    {
-        rows = others;
-    }
-    let mut seen = FxHashSet::default();
-    for row in rows {
-        let label: Vec<&str> = labels.iter().map(|label| row.cell(label.index)).collect();
-        if !seen.insert((label, row.cell(index))) {
-            return None;
+/// Gives each row a die, with the name that stands before its counts if there is one.
+fn label_each_row(reading: &mut Reading<'_>) {
+    let (rows, first) = (reading.table.body.len(), reading.with(Role::Counts)[0].index);
+    if rows > 1 && reading.with(Role::Label).is_empty() {
+        let names = reading.open(&[Kind::Names, Kind::RowNumbers, Kind::Values]);
+        match names.into_iter().rfind(|it| it.index < first && it.distinct() == rows) {
+            Some(names) => reading.set(&[names], Role::Label),
+            None => reading.dice = Dice::ByRow,
         }
     }
-    let places: Vec<usize> = rows.iter().filter_map(place).collect();
-    (places.len() == rows.len() || is_sure && 2 * places.len() >= rows.len()).then_some(places)
 }
 
-/// Whether a table with each of some faces once is a tally, and not a numbered list of rolls.
-fn is_likely(key: Column<'_>, places: &[usize], counts: &[Column<'_>]) -> Result<bool> {
-    let faces = key.table.faces;
-    let columns: Vec<Vec<&str>> = counts.iter().map(|column| column.cells().collect()).collect();
-    let cells = || columns.iter().flatten();
-    let rolls =
-        cells().filter(|cell| is_roll(cell, faces)).count() as f64 / cells().count().max(1) as f64;
-    let has_index = counts.iter().any(|column| column.is_index(None) && rolls == 1.0);
-    if places.len() < 2 {
-        return Ok(false);
-    }
-    if key.is_headed(FACES) && !has_index && (key.index == 0 || is_complete(places, faces)) {
-        return Ok(true);
-    }
-    if !is_complete(places, faces) {
-        // Dates and times of day are not counts either.
-        let are_small = cells().filter_map(|cell| count(cell)).all(|count| count < 10_000_000);
-        let follow_key = counts.iter().all(|it| it.index > key.index && !it.is_index(None));
-        let has_rolls_too =
-            columns.iter().any(|cells| cells.iter().all(|cell| is_roll(cell, faces)));
-        let are_runs = cells().all(|cell| faces.is_run(cell));
-        return Ok(places.len() > 2
-            && rolls < 0.7
-            && are_small
-            && follow_key
-            && !has_rolls_too
-            && !are_runs);
-    }
-    let numbers_throws =
-        headings::is(key.heading(), THROWS) && !headings::is(key.heading(), RESULTS);
-    if rolls > 0.8 && (numbers_throws || counts.iter().all(|it| it.is_headed(RESULTS))) {
-        return Ok(false);
-    }
-    // Eight sessions with their minutes must not convict a d8.
-    let has_strange_heading =
-        !key.heading().is_empty() && ![RESULTS, DICE].iter().any(|it| key.is_headed(it));
-    if faces.model.is_none()
-        && has_strange_heading
-        && rolls < 0.8
-        && !columns.iter().all(|it| are_even(it))
-    {
-        return Err(tally_or_rolls());
-    }
-    are_counts(&columns, places, faces)
-}
-
-fn are_even(cells: &[&str]) -> bool {
-    let counts: Vec<u64> = cells.iter().filter_map(|cell| count(cell)).collect();
-    let mean = counts.iter().map(|&count| count as f64).sum::<f64>() / counts.len() as f64;
-    let expected = vec![mean; counts.len()];
-    counts.len() > 1
-        && chi_square_tail(statistic(counts.into_iter(), &expected), expected.len() - 1) > 1e-3
-}
-
-/// In `1,3,246` the second comma may belong to the count.
-fn refuse_split_thousands(table: &Table<'_>) -> Result<()> {
-    let is_group = |cell: &str| cell.len() == 3 && is_digits(cell);
-    let is_split = |row: &Row| {
-        row.cells.len() > 2 && row.cell(1).len() < 3 && row.cells.iter().skip(2).all(is_group)
+fn down(mut reading: Reading<'_>) -> Option<Tally<'_>> {
+    let table = reading.table;
+    let has_counts = |it: &&Column<'_>| {
+        headings::has(it.heading, COUNTS) && it.share(|cell| count(cell).is_some()) >= 0.5
     };
-    let is_below_thousand = |row: &Row| row.cells.len() == 2 && is_group(row.cell(1));
-    let is_suspect = match &table.header {
-        Some(header) => {
-            table.body.iter().any(|row| row.cells.iter().skip(header.cells.len()).any(is_group))
+    let mut said = reading.open(&[Kind::Values, Kind::RowNumbers]);
+    said.retain(has_counts);
+    let is_sure = is_stated(table) || !said.is_empty();
+    let mut labelled = reading.clone();
+    if is_sure && reading.with(Role::Label).is_empty() {
+        let repeats = |it: &&Column<'_>| (2..=table.body.len() / 2).contains(&it.distinct());
+        labelled.set(reading.open(&[Kind::Names]).into_iter().find(repeats).as_slice(), Role::Label);
+    }
+    // Labels split a tally only if its faces come again.
+    let comes_again = |(key, places): &(&Column<'_>, Vec<usize>)| key.distinct() < places.len();
+    let (key, places) = match find_faces(&labelled, is_sure).filter(comes_again) {
+        Some(found) => {
+            reading = labelled;
+            found
         }
-        None => {
-            table.body.iter().any(is_split)
-                && table.body.iter().all(|row| is_split(row) || is_below_thousand(row))
-        }
+        None => find_faces(&reading, is_sure)?,
     };
-    if is_suspect && matches!(table.head.separator, Some(b',' | b' ')) {
-        return Err(Doubt::unclear(
-            "the counts seem to have thousands separators that also separate the columns",
+    reading.set(&[key], Role::Faces);
+    let mut counts = reading.with(Role::Counts);
+    if counts.is_empty() {
+        counts = reading.open(&[Kind::Values]);
+        counts.retain(|it| it.share(|cell| count(cell).is_some()) >= 0.25);
+        let total = column::total(&counts, table);
+        counts.retain(|it| Some(it.index) != total);
+        if !said.is_empty() {
+            // What else a tally has is worked out from its counts, unless it has no heading.
+            said.retain(|it| !headings::has(it.heading, OTHER_NUMBERS) && it.index != key.index);
+            counts.retain(|it| it.heading.is_empty() || it.heading == key.heading);
+            counts.extend(&said);
+        }
+    }
+    let is_said =
+        !said.is_empty() || counts.iter().any(has_counts) || headings::is(key.heading, FACES);
+    let is_whole = is_whole_die(&places, table);
+    // A few lines of rolls may start with different faces by luck.
+    let is_short = counts.len() == 1 || table.header.is_some();
+    let is_likely = if places.is_sorted() {
+        is_whole || is_short && places.len() >= LEAST_FACES
+    } else {
+        is_whole && is_short
+    };
+    let has_names = !reading.open(&[Kind::Names]).is_empty() && counts.len() > 1;
+    if counts.is_empty() || !(is_said || is_likely && !has_names || is_stated(table)) {
+        return None;
+    }
+    reading.set(&counts, Role::Counts);
+    if counts.len() > 1 || !headings::has(counts[0].heading, COUNTS) {
+        reading.dice = Dice::ByColumn;
+    }
+    let may_be_numbering =
+        key.kind == Kind::RowNumbers && !(is_whole && places.len() == key.cells.len());
+    Some(Tally { reading, faces: places.len(), is_said, may_be_numbering, is_far_fetched: false })
+}
+
+/// The column that is likeliest to hold the faces, and the places of the different ones.
+fn find_faces<'a>(reading: &Reading<'a>, is_sure: bool) -> Option<(&'a Column<'a>, Vec<usize>)> {
+    let (table, labels) = (reading.table, reading.with(Role::Label));
+    if let Some(stated) = reading.with(Role::Faces).pop() {
+        return Some((stated, Vec::new()));
+    }
+    let faces_once = |column: &'a Column<'a>| {
+        let (mut seen, mut places, mut others) = (FxHashSet::default(), Vec::new(), 0);
+        for row in &table.body {
+            let label: Vec<&str> = labels.iter().map(|label| row.cell(label.index)).collect();
+            match table.faces.counted(row.cell(column.index)) {
+                Some(_) if row.cells.len() == 1 => others += 1,
+                Some(place) if !seen.insert((label, place)) => return None,
+                Some(place) => places.push(place),
+                None => others += 1,
+            }
+        }
+        // One row may be a total, and a sure tally may have slips.
+        let has_enough = places.len() > others && (others <= 1 || is_sure);
+        has_enough.then_some((column, places))
+    };
+    let mut open = reading.open(&[Kind::RowNumbers, Kind::Values, Kind::Names]);
+    open.retain(|it| !headings::has(it.heading, COUNTS));
+    // Row numbers come before the faces, and the counts of a die after them.
+    let keys =
+        open.iter().take(3).enumerate().filter_map(|(place, it)| Some((place, faces_once(it)?)));
+    let rank = |(place, (column, places)): &(usize, (&Column<'_>, Vec<usize>))| {
+        let next_is_numbers = open.get(place + 1).is_some_and(|next| {
+            next.cells.iter().map(|it| count(it)).is_sorted_by(|a, b| a.map(|a| a + 1) == *b)
+        });
+        (
+            !headings::is(column.heading, FACES),
+            !labels.is_empty() && column.distinct() == table.body.len(),
+            column.heading.is_empty(),
+            is_sure && next_is_numbers,
+            !is_whole_die(places, table),
         )
-        .help("write the counts without them, or in quotes")
-        .help("if these are several dice, give each column a heading"));
+    };
+    keys.min_by_key(rank).map(|(_, found)| found)
+}
+
+/// Refuses the columns of a tally that were not chosen and may be no counts of a die.
+pub fn refuse_odd_counts(reading: &Reading<'_>) -> Result<()> {
+    let (table, counts) = (reading.table, reading.with(Role::Counts));
+    let Some(key) = reading.with(Role::Faces).pop() else { return Ok(()) };
+    if !table.options.columns.is_empty() || counts.len() == 1 {
+        return Ok(());
+    }
+    let is_one_count =
+        |row: &Row| count(&row.cells.iter().skip(1).collect::<Vec<_>>().join(",")).is_some();
+    if counts[1].heading.is_empty() && table.body.iter().all(|row| is_one_count(row)) {
+        return Err(Doubt::unclear("the counts may have been cut at a thousands separator")
+            .help("write a count such as 3,246 without it, or in quotes")
+            .or("if each column is a die", column::choose(&counts)));
+    }
+    for column in &counts {
+        if let Some(why) = oddity::of_counts(column, counts[0], key) {
+            let mut others = counts.clone();
+            others.retain(|it| it.index != column.index);
+            return Err(Doubt::unclear(format!("in this tally, {} {why}", column.mention()))
+                .or("if it is to be left out", column::choose(&others))
+                .or("if it has the counts of a die all the same", column::choose(&counts)));
+        }
     }
     Ok(())
+}
+
+/// Counts with no faces beside them: one list, or a row for each die.
+pub fn in_order<'a>(table: &'a Table<'a>, columns: &'a [Column<'a>]) -> Result<Reading<'a>> {
+    let mut reading = Reading::stated(table, columns, Layout::Counts)?;
+    if table.options.columns.is_empty() {
+        let mut counts = reading.open(&[Kind::Values]);
+        let total = column::total(&counts, table);
+        counts.retain(|it| Some(it.index) != total);
+        reading.set(&counts, Role::Counts);
+    }
+    let counts = reading.with(Role::Counts);
+    let cells: usize = counts.iter().map(|column| column.cells.len()).sum();
+    let is_one_list = match counts[..] {
+        [] => true,
+        [only] => !only.has_lists(table),
+        _ => table.faces.model.is_some() && cells == table.faces.len(),
+    };
+    if !is_one_list {
+        label_each_row(&mut reading);
+    }
+    Ok(reading)
 }

@@ -5,6 +5,7 @@ use std::io::{self, Write};
 use serde::Serialize;
 
 use super::words::{method_name, verdict_name, warning_name};
+use crate::fairness::log::Log;
 use crate::fairness::report::{FaceReport, Report};
 use crate::report::export::csv::{CsvRows, number_cell, text_cell, value_cell};
 use crate::report::export::json::{self, FORMAT, Json};
@@ -12,7 +13,7 @@ use crate::report::export::json::{self, FORMAT, Json};
 #[derive(Serialize)]
 struct CheckJson<'a> {
     format: u32,
-    notes: &'a [String],
+    notes: Vec<&'a String>,
     dice: Vec<DieJson<'a>>,
 }
 
@@ -45,7 +46,7 @@ struct FaceJson {
     interval: (f64, f64),
 }
 
-pub fn json(out: &mut impl Write, notes: &[String], reports: &[Report]) -> io::Result<()> {
+pub fn json(out: &mut impl Write, log: &Log, reports: &[Report]) -> io::Result<()> {
     let count = |face: &FaceReport| FaceJson {
         value: Json(face.value.clone()),
         count: face.count,
@@ -71,6 +72,8 @@ pub fn json(out: &mut impl Write, notes: &[String], reports: &[Report]) -> io::R
         fitted: &report.fitted,
         warnings: report.warnings.iter().map(warning_name).collect(),
     });
+    let notes = [&log.reading].into_iter().chain(&log.warnings).chain(&log.notes);
+    let notes = notes.filter(|note| !note.is_empty()).collect();
     json::write(out, &CheckJson { format: FORMAT, notes, dice: dice.collect() })
 }
 

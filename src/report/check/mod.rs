@@ -29,7 +29,7 @@ pub fn write_check(
     options: &Options,
 ) -> io::Result<()> {
     match options.format {
-        Format::Json => export::json(out, &log.notes, reports),
+        Format::Json => export::json(out, log, reports),
         Format::Csv => export::csv(out, reports),
         Format::Table | Format::Markdown => {
             tables::document(log, reports, options.all_rows).write(out, options)

@@ -17,6 +17,10 @@ const MOST_DETAILED: usize = 3;
 /// With `all`, it has the method, and the details of every die.
 pub fn document(log: &Log, reports: &[Report], all: bool) -> Document {
     let mut document = Document::default();
+    for line in [&log.reading].into_iter().chain(&log.warnings).filter(|line| !line.is_empty()) {
+        document.text(line.clone());
+        document.add(Block::Gap);
+    }
     if reports.len() > 1 {
         document.add(Block::Verdict(words::overall(reports)));
         document.add(Block::Gap);
@@ -27,11 +31,13 @@ pub fn document(log: &Log, reports: &[Report], all: bool) -> Document {
     for report in &detailed {
         add_die(&mut document, report, reports.len(), all);
     }
-    document.add(Block::Title("How the file was read".into()));
-    for note in &log.notes {
-        document.text(format!("  {note}"));
+    if !log.notes.is_empty() {
+        document.add(Block::Title("Notes on the log".into()));
+        for note in &log.notes {
+            document.text(format!("  {note}"));
+        }
+        document.add(Block::Gap);
     }
-    document.add(Block::Gap);
     for hint in &log.hints {
         document.add(Block::Hint(hint.clone()));
     }

@@ -17,6 +17,8 @@ const MOST_DICE_IN_ALL: usize = 40;
 #[derive(Serialize, TS)]
 #[serde(rename_all = "camelCase")]
 pub struct Checked {
+    reading: String,
+    warnings: Vec<String>,
     notes: Vec<String>,
     hints: Vec<Hint>,
     /// Only for several dice.
@@ -68,6 +70,8 @@ pub fn check(log: &Log, reports: &[Report], all: bool) -> Checked {
         fitted: report.fitted.clone(),
     };
     Checked {
+        reading: log.reading.clone(),
+        warnings: log.warnings.clone(),
         notes: log.notes.clone(),
         hints: log.hints.iter().map(Hint::from).collect(),
         overview: (reports.len() > 1).then(overview),

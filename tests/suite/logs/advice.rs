@@ -1,27 +1,10 @@
 //! Where the reader asks, its advice must lead to the right reading.
 
-use astragal::fairness::{Checker, Layout, LogReader, Model};
-use astragal::{Change, Hint};
+use astragal::Change;
+use astragal::fairness::{Checker, Layout, LogReader};
 
 use super::real::{rolls, table, tally};
 use super::{die, read};
-
-pub fn following(reader: &LogReader, hint: &Hint) -> Option<LogReader> {
-    let mut reader = reader.clone();
-    for change in hint.changes() {
-        reader = match change {
-            Change::Die(Some(die)) => reader.die(Model::parse(die).unwrap()),
-            Change::Column(Some(name)) => reader.column(name),
-            Change::By(Some(name)) => reader.by(name),
-            Change::ReadAsRolls => reader.layout(Layout::Rolls),
-            Change::ReadAsColumns => reader.layout(Layout::Columns),
-            Change::ReadAsTally => reader.layout(Layout::Tally),
-            Change::SkipInvalid => reader.skip_invalid(true),
-            _ => return None,
-        };
-    }
-    Some(reader)
-}
 
 /// The first advice gives these counts, and all of it works.
 #[track_caller]
@@ -29,7 +12,7 @@ fn assert_asks(reader: &LogReader, text: &str, counts: &[Vec<u64>]) {
     let error = read(reader, text).unwrap_err();
     let followed: Vec<_> = error
         .hints()
-        .filter_map(|hint| Some(read(&following(reader, hint)?, text).unwrap()))
+        .filter_map(|hint| Some(read(&reader.following(hint)?, text).unwrap()))
         .collect();
     assert_eq!(followed.first().map(Vec::as_slice), Some(counts), "{error}");
 }
@@ -53,7 +36,7 @@ fn a_stray_value_is_a_slip_and_not_another_die() {
         let text = table("", 200, |i| thrown[i].to_string()) + &format!("{stray}\n");
         assert_asks(&LogReader::new(), &text, &[tally(&thrown, sides)]);
         for hint in read(&LogReader::new(), &text).unwrap_err().hints() {
-            let Some(reader) = following(&LogReader::new(), hint) else { continue };
+            let Some(reader) = LogReader::new().following(hint) else { continue };
             let log = reader.read(text.as_bytes()).unwrap();
             assert!(!Checker::new().check(&log.samples).unwrap()[0].is_biased(), "{hint}");
         }
@@ -109,7 +92,7 @@ fn chat_between_the_rolls_can_be_skipped_and_rolls_inside_it_are_refused() {
     assert_asks(&LogReader::new(), &chat, &[tally(&thrown, 20)]);
     let bot = table("", 60, |i| format!("ann, 3d20 (4, {}, 9)", thrown[i]));
     let error = read(&die("d20").skip_invalid(true).layout(Layout::Rolls), bot).unwrap_err();
-    assert!(error.message().contains("inside messages"), "{error}");
+    assert!(error.message().contains("may have a roll in it"), "{error}");
 }
 
 #[test]
@@ -147,7 +130,7 @@ fn a_first_row_that_numbers_the_columns_is_asked_about() {
     let row = |i: usize| dice.each_ref().map(|rolls| rolls[i].to_string()).join(",");
     let text = table("1,2,3,4\n", 90, row);
     let error = read(&die("d20"), &text).unwrap_err();
-    assert!(crate::advised(&error).contains(&Change::ReadAsColumns), "{error}");
+    assert!(crate::advised(&error).contains(&Change::Header(true)), "{error}");
     let counts = dice.each_ref().map(|rolls| tally(rolls, 20));
     assert_eq!(read(&die("d20").layout(Layout::Columns), &text).unwrap(), counts);
     let all = read(&die("d20").layout(Layout::Rolls), &text).unwrap();

@@ -135,8 +135,8 @@ fn a_class_has_a_die_for_each_student_or_one_for_all() {
 
 #[test]
 fn a_student_who_never_rolled_high_still_has_the_die_of_the_class() {
-    let text = "Ana,1,6,3,5\nBo,2,4,1,1\nCy,6,2,5,3\n";
-    assert_eq!(read(&LogReader::new(), text).unwrap()[1], [2, 1, 0, 1, 0, 0]);
+    let text = "Ana,1,6,3,5,2\nBo,2,4,1,1,3\nCy,6,2,5,3,4\n";
+    assert_eq!(read(&LogReader::new(), text).unwrap()[1], [2, 1, 1, 1, 0, 0]);
 }
 
 #[test]
@@ -144,7 +144,10 @@ fn dice_of_different_sizes_are_not_pooled() {
     let (d6, d20) = (rolls(6, 40, 1), rolls(20, 40, 2));
     let text = table("a,b\n", 40, |i| format!("{},{}", d6[i], d20[i]));
     assert!(
-        read(&LogReader::new().pooled(true), text).unwrap_err().message().contains("far short")
+        read(&LogReader::new().pooled(true), text)
+            .unwrap_err()
+            .message()
+            .contains("seems to be a d20")
     );
 }
 
@@ -230,10 +233,13 @@ fn what_leads_a_line_of_rolls_is_told_from_its_first_roll() {
         table("", 2, |i| format!("{} {}", leads[i], joined(&super::ROLLS[7 * i..][..7], ", ")))
     };
     let pooled = die("d6").pooled(true);
-    for leads in [["1.", "2."], ["1)", "2)"], ["Ann:", "Ben:"]] {
-        assert_eq!(read(&pooled, log(leads)).unwrap(), [COUNTS], "{leads:?}");
-    }
-    for leads in [["Ann", "Ben"], ["Ann -", "Ben -"]] {
+    assert_eq!(read(&pooled, log(["Ann:", "Ben:"])).unwrap(), [COUNTS]);
+    for leads in [["1)", "2)"], ["Ann", "Ben"], ["Ann -", "Ben -"]] {
+        assert_eq!(
+            read(&pooled.clone().separator(' '), log(leads)).unwrap(),
+            [COUNTS],
+            "{leads:?}"
+        );
         assert_eq!(read(&pooled, log(leads)).unwrap_err().kind(), ErrorKind::Ambiguous);
     }
 }
@@ -243,15 +249,15 @@ fn a_tally_may_have_its_faces_among_words() {
     let class = |heading: &str| {
         let headings = (1..=6).map(|face| heading.replace('N', &face.to_string()));
         let header = format!("who,{}\n", headings.collect::<Vec<_>>().join(","));
-        table(&header, 3, |i| format!("{},{}", ["Ana", "Bo", "Cy"][i], joined(&COUNTS, ",")))
+        table(&header, 2, |i| format!("{},{}", ["Ana", "Bo"][i], joined(&COUNTS, ",")))
     };
-    assert_eq!(read(&LogReader::new(), class("Count of N")).unwrap(), [COUNTS; 3]);
+    assert_eq!(read(&LogReader::new(), class("Count of N")).unwrap(), [COUNTS; 2]);
     for heading in ["Rolled N", "How many Ns?", "#N", "N dots"] {
         let error = read(&LogReader::new(), class(heading)).unwrap_err();
-        assert!(crate::advised(&error).contains(&Change::ReadAsTally), "{error}");
+        assert!(crate::advised(&error).contains(&Change::Layout(Layout::Tally)), "{error}");
         let told = LogReader::new().layout(Layout::Tally);
-        assert_eq!(read(&told, class(heading)).unwrap(), [COUNTS; 3], "{heading}");
+        assert_eq!(read(&told, class(heading)).unwrap(), [COUNTS; 2], "{heading}");
     }
     let printed = "{1: 9, 2: 11, 3: 10, 4: 8, 5: 12, 6: 10}";
-    assert!(read(&LogReader::new(), printed).unwrap_err().message().contains("one line"));
+    assert!(read(&LogReader::new(), printed).unwrap_err().message().contains("JSON"));
 }

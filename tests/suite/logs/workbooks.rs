@@ -28,7 +28,11 @@ fn xlsx(sheets: &[(&str, &str)]) -> Vec<u8> {
         let state = if name.starts_with('.') { "hidden" } else { "visible" };
         tabs += &format!(r#"<sheet name="{name}" sheetId="{id}" state="{state}" r:id="r{id}"/>"#);
         relations += &relation(id, "worksheet", &format!("worksheets/{id}.xml"));
-        let end = if rows.ends_with("CUT") { "" } else { "</sheetData></worksheet>" };
+        let end = match rows {
+            _ if rows.ends_with("CUT") => "",
+            _ if rows.contains("</sheetData>") => "</worksheet>",
+            _ => "</sheetData></worksheet>",
+        };
         files.push((
             format!("xl/worksheets/{id}.xml"),
             format!("<worksheet><sheetData>{rows}{end}"),
@@ -85,7 +89,7 @@ fn the_first_tab_that_shows_and_has_rolls_is_read() {
     ]);
     let log = LogReader::new().read(&book[..]).unwrap();
     assert_eq!(log.samples[0].counts(), COUNTS);
-    assert!(log.notes[0].contains(r#"".lists" (hidden), "Cover" and "Amber""#), "{:?}", log.notes);
+    assert!(log.reading.contains("Zinc") && log.notes[0].contains("Amber"), "{log:?}");
     for name in ["amber", "3", ".lists"] {
         assert_eq!(read(&super::die("d2").sheet(name), &book).unwrap(), [[0, 3]]);
     }
@@ -146,12 +150,60 @@ fn sizes_are_checked_before_anything_is_expanded() {
             &repeated(1_000_000, 1024, r#"office:value-type="float" office:value="1""#, ""),
         )]),
         ods(&[("a", &repeated(1000, 1000, r#"office:value-type="string""#, &words))]),
-        ods(&[(
+        ods(&[("a", &repeated(1, 1, r#"table:number-columns-spanned="99999999999""#, &words))]),
+        xlsx(&[(
             "a",
-            &repeated(1000, 1000, r#"office:value-type="string""#, r#"<text:s text:c="30000"/>"#),
+            &(1..1000)
+                .map(|row| format!(r#"<row><c r="XFD{row}"><v>1</v></c></row>"#))
+                .collect::<String>(),
         )]),
-        xlsx(&[("a", r#"<row r="1048576"><c r="XFD1048576"><v>1</v></c></row>"#)]),
     ] {
         assert_eq!(read(&LogReader::new(), book).unwrap_err().kind(), ErrorKind::Limit);
     }
+}
+
+fn ods_row(cells: &[&str]) -> String {
+    let cell = |cell: &&str| match cell.split_once('>') {
+        Some((attributes, inside)) => {
+            format!("<table:table-cell {attributes}>{inside}</table:table-cell>")
+        }
+        None => format!("<table:table-cell><text:p>{cell}</text:p></table:table-cell>"),
+    };
+    format!("<table:table-row>{}</table:table-row>", cells.iter().map(cell).collect::<String>())
+}
+
+#[test]
+fn merged_cells_hold_their_value_throughout() {
+    let twice = COUNTS.map(|count| 2 * count);
+    let heading =
+        |at: &str, text: &str| format!(r#"<c r="{at}" t="inlineStr"><is><t>{text}</t></is></c>"#);
+    let across = format!("<row>{}{}</row>", heading("A1", "red"), heading("C1", "blue"))
+        + &lines("", "<row><c><v>R</v></c><c><v>R</v></c><c><v>R</v></c></row>")
+        + r#"</sheetData><mergeCells><mergeCell ref="A1:B1"/></mergeCells>"#;
+    assert_eq!(read(&LogReader::new(), xlsx(&[("a", &across)])).unwrap(), [twice, COUNTS]);
+
+    let block = |name: &str| {
+        let label = format!(r#"table:number-rows-spanned="15"><text:p>{name}</text:p>"#);
+        ods_row(&[&label, "NA"]) + &lines("", &ods_row(&["", "R"]))
+    };
+    let down = ods_row(&["die", "roll"]) + &block("cream &amp; gold") + &block("jade");
+    let log = LogReader::new().read(&ods(&[("a", &down)])[..]).unwrap();
+    let dice: Vec<_> = log.samples.iter().map(|it| (it.name(), it.counts())).collect();
+    assert_eq!(dice, [("cream & gold", &COUNTS[..]), ("jade", &COUNTS)]);
+}
+
+#[test]
+fn a_formula_may_give_a_blank_but_no_error_is_a_count() {
+    let blank = ods_row(&[r#"table:formula="of:=T(1)"><text:p/>"#]);
+    let noted = ods_row(&["><office:annotation><text:p>6</text:p></office:annotation>"]);
+    for book in [
+        ods(&[("a", &(ods_rolls() + &blank + &noted))]),
+        xlsx(&[("a", &(xlsx_rolls() + r#"<row><c t="str"><f>T(1)</f><v></v></c></row>"#))]),
+    ] {
+        assert_eq!(read(&LogReader::new(), book).unwrap(), [COUNTS]);
+    }
+    let error = r#"table:formula="of:=NA()" office:string-value=""><text:p>#N/A</text:p>"#;
+    let rows = [["face", "count"], ["1", "9"], ["2", error], ["3", "8"], ["4", "7"]];
+    let book = ods(&[("a", &rows.map(|row| ods_row(&row)).concat())]);
+    assert!(read(&LogReader::new(), book).unwrap_err().message().contains("#N/A"));
 }

@@ -11,27 +11,31 @@ pub const MOST_LISTED: usize = 6;
 
 pub type Result<T> = std::result::Result<T, Doubt>;
 
-/// An error, with the readings that may get past it. None is offered before it has been tried.
+/// An error, with the options that may get past it. None is offered before it has been tried.
 pub struct Doubt {
     pub error: Error,
-    pub readings: Vec<Hint>,
+    pub offers: Vec<Hint>,
 }
 
 impl From<Error> for Doubt {
     fn from(error: Error) -> Self {
-        Self { error, readings: Vec::new() }
+        Self { error, offers: Vec::new() }
     }
 }
 
 impl Doubt {
-    /// The log has several live readings.
+    /// The log has several readings, or none that explains all of it.
     pub fn unclear(message: impl AsRef<str>) -> Self {
         Error::plain(ErrorKind::Ambiguous, message).into()
     }
 
-    /// Adds a reading. Its condition starts with "if".
+    pub fn invalid(message: impl AsRef<str>) -> Self {
+        invalid(message).into()
+    }
+
+    /// Adds an offer. Its condition starts with "if".
     pub fn or(mut self, condition: impl Into<String>, changes: impl Into<Vec<Change>>) -> Self {
-        self.readings.push(Hint::new(condition, changes));
+        self.offers.push(Hint::new(condition, changes));
         self
     }
 

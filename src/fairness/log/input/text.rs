@@ -2,14 +2,15 @@
 
 use std::io::{self, Cursor, Read};
 
-use super::cell::{bare, is_digits, is_missing, whole_number};
-use super::doubt::{invalid, unreadable};
-use super::faces::Faces;
 use super::pieces::{Piece, Pieces};
-use super::row::{Row, Rows};
 use super::separator;
 use crate::base::decode::decode_text;
 use crate::base::error::Error;
+use crate::fairness::doubt::{invalid, unreadable};
+use crate::fairness::log::cell::{bare, is_digits, is_missing, whole_number};
+use crate::fairness::log::faces::Faces;
+use crate::fairness::log::reader::LogReader;
+use crate::fairness::log::row::{Row, Rows};
 
 const SAMPLE_BYTES: u64 = 32 << 10;
 const MOST_LINES_IN_NOTE: u64 = 50;
@@ -22,16 +23,28 @@ pub struct TextRows<'a> {
 }
 
 impl<'a> TextRows<'a> {
-    pub fn open(input: impl Read + 'a, faces: &Faces<'_>) -> Result<Self, Error> {
+    pub fn open(
+        input: impl Read + 'a,
+        options: &LogReader,
+        faces: &Faces<'_>,
+    ) -> Result<Self, Error> {
         let text = decode_text(input).map_err(unreadable)?.chain(&b"\n"[..]);
         let mut text = LineFeeds { text, after_return: false };
         let mut start = Vec::new();
         text.by_ref().take(SAMPLE_BYTES).read_to_end(&mut start).map_err(unreadable)?;
-        if start.contains(&0) || start.starts_with(b"%PDF") {
-            return Err(invalid("this is a binary file, or UTF-16 without its mark")
-                .with_help("save the rolls as UTF-8 text, CSV, .xlsx or .ods"));
+        let sample = String::from_utf8_lossy(&start);
+        if let Some(format) = other_format(sample.trim_start()) {
+            return Err(not_read(format));
         }
-        let separator = separator::find(&String::from_utf8_lossy(&start), faces);
+        let kept = sample.split_inclusive('\n').skip(options.skip_rows as usize);
+        let separator = match options.separator {
+            None => separator::find(&kept.collect::<String>(), faces),
+            Some(stated) if stated.is_ascii() && !"\"\r\n".contains(stated) => stated as u8,
+            Some(stated) => {
+                return Err(invalid(format!("{stated:?} cannot separate cells"))
+                    .with_help("use a tab, a space, or an ASCII sign such as a comma"));
+            }
+        };
         let text: Box<dyn Read> = Box::new(Cursor::new(start).chain(text));
         Ok(Self { pieces: Pieces::new(text, separator), separator, is_in_comment: false })
     }
@@ -50,15 +63,29 @@ impl Rows for TextRows<'_> {
         if !self.is_in_comment || piece.fields_before == 0 {
             self.is_in_comment = match self.separator {
                 b' ' => !copy_words(&piece, row),
-                _ => !copy_fields(&piece, row),
+                _ => !piece.fields().all(|field| push_cell(row, field)),
             };
         }
         Ok(true)
     }
+}
 
-    fn separator(&self) -> Option<u8> {
-        Some(self.separator)
+fn other_format(start: &str) -> Option<&'static str> {
+    let in_list = start.strip_prefix('[').unwrap_or_default().trim_start();
+    if start.contains('\0') {
+        Some("a binary file, or UTF-16 without its mark")
+    } else if start.starts_with('{') || in_list.starts_with(['{', '[']) {
+        Some("JSON")
+    } else if start.starts_with("<!") || start.starts_with('<') && start.contains("</") {
+        Some("HTML or XML")
+    } else {
+        None
     }
+}
+
+pub fn not_read(format: &str) -> Error {
+    invalid(format!("this is {format}, which cannot be read as a log"))
+        .with_help("put the rolls in a column, and save it as text, CSV, .xlsx or .ods")
 }
 
 /// A note in quotes may have several lines, but rows among them mean that a quote went astray.
@@ -80,82 +107,44 @@ fn has_swallowed_rows(piece: &Piece<'_>, separator: u8) -> bool {
 }
 
 /// Returns false if a comment ends the line.
-fn copy_fields(piece: &Piece<'_>, row: &mut Row) -> bool {
-    let mut fields = piece.fields();
-    // In `3. 4, 2, 6` and `Ann: 4, 2, 6`, what leads the line shares a field with the first roll.
-    if let Some((lead, roll)) = piece.fields().next().and_then(|it| it.rsplit_once(' '))
-        && (lead.ends_with(':')
-            || lead.strip_suffix(['.', ')']).is_some_and(|it| is_digits(it.trim())))
-        && is_digits(roll)
-        && fields.len() > 2
-        && piece.fields().skip(1).all(|it| it.starts_with(' ') && is_digits(it.trim()))
-    {
-        match lead.strip_suffix(':') {
-            Some(name) => row.cells.push_field(name.trim()),
-            None => row.has_comment = true,
-        }
-        row.cells.push_field(roll);
-        fields.next();
-    }
-    fields.all(|field| push_cell(row, field))
-}
-
-/// Returns false if a comment ends the line.
 fn copy_words(piece: &Piece<'_>, row: &mut Row) -> bool {
     let mut start = 0;
-    for field in piece.fields() {
-        if is_digits(field) {
-            row.cells.push_field(field);
-            row.starts.push(start);
-            start += field.len() + 1;
-            continue;
-        }
-        for word in field.split('\t') {
-            // R starts each line of a vector with its position, as `[21]`.
-            let position = word.strip_prefix('[').and_then(|rest| rest.strip_suffix(']'));
-            if row.cells.is_empty() && piece.fields().len() > 1 && position.is_some_and(is_digits) {
-                row.has_comment = true;
-            } else if !bare(word).is_empty() {
-                if !push_cell(row, word) {
-                    return false;
-                }
-                row.starts.push(start);
+    for word in piece.fields().flat_map(|field| field.split('\t')) {
+        let cell = word.trim_end_matches(if row.cells.is_empty() { [',', ':'] } else { [','; 2] });
+        if is_digits(cell) || !bare(cell).is_empty() {
+            let goes_on = push_cell(row, cell);
+            row.starts.resize(row.cells.len(), start);
+            if !goes_on {
+                return false;
             }
-            start += word.chars().count() + 1;
         }
+        start += word.chars().count() + 1;
     }
     true
 }
 
-/// Adds a cell. Returns false if a comment starts in it: that is a `#` after a number.
+/// Adds a cell. Returns false if a comment starts in it: that is a `#` after a number and a space.
 fn push_cell(row: &mut Row, cell: &str) -> bool {
     if cell.bytes().all(|byte| byte.is_ascii_alphanumeric()) {
         row.cells.push_field(cell);
         return true;
     }
-    let Some((before, after)) = cell.split_once('#') else {
-        row.cells.push_field(bare(cell));
-        return true;
-    };
-    let is_after_number = match before.trim() {
-        "" => {
-            let stands_apart = !row.starts.is_empty() || after.starts_with(' ');
-            let last = row.cells.iter().next_back();
-            stands_apart && last.is_some_and(|last| whole_number(last).is_some())
+    if let Some((before, after)) = cell.split_once('#') {
+        let last_word = before.split_whitespace().next_back().or(row.cells.iter().next_back());
+        let has_space = before.ends_with(' ') || before.is_empty() && !row.starts.is_empty();
+        // `#N/A` and `#2` are no comments.
+        let is_code = after.starts_with(char::is_numeric) || is_missing(cell.trim());
+        let follows_number = last_word.and_then(whole_number).is_some();
+        if follows_number && (has_space || after.starts_with(' ')) && !is_code {
+            if !before.trim().is_empty() {
+                row.cells.push_field(bare(before));
+            }
+            row.has_comment = true;
+            return false;
         }
-        number => before.ends_with(' ') && whole_number(number).is_some(),
-    };
-    // `#N/A` and `#2` are no comments.
-    let is_code = after.starts_with(char::is_numeric) || is_missing(cell.trim());
-    if !is_after_number || is_code {
-        row.cells.push_field(bare(cell));
-        return true;
     }
-    if !before.trim().is_empty() {
-        row.cells.push_field(bare(before));
-    }
-    row.has_comment = true;
-    false
+    row.cells.push_field(bare(cell));
+    true
 }
 
 /// Ends every line with a line feed, since `csv` numbers lines by those alone.

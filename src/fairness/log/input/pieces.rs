@@ -4,8 +4,8 @@ use std::io::{self, BufRead, BufReader, Read};
 
 use csv_core::{ReadRecordResult, Reader, ReaderBuilder, Terminator};
 
-use super::doubt::{past_limit, unreadable};
 use crate::base::error::Error;
+use crate::fairness::doubt::{past_limit, unreadable};
 
 const FIELDS_IN_PIECE: usize = 20_000;
 const MAX_PIECE_BYTES: usize = 32 << 20;
