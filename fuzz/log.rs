@@ -26,6 +26,12 @@ fn reader(options: u8) -> LogReader {
         3 => reader.by("1"),
         4 => reader.column("2"),
         5 => reader.by("die").column("roll"),
+        6 => reader.layout(Layout::Counts),
+        7 => reader.layout(Layout::Digits),
+        8 => reader.faces("1"),
+        9 => reader.sides("1").column("2..3"),
+        10 => reader.skip_rows(1).header(true),
+        11 => reader.separator(' ').header(false),
         _ => reader,
     }
 }

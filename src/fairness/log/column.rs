@@ -57,10 +57,12 @@ impl<'a> Column<'a> {
             }
         }
         let used: Vec<usize> = (0..width).filter(|&it| !columns[it].cells.is_empty()).collect();
-        // In a single line, a word is a slip, and no reason to leave anything out.
+        // In a single line, a word after the first value is a slip, and no reason to leave it out.
         let is_one_line = table.header.is_none() && table.body.len() == 1;
+        let start =
+            *used.iter().find(|&&it| table.faces.is_data(columns[it].cells[0])).unwrap_or(&0);
         for &index in &used {
-            let is_surely_rolls = used.len() == 1 || is_one_line && index > used[0];
+            let is_surely_rolls = used.len() == 1 || is_one_line && index > start;
             columns[index].kind =
                 if is_surely_rolls { Kind::Values } else { columns[index].find_kind(table) };
         }

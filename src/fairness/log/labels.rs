@@ -50,7 +50,8 @@ pub fn find<'a>(reading: &Reading<'a>) -> Result<Option<&'a Column<'a>>> {
         repeats && (it.distinct() > 1 || may_vary_later)
     });
 
-    if !options.columns.is_empty() {
+    let has_owned_throws = rolls.len() > 1 && owner.is_some() && has_row_of_rolls(reading);
+    if !options.columns.is_empty() && !has_owned_throws {
         return Ok(names.first().copied().filter(|it| names_dice(it)));
     }
     let has_many_throws = table.header.is_some() && rolls.len() >= MANY_THROWS;

@@ -1,6 +1,7 @@
 //! Options that may get past a doubt. Each is tried on the first rows before it is offered.
 
 use super::column::{self, Column, Kind, mention_all};
+use super::headings::{self, THROWS};
 use super::reader::{Log, LogReader};
 use super::reading::Role;
 use super::row::Head;
@@ -53,6 +54,17 @@ pub fn follow(offer: &Hint, options: &LogReader, head: &Head) -> Option<(Hint, L
     })
 }
 
+/// What to say of an offer to read counts that is held back only because they are uneven.
+pub fn held_back(offer: &Hint, options: &LogReader, head: &Head) -> Option<String> {
+    let layout = match offer.changes() {
+        [Change::Layout(Layout::Tally)] => "tally",
+        [Change::Layout(Layout::Counts)] => "counts",
+        _ => return None,
+    };
+    trial(&options.following(offer)?, head).ok()?;
+    Some(format!("only {}, choose the layout `{layout}`: it would find bias", offer.purpose()))
+}
+
 fn trial(options: &LogReader, head: &Head) -> Result<Log> {
     let table = Table::new(head, options)?;
     let columns = Column::all(&table);
@@ -94,7 +106,8 @@ fn fewer_columns(
             alone.is_some_and(|options| trial(&options, table.head).is_ok())
         };
         let mut dice = plain.to_vec();
-        if values.len() <= MOST_TRIED {
+        let are_numbered = dice.iter().all(|it| headings::is_numbered(it.heading, THROWS));
+        if values.len() <= MOST_TRIED && !are_numbered {
             dice.retain(is_die);
         }
         if (1..values.len()).contains(&dice.len()) {
@@ -111,7 +124,7 @@ fn fewer_columns(
 /// The start of an offer, if a column may say which die a row is of.
 fn as_label(column: &Column<'_>) -> Option<Hint> {
     let (name, key) = (column.mention(), column.key());
-    if column.has_sizes() {
+    if column.has_sizes() && column.cells.len() > 1 {
         Some(Hint::new(format!("if {name} has the size of each die, and"), [Change::Sides(key)]))
     } else if column.is_headed_as_label() {
         Some(Hint::new(format!("if {name} names the dice, and"), [Change::By(Some(key))]))

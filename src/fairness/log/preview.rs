@@ -13,8 +13,8 @@ use super::table::Table;
 use super::{input, shapes};
 use crate::base::hint::Layout;
 
-const SHOWN_ROWS: usize = 6;
-const SHOWN_COLUMNS: usize = 120;
+const SHOWN_ROWS: usize = 4;
+const SHOWN_COLUMNS: usize = 40;
 const SHOWN_CHARACTERS: usize = 40;
 
 /// How a log starts, and what is made of its columns.

@@ -31,13 +31,20 @@ pub fn ask(doubt: Doubt, options: &LogReader, head: &Head, sheets: &[(String, He
         tries.push((Hint::new("if the rolls are on another sheet", [sheet]), head));
     }
     let mut shown: Vec<Vec<Sample>> = Vec::new();
+    let mut held_back = None;
     for (offer, head) in tries {
-        let Some((offer, log)) = offers::follow(&offer, options, head) else { continue };
+        let Some((offer, log)) = offers::follow(&offer, options, head) else {
+            held_back = held_back.or_else(|| offers::held_back(&offer, options, head));
+            continue;
+        };
         if shown.len() < MOST_OFFERS && !shown.iter().any(|other| are_same(other, &log.samples)) {
             let purpose = format!("{} ({})", offer.purpose(), describe(&log.samples, head));
             error = error.with_hint(purpose, offer.changes());
             shown.push(log.samples);
         }
+    }
+    if let Some(help) = held_back {
+        error = error.with_help(help);
     }
 
     // What the user must fill in cannot be tried.
@@ -71,14 +78,17 @@ fn are_same(some: &[Sample], others: &[Sample]) -> bool {
 }
 
 fn describe(samples: &[Sample], head: &Head) -> String {
-    let rolls = grouped(samples.iter().map(Sample::rolls).sum());
+    let rolls = match samples.iter().map(Sample::rolls).sum() {
+        1 => "1 roll".to_owned(),
+        many => format!("{} rolls", grouped(many)),
+    };
     let dice = match samples {
         [only] if only.name() == NAMELESS => only.model().name().to_owned(),
         [only] => format!("{} as {}", quoted(only.name()), only.model().name()),
         [_, _] | [_, _, _] => listed(samples.iter().map(|it| quoted(it.name()))),
         _ => format!("{} dice", samples.len()),
     };
-    format!("{rolls} rolls of {dice}{}", if head.is_whole { "" } else { " in the first rows" })
+    format!("{rolls} of {dice}{}", if head.is_whole { "" } else { " in the first rows" })
 }
 
 /// A grid of the first rows, under the numbers of their columns.

@@ -70,7 +70,8 @@ fn is_tally(tally: &Tally<'_>) -> Result<bool> {
     let may_be_rolls = no_rolls <= (cells.len() / 10).max(1);
     let key = reading.with(Role::Faces).pop();
     if tally.may_be_numbering {
-        let are_runs = cells.iter().all(|cell| table.faces.holds_values(cell)) && cells.first().is_some_and(|it| table.faces.is_run(it));
+        let are_runs = cells.iter().all(|cell| table.faces.holds_values(cell))
+            && cells.first().is_some_and(|it| table.faces.is_run(it));
         return Ok(!may_be_rolls && !are_runs && tally.faces <= LARGEST_LISTED && key.is_some());
     }
     let Ok(samples) = trial(reading) else { return Ok(!tally.is_far_fetched) };
@@ -92,8 +93,13 @@ fn is_tally(tally: &Tally<'_>) -> Result<bool> {
     let sounds_odd = key.is_some() && !heading.is_empty() && !names_faces;
     let would_convict = is_biased && table.faces.model.is_none();
     let is_run = |cell: &&str| cell.bytes().all(|digit| (b'1'..=b'8').contains(&digit));
-    let may_be_digits = is_biased && cells.first().is_some_and(|it| it.len() > 2) && cells.iter().all(is_run);
-    if rolls_fit || may_be_digits || tally.is_far_fetched || sounds_odd && (may_be_rolls || would_convict) {
+    let are_far_apart = cells.iter().filter_map(|cell| count(cell)).any(|it| it < highest / 5 * 4);
+    let may_be_digits = are_far_apart && cells[0].len() > 2 && cells.iter().all(is_run);
+    if rolls_fit
+        || may_be_digits
+        || tally.is_far_fetched
+        || sounds_odd && (may_be_rolls || would_convict)
+    {
         return Err(tally_or_rolls(reading));
     }
     Ok(true)
@@ -150,10 +156,9 @@ fn refuse_bare_counts(rolls: &Reading<'_>) -> Result<()> {
     }
     let (Ok(counts), Ok(samples)) = (trial(&as_counts), trial(rolls)) else { return Ok(()) };
     let faces = |sample: &Sample| sample.counts().len() as u64;
-    let are_too_few = samples.iter().all(|it| it.rolls() < faces(it));
+    let are_few = samples.iter().all(|it| it.rolls() <= faces(it));
     let are_digits = rolls.layout == Layout::Digits;
-    let are_few = are_digits || samples.iter().all(|it| it.rolls() == faces(it));
-    if are_too_few || are_few && !seem_biased(&counts) {
+    if are_few || are_digits && !seem_biased(&counts) {
         let layout = if are_digits { Layout::Digits } else { Layout::Rolls };
         return Err(Doubt::unclear("these numbers may be rolls, or how often each face came up")
             .or("if they are counts", [Change::Layout(Layout::Counts)])
@@ -165,7 +170,8 @@ fn refuse_bare_counts(rolls: &Reading<'_>) -> Result<()> {
 /// A few columns without a header are one list, unless something says that they differ.
 fn refuse_bare_columns(list: &Reading<'_>) -> Result<()> {
     let (table, rolls) = (list.table, list.with(Role::Rolls).len());
-    let is_bare = list.beyond == Role::Rolls && list.with(Role::Label).is_empty();
+    let is_bare =
+        list.beyond == Role::Rolls && list.with(Role::Label).is_empty() && table.body.len() > 1;
     if !is_bare || !(2..=MOST_BARE_COLUMNS).contains(&rolls) || table.options.pooled {
         return Ok(());
     }

@@ -117,7 +117,8 @@ fn down(mut reading: Reading<'_>) -> Option<Tally<'_>> {
     let mut labelled = reading.clone();
     if is_sure && reading.with(Role::Label).is_empty() {
         let repeats = |it: &&Column<'_>| (2..=table.body.len() / 2).contains(&it.distinct());
-        labelled.set(reading.open(&[Kind::Names]).into_iter().find(repeats).as_slice(), Role::Label);
+        labelled
+            .set(reading.open(&[Kind::Names]).into_iter().find(repeats).as_slice(), Role::Label);
     }
     // Labels split a tally only if its faces come again.
     let comes_again = |(key, places): &(&Column<'_>, Vec<usize>)| key.distinct() < places.len();
@@ -138,6 +139,9 @@ fn down(mut reading: Reading<'_>) -> Option<Tally<'_>> {
         if !said.is_empty() {
             // What else a tally has is worked out from its counts, unless it has no heading.
             said.retain(|it| !headings::has(it.heading, OTHER_NUMBERS) && it.index != key.index);
+            if let Some(&first) = said.first() {
+                said.retain(|it| it.index == first.index || !is_product(it, key, first));
+            }
             counts.retain(|it| it.heading.is_empty() || it.heading == key.heading);
             counts.extend(&said);
         }
@@ -163,6 +167,13 @@ fn down(mut reading: Reading<'_>) -> Option<Tally<'_>> {
     let may_be_numbering =
         key.kind == Kind::RowNumbers && !(is_whole && places.len() == key.cells.len());
     Some(Tally { reading, faces: places.len(), is_said, may_be_numbering, is_far_fetched: false })
+}
+
+/// Whether a column has each face times its count, as on the way to a mean.
+fn is_product(column: &Column<'_>, faces: &Column<'_>, counts: &Column<'_>) -> bool {
+    let rows = column.cells.iter().zip(faces.cells.iter().zip(&counts.cells));
+    let mut numbers = rows.filter_map(|(it, (a, b))| Some((count(it)?, count(a)?, count(b)?)));
+    numbers.all(|(product, face, times)| face.checked_mul(times) == Some(product))
 }
 
 /// The column that is likeliest to hold the faces, and the places of the different ones.
@@ -224,6 +235,8 @@ pub fn refuse_odd_counts(reading: &Reading<'_>) -> Result<()> {
         if let Some(why) = oddity::of_counts(column, counts[0], key) {
             let mut others = counts.clone();
             others.retain(|it| it.index != column.index);
+            let total = column::total(&others, table);
+            others.retain(|it| Some(it.index) != total);
             return Err(Doubt::unclear(format!("in this tally, {} {why}", column.mention()))
                 .or("if it is to be left out", column::choose(&others))
                 .or("if it has the counts of a die all the same", column::choose(&counts)));

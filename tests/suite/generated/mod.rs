@@ -245,11 +245,11 @@ fn simulated_long_runs_agree_with_exact_ones() {
     for seed in 0..seeds().end / 40 {
         let text = generate::endless(seed).text();
         let program = Program::parse(&text).unwrap();
-        let Some(all) = skipped.odds(Solver::new().budget(0.002), &program, &text) else {
+        let Some(all) = skipped.odds(Solver::new().budget(0.02), &program, &text) else {
             continue;
         };
         let tallies =
-            match Simulator::new(seed).limits(Limits::new().budget(0.002)).run(&program, PASSES) {
+            match Simulator::new(seed).limits(Limits::new().budget(0.02)).run(&program, PASSES) {
                 Err(_) if !all[0].never_ends().is_zero() => continue,
                 tallies => tallies.unwrap_or_else(|error| panic!("{text}\n{error}")),
             };

@@ -136,3 +136,21 @@ fn a_first_row_that_numbers_the_columns_is_asked_about() {
     let all = read(&die("d20").layout(Layout::Rolls), &text).unwrap();
     assert_eq!(all[0].iter().sum::<u64>(), 364);
 }
+
+#[test]
+fn uneven_counts_are_told_their_layout_but_get_no_offer() {
+    let error = read(&LogReader::new(), "112, 114, 121, 115, 116, 300").unwrap_err();
+    assert!(error.help().iter().any(|line| line.contains("the layout `counts`")), "{error}");
+    assert!(!crate::advised(&error).contains(&Change::Layout(Layout::Counts)), "{error}");
+}
+
+#[test]
+fn a_header_with_numbers_in_it_does_not_hide_the_separator() {
+    for between in [";", "\t", " | "] {
+        let text = "name,Count of 1,Count of 2,Count of 3,Count of 4\nred,20,11,21,16\n";
+        assert_eq!(
+            read(&LogReader::new(), text.replace(',', between)).unwrap(),
+            [[20, 11, 21, 16]]
+        );
+    }
+}

@@ -184,11 +184,17 @@ fn what_is_worked_out_from_the_rolls_is_not_counted() {
     let twice = [COUNTS.map(|count| 2 * count)];
     for text in [
         "who,Ones,Twos,Threes,Fours,Fives,Sixes\nAna,2,2,1,3,2,4\nBo,2,2,1,3,2,4\nClass,4,4,2,6,4,8\n".to_owned(),
-        down("face,Ana,Bo,both,in 100\n", &|face, count| format!("{face},{count},{count},{},17", 2 * count)),
-        table("who,R1,R2,R3,R4,R5,R6,R7,best\n", 4, |i| format!("p{i}x,{},6", joined(&super::ROLLS[i % 2 * 7..][..7], ","))),
+        down("face,Ana,Bo,both\n", &|face, count| format!("{face},{count},{count},{}", 2 * count)),
     ] {
         assert_eq!(read(&LogReader::new().pooled(true), &text).unwrap(), twice, "{text}");
     }
+    let text = table("who,R1,R2,R3,R4,R5,R6,R7,best\n", 4, |i| {
+        format!("p{i}x,{},6", joined(&super::ROLLS[i % 2 * 7..][..7], ","))
+    });
+    let pooled = LogReader::new().pooled(true);
+    let asked = read(&pooled, &text).unwrap_err();
+    let advised = pooled.following(asked.hints().next().unwrap()).unwrap();
+    assert_eq!(read(&advised, &text).unwrap(), twice);
     assert!(read(&die("d6"), "face,count,face,count\n1,10,4,9\n2,12,5,11\n3,8,6,10\n").is_err());
 }
 

@@ -34,6 +34,9 @@ fn cuts_out_values(sample: &str, separator: u8, faces: &Faces<'_>) -> bool {
             continue;
         } else if !has_value && !line.contains(|c: char| c.is_ascii_digit()) {
             has_header |= cells.len() > 1 && !line.contains(", ");
+        } else if !has_value && cells.len() > 2 && !has_header && cut + uncut + lone == 0 {
+            // Headings may have numbers in them.
+            has_header = true;
         } else if faces.is_value(bare(&line)) && !(has_header && cells.len() > 1) {
             // `4,0` is one number, unless the header has a comma too.
             lone += 1;
