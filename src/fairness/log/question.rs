@@ -93,7 +93,8 @@ fn describe(samples: &[Sample], head: &Head) -> String {
 
 /// A grid of the first rows, under the numbers of their columns.
 fn first_rows(head: &Head) -> Vec<String> {
-    let rows = head.rows.iter().filter(|row| row.cells_before == 0 && !row.first().is_empty());
+    let says_something = |first: &str| !first.is_empty() && !first.starts_with("# ");
+    let rows = head.rows.iter().filter(|row| row.cells_before == 0 && says_something(row.first()));
     let rows: Vec<_> = rows.take(SHOWN_ROWS).collect();
     let width = rows.iter().map(|row| row.cells.len()).max().unwrap_or(0);
     let mut lines = vec![format!("{:>9}", "column")];

@@ -224,6 +224,11 @@ pub fn refuse_odd_counts(reading: &Reading<'_>) -> Result<()> {
     if !table.options.columns.is_empty() || counts.len() == 1 {
         return Ok(());
     }
+    if let Some(more) = reading.columns.iter().find(|it| continues(it, key) || continues(key, it)) {
+        let both = column::mention_all(&[key, more]);
+        return Err(Doubt::unclear(format!("the faces seem to be spread over {both}"))
+            .help("put all the faces in one column, with the counts beside them"));
+    }
     let is_one_count =
         |row: &Row| count(&row.cells.iter().skip(1).collect::<Vec<_>>().join(",")).is_some();
     if counts[1].heading.is_empty() && table.body.iter().all(|row| is_one_count(row)) {
@@ -243,6 +248,14 @@ pub fn refuse_odd_counts(reading: &Reading<'_>) -> Result<()> {
         }
     }
     Ok(())
+}
+
+/// Whether a column counts on from where another ends, as in a table that is printed in two halves.
+fn continues(second: &Column<'_>, first: &Column<'_>) -> bool {
+    let numbers = |it: &Column<'_>| it.cells.iter().filter_map(|cell| count(cell)).collect();
+    let halves: [Vec<u64>; 2] = [numbers(first), numbers(second)];
+    let counts_up = halves.concat().windows(2).all(|two| two[0].checked_add(1) == Some(two[1]));
+    counts_up && halves.iter().all(|half| half.len() > 1)
 }
 
 /// Counts with no faces beside them: one list, or a row for each die.
