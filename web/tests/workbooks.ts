@@ -7,18 +7,26 @@ function zipped(files: Record<string, string>): Buffer {
   return Buffer.from(zipSync(Object.fromEntries(entries)));
 }
 
-export function xlsx(rolls: number[]): Buffer {
-  const rows = rolls.map(
-    (roll, row) => `<row r="${row + 1}"><c r="A${row + 1}"><v>${roll}</v></c></row>`,
-  );
+export function xlsx(...sheets: number[][]): Buffer {
+  const row = (roll: number, place: number): string =>
+    `<row r="${place + 1}"><c r="A${place + 1}"><v>${roll}</v></c></row>`;
   const kinds = "http://schemas.openxmlformats.org/officeDocument/2006/relationships";
-  const link = (kind: string, target: string): string =>
-    `<Relationships><Relationship Id="rId1" Type="${kinds}/${kind}" Target="${target}"/></Relationships>`;
+  const link = (id: number, kind: string, target: string): string =>
+    `<Relationship Id="rId${id}" Type="${kinds}/${kind}" Target="${target}"/>`;
+  const files: Record<string, string> = {};
+  let [tabs, links] = ["", ""];
+  for (const [place, rolls] of sheets.entries()) {
+    const [id, path] = [place + 1, `worksheets/sheet${place + 1}.xml`];
+    tabs += `<sheet name="Rolls ${id}" sheetId="${id}" r:id="rId${id}"/>`;
+    links += link(id, "worksheet", path);
+    files[`xl/${path}`] =
+      `<worksheet><sheetData>${rolls.map(row).join("")}</sheetData></worksheet>`;
+  }
   return zipped({
-    "_rels/.rels": link("officeDocument", "xl/workbook.xml"),
-    "xl/workbook.xml": `<workbook xmlns:r="${kinds}"><sheets><sheet name="Rolls" sheetId="1" r:id="rId1"/></sheets></workbook>`,
-    "xl/_rels/workbook.xml.rels": link("worksheet", "worksheets/sheet1.xml"),
-    "xl/worksheets/sheet1.xml": `<worksheet><sheetData>${rows.join("")}</sheetData></worksheet>`,
+    "_rels/.rels": `<Relationships>${link(1, "officeDocument", "xl/workbook.xml")}</Relationships>`,
+    "xl/workbook.xml": `<workbook xmlns:r="${kinds}"><sheets>${tabs}</sheets></workbook>`,
+    "xl/_rels/workbook.xml.rels": `<Relationships>${links}</Relationships>`,
+    ...files,
   });
 }
 

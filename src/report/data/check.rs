@@ -4,10 +4,11 @@ use serde::Serialize;
 use ts_rs::TS;
 
 use super::blocks::{self, Block};
-use super::errors::Hint;
 use super::figures::{self, Figure};
+use crate::base::value::Value;
 use crate::fairness::{Log, Report};
 use crate::report::check::{self, overview, tables, words};
+use crate::report::export::csv::{CsvRows, text_cell, value_cell};
 use crate::report::options::Options;
 
 /// A check shows the details of only so many dice.
@@ -20,7 +21,6 @@ pub struct Checked {
     reading: String,
     warnings: Vec<String>,
     notes: Vec<String>,
-    hints: Vec<Hint>,
     /// Only for several dice.
     overview: Option<Overview>,
     dice: Vec<Verdict>,
@@ -73,9 +73,23 @@ pub fn check(log: &Log, reports: &[Report], all: bool) -> Checked {
         reading: log.reading.clone(),
         warnings: log.warnings.clone(),
         notes: log.notes.clone(),
-        hints: log.hints.iter().map(Hint::from).collect(),
         overview: (reports.len() > 1).then(overview),
         dice: shown.into_iter().map(die).collect(),
         dice_in_all: reports.len(),
     }
+}
+
+/// The rolls of one die in order, as a log.
+pub fn rolls_as_csv(name: &str, rolls: &[Value]) -> String {
+    let write = |bytes: &mut Vec<u8>| {
+        let mut rows = CsvRows::new(bytes);
+        rows.row(["die", "result"])?;
+        for roll in rolls {
+            rows.row([text_cell(name), value_cell(roll)])?;
+        }
+        rows.finish()
+    };
+    let mut bytes = Vec::new();
+    write(&mut bytes).expect("memory takes it");
+    String::from_utf8_lossy(&bytes).into()
 }

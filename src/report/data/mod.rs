@@ -13,7 +13,8 @@ mod strategy;
 use serde::Serialize;
 use ts_rs::TS;
 
-pub use check::{Checked, check};
+pub use crate::fairness::log::preview::Preview;
+pub use check::{Checked, check, rolls_as_csv};
 pub use errors::Problem;
 pub use rolls::{Play, roll};
 pub use strategy::{BestPlay, Round, round, strategy};

@@ -54,6 +54,8 @@ impl Engine {
             }
             Request::Die { weights, z } => die(&weights, z),
             Request::Faces { die } => check::faces(&die),
+            Request::Preview { reading } => check::preview(&reading, log),
+            Request::Taps { tally } => check::tally_as_log(&tally),
             Request::Check { check } => check::run(&check, log, wanted),
             Request::File { of, format } => {
                 self.serve(*of, log, format.map_or(Wanted::Chart, Wanted::Text))

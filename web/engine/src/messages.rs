@@ -1,7 +1,7 @@
 //! What the page can ask, and what it gets back. Its TypeScript types are generated from these.
 
 use astragal::fairness::Layout;
-use astragal::report::data::{BestPlay, Checked, Interval, Play, Problem, Results, Round};
+use astragal::report::data::{BestPlay, Checked, Interval, Play, Preview, Problem, Results, Round};
 use astragal::report::{Format, Options};
 use serde::{Deserialize, Serialize};
 use ts_rs::TS;
@@ -47,8 +47,16 @@ pub enum Request {
     Faces {
         die: String,
     },
+    /// The first rows of a log, and the role of each column.
+    Preview {
+        reading: Reading,
+    },
     Check {
         check: Check,
+    },
+    /// Tapped rolls, as the text of a log.
+    Taps {
+        tally: Tally,
     },
     /// What another job finds, as a file. Without a format it is the chart, as SVG.
     File {
@@ -88,22 +96,49 @@ pub struct Run {
 }
 
 #[derive(Deserialize, TS)]
-#[serde(rename_all = "camelCase")]
 pub struct Check {
-    /// The faces that were tapped, in place of a log.
-    pub taps: Option<Vec<String>>,
-    /// Empty for a die that is to be guessed.
-    pub die: String,
+    pub rolls: Rolls,
     pub tolerance: f64,
-    /// Empty for the first sheet with rolls.
-    pub sheet: String,
+    /// Give the details of every die.
+    pub all: bool,
+}
+
+#[derive(Deserialize, TS)]
+#[serde(rename_all = "camelCase")]
+pub enum Rolls {
+    Tapped(Tally),
+    Log {
+        reading: Reading,
+        /// The name and the length of each file. Their bytes come one after another.
+        files: Vec<(String, usize)>,
+    },
+}
+
+#[derive(Deserialize, TS)]
+pub struct Tally {
+    pub name: String,
+    pub die: String,
+    /// The faces, in the order in which they fell.
+    pub rolls: Vec<String>,
+}
+
+/// What the user has said about a log. Each field is a setting of `LogReader`.
+#[derive(Deserialize, TS)]
+#[serde(rename_all = "camelCase")]
+pub struct Reading {
+    /// Empty for a die that is to be assumed.
+    pub die: String,
+    pub sheet: Option<String>,
+    pub separator: Option<char>,
+    pub skip_rows: u32,
+    pub header: Option<bool>,
     pub columns: Vec<String>,
     pub by: Vec<String>,
+    pub faces: Option<String>,
+    pub sides: Option<String>,
     pub layout: Option<Layout>,
     pub pooled: bool,
     pub skip_invalid: bool,
-    /// Give the details of every die.
-    pub all: bool,
 }
 
 /// Each job has a reply of its own name, unless it fails.
@@ -127,7 +162,9 @@ pub enum Reply {
         rolled: Option<u64>,
     },
     Faces(Vec<String>),
+    Preview(Option<Preview>),
     Check(Checked),
+    Taps(String),
     File(String),
     Failed(Box<Problem>),
 }

@@ -2,41 +2,26 @@
 
 import type { JSX } from "preact";
 import { useEffect } from "preact/hooks";
-import type { Check } from "../engine/messages";
 import { Choice } from "../parts/controls";
 import { change, state } from "../state/state";
-import { tallies } from "../state/storage";
-import { log, reading, setFile } from "./log";
+import { bytes, files, hasLog, logNumber, reading, setFiles } from "./log";
 import { LogInput } from "./LogInput";
-import { Tapper, tapsOf } from "./Tapper";
+import { noteTapping, tally } from "./tallies";
+import { Tapper } from "./Tapper";
 import { Verdicts } from "./Verdicts";
 
 const WAYS: [boolean, string][] = [
   [false, "Paste or drop a log"],
   [true, "Tap as you roll"],
 ];
-const TOLERANCES = [0.02, 0.05, 0.1, 0.2, 0.5].map((share): [number, string] => [
-  share,
-  `${100 * share}%`,
-]);
 
 export function CheckView(): JSX.Element {
-  const { taps: isTapping, tolerance } = state.value;
+  const { taps: isTapping } = state.value;
   useEffect(acceptDroppedFiles, []);
-
-  const check: Check = { ...reading.value, tolerance, taps: null };
-  if (isTapping) {
-    check.die = tallies.value.die;
-    check.taps = tapsOf(tallies.value);
-  }
-  const { bytes, text, fileName } = log.value;
-  const hasRolls = check.taps
-    ? check.taps.length > 0
-    : fileName !== undefined || text.trim() !== "";
+  useEffect(() => noteTapping(isTapping), [isTapping]);
   return (
     <>
-      <section class="input card padded" aria-labelledby="check">
-        <h2 id="check">Is this die fair?</h2>
+      <section class="input card padded" aria-label="Is this die fair?">
         <Choice
           label="How to give the rolls"
           choices={WAYS}
@@ -44,52 +29,51 @@ export function CheckView(): JSX.Element {
           onChange={(taps) => change({ taps })}
         />
         {isTapping ? <Tapper /> : <LogInput />}
-        <p class="aside">
-          Fair enough means that each face’s chance is within this share of its ideal:
-        </p>
-        <Choice
-          label="Tolerance"
-          choices={TOLERANCES}
-          value={tolerance}
-          onChange={(share) => change({ tolerance: share })}
-        />
       </section>
       <section class="results card" aria-label="Results">
-        {hasRolls ? (
-          <Verdicts
-            key={isTapping}
-            request={{ job: "check", check }}
-            log={isTapping ? undefined : bytes}
-          />
-        ) : (
-          <div class="empty">
-            <h2>No rolls yet</h2>
-            <p>
-              Roll a real die and record what it shows. The verdict appears here, and firms up as
-              the rolls add up.
-            </p>
-            <p class="aside">
-              A badly loaded d6 shows within a few hundred rolls. To prove one fair takes thousands.
-            </p>
-          </div>
-        )}
+        {isTapping ? <OfTally /> : <OfLog />}
       </section>
     </>
   );
 }
 
-/** A file may be dropped anywhere on the page. Returns what ends that. */
+function OfTally(): JSX.Element {
+  const tapped = tally.value;
+  return tapped.rolls.length > 0 ? <Verdicts key={tapped.id} rolls={{ tapped }} /> : <NoRolls />;
+}
+
+function OfLog(): JSX.Element {
+  if (!hasLog.value) return <NoRolls />;
+  const log = { reading: reading.value, files: files.value?.sizes ?? [] };
+  return <Verdicts key={logNumber.value} rolls={{ log }} bytes={bytes.value} />;
+}
+
+function NoRolls(): JSX.Element {
+  return (
+    <div class="empty">
+      <h2>No rolls yet</h2>
+      <p>
+        Roll a real die and record what it shows. The verdict appears here, and firms up as the
+        rolls add up.
+      </p>
+      <p class="aside">
+        A badly loaded d6 shows within a few hundred rolls. To prove one fair takes thousands.
+      </p>
+    </div>
+  );
+}
+
+/** Files may be dropped anywhere on the page. Returns what ends that. */
 function acceptDroppedFiles(): () => void {
   const listening = new AbortController();
   const allow = (event: DragEvent): void => {
     if (event.dataTransfer?.types.includes("Files")) event.preventDefault();
   };
   const drop = (event: DragEvent): void => {
-    const file = event.dataTransfer?.files[0];
-    if (!file) return;
+    if (!event.dataTransfer?.files.length) return;
     event.preventDefault();
     change({ taps: false });
-    void setFile(file);
+    void setFiles([...event.dataTransfer.files]);
   };
   window.addEventListener("dragover", allow, { signal: listening.signal });
   window.addEventListener("drop", drop, { signal: listening.signal });

@@ -1,88 +1,102 @@
-// A button for each face, to tap while rolling a real die. Each die keeps a tally of its own.
+// A button for each face, to tap while rolling a real die. Nothing in it moves as the rolls add up.
 
 import type { JSX } from "preact";
+import { useEffect, useState } from "preact/hooks";
 import { sideEngine } from "../engine/engine";
 import { useJob } from "../engine/use-job";
-import { capitalized, Words } from "../parts/controls";
-import { changeTallies, type Tallies, tallies } from "../state/storage";
+import { NameForm } from "../parts/NameForm";
+import { saveFile } from "../parts/save-file";
+import { announce } from "../parts/toast";
+import { listenForFaces, pending, settle, undo } from "./keys";
+import { NewDie } from "./NewDie";
+import {
+  allTallies,
+  deleteTally,
+  renameTally,
+  selectTally,
+  type Tally,
+  tally,
+  tap,
+} from "./tallies";
 
-const COMMON_DICE = ["d4", "d6", "d8", "d10", "d12", "d20"];
-const LAST_SHOWN = 12;
-
-export function tapsOf({ die, rolls }: Tallies): string[] {
-  return new Map(rolls).get(die.trim()) ?? [];
-}
-
-function changeTaps(change: (taps: string[]) => string[]): void {
-  changeTallies((before) => {
-    const rolls = new Map(before.rolls).set(before.die.trim(), change(tapsOf(before)));
-    return { ...before, rolls: [...rolls].filter(([, taps]) => taps.length > 0) };
-  });
-}
-
-function chooseDie(die: string): void {
-  changeTallies((before) => ({ ...before, die }));
-}
+const LAST_SHOWN = 8;
 
 export function Tapper(): JSX.Element {
-  const { die, rolls } = tallies.value;
-  const taps = tapsOf(tallies.value);
-  const job = useJob(sideEngine, { job: "faces", die });
-  const startOver = (): void => {
-    if (window.confirm(`Delete all ${taps.length} rolls of ${die}?`)) changeTaps(() => []);
+  const [form, setForm] = useState<"add" | "rename">();
+  const current = tally.value;
+  const close = (): void => setForm(undefined);
+  if (form === "add") return <NewDie close={close} />;
+  return (
+    <>
+      <div class="toolbar one-line">
+        <select
+          aria-label="Die to tap"
+          value={current.id}
+          onChange={({ currentTarget }) => {
+            settle();
+            selectTally(currentTarget.value);
+          }}
+        >
+          {allTallies.value.map(({ id, name, die }) => (
+            <option key={id} value={id}>
+              {name === die ? name : `${name} (${die})`}
+            </option>
+          ))}
+        </select>
+        <button onClick={() => setForm("add")}>Add a die</button>
+      </div>
+      <Pad key={current.id} tally={current} />
+      {form === "rename" ? (
+        <NameForm name={current.name} rename={renameTally} close={close} />
+      ) : (
+        <div class="chips">
+          <button disabled={current.rolls.length === 0} onClick={() => void download(current)}>
+            Download the rolls
+          </button>
+          <button onClick={() => setForm("rename")}>Rename</button>
+          <button onClick={deleteTally}>Delete</button>
+        </div>
+      )}
+    </>
+  );
+}
+
+function Pad({ tally: { die, rolls } }: { tally: Tally }): JSX.Element {
+  const faces = useJob(sideEngine, { job: "faces", die }).last?.value;
+  useEffect(() => faces && listenForFaces(faces), [faces]);
+  const enter = (face: string): void => {
+    settle();
+    tap(face);
   };
   return (
     <>
-      <div class="chips" role="group" aria-label="Dice">
-        {[...new Set([...COMMON_DICE, ...rolls.map(([name]) => name)])].map((name) => (
-          <button key={name} aria-pressed={name === die} onClick={() => chooseDie(name)}>
-            {name}
+      <div class="toolbar one-line">
+        <p class="aside" role="status">
+          {rolls.length === 1 ? "1 roll" : `${rolls.length} rolls`}
+          {rolls.length > 0 && `, ending in ${rolls.slice(-LAST_SHOWN).join(" ")}`}
+          {rolls.length === 0 && ". Tap a face, or type it."}
+          {pending.value && <b> {pending.value}…</b>}
+        </p>
+        <button disabled={rolls.length === 0 && !pending.value} onClick={undo}>
+          Undo
+        </button>
+      </div>
+      <div class="faces" role="group" aria-label="Faces" data-count={faces?.length}>
+        {faces?.map((face) => (
+          <button key={face} aria-label={`Rolled ${face}`} onClick={() => enter(face)}>
+            <b>{face}</b>
+            <small>{rolls.filter((roll) => roll === face).length}</small>
           </button>
         ))}
       </div>
-      <label class="field">
-        Die
-        <input
-          value={die}
-          autocomplete="off"
-          autocapitalize="off"
-          onInput={(event) => chooseDie(event.currentTarget.value)}
-        />
-      </label>
-      {job.problem && (
-        <p class="notice is-bad" role="alert">
-          <Words text={capitalized(job.problem.message)} />
-        </p>
-      )}
-      <div class="faces" role="group" aria-label="Faces">
-        {!job.problem &&
-          job.last?.value.map((face) => (
-            <button
-              key={face}
-              aria-label={`Rolled ${face}`}
-              disabled={job.phase !== "done"}
-              onClick={() => changeTaps((before) => [...before, face])}
-            >
-              <b>{face}</b>
-              <small>{taps.filter((tap) => tap === face).length}</small>
-            </button>
-          ))}
-      </div>
-      <p class="aside" role="status">
-        {taps.length === 1 ? "1 roll" : `${taps.length} rolls`}
-        {taps.length > 0 && `, ending in ${taps.slice(-LAST_SHOWN).join(" ")}`}
-      </p>
-      <div class="toolbar">
-        <button
-          disabled={taps.length === 0}
-          onClick={() => changeTaps((before) => before.slice(0, -1))}
-        >
-          Undo
-        </button>
-        <button disabled={taps.length === 0} onClick={startOver}>
-          Start over
-        </button>
-      </div>
     </>
   );
+}
+
+async function download(tally: Tally): Promise<void> {
+  const outcome = await sideEngine.run({ job: "taps", tally });
+  if (outcome.kind !== "done") return announce("The rolls could not be written. Try again.");
+  saveFile(new Blob([outcome.value], { type: "text/csv" }), `${tally.name}.csv`);
+  const isPlain = /^d\d+$/i.test(tally.die);
+  if (!isPlain) announce(`When you check that file, name its die: ${tally.die}`);
 }

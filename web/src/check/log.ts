@@ -1,80 +1,157 @@
-// The log that is being checked, and how to read it. It stays out of the address.
+// The log that is being checked. What the user says about a log belongs to that log alone.
+//
+// Files lie over the typed log, which is still there when they are removed.
 
-import { signal } from "@preact/signals";
-import type { Change, Check } from "../engine/messages";
-import { readTypedLog, saveTypedLog } from "../state/storage";
+import { computed, signal } from "@preact/signals";
+import * as database from "idb-keyval";
+import * as v from "valibot";
+import type { Reading } from "../engine/messages";
+import { announce } from "../parts/toast";
+import { newId, read, remove, type Schema, write } from "../state/storage";
 
-export interface Log {
-  bytes: Uint8Array;
-  /** What was typed or pasted; empty for a file. */
-  text: string;
-  fileName?: string;
-}
-
-export type Reading = Omit<Check, "taps" | "tolerance">;
-
-/** The whole file must fit in the engine's memory, beside what is made of it. */
+const TYPED = "astragal.v2.log";
+/** The bytes of the files are under this key in IndexedDB, and their reading is in the storage. */
+const FILES = "astragal.v2.files";
+/** A longer paste is kept as a file, since it would crowd out the drafts. */
+const LONGEST_TYPED = 200_000;
+/** The files must fit in the engine's memory, beside what is made of them. */
 const MOST_BYTES = 500e6;
-const AS_FOUND: Reading = {
+
+const READING: Schema<Reading> = v.object({
+  die: v.string(),
+  sheet: v.nullable(v.string()),
+  separator: v.nullable(v.string()),
+  skipRows: v.number(),
+  header: v.nullable(v.boolean()),
+  columns: v.array(v.string()),
+  by: v.array(v.string()),
+  faces: v.nullable(v.string()),
+  sides: v.nullable(v.string()),
+  layout: v.nullable(v.picklist(["rolls", "columns", "tally", "counts", "digits"])),
+  pooled: v.boolean(),
+  skipInvalid: v.boolean(),
+});
+
+export const AS_FOUND: Reading = {
   die: "",
-  sheet: "",
+  sheet: null,
+  separator: null,
+  skipRows: 0,
+  header: null,
   columns: [],
   by: [],
+  faces: null,
+  sides: null,
   layout: null,
   pooled: false,
   skipInvalid: false,
-  all: false,
 };
 
-export const log = signal(typed(readTypedLog()));
-export const reading = signal(AS_FOUND);
+interface Typed {
+  text: string;
+  reading: Reading;
+}
+
+interface Files {
+  id: string;
+  sizes: [name: string, bytes: number][];
+  /** One file after another. */
+  bytes: Uint8Array;
+  reading: Reading;
+}
+
+export const typed = signal<Typed>(
+  read(TYPED, v.object({ text: v.string(), reading: READING })) ?? { text: "", reading: AS_FOUND },
+);
+export const files = signal<Files | undefined>(undefined);
 export const fileProblem = signal<string | undefined>(undefined);
 
-function typed(text: string): Log {
-  return { bytes: new TextEncoder().encode(text), text };
+const text = computed(() => typed.value.text);
+const typedBytes = computed(() => new TextEncoder().encode(text.value));
+export const bytes = computed(() => files.value?.bytes ?? typedBytes.value);
+export const reading = computed(() => (files.value ?? typed.value).reading);
+export const hasLog = computed(() => files.value !== undefined || text.value.trim() !== "");
+/** Changes whenever one log gives way to another. */
+export const logNumber = signal(0);
+
+export function saveTyped(log: Typed): boolean {
+  typed.value = log;
+  return write(TYPED, log);
 }
 
-export function setText(text: string): void {
-  // What was chosen for one log's columns says nothing of the next.
-  const firstLine = (all: string): string | undefined => all.split("\n", 1)[0];
-  if (firstLine(text) !== firstLine(log.value.text) || log.value.fileName !== undefined) {
-    read({ sheet: "", columns: [], by: [], layout: null });
+/** Changes how the log on show is read. */
+export function choose(changes: Partial<Reading>): void {
+  const chosen = { ...reading.value, ...changes };
+  if (files.value) {
+    files.value = { ...files.value, reading: chosen };
+    write(FILES, { id: files.value.id, reading: chosen });
+  } else {
+    saveTyped({ text: text.value, reading: chosen });
   }
-  log.value = typed(text);
-  saveTypedLog(text);
-  fileProblem.value = undefined;
 }
 
-export async function setFile(file: File): Promise<void> {
-  if (file.size > MOST_BYTES) {
-    fileProblem.value = `${file.name} is over 500 MB. The command line can check a log of any size.`;
+/** `replacesAll` says that the whole of the old text was selected. */
+export function setText(next: string, replacesAll: boolean): void {
+  fileProblem.value = undefined;
+  if (next.length > LONGEST_TYPED) return void setFiles([new File([next], "pasted text")]);
+  const before = text.value.trim();
+  const isAnother =
+    before !== "" && (replacesAll || 2 * shared(before, next.trim()) < before.length);
+  if (isAnother) logNumber.value++;
+  saveTyped({ text: next, reading: isAnother ? AS_FOUND : typed.value.reading });
+}
+
+/** How much of its start and its end one text shares with another. */
+function shared(a: string, b: string): number {
+  const most = Math.min(a.length, b.length);
+  let [start, end] = [0, 0];
+  while (start < most && a[start] === b[start]) start++;
+  while (start + end < most && a.at(-1 - end) === b.at(-1 - end)) end++;
+  return start + end;
+}
+
+export async function setFiles(chosen: File[]): Promise<void> {
+  const all = new Blob(chosen);
+  const names = chosen.map(({ name }) => name).join(", ");
+  if (all.size > MOST_BYTES) {
+    fileProblem.value = `The page reads up to 500 MB, too little for ${names}. The command line has no such limit.`;
     return;
   }
-  try {
-    const bytes = new Uint8Array(await file.arrayBuffer());
-    reading.value = { ...AS_FOUND, die: log.value.bytes.length > 0 ? "" : reading.value.die };
-    log.value = { bytes, text: "", fileName: file.name };
-    fileProblem.value = undefined;
-  } catch {
-    fileProblem.value = `${file.name} could not be read. If it is a folder, choose a file in it.`;
+  const buffer = await all.arrayBuffer().catch(() => undefined);
+  if (!buffer) {
+    fileProblem.value = `${names} could not be read. If it is a folder, choose the files in it.`;
+    return;
   }
+  // A die that was named before there was any log is meant for this one.
+  const die = hasLog.value ? "" : reading.value.die;
+  if (!hasLog.value) choose(AS_FOUND);
+  const sizes = chosen.map(({ name, size }): [string, number] => [name, size]);
+  const stored = { id: newId(), sizes, bytes: new Uint8Array(buffer) };
+  show({ ...stored, reading: AS_FOUND });
+  choose({ die });
+  await database.set(FILES, stored).catch(() => {
+    announce("The browser could not keep a copy, so choose the file again after a reload.");
+  });
 }
 
-export function read(changes: Partial<Reading>): void {
-  reading.value = { ...reading.value, ...changes };
+export function removeFiles(): void {
+  show(undefined);
+  remove(FILES);
+  database.del(FILES).catch(() => {});
 }
 
-export function followHint(changes: Change[]): void {
-  for (const advised of changes) {
-    const { columns, by } = reading.value;
-    if (advised.kind === "die") read({ die: advised.value ?? "" });
-    if (advised.kind === "column") read({ columns: [...columns, advised.value ?? ""] });
-    if (advised.kind === "by") read({ by: [...by, advised.value ?? ""] });
-    if (advised.kind === "readAsRolls") read({ layout: "rolls" });
-    if (advised.kind === "readAsColumns") read({ layout: "columns" });
-    if (advised.kind === "readAsTally") read({ layout: "tally" });
-    if (advised.kind === "sheet") read({ sheet: advised.value ?? "" });
-    if (advised.kind === "pooled") read({ pooled: true });
-    if (advised.kind === "skipInvalid") read({ skipInvalid: true });
-  }
+function show(next: Files | undefined): void {
+  files.value = next;
+  fileProblem.value = undefined;
+  logNumber.value++;
+}
+
+/** Brings back the files of the last visit. */
+export async function restoreFiles(): Promise<void> {
+  const chosen = read(FILES, v.object({ id: v.string(), reading: READING }));
+  if (!chosen) return;
+  const before = typed.value;
+  const stored = await database.get<Omit<Files, "reading">>(FILES).catch(() => undefined);
+  const isUntouched = typed.value === before && !files.value;
+  if (stored?.id === chosen.id && isUntouched) show({ ...stored, reading: chosen.reading });
 }

@@ -5,12 +5,12 @@ import { useState } from "preact/hooks";
 import { mainEngine } from "../engine/engine";
 import type { CheckRequest, Format, ProgramRequest } from "../engine/messages";
 import { CopyButton } from "./controls";
+import { saveFile } from "./save-file";
 
 const TYPES = { csv: "text/csv", json: "application/json", svg: "image/svg+xml" };
 /** Twice the size of the SVG, to stay sharp in print, unless a browser's canvas cannot hold that. */
 const PNG_SCALE = 2;
 const TALLEST_PNG = 16_000;
-const KEEP_FILE_MILLISECONDS = 60_000;
 
 interface Props {
   request: ProgramRequest | CheckRequest;
@@ -39,7 +39,7 @@ export function Downloads({ request, log, isReady }: Props): JSX.Element {
     if (text === undefined) return;
     const file = new Blob([text], { type: TYPES[written] });
     const wanted = format === "png" ? await asPng(file) : file;
-    if (wanted) save(wanted, `astragal-${request.job}.${format}`);
+    if (wanted) saveFile(wanted, `astragal-${request.job}.${format}`);
     else setFailure("The chart is too large for a PNG; download it as SVG.");
   };
 
@@ -78,12 +78,4 @@ async function asPng(svg: Blob): Promise<Blob | null> {
   canvas.height = scale * image.height;
   canvas.getContext("2d")?.drawImage(image, 0, 0, canvas.width, canvas.height);
   return new Promise((resolve) => canvas.toBlob(resolve));
-}
-
-function save(file: Blob, name: string): void {
-  const link = document.createElement("a");
-  link.href = URL.createObjectURL(file);
-  link.download = name;
-  link.click();
-  window.setTimeout(() => URL.revokeObjectURL(link.href), KEEP_FILE_MILLISECONDS);
 }

@@ -3,7 +3,7 @@
 import type { JSX } from "preact";
 import { GROUPS } from "../examples/examples";
 import { draftId, open, openDraft, readDraft } from "../state/state";
-import { deleteDraft, type Draft, drafts } from "../state/storage";
+import { deleteDraft, type Draft, drafts } from "../state/drafts";
 
 const LONGEST_TITLE = 36;
 

@@ -1,6 +1,7 @@
 // The name, the views, and what is always at hand.
 
 import type { JSX } from "preact";
+import { wasTapping } from "../check/tallies";
 import { toLink, type ViewName, VIEWS } from "../state/link";
 import { change, state } from "../state/state";
 import { CopyButton } from "./controls";
@@ -33,7 +34,7 @@ export function Header({ isReferenceOpen, toggleReference }: Props): JSX.Element
           <button
             key={view}
             aria-current={view === state.value.view ? "page" : undefined}
-            onClick={() => change({ view })}
+            onClick={() => change({ view, taps: view === "check" && wasTapping() })}
           >
             {NAMES[view]}
           </button>

@@ -2,7 +2,8 @@
 
 import type { JSX } from "preact";
 import { isVisiting, linkProblem, openDraft } from "../state/state";
-import { cannotSave, drafts } from "../state/storage";
+import { drafts } from "../state/drafts";
+import { cannotSave } from "../state/storage";
 
 export function Notices(): JSX.Element {
   const latest = drafts.value[0];

@@ -32,6 +32,49 @@ export function Choice<T>({ label, choices, value, onChange }: ChoiceProps<T>): 
   );
 }
 
+interface SelectProps<T> extends Omit<ChoiceProps<T>, "label"> {
+  "aria-label"?: string;
+}
+
+export function Select<T>({ choices, value, onChange, ...rest }: SelectProps<T>): JSX.Element {
+  return (
+    <select
+      {...rest}
+      value={choices.findIndex(([choice]) => choice === value)}
+      onChange={(event) => onChange(choices[event.currentTarget.selectedIndex]![0])}
+    >
+      {choices.map(([, words], index) => (
+        <option key={index} value={index}>
+          {words}
+        </option>
+      ))}
+    </select>
+  );
+}
+
+interface FileButtonProps {
+  multiple?: boolean;
+  take: (files: File[]) => void;
+  children: string;
+}
+
+export function FileButton({ multiple, take, children }: FileButtonProps): JSX.Element {
+  return (
+    <label class="file-button">
+      {children}
+      <input
+        type="file"
+        multiple={multiple}
+        onChange={({ currentTarget }) => {
+          if (currentTarget.files?.length) take([...currentTarget.files]);
+          // So that the same file can be chosen again after it has changed.
+          currentTarget.value = "";
+        }}
+      />
+    </label>
+  );
+}
+
 interface SwitchProps {
   isOn: boolean;
   onChange: (isOn: boolean) => void;

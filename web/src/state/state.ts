@@ -2,8 +2,9 @@
 
 import { signal } from "@preact/signals";
 import { FIRST_EXAMPLE } from "../examples/examples";
+import { type Draft, drafts, saveDraft, storedDraft } from "./drafts";
 import { BrokenLink, DEFAULTS, fromLink, type State, toLink } from "./link";
-import { type Draft, drafts, saveDraft, storedDraft } from "./storage";
+import { newId } from "./storage";
 
 /** Browsers ignore a page that changes its address more often than this. */
 const MILLISECONDS_PER_ADDRESS = 150;
@@ -39,10 +40,6 @@ export function edit(changes: Partial<State>): void {
   draftId.value ??= newId();
   isVisiting.value = false;
   change(changes);
-}
-
-function newId(): string {
-  return `${Date.now()}-${randomSeed()}`;
 }
 
 /** Whether two links differ at most in how their work is shown. */

@@ -1,105 +1,103 @@
-// What the browser keeps between visits. Each key has a version, and version 1 must open for good.
+// What the browser keeps between visits, as JSON. Each key has the version of its format.
 //
-// Every change reads the store afresh, so that two tabs do not undo each other's work.
+// Every read goes to the store, so that two tabs do not undo each other's work.
 
-import { signal } from "@preact/signals";
+import { computed, type Signal, signal } from "@preact/signals";
+import * as v from "valibot";
 
-const DRAFTS = "astragal.v1.drafts";
-const TALLIES = "astragal.v1.tallies";
-const TYPED_LOG = "astragal.v1.log";
-/** A longer log was pasted from somewhere, and would crowd out the drafts. */
-const LONGEST_TYPED_LOG = 200_000;
-const MOST_DRAFTS = 100;
+export type Schema<T> = v.GenericSchema<unknown, T>;
 
-export interface Draft {
-  id: string;
-  /** The state, as in a link. */
-  link: string;
-}
+/** What the browser has refused to store. It lasts as long as the tab. */
+const unsaved = signal(new Map<string, string>());
+export const cannotSave = computed(() => unsaved.value.size > 0);
 
-export interface Tallies {
-  /** The die that is being tapped. */
-  die: string;
-  /** For each die, its faces in the order in which they fell. */
-  rolls: [die: string, faces: string[]][];
-}
-
-/** The newest first. */
-export const drafts = signal(readDrafts());
-export const tallies = signal(readTallies());
-/** The browser refused to store something. */
-export const cannotSave = signal(false);
-
-window.addEventListener("storage", () => {
-  drafts.value = readDrafts();
-  // Another tab may be tapping another die.
-  tallies.value = { ...readTallies(), die: tallies.value.die };
-});
-
-export function saveDraft(draft: Draft): void {
-  drafts.value = write(DRAFTS, [draft, ...draftsWithout(draft.id)].slice(0, MOST_DRAFTS));
-}
-
-export function deleteDraft(id: string): void {
-  drafts.value = write(DRAFTS, draftsWithout(id));
-}
-
-export function storedDraft(id: string): Draft | undefined {
-  return latestDrafts().find((draft) => draft.id === id);
-}
-
-function draftsWithout(id: string): Draft[] {
-  return latestDrafts().filter((draft) => draft.id !== id);
-}
-
-function latestDrafts(): Draft[] {
-  return cannotSave.peek() ? drafts.peek() : readDrafts();
-}
-
-export function changeTallies(change: (tallies: Tallies) => Tallies): void {
-  const own = tallies.peek();
-  const latest = cannotSave.peek() ? own : { ...readTallies(), die: own.die };
-  tallies.value = write(TALLIES, change(latest));
-}
-
-export function saveTypedLog(text: string): void {
-  write(TYPED_LOG, text.length <= LONGEST_TYPED_LOG ? text : "");
-}
-
-export function readTypedLog(): string {
-  const stored = read(TYPED_LOG);
-  return typeof stored === "string" ? stored : "";
-}
-
-function readDrafts(): Draft[] {
-  const stored = read(DRAFTS);
-  const isDraft = (item: Partial<Draft> | null): boolean =>
-    typeof item?.id === "string" && typeof item.link === "string";
-  return Array.isArray(stored) ? (stored.filter(isDraft) as Draft[]) : [];
-}
-
-function readTallies(): Tallies {
-  const stored = read(TALLIES) as Partial<Tallies> | null;
-  const isTally = (item: unknown): boolean => Array.isArray(item) && Array.isArray(item[1]);
-  return {
-    die: typeof stored?.die === "string" ? stored.die : "d6",
-    rolls: Array.isArray(stored?.rolls) ? stored.rolls.filter(isTally) : [],
-  };
-}
-
-function read(key: string): unknown {
+/** `undefined` if the text is missing or damaged. */
+export function parse<T>(text: string | null | undefined, schema: Schema<T>): T | undefined {
   try {
-    return JSON.parse(localStorage.getItem(key) ?? "null");
+    return v.parse(schema, JSON.parse(text ?? ""));
   } catch {
-    return null;
+    return undefined;
   }
 }
 
-function write<T>(key: string, value: T): T {
+export function read<T>(key: string, schema: Schema<T>): T | undefined {
+  return parse(unsaved.peek().get(key) ?? attempt(() => localStorage.getItem(key)), schema);
+}
+
+/** Whether the browser took it. */
+export function write(key: string, value: unknown): boolean {
+  const text = JSON.stringify(value);
   try {
-    localStorage.setItem(key, JSON.stringify(value));
+    localStorage.setItem(key, text);
+    forgetUnsaved(key);
+    return true;
   } catch {
-    cannotSave.value = true;
+    unsaved.value = new Map(unsaved.peek()).set(key, text);
+    return false;
   }
-  return value;
+}
+
+export function remove(key: string): void {
+  forgetUnsaved(key);
+  attempt(() => localStorage.removeItem(key));
+}
+
+function forgetUnsaved(key: string): void {
+  const others = new Map(unsaved.peek());
+  if (others.delete(key)) unsaved.value = others;
+}
+
+/** A browser that blocks storage throws at any use of it. */
+export function attempt<T>(use: () => T): T | undefined {
+  try {
+    return use();
+  } catch {
+    return undefined;
+  }
+}
+
+/** Ids sort by age. */
+export function newId(): string {
+  return `${Date.now()}-${Math.floor(Math.random() * 1e9)}`;
+}
+
+/** Items of one kind, each under a key of its own. */
+export class Shelf<T extends { id: string }> {
+  readonly items: Signal<T[]>;
+
+  constructor(
+    private readonly prefix: string,
+    private readonly schema: Schema<T>,
+  ) {
+    this.items = signal(this.readAll());
+    window.addEventListener("storage", ({ key }) => {
+      if (key === null || key.startsWith(prefix)) this.items.value = this.readAll();
+    });
+  }
+
+  get(id: string): T | undefined {
+    return read(this.prefix + id, this.schema);
+  }
+
+  /** Whether the browser took it. */
+  put(item: T): boolean {
+    this.items.value = [...this.without(item.id), item];
+    return write(this.prefix + item.id, item);
+  }
+
+  remove(id: string): void {
+    this.items.value = this.without(id);
+    remove(this.prefix + id);
+  }
+
+  private without(id: string): T[] {
+    return this.items.peek().filter((item) => item.id !== id);
+  }
+
+  private readAll(): T[] {
+    const stored = attempt(() => Object.keys(localStorage)) ?? [];
+    const keys = [...new Set([...stored, ...unsaved.peek().keys()])];
+    const own = keys.filter((key) => key.startsWith(this.prefix));
+    return own.flatMap((key) => read(key, this.schema) ?? []);
+  }
 }
