@@ -92,7 +92,10 @@ impl<'a> Roster<'a> {
 
     fn look_up_label(&mut self) -> usize {
         let number = self.spellings.get(&self.label).copied().unwrap_or_else(|| {
-            let number = *self.numbers.entry(folded(&self.label)).or_insert(self.places.len());
+            let number = *self
+                .numbers
+                .entry(folded(self.label.trim_end_matches('.')))
+                .or_insert(self.places.len());
             self.places.resize(self.numbers.len(), Vec::new());
             if self.spellings.len() < 2 * MAX_DICE {
                 self.spellings.insert(self.label.clone(), number);

@@ -42,6 +42,7 @@ pub fn choose<'a>(table: &'a Table<'a>, columns: &'a [Column<'a>]) -> Result<Rea
         }
         _ => {
             let reading = rolls::find(table, columns)?;
+            refuse_bare_faces(&reading)?;
             refuse_bare_counts(&reading)?;
             refuse_bare_columns(&reading)?;
             Ok(reading)
@@ -138,6 +139,18 @@ fn as_rolls(reading: &Reading<'_>, layout: Layout) -> Vec<Change> {
         .into_iter()
         .chain(labels.map(|it| Change::By(Some(it.key()))))
         .collect()
+}
+
+/// A tally that was never filled in is not one roll of each face.
+fn refuse_bare_faces(rolls: &Reading<'_>) -> Result<()> {
+    let [only] = rolls.with(Role::Rolls)[..] else { return Ok(()) };
+    let counts_up = only.cells.iter().zip(1..).all(|(cell, face)| count(cell) == Some(face));
+    if counts_up && only.cells.len() > 3 && headings::is(only.heading, FACES) {
+        return Err(Doubt::unclear(format!("{} only lists the faces", only.mention()))
+            .help("write beside each face how often it came up")
+            .or("if they are rolls", [Change::Layout(Layout::Rolls)]));
+    }
+    Ok(())
 }
 
 /// As many numbers as a die has faces may be its counts.

@@ -154,3 +154,15 @@ fn a_header_with_numbers_in_it_does_not_hide_the_separator() {
         );
     }
 }
+
+#[test]
+fn a_tally_without_counts_is_no_list_of_rolls() {
+    let error = read(&LogReader::new(), "face,count\n1,\n2,\n3,\n4,\n").unwrap_err();
+    assert!(error.message().contains("only lists the faces"), "{error}");
+}
+
+#[test]
+fn a_full_stop_after_a_label_makes_no_new_die() {
+    let text = "die,result\nred,1\nblue,2\nred.,3\nblue,4\nred,4\nblue,1\n";
+    assert_eq!(read(&die("d4"), text).unwrap(), [[1, 0, 1, 1], [1, 1, 0, 1]]);
+}
