@@ -34,13 +34,14 @@ impl Setting {
     ///
     /// # Errors
     ///
-    /// If a range is empty, there are more than 10,000 values, or a list could also be one number,
-    /// as `1,000` could. The values themselves are checked with the program that they go into.
+    /// If a range is empty, there are more than 10,000 values, or the text has two meanings, as
+    /// `1,000` and `10-20` have. The values themselves are checked with the program that they go into.
     pub fn new(name: &str, written: &str) -> Result<Self, Error> {
         let (name, written) = (name.trim(), written.trim());
         // In a valid roll, any comma belongs to the roll.
         let is_roll = Template::parse(written).is_ok();
         let items = if is_roll { vec![written] } else { items(written) };
+        refuse_dashed_ranges(name, &items)?;
         if !is_roll {
             refuse_grouped_digits(name, &items)?;
             refuse_other_spellings(name, &items)?;
@@ -130,6 +131,24 @@ fn refuse_grouped_digits(name: &str, items: &[&str]) -> Result<(), Error> {
         error = error.with_hint("for a list", set(name, items.join(", ")));
     }
     Err(error)
+}
+
+/// `10-20` is a difference in a program, but people write a range that way.
+fn refuse_dashed_ranges(name: &str, items: &[&str]) -> Result<(), Error> {
+    let ends = |item: &str| {
+        let (low, high) = item.rsplit_once(['-', '–', '−'])?;
+        let (low, high): (i64, i64) = (low.trim().parse().ok()?, high.trim().parse().ok()?);
+        (low < high).then_some((low, high))
+    };
+    let Some(dashed) = items.iter().find(|item| ends(item).is_some()) else { return Ok(()) };
+    let with = |write: fn((i64, i64)) -> String| {
+        let mend = |item: &&str| ends(item).map_or_else(|| item.trim().to_owned(), write);
+        set(name, items.iter().map(mend).collect::<Vec<_>>().join(", "))
+    };
+    let message = format!("`{}` could be a range or a difference", dashed.trim());
+    Err(Error::plain(ErrorKind::Ambiguous, message)
+        .with_hint("for a range", with(|(low, high)| format!("{low}..{high}")))
+        .with_hint("for a difference", with(|(low, high)| format!("({low} - {high})"))))
 }
 
 /// Ranges that do not go up, and ranges and lists that are written as in other languages.
