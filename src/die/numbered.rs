@@ -108,11 +108,15 @@ impl Die {
             None => Err(DieError::NonFiniteWeight { face, weight }),
         };
         let exact: Vec<Weight> = weights.iter().zip(1..).map(exact).collect::<Result<_, _>>()?;
+        Self::from_exact(&exact)
+    }
+
+    pub(crate) fn from_exact(exact: &[Weight]) -> Result<Self, DieError> {
         let scale = exact.iter().fold(UBig::ONE, |scale, weight| weight.clear_denominator(&scale));
         let runs =
             exact.iter().zip(1..).map(|(w, first)| Run { first, len: 1, weight: w.times(&scale) });
         let faces = Faces::new(runs).ok_or(DieError::AllWeightsZero)?;
-        Ok(Self::new(weights.len() as u64, faces))
+        Ok(Self::new(exact.len() as u64, faces))
     }
 
     fn new(sides: u64, faces: Faces) -> Self {

@@ -1,4 +1,4 @@
-declare module "*.md?html" {
-  const html: string;
-  export default html;
+declare module "*.md?guide" {
+  const sections: import("./help/sections").Section[];
+  export default sections;
 }

@@ -22,7 +22,7 @@ for (const [name, show] of Object.entries(VIEWS)) {
           .toBeLessThanOrEqual(width);
         if (process.env.SCREENSHOTS) {
           const path = `${info.project.outputDir}/${name}-${width}-${colorScheme}.png`;
-          await page.screenshot({ path, fullPage: name !== "reference" });
+          await page.screenshot({ path, fullPage: true });
         }
         // axe is slow, and each width and each theme is seen once this way.
         if ((width === 360) !== (colorScheme === "dark")) continue;

@@ -20,14 +20,6 @@ test("it opens on an example with its chart, and every example works", async ({ 
   }
 });
 
-test("the reference comes from the manual", async ({ page }) => {
-  await page.goto("");
-  await button(page, "Reference").click();
-  await expect(page.getByRole("heading", { name: "Pool functions" })).toBeAttached();
-  await page.keyboard.press("Escape");
-  await expect(button(page, "Reference")).toBeFocused();
-});
-
 test("words are coloured and completed", async ({ page }) => {
   await open(page, "");
   await editor(page).pressSequentially("let hand = 2d6\nlarg");
@@ -66,4 +58,20 @@ test("a def's control sets it and sweeps it", async ({ page }) => {
   await editor(page).fill("d2");
   await expect(results(page)).toContainText("1.50");
   await expect(page.getByRole("region", { name: "Settings" })).toBeHidden();
+});
+
+test("Enter starts a new line, and Tab completes", async ({ page }) => {
+  await open(page, "");
+  await editor(page).pressSequentially("let lo = d6\nlet a = lo");
+  await editor(page).pressSequentially("\nlet hi = a; lar");
+  await expect(page.getByRole("option", { name: /largest_set/ })).toBeVisible();
+  // The editor ignores a key that comes right after its list.
+  await page.waitForTimeout(200);
+  await page.keyboard.press("Enter");
+  await expect(page.locator(".cm-line")).toHaveText([/d6$/, /lo$/, /lar$/, ""]);
+  await page.keyboard.type("lar");
+  await expect(page.getByRole("option", { name: /largest_set/ })).toBeVisible();
+  await page.waitForTimeout(200);
+  await page.keyboard.press("Tab");
+  await expect(page.locator(".cm-line").last()).toHaveText("largest_set(");
 });

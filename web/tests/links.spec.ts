@@ -30,52 +30,6 @@ test("links of version 1 open", async ({ page }) => {
   await expectRow(page, "2", "75.00%");
 });
 
-test("saved data of version 1 opens", async ({ page }) => {
-  await page.addInitScript(() => {
-    localStorage.setItem(
-      "astragal.v1.drafts",
-      '[{"id":"1","link":"v=1&view=odds&length=3&program=3d4"}]',
-    );
-    localStorage.setItem("astragal.v1.tallies", '{"die":"d4","rolls":[["d4",["4","1"]]]}');
-  });
-  await page.goto("");
-  await expect(editor(page)).toHaveText("3d4");
-  await button(page, "Check a die").click();
-  await page.getByRole("radio", { name: "Tap as you roll" }).check();
-  await expect(results(page)).toContainText("2 rolls, tested as d4");
-});
-
-test("saved data that is damaged does not stop the page", async ({ page }) => {
-  await page.addInitScript(() => {
-    localStorage.setItem("astragal.v1.drafts", '[null, {"id":"1","link":"?"}]');
-    localStorage.setItem("astragal.v1.tallies", "{");
-  });
-  await page.goto("");
-  await expect(editor(page)).toContainText("greatsword");
-  await settled(page);
-});
-
-test("a draft outlasts a reload, an example, and a link that is opened and changed", async ({
-  page,
-}) => {
-  await page.goto("");
-  await editor(page).fill("# Mine\n5d4");
-  await expect(results(page)).toContainText("12.50");
-  await page.reload();
-  await expect(editor(page)).toContainText("5d4");
-  await button(page, "Risk").click();
-  await page.goBack();
-  await expect(editor(page)).toContainText("5d4");
-
-  await open(page, "d12");
-  await expect(button(page, "Back to my draft")).toBeVisible();
-  await editor(page).fill("d12 + 1");
-  await page.goto("");
-  await button(page, "Mine").click();
-  await expect(editor(page)).toContainText("5d4");
-  await expect(button(page, "d12 + 1")).toBeVisible();
-});
-
 test("a broken link says what is wrong with it", async ({ page }) => {
   for (const [link, says] of [
     ["v=1&view=odds&length=7&program=2d6+%2B", "cut short"],
@@ -91,28 +45,9 @@ test("a broken link says what is wrong with it", async ({ page }) => {
   }
 });
 
-test("two tabs that change one draft keep both versions", async ({ page, context }) => {
-  await page.goto("");
-  await editor(page).fill("3d6 + 100");
-  await expect(results(page)).toContainText("110.50");
-  const other = await context.newPage();
-  await other.goto("");
-  await editor(other).fill("d20 + 7");
-  await expect(results(other)).toContainText("17.50");
-  await expect(async () => {
-    await button(page, "Roll").click();
-    await expect(button(page, "d20 + 7")).toBeVisible({ timeout: 1000 });
-  }).toPass();
-  await other.reload();
-  await expect(editor(other)).toHaveText("d20 + 7");
-  await expect(button(other, "3d6 + 100")).toBeVisible();
-});
-
-test("undo stays within one piece of work", async ({ page }) => {
-  await page.goto("");
-  await editor(page).fill("d12 + 7");
-  await expect(results(page)).toContainText("13.50");
-  await button(page, "Fate").click();
-  await editor(page).press("ControlOrMeta+Z");
-  await expect(editor(page)).toContainText("4dF");
+test("text after a link's length is left out", async ({ page }) => {
+  await page.goto("#v=1&view=odds&length=2&program=d20).");
+  await expect(editor(page)).toHaveText("d2");
+  await expect(page.getByRole("alert")).toContainText("“0).” came after the end");
+  await expectRow(page, "2", "50.00%");
 });

@@ -19,6 +19,21 @@ export async function open(
   );
 }
 
+/** Goes to a view by its question and its name. */
+export async function view(page: Page, ...names: string[]): Promise<void> {
+  for (const name of names)
+    await page.locator("header").getByRole("button", { name, exact: true }).click();
+}
+
+export const drafts = (page: Page): Locator =>
+  page.getByRole("region", { name: "Your drafts" }).getByRole("listitem");
+
+/** Types at the end of the program. */
+export async function append(page: Page, text: string): Promise<void> {
+  await editor(page).press("ControlOrMeta+End");
+  await page.keyboard.type(text);
+}
+
 export async function settled(page: Page, phase = "done"): Promise<void> {
   await expect(page.locator(".output")).toHaveAttribute("data-phase", phase);
 }

@@ -9,11 +9,13 @@ test("dice are drawn with their marks in words, and rolls are remembered", async
   await expect(page.getByRole("img", { name: "1, dropped" })).toContainText("dropped");
   await expect(page.getByRole("img", { name: "2, exploded" }).first()).toContainText("exploded");
 
-  await editor(page).fill("20d6ro1");
+  await editor(page).fill("150d6ro1");
   await expect(page.getByRole("img", { name: "1, rerolled" }).first()).toContainText("rerolled");
+  await button(page, "Roll the dice").click();
+  await settled(page);
   const first = await page.locator(".steps").innerHTML();
   await button(page, "Roll the dice").click();
-  await expect(page.locator(".history li")).toHaveCount(3);
+  await expect(page.locator(".history li")).toHaveCount(2);
   await page.locator(".history button").nth(1).click();
   await expect.poll(() => page.locator(".steps").innerHTML()).toBe(first);
 });

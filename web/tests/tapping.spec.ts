@@ -34,7 +34,7 @@ test("each die keeps its own rolls, and can be renamed, deleted and brought back
   await page.keyboard.press("Enter");
   await button(page, "Delete").click();
   await expect(results(page)).toContainText("blue: 1 roll");
-  await button(page, "Bring it back").click();
+  await button(page, "Undo the deletion").click();
   await expect(page.getByText("3 rolls, ending in 3 6 1")).toBeVisible();
   await expect(results(page)).toContainText("bone: 3 rolls");
 });

@@ -39,7 +39,7 @@ export const VIEWS: Record<string, (page: Page) => Promise<void>> = {
     ]);
     await settled(page);
     await button(page, "Roll the dice").click();
-    await page.locator(".history li").last().getByRole("button").click();
+    await page.locator(".history li").nth(1).getByRole("button").click();
     await settled(page);
   },
   async game(page) {
@@ -91,9 +91,25 @@ export const VIEWS: Record<string, (page: Page) => Promise<void>> = {
     for (const face of [3, 6, 1, 6, 4]) await button(page, `Rolled ${face}`).click();
     await settled(page);
   },
-  async reference(page) {
+  async help(page) {
     await page.goto("");
     await settled(page);
-    await button(page, "Reference").click();
+    await button(page, "Help").click();
+  },
+  async games(page) {
+    await page.goto("");
+    await button(page, "Best play").click();
+  },
+  async drafts(page) {
+    await page.goto("");
+    for (const program of ["# Fireball\n8d6", "d20 + 5", "3d4"]) await editor(page).fill(program);
+    await button(page, "Delete d20 + 5").click();
+    await settled(page);
+  },
+  async question(page) {
+    await open(page, "", [["view", "check"]]);
+    const rows = [3, 6, 1, 6, 4, 2, 5, 6].map((roll, row) => `Ann,${roll},${31 + row * row}`);
+    await page.getByLabel("Rolls", { exact: true }).fill(["who,x,bonus", ...rows].join("\n"));
+    await settled(page, "failed");
   },
 };

@@ -1,5 +1,6 @@
+import { readFileSync } from "node:fs";
 import { expect, test } from "@playwright/test";
-import { button, editor, expectRow, open, results, settled } from "./page";
+import { append, button, editor, expectRow, open, results, settled } from "./page";
 
 /** It would take days. */
 const ENDLESS: [string, string][] = [
@@ -24,15 +25,16 @@ test("an old result never passes for the new one, and typing goes on meanwhile",
   page,
 }) => {
   const rounds = "var hp = 300; var n = 0; while hp > 0 { hp -= d(s); n += 1 }; n";
-  await open(page, "d4", [["set", "s=2..9000"]]);
+  await open(page, rounds, [["set", "s=2"]]);
   await settled(page);
-  await editor(page).fill(rounds);
+  await page.getByLabel("s", { exact: true }).fill("2..9000");
   await expect(page.getByRole("progressbar")).toBeVisible();
   await expect(page.locator(".shown")).toHaveCSS("opacity", "0.3");
   await expect(button(page, "CSV")).toBeDisabled();
 
-  await editor(page).fill("d4 +");
+  await append(page, " +");
   await expect(results(page)).toContainText("out of date");
+  await editor(page).fill("d4 +");
   await editor(page).pressSequentially(" 10");
   await expectRow(page, "14", "25.00%");
   await expect(page.locator(".shown")).toHaveCSS("opacity", "1");
@@ -66,4 +68,19 @@ test("it recovers when its workers die", async ({ page }) => {
   await editor(page).fill("def n = 8; d(n)");
   await expectRow(page, "8", "12.50%");
   await expect(button(page, "Sweep n")).toBeVisible();
+});
+
+test("a download is not cancelled by the next click", async ({ page }) => {
+  await open(page, "1500d6");
+  await settled(page);
+  const file = page.waitForEvent("download");
+  // Both clicks come before the worker can answer.
+  await page.evaluate(() => {
+    const buttons = [...document.querySelectorAll("button")];
+    for (const name of ["JSON", "Fate"]) buttons.find((it) => it.textContent === name)!.click();
+  });
+  await expect(editor(page)).toContainText("4dF");
+  await settled(page);
+  const written: unknown = JSON.parse(readFileSync(await (await file).path(), "utf8"));
+  expect(written).toMatchObject({ results: [{ mean: 5250 }] });
 });

@@ -25,6 +25,7 @@ use super::options::Options;
 use super::{chart, distribution, tables};
 use crate::base::fraction::Fraction;
 use crate::die::Die;
+use crate::die::weight::Weight;
 use crate::lang::built_ins::BUILT_INS;
 use crate::study;
 
@@ -61,6 +62,18 @@ pub fn results(results: &study::Results, options: &Options) -> Results {
         is_preview: false,
         lacks_odds: false,
     }
+}
+
+/// The die with these weights, each a decimal or a fraction as in a program.
+pub fn die(weights: &[String]) -> Result<Die, String> {
+    let exact = |text: &String| {
+        let (above, below) = text.split_once('/').unwrap_or((text, "1"));
+        let both = Weight::from_decimal(above).zip(Weight::from_decimal(below));
+        both.and_then(|(above, below)| above.divided_by(below))
+            .ok_or_else(|| format!("{text} is no weight; write one such as 2, 0.5 or 1/3"))
+    };
+    let exact: Vec<Weight> = weights.iter().map(exact).collect::<Result<_, _>>()?;
+    Die::from_exact(&exact).map_err(|error| error.to_string())
 }
 
 pub fn intervals(die: &Die) -> Vec<Interval> {

@@ -6,7 +6,6 @@ mod programs;
 mod reply;
 mod strategy;
 
-use astragal::Die;
 use astragal::report::data;
 use wasm_bindgen::prelude::wasm_bindgen;
 
@@ -72,12 +71,7 @@ impl Engine {
     }
 }
 
-fn die(weights: &[f64], z: Option<f64>) -> Outcome {
-    let die = Die::weighted(weights).map_err(|error| Failure::plain(&error.to_string()))?;
-    let weights: Vec<String> = weights.iter().map(f64::to_string).collect();
-    Ok(Reply::Die {
-        program: format!("dw{{{}}}", weights.join(", ")),
-        faces: data::intervals(&die),
-        rolled: z.and_then(|z| die.face_at(z)),
-    })
+fn die(weights: &[String], z: Option<f64>) -> Outcome {
+    let die = data::die(weights).map_err(|message| Failure::plain(&message))?;
+    Ok(Reply::Die { faces: data::intervals(&die), rolled: z.and_then(|z| die.face_at(z)) })
 }

@@ -40,7 +40,7 @@ pub enum Request {
     },
     /// A loaded die, and the face that `z` falls on.
     Die {
-        weights: Vec<f64>,
+        weights: Vec<String>,
         z: Option<f64>,
     },
     /// The faces to tap for a die.
@@ -157,7 +157,6 @@ pub enum Reply {
     Strategy(BestPlay),
     Play(Round),
     Die {
-        program: String,
         faces: Vec<Interval>,
         rolled: Option<u64>,
     },

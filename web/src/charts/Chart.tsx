@@ -7,30 +7,39 @@ import { colour, draw } from "./draw";
 
 /** Any narrower, and the margins leave no room. */
 const LEAST_WIDTH = 100;
+const NONE: string[] = [];
 
 export function Chart({ figure, hasTitle }: { figure: Figure; hasTitle?: boolean }): JSX.Element {
   const box = useRef<HTMLDivElement>(null);
-  const [hiddenLabels, setHiddenLabels] = useState<string[]>([]);
+  const labels = JSON.stringify(figure.series.map(({ label }) => label));
+  const [hidden, setHidden] = useState({ among: labels, labels: NONE });
+  // With other series it is another chart.
+  const hiddenLabels = hidden.among === labels ? hidden.labels : NONE;
+  const setHiddenLabels = (next: string[]): void => setHidden({ among: labels, labels: next });
   const hasLegend = figure.series.length > 1;
   const isHidden = (label: string): boolean => hasLegend && hiddenLabels.includes(label);
 
   useLayoutEffect(() => {
     const element = box.current!;
-    const hidden = new Set(
+    const leftOut = new Set(
       figure.series.flatMap(({ label }, index) => (isHidden(label) ? [index] : [])),
     );
-    let drawnWidth = 0;
+    let [drawnWidth, isGone] = [0, false];
     const redraw = (): void => {
-      if (element.clientWidth === drawnWidth || element.clientWidth < LEAST_WIDTH) return;
+      if (isGone || element.clientWidth === drawnWidth || element.clientWidth < LEAST_WIDTH) return;
       drawnWidth = element.clientWidth;
-      const svg = draw(figure, drawnWidth, hidden);
+      const svg = draw(figure, drawnWidth, leftOut);
       // The tables hold the same figures for those who cannot see it.
       svg.setAttribute("aria-hidden", "true");
       element.replaceChildren(svg);
     };
     redraw();
-    window.addEventListener("resize", redraw);
-    return () => window.removeEventListener("resize", redraw);
+    const observer = new ResizeObserver(() => requestAnimationFrame(redraw));
+    observer.observe(element);
+    return () => {
+      observer.disconnect();
+      isGone = true;
+    };
   }, [figure, hiddenLabels]);
 
   const toggle = (label: string): void =>

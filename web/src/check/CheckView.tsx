@@ -2,18 +2,12 @@
 
 import type { JSX } from "preact";
 import { useEffect } from "preact/hooks";
-import { Choice } from "../parts/controls";
 import { change, state } from "../state/state";
 import { bytes, files, hasLog, logNumber, reading, setFiles } from "./log";
 import { LogInput } from "./LogInput";
 import { noteTapping, tally } from "./tallies";
 import { Tapper } from "./Tapper";
 import { Verdicts } from "./Verdicts";
-
-const WAYS: [boolean, string][] = [
-  [false, "Paste or drop a log"],
-  [true, "Tap as you roll"],
-];
 
 export function CheckView(): JSX.Element {
   const { taps: isTapping } = state.value;
@@ -22,12 +16,6 @@ export function CheckView(): JSX.Element {
   return (
     <>
       <section class="input card padded" aria-label="Is this die fair?">
-        <Choice
-          label="How to give the rolls"
-          choices={WAYS}
-          value={isTapping}
-          onChange={(taps) => change({ taps })}
-        />
         {isTapping ? <Tapper /> : <LogInput />}
       </section>
       <section class="results card" aria-label="Results">

@@ -39,7 +39,8 @@ export function ReadingOptions(): JSX.Element {
   const chosen = reading.value;
   const length = Math.min(files.value?.sizes[0]?.[1] ?? Infinity, PREVIEWED_BYTES);
   const start = useMemo(() => bytes.value.slice(0, length), [bytes.value]);
-  const preview = useJob(sideEngine, { job: "preview", reading: chosen }, start).last?.value;
+  const preview = useJob(sideEngine, { job: "preview", reading: chosen }, { log: start }).last
+    ?.value;
   const sheets = (preview?.sheets ?? []).toSorted().map((name): [string, string] => [name, name]);
   const isAsFound = JSON.stringify(chosen) === JSON.stringify(AS_FOUND);
   return (

@@ -94,8 +94,8 @@ function Pad({ tally: { die, rolls } }: { tally: Tally }): JSX.Element {
 }
 
 async function download(tally: Tally): Promise<void> {
-  const outcome = await sideEngine.run({ job: "taps", tally });
-  if (outcome.kind !== "done") return announce("The rolls could not be written. Try again.");
+  const outcome = await sideEngine.runToEnd({ job: "taps", tally }).outcome;
+  if (outcome.kind !== "done") return void announce("The rolls could not be written. Try again.");
   saveFile(new Blob([outcome.value], { type: "text/csv" }), `${tally.name}.csv`);
   const isPlain = /^d\d+$/i.test(tally.die);
   if (!isPlain) announce(`When you check that file, name its die: ${tally.die}`);

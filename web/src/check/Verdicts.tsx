@@ -26,8 +26,8 @@ export function Verdicts({ rolls, bytes }: { rolls: Rolls; bytes?: Uint8Array })
   const [all, setAll] = useState(false);
   const { tolerance } = state.value;
   const request: CheckRequest = { job: "check", check: { rolls, tolerance, all } };
-  const job = useJob(mainEngine, request, bytes);
-  const checked = job.phase === "failed" || job.problem ? undefined : job.last?.value;
+  const job = useJob(mainEngine, request, { log: bytes });
+  const checked = job.problem ? undefined : job.last?.value;
   const isPooled = "log" in rolls && reading.value.pooled;
   return (
     <>

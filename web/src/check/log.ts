@@ -8,6 +8,7 @@ import * as v from "valibot";
 import type { Reading } from "../engine/messages";
 import { announce } from "../parts/toast";
 import { newId, read, remove, type Schema, write } from "../state/storage";
+import { shared } from "../state/text";
 
 const TYPED = "astragal.v2.log";
 /** The bytes of the files are under this key in IndexedDB, and their reading is in the storage. */
@@ -99,15 +100,6 @@ export function setText(next: string, replacesAll: boolean): void {
     before !== "" && (replacesAll || 2 * shared(before, next.trim()) < before.length);
   if (isAnother) logNumber.value++;
   saveTyped({ text: next, reading: isAnother ? AS_FOUND : typed.value.reading });
-}
-
-/** How much of its start and its end one text shares with another. */
-function shared(a: string, b: string): number {
-  const most = Math.min(a.length, b.length);
-  let [start, end] = [0, 0];
-  while (start < most && a[start] === b[start]) start++;
-  while (start + end < most && a.at(-1 - end) === b.at(-1 - end)) end++;
-  return start + end;
 }
 
 export async function setFiles(chosen: File[]): Promise<void> {

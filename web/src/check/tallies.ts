@@ -2,7 +2,7 @@
 
 import { computed, signal } from "@preact/signals";
 import * as v from "valibot";
-import { announce } from "../parts/toast";
+import { announceDeletion } from "../parts/toast";
 import { newId, read, Shelf, write } from "../state/storage";
 
 export const TALLY = v.object({
@@ -82,7 +82,7 @@ export function deleteTally(): void {
   tallies.remove(deleted.id);
   // The first die may come back empty under the same id, and be tapped.
   FIRST.id = newId();
-  announce(`Deleted “${deleted.name}”.`, () => {
+  announceDeletion(deleted.name, () => {
     tallies.put(deleted);
     selectTally(deleted.id);
   });

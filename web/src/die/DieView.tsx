@@ -3,14 +3,15 @@
 import type { JSX } from "preact";
 import { useState } from "preact/hooks";
 import { mainEngine } from "../engine/engine";
-import type { Block, Interval, ReplyTo } from "../engine/messages";
+import type { Block, Interval, ReplyTo, RequestFor } from "../engine/messages";
 import { useJob } from "../engine/use-job";
 import { DELTA } from "../examples/examples";
 import { Blocks } from "../parts/Blocks";
 import { capitalized } from "../parts/controls";
 import { DrawnDie } from "../parts/DrawnDie";
 import { Output } from "../parts/Output";
-import { open, state } from "../state/state";
+import { change, open, state } from "../state/state";
+import { dieProgram, weightsIn } from "../state/weights";
 import { Weights } from "./Weights";
 
 /** The random number has few digits, so that what is shown is exactly what was drawn. */
@@ -27,19 +28,13 @@ export function DieView(): JSX.Element {
   const { last } = job;
   return (
     <>
-      <section class="input card padded" aria-labelledby="load">
-        <h2 id="load">Load a die</h2>
-        <p class="aside">
-          Drag a face’s weight up or down. A weight of 2 is twice as likely as a weight of 1.
-        </p>
+      <section class="input card padded" aria-label="Load a die">
         <Weights />
-        {last && job.phase !== "failed" && (
-          <Intervals faces={last.value.faces} z={last.request.z} />
-        )}
+        <p class="aside">Drag or type the weights. A 2 is twice as likely as a 1.</p>
       </section>
       <section class="results card" aria-label="Results">
         <Output job={job} failure={`${capitalized(job.problem?.message ?? "")}.`}>
-          {last && <Uses die={last.value} z={last.request.z} roll={roll} />}
+          {last && <Uses die={last.value} request={last.request} roll={roll} />}
         </Output>
       </section>
     </>
@@ -86,39 +81,44 @@ function Intervals({ faces, z }: { faces: Interval[]; z: number | null }): JSX.E
   );
 }
 
-function Uses({
-  die,
-  z,
-  roll,
-}: {
+interface UsesProps {
   die: ReplyTo<"die">;
-  z: number | null;
+  request: RequestFor<"die">;
   roll: () => void;
-}): JSX.Element {
-  const { program, faces, rolled } = die;
+}
+
+function Uses({ die: { faces, rolled }, request: { weights, z }, roll }: UsesProps): JSX.Element {
+  const program = dieProgram(weights);
+  const simulate = (): void => {
+    const isOwn = String(weightsIn(state.value.program)) === String(weights);
+    if (isOwn) change({ view: "simulate", rolls: "1000" });
+    else open({ view: "simulate", program });
+  };
   return (
     <>
-      <h2>
+      <h2 class="clipped">
         <code>{program}</code>
       </h2>
-      <div class="toolbar">
+      <div class="drawn" aria-live="polite">
         <button class="primary" onClick={roll}>
           Roll it
         </button>
-        <button onClick={() => open({ view: "simulate", program })}>Roll it 1,000 times</button>
-        <button onClick={() => open({ view: "roll", program: DELTA, settings: [["a", program]] })}>
-          Put it in the Delta game
-        </button>
-        <button onClick={() => open({ program })}>Open it in the editor</button>
-      </div>
-      <p class="drawn" aria-live="polite">
         {rolled !== null && (
           <>
             <DrawnDie die={{ value: String(rolled), faces: [], marks: [] }} sides={faces.length} />
-            The number drawn was {z}, which face {rolled} owns.
+            <span>
+              The number drawn was {z}, which face {rolled} owns.
+            </span>
           </>
         )}
-      </p>
+      </div>
+      <Intervals faces={faces} z={z} />
+      <div class="toolbar">
+        <button onClick={simulate}>Roll it 1,000 times</button>
+        <button onClick={() => open({ view: "roll", program: DELTA, settings: [["a", program]] })}>
+          Put it in the Delta game
+        </button>
+      </div>
       <Blocks blocks={[table(faces)]} follow={() => {}} />
     </>
   );

@@ -3,12 +3,13 @@
 import { defaultKeymap, history, historyKeymap } from "@codemirror/commands";
 import { bracketMatching } from "@codemirror/language";
 import { type Diagnostic, setDiagnostics } from "@codemirror/lint";
-import { Compartment, type Extension } from "@codemirror/state";
+import { Compartment, type Extension, type Transaction } from "@codemirror/state";
 import { EditorView, keymap, placeholder, type ViewUpdate } from "@codemirror/view";
 import type { JSX } from "preact";
 import { useLayoutEffect, useRef } from "preact/hooks";
 import type { Problem } from "../engine/messages";
-import { edit, state } from "../state/state";
+import { type } from "../state/edits";
+import { state } from "../state/state";
 import { anyDiceColours, colours } from "./colours";
 import { completion } from "./completion";
 import { pasted } from "./Language";
@@ -53,12 +54,19 @@ export function Editor({ program, problem }: { program: string; problem?: Proble
 }
 
 function newEditor(parent: HTMLElement): EditorView {
+  // The editor may learn of a selection only after the input that replaces it.
+  let wasAllSelected = false;
+  const noteSelection = (_event: Event, { state }: EditorView): void => {
+    const bare = (text: string): string => text.replace(/\s/g, "");
+    const selected = String(getSelection());
+    wasAllSelected = selected !== "" && bare(selected) === bare(state.doc.toString());
+  };
   return new EditorView({
     parent,
     doc: state.value.program,
     extensions: [
       history(),
-      // Tab is left alone, so that the keyboard can leave the editor.
+      // Tab does not indent, so that the keyboard can leave the editor.
       keymap.of([...defaultKeymap, ...historyKeymap]),
       language.of([]),
       // It stays in place for both languages, since its timers would outlive it.
@@ -66,13 +74,16 @@ function newEditor(parent: HTMLElement): EditorView {
       bracketMatching(),
       EditorView.lineWrapping,
       EditorView.contentAttributes.of({ "aria-label": "Program", tabindex: "0" }),
+      EditorView.domEventObservers({ beforeinput: noteSelection }),
       EditorView.updateListener.of((update) => {
         if (!update.docChanged) return;
+        const isWhole = wasAllSelected || replacesAll(update);
+        wasAllSelected = false;
         const program = update.state.doc.toString();
         if (program === state.value.program) return;
-        if (!isPaste(update)) return edit({ program });
-        pasted.value = program;
-        edit({ program, notAnyDice: false });
+        const isPasted = isPaste(update) || (isWhole && program.length >= SHORTEST_PASTE);
+        if (isPasted) pasted.value = program;
+        type(program, isWhole, isPasted ? { notAnyDice: false } : {});
       }),
     ],
   });
@@ -81,6 +92,15 @@ function newEditor(parent: HTMLElement): EditorView {
 function support(isAnyDice: boolean): Extension {
   if (isAnyDice) return [anyDiceColours, placeholder("Type a program, such as output 3d6")];
   return [colours, placeholder("Type a roll, such as 4d6kh3")];
+}
+
+function replacesAll({ startState, transactions }: ViewUpdate): boolean {
+  const { from, to } = startState.selection.main;
+  const isAllSelected = (startState.sliceDoc(0, from) + startState.sliceDoc(to)).trim() === "";
+  // Indenting or commenting out also changes all that is selected.
+  const types = (it: Transaction): boolean =>
+    it.isUserEvent("input.type") || it.isUserEvent("input.paste");
+  return isAllSelected && transactions.some(types);
 }
 
 function isPaste({ changes, transactions }: ViewUpdate): boolean {

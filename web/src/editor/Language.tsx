@@ -5,7 +5,8 @@ import type { JSX } from "preact";
 import { useEffect, useState } from "preact/hooks";
 import type { Problem } from "../engine/messages";
 import { Choice } from "../parts/controls";
-import { setLanguage, state } from "../state/state";
+import { setLanguage } from "../state/edits";
+import { state } from "../state/state";
 
 /** The program as it stood after the last paste. What is typed may pass through anything. */
 export const pasted = signal<string | undefined>(undefined);

@@ -4,7 +4,8 @@ import type { JSX } from "preact";
 import { sideEngine } from "../engine/engine";
 import type { Source } from "../engine/messages";
 import { useJob } from "../engine/use-job";
-import { setSetting } from "../state/state";
+import { setSetting } from "../state/edits";
+import { workNumber } from "../state/state";
 
 const MOST_CONTROLS = 40;
 const WHOLE_NUMBER = /^-?\d{1,15}$/;
@@ -19,7 +20,8 @@ export function Settings({
   faulty?: string | null;
 }): JSX.Element | null {
   // While a program does not parse, its last controls stay.
-  const outline = useJob(sideEngine, { job: "outline", source }).last?.value;
+  const outline = useJob(sideEngine, { job: "outline", source }, { scope: workNumber.value }).last
+    ?.value;
   if (!outline?.length) return null;
   const values = new Map(source.settings);
   return (
@@ -82,7 +84,7 @@ function Control({ name, usual, value, isFaulty }: ControlProps): JSX.Element {
       </span>
       <button
         aria-label={`${isSet ? "Reset" : "Sweep"} ${name}`}
-        disabled={!isSet && usual.includes('"')}
+        disabled={!isSet && (usual === "" || usual.includes('"'))}
         onClick={() => setSetting(name, isSet ? "" : sweepAround(usual))}
       >
         {isSet ? "Reset" : "Sweep"}

@@ -1,13 +1,16 @@
 // Completes keywords, the program's own names, and the built-in functions.
 
 import {
+  acceptCompletion,
   autocompletion,
   type Completion,
   type CompletionContext,
+  completionKeymap,
   type CompletionResult,
   ifNotIn,
 } from "@codemirror/autocomplete";
-import type { Extension } from "@codemirror/state";
+import { type Extension, Prec } from "@codemirror/state";
+import { keymap } from "@codemirror/view";
 import functions from "../../engine/pkg/built-ins.json";
 import { state } from "../state/state";
 import { KEYWORDS } from "./colours";
@@ -32,12 +35,18 @@ function complete(context: CompletionContext): CompletionResult | null {
     .matchAll(/\b(?:choose|def|for|let|pool|var) +(\w+)/g);
   const names = [...new Set([...declared].map((match) => match[1] ?? ""))];
   const all = [...names.map((label) => ({ label })), ...BUILT_IN];
-  // Enter must start a new line after a word that is whole.
   if (all.some(({ label }) => label === word.text) && !context.explicit) return null;
   return { from: word.from, options: all.filter(({ label }) => label.startsWith(word.text)) };
 }
 
-export const completion: Extension = autocompletion({
-  override: [ifNotIn(["comment", "string"], complete)],
-  icons: false,
-});
+/** Tab completes. Enter always starts a new line. */
+const KEYS = completionKeymap.filter(({ key }) => key !== "Enter");
+
+export const completion: Extension = [
+  autocompletion({
+    override: [ifNotIn(["comment", "string"], complete)],
+    icons: false,
+    defaultKeymap: false,
+  }),
+  Prec.highest(keymap.of([...KEYS, { key: "Tab", run: acceptCompletion }])),
+];

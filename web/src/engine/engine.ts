@@ -13,6 +13,8 @@ export type Outcome<T> =
   | { kind: "failed"; problem: Problem }
   | { kind: "stopped" };
 
+type Answer<R extends Request> = Promise<Outcome<ReplyTo<R["job"]>>>;
+
 export interface Extras {
   log?: Uint8Array;
   onProgress?: (progress: Progress) => void;
@@ -41,14 +43,13 @@ function compile(): Promise<WebAssembly.Module> {
   return compiled;
 }
 
-export class Engine {
+class Runner {
   private worker: Worker | undefined;
   private running: Job | undefined;
   private waiting: Job | undefined;
   private patience: number | undefined;
 
-  /** Runs a request in place of any earlier one, whose outcome is then "stopped". */
-  run<R extends Request>(request: R, extras: Extras = {}): Promise<Outcome<ReplyTo<R["job"]>>> {
+  run<R extends Request>(request: R, extras: Extras = {}): Answer<R> {
     return new Promise((resolve) => {
       this.abandonJobs();
       const settle = (outcome: Outcome<unknown>): void => resolve(outcome as Outcome<ReplyTo<R["job"]>>);
@@ -64,6 +65,15 @@ this.waiting = { request, ...extras, settle, asked: performance.now() };
   stop(): void {
     this.abandonJobs();
     if (this.running) this.replaceWorker();
+  }
+
+  get hasStarted(): boolean {
+    return this.worker !== undefined;
+  }
+
+  close(): void {
+    this.abandonJobs();
+    this.replaceWorker();
   }
 
   private abandonJobs(): void {
@@ -140,6 +150,30 @@ function finish({ request, asked, settle }: Job, json: string): void {
   if (reply.job === "failed") settle({ kind: "failed", problem: reply.value });
   else if (reply.job === request.job) settle({ kind: "done", value: reply.value });
   else throw new Error(`The engine answered ${request.job} with ${reply.job}`);
+}
+
+export class Engine {
+  private runner = new Runner();
+
+  /** Runs a request in place of any earlier one, whose outcome is then "stopped". */
+  run<R extends Request>(request: R, extras?: Extras): Answer<R> {
+    return this.runner.run(request, extras);
+  }
+
+  /** Runs a request that later ones leave alone. It takes the worker, which has the results. */
+  runToEnd<R extends Request>(request: R, extras?: Extras): { outcome: Answer<R>; stop: () => void } {
+    const [own, spare] = [this.runner, new Runner()];
+    this.runner = spare;
+    const outcome = own.run(request, extras).finally(() => {
+      if (this.runner === spare && !spare.hasStarted) this.runner = own;
+      else own.close();
+    });
+    return { outcome, stop: () => own.stop() };
+  }
+
+  stop(): void {
+    this.runner.stop();
+  }
 }
 
 /** For the results on show. */

@@ -9,7 +9,7 @@ export interface Job<R extends Request> {
   phase: "working" | "done" | "failed" | "stopped";
   /** The last answer. Unless the phase is "done", it is to an earlier request. */
   last?: { request: R; value: ReplyTo<R["job"]> };
-  /** The last problem, until a later request has an outcome. */
+  /** The last problem. It stays for a moment of the next request, so that typing does not flicker. */
   problem?: Problem;
   progress: Signal<Progress | undefined>;
   stop: () => void;
@@ -18,16 +18,27 @@ export interface Job<R extends Request> {
 
 interface Settled<R extends Request> {
   key: string;
+  scope?: number;
   log?: Uint8Array;
   outcome: Outcome<ReplyTo<R["job"]>>;
   last?: { request: R; value: ReplyTo<R["job"]> };
 }
 
-export function useJob<R extends Request>(engine: Engine, request: R, log?: Uint8Array): Job<R> {
+interface Options {
+  log?: Uint8Array;
+  /** An outcome is never shown in another scope, even as out of date. */
+  scope?: number;
+}
+
+const MILLISECONDS_OF_OLD_PROBLEM = 150;
+
+export function useJob<R extends Request>(engine: Engine, request: R, { log, scope }: Options = {}): Job<R> {
   const [attempt, setAttempt] = useState(0);
-  const [settled, setSettled] = useState<Settled<R>>();
+  const [latest, setSettled] = useState<Settled<R>>();
+  const [outdated, setOutdated] = useState<Settled<R>>();
   const progress = useSignal<Progress>();
-  const key = JSON.stringify([attempt, request]);
+  const key = JSON.stringify([attempt, scope, request]);
+  const settled = latest?.scope === scope ? latest : undefined;
 
   useLayoutEffect(() => {
     let isWanted = true;
@@ -38,7 +49,10 @@ export function useJob<R extends Request>(engine: Engine, request: R, log?: Uint
     void engine.run(request, { log, onProgress }).then((outcome) => {
       if (!isWanted) return;
       const answer = outcome.kind === "done" ? { request, value: outcome.value } : undefined;
-      setSettled((before) => ({ key, log, outcome, last: answer ?? before?.last }));
+      setSettled((before) => {
+        const last = answer ?? (before?.scope === scope ? before?.last : undefined);
+        return { key, scope, log, outcome, last };
+      });
     });
     return () => {
       isWanted = false;
@@ -49,10 +63,17 @@ export function useJob<R extends Request>(engine: Engine, request: R, log?: Uint
   useLayoutEffect(() => () => engine.stop(), []);
 
   const isCurrent = settled?.key === key && settled.log === log;
+  useLayoutEffect(() => {
+    if (isCurrent) return;
+    const timer = window.setTimeout(() => setOutdated(settled), MILLISECONDS_OF_OLD_PROBLEM);
+    return () => window.clearTimeout(timer);
+  }, [isCurrent, settled]);
+
+  const hasProblem = isCurrent || settled !== outdated;
   return {
     phase: isCurrent ? settled.outcome.kind : "working",
     last: settled?.last,
-    problem: settled?.outcome.kind === "failed" ? settled.outcome.problem : undefined,
+    problem: hasProblem && settled?.outcome.kind === "failed" ? settled.outcome.problem : undefined,
     progress,
     stop: () => engine.stop(),
     retry: () => setAttempt(attempt + 1),

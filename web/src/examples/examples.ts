@@ -3,11 +3,17 @@
 import cookbook from "../../../docs/cookbook.md?raw";
 import type { Setting } from "../engine/messages";
 import { DEFAULTS, type State } from "../state/link";
+import { dieProgram } from "../state/weights";
 import { commands } from "./manual";
 
 export interface Example {
   title: string;
   state: Partial<State>;
+}
+
+export interface Group {
+  heading: string;
+  examples: Example[];
 }
 
 const GAMES = import.meta.glob<string>("../../../games/*.dice", {
@@ -31,24 +37,26 @@ export const FIRST_EXAMPLE: Partial<State> = {
   ].join("\n"),
 };
 
-export const GROUPS: { heading: string; examples: Example[] }[] = [
-  {
-    heading: "Start here",
-    examples: [
-      {
-        title: "A loaded die",
-        state: { view: "die", program: `dw{${DEFAULTS.weights.join(", ")}}` },
-      },
-      { title: "The Delta game", state: { program: DELTA } },
-      { title: "Dice Roll Stats Calculator", state: { view: "simulate", program: "2d6" } },
-    ],
-  },
+export const LOADED_DIE: Partial<State> = { view: "die", program: dieProgram(DEFAULTS.weights) };
+
+export const START_HERE: Group = {
+  heading: "Start here",
+  examples: [
+    { title: "A loaded die", state: LOADED_DIE },
+    { title: "The Delta game", state: { program: DELTA } },
+    { title: "Dice Roll Stats Calculator", state: { view: "simulate", program: "2d6" } },
+  ],
+};
+
+export const GAMES_TO_PLAY = games().filter(({ state }) => state.view);
+
+export const GROUPS: Group[] = [
   { heading: "Cookbook", examples: recipes() },
   {
     heading: "Games",
     examples: games().filter(({ state }) => !state.view && state.program !== DELTA),
   },
-  { heading: "Games to play", examples: games().filter(({ state }) => state.view) },
+  { heading: "Games to play", examples: GAMES_TO_PLAY },
 ];
 
 /** The first command under each heading of the cookbook. */

@@ -1,16 +1,17 @@
 // The results as files, just as the command line writes them.
 
 import type { JSX } from "preact";
-import { useState } from "preact/hooks";
 import { mainEngine } from "../engine/engine";
 import type { CheckRequest, Format, ProgramRequest } from "../engine/messages";
 import { CopyButton } from "./controls";
 import { saveFile } from "./save-file";
+import { announce, dismiss, type Toast } from "./toast";
 
 const TYPES = { csv: "text/csv", json: "application/json", svg: "image/svg+xml" };
 /** Twice the size of the SVG, to stay sharp in print, unless a browser's canvas cannot hold that. */
 const PNG_SCALE = 2;
 const TALLEST_PNG = 16_000;
+const MILLISECONDS_TO_NOTICE = 300;
 
 interface Props {
   request: ProgramRequest | CheckRequest;
@@ -20,17 +21,21 @@ interface Props {
 }
 
 export function Downloads({ request, log, isReady }: Props): JSX.Element {
-  const [isBusy, setBusy] = useState(false);
-  const [failure, setFailure] = useState<string>();
-
   const exported = async (format: Format | "svg"): Promise<string | undefined> => {
-    setBusy(true);
-    const outcome = await mainEngine.run(
-      { job: "file", of: request, format: format === "svg" ? null : format },
-      { log },
-    );
-    setBusy(false);
-    setFailure(outcome.kind === "failed" ? outcome.problem.message : undefined);
+    const file = { job: "file", of: request, format: format === "svg" ? null : format } as const;
+    const writing = mainEngine.runToEnd(file, { log });
+    let toast: Toast | undefined;
+    const timer = window.setTimeout(() => {
+      toast = announce("Writing the file…", {
+        label: "Cancel",
+        run: writing.stop,
+        isLasting: true,
+      });
+    }, MILLISECONDS_TO_NOTICE);
+    const outcome = await writing.outcome;
+    window.clearTimeout(timer);
+    if (toast) dismiss(toast);
+    if (outcome.kind === "failed") announce(`There is no file: ${outcome.problem.message}`);
     return outcome.kind === "done" ? outcome.value : undefined;
   };
   const download = async (format: keyof typeof TYPES | "png"): Promise<void> => {
@@ -40,7 +45,7 @@ export function Downloads({ request, log, isReady }: Props): JSX.Element {
     const file = new Blob([text], { type: TYPES[written] });
     const wanted = format === "png" ? await asPng(file) : file;
     if (wanted) saveFile(wanted, `astragal-${request.job}.${format}`);
-    else setFailure("The chart is too large for a PNG; download it as SVG.");
+    else announce("The chart is too large for a PNG; download it as SVG.");
   };
 
   const formats =
@@ -56,12 +61,6 @@ export function Downloads({ request, log, isReady }: Props): JSX.Element {
       <CopyButton disabled={!isReady} text={() => exported("markdown")}>
         Copy as Markdown
       </CopyButton>
-      {isBusy && (
-        <button class="after-a-moment" onClick={() => mainEngine.stop()}>
-          Stop writing the file
-        </button>
-      )}
-      {failure && <p role="alert">{failure}</p>}
     </div>
   );
 }

@@ -1,56 +1,126 @@
-// The name, the views, and what is always at hand.
+// The name, the four questions with their views, and what is always at hand.
 
 import type { JSX } from "preact";
 import { wasTapping } from "../check/tallies";
-import { toLink, type ViewName, VIEWS } from "../state/link";
-import { change, state } from "../state/state";
+import { focusEditor } from "../editor/Editor";
+import { isHelpOpen, openHelp } from "../help/Help";
+import { toLink, type ViewName } from "../state/link";
+import { open, state } from "../state/state";
+import { showView } from "../state/views";
 import { CopyButton } from "./controls";
-import { showExamples } from "./Examples";
+import { announce } from "./toast";
 
-const NAMES: Record<ViewName, string> = {
-  odds: "Odds",
-  roll: "Roll",
-  simulate: "Simulate",
-  strategy: "Best play",
-  play: "Play",
-  die: "Load a die",
-  check: "Check a die",
-};
+type Page = ViewName | "taps";
 
-interface Props {
-  isReferenceOpen: boolean;
-  toggleReference: () => void;
+interface Question {
+  tab: string;
+  question: string;
+  pages: [[Page, string], [Page, string]];
 }
 
-export function Header({ isReferenceOpen, toggleReference }: Props): JSX.Element {
+const QUESTIONS: Question[] = [
+  {
+    tab: "Roll",
+    question: "What did I roll?",
+    pages: [
+      ["roll", "One roll"],
+      ["die", "Load a die"],
+    ],
+  },
+  {
+    tab: "Odds",
+    question: "What are the odds?",
+    pages: [
+      ["odds", "Exact"],
+      ["simulate", "Simulate"],
+    ],
+  },
+  {
+    tab: "Best play",
+    question: "What should I do?",
+    pages: [
+      ["strategy", "Strategy"],
+      ["play", "Play"],
+    ],
+  },
+  {
+    tab: "Check a die",
+    question: "Is this die fair?",
+    pages: [
+      ["check", "From a log"],
+      ["taps", "Tap as you roll"],
+    ],
+  },
+];
+
+/** Firefox opens no longer address. */
+const LONGEST_LINK = 1_000_000;
+
+export function Header(): JSX.Element {
+  const { view, taps } = state.value;
+  const page = view === "check" && taps ? "taps" : view;
+  const asked = QUESTIONS.find(({ pages }) => pages.some(([it]) => it === page))!;
   return (
     <header>
       <h1>
         <img src="icon.svg" alt="" width="28" height="28" />
         Astragal
       </h1>
-      <nav aria-label="Views">
-        {VIEWS.map((view) => (
-          <button
-            key={view}
-            aria-current={view === state.value.view ? "page" : undefined}
-            onClick={() => change({ view, taps: view === "check" && wasTapping() })}
-          >
-            {NAMES[view]}
+      <nav aria-label="Questions">
+        {QUESTIONS.map((it) => (
+          <button key={it.tab} aria-current={it === asked} onClick={() => ask(it)}>
+            {it.tab}
+            <small aria-hidden="true">{it.question}</small>
           </button>
         ))}
       </nav>
       <div class="tools">
-        <button class="quiet narrow-only" onClick={showExamples}>
+        <button class="quiet narrow-only" onClick={() => jumpTo("examples")}>
           Examples
         </button>
-        <button class="quiet" aria-expanded={isReferenceOpen} onClick={toggleReference}>
-          Reference
+        <button class="quiet" aria-expanded={isHelpOpen.value} onClick={openHelp}>
+          Help
         </button>
-        <CopyButton text={() => new URL(`#${toLink(state.value)}`, location.href).href}>
-          Copy link
-        </CopyButton>
+        <CopyButton text={link}>Copy link</CopyButton>
+      </div>
+      <div class="views">
+        <div class="choice" role="group" aria-label={asked.question}>
+          {asked.pages.map(([it, name]) => (
+            <button key={it} aria-current={it === page} onClick={() => showPage(it)}>
+              {name}
+            </button>
+          ))}
+        </div>
+        {view !== "check" && <button onClick={startNew}>New</button>}
+        <button onClick={() => jumpTo("drafts")}>Drafts</button>
       </div>
     </header>
   );
+}
+
+function ask({ pages: [[first]] }: Question): void {
+  showPage(first === "check" && wasTapping() ? "taps" : first);
+}
+
+function showPage(page: Page): void {
+  showView(page === "taps" ? "check" : page, page === "taps");
+}
+
+function startNew(): void {
+  const { view } = state.value;
+  open({ view: view === "roll" || view === "simulate" ? view : "odds" });
+  window.setTimeout(focusEditor);
+}
+
+function jumpTo(id: string): void {
+  const part = document.getElementById(id);
+  part?.focus({ preventScroll: true });
+  part?.scrollIntoView();
+}
+
+function link(): string | undefined {
+  const fields = toLink(state.value);
+  if (fields.length <= LONGEST_LINK) return new URL(`#${fields}`, location.href).href;
+  announce("This program is too long for a link. Copy its text instead.");
+  return undefined;
 }

@@ -4,16 +4,16 @@ import type { JSX } from "preact";
 import { dismiss, type Toast, toasts } from "./toast";
 
 export function Toasts(): JSX.Element {
-  const undo = (toast: Toast): void => {
-    toast.undo?.();
+  const act = (toast: Toast): void => {
     dismiss(toast);
+    toast.action?.run();
   };
   return (
     <div class="toasts" aria-live="polite">
       {toasts.value.map((toast) => (
         <p key={toast} class="notice">
           <span>{toast.text}</span>
-          {toast.undo && <button onClick={() => undo(toast)}>Bring it back</button>}
+          {toast.action && <button onClick={() => act(toast)}>{toast.action.label}</button>}
           <button class="quiet" aria-label="Dismiss" onClick={() => dismiss(toast)}>
             ×
           </button>

@@ -96,7 +96,7 @@ export function Switch({ isOn, onChange, children }: SwitchProps): JSX.Element {
 
 interface CopyProps {
   /** Gives `undefined` if there turns out to be nothing to copy. */
-  text: () => Promise<string | undefined> | string;
+  text: () => Promise<string | undefined> | string | undefined;
   disabled?: boolean;
   class?: string;
   children: ComponentChildren;

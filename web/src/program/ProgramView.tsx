@@ -1,69 +1,60 @@
 // The editor beside the odds, a roll, a simulation or the best play of its program.
 
 import type { JSX } from "preact";
-import { Editor, focusEditor } from "../editor/Editor";
-import { Language } from "../editor/Language";
-import { Settings } from "../editor/Settings";
-import type { BestPlay, Problem, Results, Rewrite, Rolled, Round } from "../engine/messages";
+import { ProgramCard } from "../editor/ProgramCard";
+import type { BestPlay, Problem, Results, Rolled, Round } from "../engine/messages";
 import { capitalized } from "../parts/controls";
 import { Downloads } from "../parts/Downloads";
 import { Output } from "../parts/Output";
-import { ProblemBox } from "../parts/ProblemBox";
-import { DEFAULTS } from "../state/link";
-import { change, edit, state, workNumber } from "../state/state";
-import { Advice, PositionBar } from "../strategy/Advice";
+import { editorNumber, state, workNumber } from "../state/state";
+import { Advice } from "../strategy/Advice";
 import { Game } from "../strategy/Game";
-import { followHint, requestOf, sourceOf } from "./request";
+import { GamePicker, lacksChoices } from "../strategy/GamePicker";
+import { History } from "./History";
+import { requestOf } from "./request";
 import { Report } from "./Report";
-import { History, Plays } from "./Roll";
-import { OddsBar, RollForm, SimulateBar } from "./toolbars";
+import { Plays } from "./Roll";
+import { OddsBar, RollBar, SimulateBar } from "./toolbars";
 import { type ProgramJob, useProgramJob } from "./use-program-job";
 
 export function ProgramView(): JSX.Element {
-  const current = state.value;
-  const { view, program } = current;
-  const job = useProgramJob(current);
-  const isEmpty = program.trim() === "";
-  const field = job.problem?.field;
-  const problem = isEmpty || field ? undefined : job.problem;
-  const isFailed = job.phase === "failed";
-
-  const rewrite = ({ range, replacement }: Rewrite): void => {
-    // An offer for an earlier text would land in the wrong place.
-    if (!isFailed) return;
-    edit({ program: program.slice(0, range.from) + replacement + program.slice(range.to) });
-    focusEditor();
-  };
+  const job = useProgramJob(state.value);
+  const needsGame = lacksChoices(state.value);
+  const isEmpty = state.value.program.trim() === "";
+  const problem = isEmpty || needsGame || job.problem?.field ? undefined : job.problem;
   return (
     <>
-      <section class="input card" aria-label="Editor">
-        {/* Undo must not bring one draft's text into another. */}
-        <Editor key={workNumber.value} program={program} problem={isFailed ? problem : undefined} />
-        <div aria-live="polite">
-          {problem && (
-            <ProblemBox problem={problem} follow={followHint} retry={job.retry} rewrite={rewrite} />
-          )}
-        </div>
-        <Language problem={isFailed ? problem : undefined} />
-        <Settings source={sourceOf(current)} faulty={problem?.setting} />
-        <Limits />
-      </section>
-      <section class="results card" aria-label="Results">
-        {view === "odds" && <OddsBar />}
-        {view === "roll" && <RollForm faulty={field ?? undefined} />}
-        {view === "simulate" && <SimulateBar faulty={field ?? undefined} />}
-        {view === "strategy" && <PositionBar variables={variablesOf(job)} />}
-        <Output job={job} isGrowing={job.isGrowing} failure={failure(job.problem, isEmpty)}>
-          {!isEmpty && job.last?.request.job === view && <Answer last={job.last} />}
-        </Output>
-        {view !== "play" && (
-          <Downloads request={requestOf(current, null)} isReady={job.phase === "done"} />
-        )}
-        {view === "roll" && (
-          <History rolled={job.phase === "done" ? (job.last?.value as Rolled) : undefined} />
-        )}
-      </section>
+      {/* Undo must not bring one draft's text into another. */}
+      <ProgramCard
+        key={`editor ${editorNumber.value}`}
+        problem={problem}
+        isCurrent={job.phase === "failed"}
+        retry={job.retry}
+      />
+      {needsGame ? (
+        <GamePicker />
+      ) : (
+        <AnswerCard key={workNumber.value} job={job} isEmpty={isEmpty} />
+      )}
     </>
+  );
+}
+
+function AnswerCard({ job, isEmpty }: { job: ProgramJob; isEmpty: boolean }): JSX.Element {
+  const { view } = state.value;
+  const faulty = job.problem?.field ?? undefined;
+  const isDone = job.phase === "done";
+  return (
+    <section class="results card" aria-label="Results">
+      {view === "odds" && <OddsBar />}
+      {view === "roll" && <RollBar faulty={faulty} />}
+      {view === "simulate" && <SimulateBar faulty={faulty} />}
+      <Output job={job} isGrowing={job.isGrowing} failure={failure(job.problem, isEmpty)}>
+        {!isEmpty && job.last?.request.job === view && <Answer last={job.last} />}
+      </Output>
+      {view === "roll" && <History rolled={isDone ? (job.last?.value as Rolled) : undefined} />}
+      {view !== "play" && <Downloads request={requestOf(state.value, null)} isReady={isDone} />}
+    </section>
   );
 }
 
@@ -80,22 +71,4 @@ function Answer({ last }: { last: NonNullable<ProgramJob["last"]> }): JSX.Elemen
     return <Game round={last.value as Round} moves={last.request.moves} />;
   }
   return <Report results={last.value as Results} />;
-}
-
-function variablesOf({ last }: ProgramJob): BestPlay["variables"] {
-  return last?.request.job === "strategy" ? (last.value as BestPlay).variables : [];
-}
-
-/** The limits that a hint or a link has changed, with the way back. */
-function Limits(): JSX.Element | null {
-  const { budget, tail } = state.value;
-  if (budget === DEFAULTS.budget && tail === DEFAULTS.tail) return null;
-  return (
-    <p class="limits aside">
-      Budget ×{budget}, tail {tail.toExponential()}
-      <button onClick={() => change({ budget: DEFAULTS.budget, tail: DEFAULTS.tail })}>
-        Use the usual limits
-      </button>
-    </p>
-  );
 }

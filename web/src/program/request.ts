@@ -1,15 +1,15 @@
 // From the page's state to a request for the engine, and from the engine's hints back.
 
 import type { Change, ProgramRequest, Source } from "../engine/messages";
-import type { State } from "../state/link";
-import { change, setLanguage, setSetting } from "../state/state";
-import { movesIn } from "../strategy/moves";
+import type { Work } from "../state/drafts";
+import { setLanguage, setSetting } from "../state/edits";
+import { change } from "../state/state";
 
-export function sourceOf({ program, anyDice, notAnyDice, settings, budget, tail }: State): Source {
+export function sourceOf({ program, anyDice, notAnyDice, settings, budget, tail }: Work): Source {
   return { program, anyDice, notAnyDice, settings, budget, tail };
 }
 
-export function requestOf(state: State, preview: number | null): ProgramRequest {
+export function requestOf(state: Work, preview: number | null): ProgramRequest {
   const { show, summary, allRows, rolls, seed, compare } = state;
   const source = sourceOf(state);
   const cumulative = show === "exactly" ? null : show;
@@ -17,7 +17,7 @@ export function requestOf(state: State, preview: number | null): ProgramRequest 
     return { job: "roll", source, seed };
   }
   if (state.view === "play") {
-    return { job: "play", source, seed, moves: movesIn(state) };
+    return { job: "play", source, seed, moves: state.game?.seed === seed ? state.game.moves : [] };
   }
   if (state.view === "strategy") {
     return { job: "strategy", source, at: state.at, view: { allRows } };

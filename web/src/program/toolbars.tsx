@@ -1,4 +1,4 @@
-// The options above the odds and above a simulation.
+// The options of each view. On a phone, those in `more` go under the answer.
 
 import type { JSX } from "preact";
 import { useState } from "preact/hooks";
@@ -7,6 +7,7 @@ import { Choice, Switch } from "../parts/controls";
 import type { State } from "../state/link";
 import { change, randomSeed, state } from "../state/state";
 
+const FORM = "roll-form";
 const SHOWS: [Show, string][] = [
   ["exactly", "Exactly"],
   ["at-least", "At least"],
@@ -36,26 +37,35 @@ function ShowChoice(): JSX.Element {
 
 export function OddsBar(): JSX.Element {
   return (
-    <div class="toolbar">
+    <div class="bars">
       <ShowChoice />
-      <Flag name="summary">Summary</Flag>
-      <Flag name="byChance">Likeliest first</Flag>
-      <Flag name="allRows">Every row</Flag>
+      <div class="toolbar more">
+        <Flag name="summary">Summary</Flag>
+        <Flag name="byChance">Likeliest first</Flag>
+        <Flag name="allRows">Every row</Flag>
+      </div>
     </div>
   );
 }
 
-interface RollFormProps {
-  asksHowOften?: boolean;
-  /** The name of a field whose value was refused. */
-  faulty?: string;
+/** `faulty` is the name of a field whose value was refused. */
+export function RollBar({ faulty }: { faulty?: string }): JSX.Element {
+  return (
+    <div class="bars">
+      <RollForm />
+      <Seed faulty={faulty} />
+    </div>
+  );
 }
 
-export function SimulateBar({ faulty }: RollFormProps): JSX.Element {
+export function SimulateBar({ faulty }: { faulty?: string }): JSX.Element {
   return (
-    <>
-      <RollForm asksHowOften faulty={faulty} />
-      <div class="toolbar">
+    <div class="bars">
+      <RollForm>
+        <Field label="How many times?" name="rolls" value={state.value.rolls} faulty={faulty} />
+      </RollForm>
+      <Seed faulty={faulty} />
+      <div class="toolbar more">
         <ShowChoice />
         <Flag name="compare">Add shorter runs</Flag>
         <Flag name="countsOnly">Counts only</Flag>
@@ -63,37 +73,37 @@ export function SimulateBar({ faulty }: RollFormProps): JSX.Element {
         <Flag name="summary">Summary</Flag>
         {state.value.allRows && <Flag name="allRows">Every row</Flag>}
       </div>
-    </>
+    </div>
   );
 }
 
 /** Rolls with a new seed, unless the user has typed one or asked to keep it. */
-export function RollForm({ asksHowOften = false, faulty }: RollFormProps): JSX.Element {
-  const [keepsSeed, setKeepsSeed] = useState(false);
-  const { rolls, seed } = state.value;
+function RollForm({ children }: { children?: JSX.Element }): JSX.Element {
   const submit = (event: SubmitEvent): void => {
     event.preventDefault();
+    const { rolls, keepsSeed } = state.value;
     const fields = new FormData(event.target as HTMLFormElement);
     const typed = (name: string): string | undefined => (fields.get(name) as string | null)?.trim();
     change({ rolls: typed("rolls") ?? rolls, seed: (keepsSeed && typed("seed")) || randomSeed() });
   };
   return (
-    <form class="toolbar roll-form" onSubmit={submit}>
-      {asksHowOften && <Field label="How many times?" name="rolls" value={rolls} faulty={faulty} />}
+    <form id={FORM} class="toolbar" onSubmit={submit}>
+      {children}
       <button class="primary">Roll the dice</button>
-      <span class="seed">
-        <Field
-          label="Seed"
-          name="seed"
-          value={seed}
-          faulty={faulty}
-          onInput={() => setKeepsSeed(true)}
-        />
-        <Switch isOn={keepsSeed} onChange={setKeepsSeed}>
-          Keep it
-        </Switch>
-      </span>
     </form>
+  );
+}
+
+function Seed({ faulty }: { faulty?: string }): JSX.Element {
+  const { seed, keepsSeed } = state.value;
+  const keep = (isOn: boolean): void => change({ keepsSeed: isOn });
+  return (
+    <div class="seed more">
+      <Field label="Seed" name="seed" value={seed} faulty={faulty} onInput={() => keep(true)} />
+      <Switch isOn={keepsSeed} onChange={keep}>
+        Keep it
+      </Switch>
+    </div>
   );
 }
 
@@ -113,6 +123,7 @@ function Field({ label, name, value, faulty, onInput }: FieldProps): JSX.Element
     <label class="field">
       {label}
       <input
+        form={FORM}
         name={name}
         value={typed.over === value ? typed.text : value}
         aria-invalid={name === faulty}

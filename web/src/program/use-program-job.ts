@@ -4,7 +4,8 @@ import { useEffect, useState } from "preact/hooks";
 import { mainEngine } from "../engine/engine";
 import type { ProgramRequest, Results } from "../engine/messages";
 import { type Job, useJob } from "../engine/use-job";
-import type { State } from "../state/link";
+import type { Work } from "../state/drafts";
+import { isTyped, workNumber } from "../state/state";
 import { requestOf } from "./request";
 
 const MILLISECONDS_PER_PREVIEW = 130;
@@ -23,14 +24,15 @@ interface Previews {
   stoppedAt?: string;
 }
 
-export function useProgramJob(state: State): ProgramJob {
+export function useProgramJob(state: Work): ProgramJob {
   const run = JSON.stringify([state.view, state.rolls, state.seed, state.compare]);
-  const firstStep = matchMedia("(prefers-reduced-motion: reduce)").matches ? null : 0;
+  const isStill = isTyped.value || matchMedia("(prefers-reduced-motion: reduce)").matches;
+  const firstStep = isStill ? null : 0;
   const [kept, setPreviews] = useState<Previews>();
   const previews = kept?.run === run ? kept : { run, step: firstStep };
   const { step } = previews;
 
-  const job = useJob(mainEngine, requestOf(state, step));
+  const job = useJob(mainEngine, requestOf(state, step), { scope: workNumber.value });
   const whole = JSON.stringify(requestOf(state, null));
   const isStopped = previews.stoppedAt === whole;
   const isGrowing = job.phase !== "failed" && wholeOfPreview(job.last) === whole;

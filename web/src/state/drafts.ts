@@ -1,36 +1,61 @@
-// The user's programs, the newest first.
+// A piece of work is a document: a program with its settings, seed, history and game.
+// A draft is one that the user has written, and it is kept until they delete it.
 
-import { signal } from "@preact/signals";
+import { computed } from "@preact/signals";
 import * as v from "valibot";
-import { read, write } from "./storage";
+import { DEFAULTS, fromLink, type State, toLink } from "./link";
+import { newId, Shelf } from "./storage";
 
-const DRAFTS = "astragal.v1.drafts";
-const MOST_DRAFTS = 100;
-const DRAFT = v.object({ id: v.string(), link: v.string() });
+const LONGEST_TITLE = 60;
 
-export type Draft = v.InferOutput<typeof DRAFT>;
+const PAST_ROLL = v.object({
+  /** `null` once the program has changed, so that the seed no longer gives this roll. */
+  seed: v.nullable(v.string()),
+  results: v.array(v.tuple([v.string(), v.string()])),
+});
+export type PastRoll = v.InferOutput<typeof PAST_ROLL>;
 
-export const drafts = signal(readDrafts());
+export const STORED = v.object({
+  id: v.string(),
+  /** Empty for work that goes by its first line. */
+  name: v.string(),
+  /** When its program or its settings last changed, in milliseconds since 1970. */
+  changed: v.pipe(v.number(), v.minValue(0), v.maxValue(8e15)),
+  link: v.string(),
+  keepsSeed: v.boolean(),
+  /** The newest first. */
+  history: v.array(PAST_ROLL),
+  /** The engine plays a game again from its seed after each move. */
+  game: v.nullable(v.object({ seed: v.string(), moves: v.array(v.number()) })),
+});
+export type Stored = v.InferOutput<typeof STORED>;
+export type Work = State & Omit<Stored, "link">;
 
-window.addEventListener("storage", () => (drafts.value = readDrafts()));
+export const drafts = new Shelf("astragal.v2.draft.", STORED);
+export const newestDrafts = computed(() =>
+  drafts.items.value.toSorted((a, b) => b.changed - a.changed),
+);
 
-export function saveDraft(draft: Draft): void {
-  store([draft, ...readDrafts().filter(({ id }) => id !== draft.id)].slice(0, MOST_DRAFTS));
+export function newWork(state: Partial<State>): Work {
+  const fresh = { id: newId(), name: "", changed: Date.now(), keepsSeed: false };
+  return { ...DEFAULTS, ...state, ...fresh, history: [], game: null };
 }
 
-export function deleteDraft(id: string): void {
-  store(readDrafts().filter((draft) => draft.id !== id));
+export function toStored(work: Work): Stored {
+  const { id, name, changed, keepsSeed, history, game } = work;
+  return { id, name, changed, keepsSeed, history, game, link: toLink(work) };
 }
 
-export function storedDraft(id: string): Draft | undefined {
-  return readDrafts().find((draft) => draft.id === id);
+export function fromStored({ link, ...own }: Stored): Work {
+  try {
+    return { ...fromLink(link), ...own };
+  } catch {
+    // Whatever else is damaged, the text is what took work.
+    return { ...DEFAULTS, program: new URLSearchParams(link).get("program") ?? "", ...own };
+  }
 }
 
-function store(all: Draft[]): void {
-  drafts.value = all;
-  write(DRAFTS, all);
-}
-
-function readDrafts(): Draft[] {
-  return (read(DRAFTS, v.array(v.unknown())) ?? []).filter((item) => v.is(DRAFT, item));
+export function titleOf({ name, program }: Work): string {
+  const firstLine = /\S.*/.exec(program)?.[0].replace(/^#\s*/, "");
+  return name || firstLine?.slice(0, LONGEST_TITLE) || "Untitled";
 }

@@ -3,11 +3,11 @@
 // Version 1 must open for good. Fields may be added; none may change its name, meaning or default.
 
 import type { Setting, Show } from "../engine/messages";
+import { dieProgram, isWeight, MOST_SIDES } from "./weights";
 
 export const VIEWS = ["odds", "roll", "simulate", "strategy", "play", "die", "check"] as const;
 export type ViewName = (typeof VIEWS)[number];
 const SHOWS: readonly Show[] = ["exactly", "at-least", "at-most"];
-export const MOST_SIDES = 100;
 
 export interface State {
   view: ViewName;
@@ -34,7 +34,8 @@ export interface State {
   compare: boolean;
   /** In a simulation, leave out the exact odds. */
   countsOnly: boolean;
-  weights: number[];
+  /** The die that is being loaded, which is also the program, except in some older links. */
+  weights: string[];
   /** In a check, tap the rolls instead of giving a log. */
   taps: boolean;
   tolerance: number;
@@ -58,7 +59,7 @@ export const DEFAULTS: State = {
   rolls: "1000",
   compare: false,
   countsOnly: false,
-  weights: [1, 2, 0.5, 1, 1.5, 2],
+  weights: ["1", "2", "0.5", "1", "1.5", "2"],
   taps: false,
   tolerance: 0.1,
 };
@@ -109,8 +110,12 @@ export function fromLink(link: string): State {
   if (version !== VERSION) {
     throw new BrokenLink("it is not a link that Astragal made");
   }
-  const program = fields.get("program");
-  if (program === null || program.length < Number(fields.get("length")) || !isWellEncoded(link)) {
+  const [program] = programAndRest(fields);
+  if (
+    !fields.has("program") ||
+    program.length < Number(fields.get("length")) ||
+    !isWellEncoded(link)
+  ) {
     throw new BrokenLink("it was cut short or changed on the way");
   }
 
@@ -119,7 +124,7 @@ export function fromLink(link: string): State {
   const state: State = {
     ...DEFAULTS,
     view: oneOf(VIEWS, text("view")),
-    program: program.replace(/\r\n?/g, "\n"),
+    program,
     settings: fields.getAll("set").map((text) => named(text, text.indexOf("="))),
     // A name may be a reading such as `count(p >= 5)`.
     at: fields.getAll("at").map((text) => named(text, text.lastIndexOf("="))),
@@ -134,7 +139,16 @@ export function fromLink(link: string): State {
   for (const name of FLAGS) {
     state[name] = fields.get(name) === "1";
   }
+  const hasOwnProgram = program !== "" && program !== dieProgram(DEFAULTS.weights);
+  if (state.view === "die" && !hasOwnProgram) state.program = dieProgram(state.weights);
   return state;
+}
+
+/** The program, and whatever was added after its stated length, such as a sentence's full stop. */
+export function programAndRest(fields: URLSearchParams): [program: string, rest: string] {
+  const text = (fields.get("program") ?? "").replace(/\r\n?/g, "\n");
+  const length = fields.has("length") ? numberWithin(0, Infinity, fields.get("length")!) : Infinity;
+  return [text.slice(0, length), text.slice(length)];
 }
 
 function isWellEncoded(link: string): boolean {
@@ -167,8 +181,8 @@ function named(text: string, sign: number): Setting {
   return [text.slice(0, sign), text.slice(sign + 1)];
 }
 
-function weights(text: string): number[] {
+function weights(text: string): string[] {
   const items = text.split(",");
-  if (items.length > MOST_SIDES) throw invalid(text);
-  return items.map((item) => numberWithin(0, Number.MAX_VALUE, item));
+  if (items.length > MOST_SIDES || !items.every(isWeight)) throw invalid(text);
+  return items;
 }

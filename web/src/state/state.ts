@@ -1,88 +1,89 @@
-// The page's state, kept in step with the address and with the draft that is being written.
+// The work on show. Every change goes through here, to the store and to the address.
 
-import { signal } from "@preact/signals";
+import { batch, computed, signal } from "@preact/signals";
+import * as v from "valibot";
 import { FIRST_EXAMPLE } from "../examples/examples";
-import { type Draft, drafts, saveDraft, storedDraft } from "./drafts";
-import { BrokenLink, DEFAULTS, fromLink, type State, toLink } from "./link";
-import { newId } from "./storage";
+import { announce } from "../parts/toast";
+import { forgetAddress, pushAddress, replaceAddress, workInEntry } from "./address";
+import {
+  drafts,
+  fromStored,
+  newestDrafts,
+  newWork,
+  STORED,
+  type Stored,
+  toStored,
+  type Work,
+} from "./drafts";
+import { BrokenLink, fromLink, programAndRest, type State } from "./link";
+import { newId, read, write } from "./storage";
 
-/** Browsers ignore a page that changes its address more often than this. */
-const MILLISECONDS_PER_ADDRESS = 150;
+/** The work that was last in use: the id of a draft, or else all of it. */
+const LAST = "astragal.v2.last";
 
-export const state = signal<State>(DEFAULTS);
-/** Why the link in the address did not open. */
+export const state = signal<Work>(newWork({}));
+export const isDraft = computed(() => drafts.items.value.some(({ id }) => id === state.value.id));
+/** What is wrong with the link in the address. */
 export const linkProblem = signal<string | undefined>(undefined);
-/** A link is on show, in place of a draft that the user may want back. */
-export const isVisiting = signal(false);
-/** `undefined` for an example or a link. The first edit starts a new draft, and spares the others. */
-export const draftId = signal<string | undefined>(undefined);
-
-/** Counts the turns to other work. */
+/** Counts the turns to other work, so that nothing on show outlives its own. */
 export const workNumber = signal(0);
+/** Like `workNumber`, but it stays when the text is typed over, since the typing goes on. */
+export const editorNumber = signal(0);
+/** The dice on show came from typing, and not from a throw. */
+export const isTyped = signal(false);
 
-let addressTimer: number | undefined;
-
-/** Changes how the work is shown. */
-export function change(changes: Partial<State>): void {
-  const before = toLink(state.value);
-  state.value = withSeed({ ...state.value, ...changes });
-  if (draftId.value !== undefined) {
-    // If another tab has changed the draft meanwhile, both versions are kept.
-    const stored = storedDraft(draftId.value);
-    if (stored && !isSameWork(stored.link, before)) draftId.value = newId();
-    saveDraft({ id: draftId.value, link: toLink(state.value) });
-  }
-  if (addressTimer === undefined) keepWritingAddress();
+/** Changes the work on show. It becomes a draft only if `keep` says so. */
+export function change(changes: Partial<Work>, keep = isDraft.value): void {
+  const before = state.value;
+  const next = withSeed({ ...before, ...changes });
+  const stored = drafts.get(before.id);
+  // If another tab has changed the draft meanwhile, both versions are kept.
+  if (stored && stored.changed !== before.changed) next.id = newId();
+  else if (stored && changes.name === undefined) next.name = stored.name;
+  batch(() => {
+    state.value = next;
+    if (changes.seed) isTyped.value = false;
+    if (keep) drafts.put(toStored(next));
+  });
+  remember();
+  replaceAddress(toStored(next));
 }
 
-/** Changes the work itself. */
-export function edit(changes: Partial<State>): void {
-  draftId.value ??= newId();
-  isVisiting.value = false;
-  change(changes);
+/** Turns to an example or another new piece of work. */
+export function open(next: Partial<State>): void {
+  turnTo(newWork(next));
 }
 
-/** Whether two links differ at most in how their work is shown. */
-function isSameWork(a: string, b: string): boolean {
-  const work = (link: string): string => {
-    const fields = new URLSearchParams(link);
-    return JSON.stringify([fields.get("program"), fields.getAll("set")]);
+/** Back returns to the work that is left. */
+export function turnTo(work: Work, { isTypedOver = false } = {}): void {
+  show(work, isTypedOver);
+  remember();
+  pushAddress(toStored(state.value));
+  // On a narrow screen, whatever opens other work is below the answer.
+  if (!isTypedOver) window.scrollTo(0, 0);
+}
+
+function show(work: Work, isTypedOver = false): void {
+  batch(() => {
+    state.value = withSeed(work);
+    workNumber.value++;
+    if (!isTypedOver) editorNumber.value++;
+    isTyped.value = isTypedOver;
+    linkProblem.value = undefined;
+  });
+}
+
+function remember(): void {
+  write(LAST, isDraft.value ? state.value.id : toStored(state.value));
+}
+
+/** Offers the way back to a piece of work, as it is by then. */
+export function offerReturn(text: string, label: string, work: Work): void {
+  const run = (): void => {
+    const stored = drafts.get(work.id);
+    turnTo(stored ? fromStored(stored) : work);
   };
-  return work(a) === work(b);
-}
-
-/** Turns to other work, so that Back returns to this. */
-export function open(next: Partial<State>, id?: string): void {
-  writeAddress();
-  state.value = withSeed({ ...DEFAULTS, weights: state.value.weights, ...next });
-  draftId.value = id;
-  workNumber.value++;
-  isVisiting.value = false;
-  linkProblem.value = undefined;
-  history.pushState({ draft: id }, "", `#${toLink(state.value)}`);
-}
-
-export function openDraft(draft: Draft): void {
-  open(readDraft(draft) ?? {}, draft.id);
-}
-
-export function readDraft(draft: Draft): State | undefined {
-  try {
-    return fromLink(draft.link);
-  } catch {
-    return undefined;
-  }
-}
-
-export function setSetting(name: string, value: string): void {
-  const settings = new Map(state.value.settings).set(name, value);
-  if (value === "") settings.delete(name);
-  edit({ settings: [...settings] });
-}
-
-/** An AnyDice program has only odds. */
-export function setLanguage(anyDice: boolean): void {
-  edit(anyDice ? { anyDice, notAnyDice: false, view: "odds" } : { anyDice, notAnyDice: true });
+  announce(text, { label, run, topic: "return" });
 }
 
 export function randomSeed(): string {
@@ -90,55 +91,57 @@ export function randomSeed(): string {
 }
 
 /** Whatever rolls dice has its seed in the address, so that a link shows the same dice. */
-function withSeed(next: State): State {
+function withSeed(next: Work): Work {
   const needsSeed = next.seed === "" && ["roll", "simulate", "play"].includes(next.view);
   return needsSeed ? { ...next, seed: randomSeed() } : next;
 }
 
-function writeAddress(): void {
-  history.replaceState({ draft: draftId.value }, "", `#${toLink(state.value)}`);
+function lastWork(): Stored | undefined {
+  const last = read(LAST, v.union([v.string(), STORED]));
+  return (typeof last === "string" ? drafts.get(last) : last) ?? newestDrafts.value[0];
 }
 
-function keepWritingAddress(): void {
-  const written = state.value;
-  writeAddress();
-  addressTimer = window.setTimeout(() => {
-    addressTimer = undefined;
-    if (state.value !== written) keepWritingAddress();
-  }, MILLISECONDS_PER_ADDRESS);
+function resume(work = lastWork()): void {
+  show(work ? fromStored(work) : newWork(FIRST_EXAMPLE));
 }
 
 function readAddress(): void {
-  window.clearTimeout(addressTimer);
-  addressTimer = undefined;
-  linkProblem.value = undefined;
-  isVisiting.value = false;
-
-  workNumber.value++;
-
-  const link = location.hash.slice(1);
-  const entry = history.state as { draft?: string } | null;
-  if (link === "") {
-    resume(drafts.value[0]);
-  } else {
-    try {
-      state.value = withSeed(fromLink(link));
-      draftId.value = entry?.draft;
-      isVisiting.value = entry === null && drafts.value.length > 0;
-    } catch (error) {
-      if (!(error instanceof BrokenLink)) throw error;
-      // The address stays as it came until something changes, so that it can be looked at.
-      linkProblem.value = error.message;
-      return resume(drafts.value[0]);
-    }
+  forgetAddress();
+  const [entry, last, link] = [workInEntry(), lastWork(), location.hash.slice(1)];
+  if (entry) {
+    // The entry may lag behind the store by a few keystrokes.
+    resume(drafts.get(entry.id) ?? (last?.id === entry.id ? last : entry));
+  } else if (link === "") {
+    resume();
+  } else if (!visit(link)) {
+    // The address stays as it came until something changes, so that it can be looked at.
+    return;
   }
-  writeAddress();
+  replaceAddress(toStored(state.value));
 }
 
-function resume(draft: Draft | undefined): void {
-  const saved = draft && readDraft(draft);
-  state.value = saved ?? { ...DEFAULTS, ...FIRST_EXAMPLE };
-  draftId.value = saved && draft.id;
+/** Whether the link opened. */
+function visit(link: string): boolean {
+  try {
+    show(newWork(fromLink(link)));
+  } catch (error) {
+    if (!(error instanceof BrokenLink)) throw error;
+    resume();
+    linkProblem.value = `This link cannot be opened: ${error.message}. Ask for it again. What you see is not from it.`;
+    return false;
+  }
+  const [, rest] = programAndRest(new URLSearchParams(link));
+  if (rest !== "") {
+    linkProblem.value = `“${rest.slice(0, 40)}” came after the end of the link’s program, and was left out.`;
+  }
+  const [own] = newestDrafts.value;
+  if (own)
+    offerReturn(
+      "You have opened a link. Your own work is kept.",
+      "Back to my draft",
+      fromStored(own),
+    );
+  return true;
 }
 
 export function followAddress(): void {

@@ -56,6 +56,18 @@ export function attempt<T>(use: () => T): T | undefined {
   }
 }
 
+/** The browser has promised not to clear the store by itself. */
+export const isLasting = signal(false);
+void attempt(() => navigator.storage.persisted())?.then((is) => (isLasting.value ||= is));
+let hasAsked = false;
+
+/** Only once there is something to keep, since Firefox puts the question to the user. */
+function askToKeep(): void {
+  if (hasAsked) return;
+  hasAsked = true;
+  void attempt(() => navigator.storage.persist())?.then((is) => (isLasting.value = is));
+}
+
 /** Ids sort by age. */
 export function newId(): string {
   return `${Date.now()}-${Math.floor(Math.random() * 1e9)}`;
@@ -82,6 +94,7 @@ export class Shelf<T extends { id: string }> {
   /** Whether the browser took it. */
   put(item: T): boolean {
     this.items.value = [...this.without(item.id), item];
+    askToKeep();
     return write(this.prefix + item.id, item);
   }
 

@@ -16,6 +16,7 @@ export function Advice({ best }: { best: BestPlay }): JSX.Element {
   return (
     <>
       {hasHeadline && <h2>{headline.text}</h2>}
+      <PositionBar variables={best.variables} />
       <Notes notes={best.notes} />
       {best.maps.map((map, index) => (
         <MapChart key={index} map={map} />
@@ -25,8 +26,7 @@ export function Advice({ best }: { best: BestPlay }): JSX.Element {
   );
 }
 
-/** `variables` are those of the last answer. */
-export function PositionBar({ variables }: { variables: BestPlay["variables"] }): JSX.Element {
+function PositionBar({ variables }: { variables: BestPlay["variables"] }): JSX.Element {
   const { at, allRows } = state.value;
   const examples = new Map(variables);
   const names = new Set([...examples.keys(), ...at.map(([name]) => name)]);

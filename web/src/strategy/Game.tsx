@@ -4,8 +4,7 @@ import type { JSX } from "preact";
 import type { Round, Shown } from "../engine/messages";
 import { DrawnDie } from "../parts/DrawnDie";
 import { drawStep } from "../program/Roll";
-import { change, randomSeed } from "../state/state";
-import { setMoves } from "./moves";
+import { change, randomSeed, state } from "../state/state";
 
 const PIPPED_SIDES = 6;
 
@@ -52,7 +51,7 @@ export function Game({ round, moves }: Props): JSX.Element {
       <div class="toolbar">
         <button
           class={question ? undefined : "primary"}
-          onClick={() => change({ seed: randomSeed() })}
+          onClick={() => change({ seed: randomSeed(), game: null })}
         >
           New game
         </button>
@@ -62,6 +61,10 @@ export function Game({ round, moves }: Props): JSX.Element {
       </div>
     </div>
   );
+}
+
+function setMoves(moves: number[]): void {
+  change({ game: { seed: state.value.seed, moves } });
 }
 
 function Values({ values }: { values: [string, Shown][] }): JSX.Element {

@@ -1,0 +1,56 @@
+// All the drafts and tallies as one file. Loading one only ever adds to what is here.
+
+import * as v from "valibot";
+import { tallies, TALLY } from "../check/tallies";
+import { saveFile } from "../parts/save-file";
+import { announce } from "../parts/toast";
+import { drafts, STORED } from "./drafts";
+import { newId, parse, type Shelf } from "./storage";
+
+const MARK = "astragal saved work";
+const VERSION = 2;
+/** Several times what a browser stores for a page. */
+const MOST_BYTES = 50e6;
+
+const HEAD = v.object({ format: v.literal(MARK), version: v.number() });
+const BACKUP = v.object({ drafts: v.array(STORED), tallies: v.array(TALLY) });
+
+export function saveAll(): void {
+  const all = {
+    format: MARK,
+    version: VERSION,
+    drafts: drafts.items.value,
+    tallies: tallies.items.value,
+  };
+  const file = new Blob([JSON.stringify(all, null, 1)], { type: "application/json" });
+  saveFile(file, `astragal-${new Date().toISOString().slice(0, 10)}.json`);
+}
+
+export async function loadAll(file: File): Promise<void> {
+  const text = file.size > MOST_BYTES ? "" : await file.text().catch(() => "");
+  const [head, backup] = [parse(text, HEAD), parse(text, BACKUP)];
+  if (head && head.version > VERSION) {
+    announce(`${file.name} is from a newer Astragal. Close this page’s tabs, and open it again.`);
+  } else if (head && backup) {
+    const added = [
+      counted(merge(drafts, backup.drafts), "draft", "drafts"),
+      counted(merge(tallies, backup.tallies), "tally", "tallies"),
+    ];
+    announce(`Added ${added.join(" and ")}. Whatever was here already is unchanged.`);
+  } else {
+    announce(`Nothing was loaded: ${file.name} is damaged, or is not from “Save all to a file”.`);
+  }
+}
+
+/** How many items were new. One that differs from its namesake is kept beside it. */
+function merge<T extends { id: string }>(shelf: Shelf<T>, items: T[]): number {
+  const content = (item: T): string => JSON.stringify(Object.entries({ ...item, id: "" }).sort());
+  const known = new Set(shelf.items.value.map(content));
+  const fresh = items.filter((item) => !known.has(content(item)));
+  for (const item of fresh) shelf.put(shelf.get(item.id) ? { ...item, id: newId() } : item);
+  return fresh.length;
+}
+
+function counted(count: number, one: string, many: string): string {
+  return `${count} ${count === 1 ? one : many}`;
+}

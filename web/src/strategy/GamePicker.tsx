@@ -1,0 +1,34 @@
+// Stands in for the best play of a program that has no choices.
+
+import type { JSX } from "preact";
+import { GAMES_TO_PLAY } from "../examples/examples";
+import { openHelp } from "../help/Help";
+import type { State } from "../state/link";
+import { open, state } from "../state/state";
+import { withoutComments } from "../state/text";
+
+export function lacksChoices({ view, program, anyDice }: State): boolean {
+  const needsThem = view === "strategy" || view === "play";
+  return needsThem && (anyDice || !/\bchoose\b/i.test(withoutComments(program)));
+}
+
+export function GamePicker(): JSX.Element {
+  const { view } = state.value;
+  return (
+    <section class="results card" aria-label="Results">
+      <h2>{view === "play" ? "Pick a game to play" : "Pick a game to see its best play"}</h2>
+      <div class="game-picker">
+        {GAMES_TO_PLAY.map(({ title, state: game }) => (
+          <button key={title} aria-label={`Open ${title}`} onClick={() => open({ ...game, view })}>
+            <b>{title}</b>
+            <span class="aside">{/: (.*?\?)/.exec(game.program ?? "")?.[1]}</span>
+          </button>
+        ))}
+      </div>
+      <p class="advice aside">
+        Or give your own program a <code>choose</code> and a <code>maximize</code>.{" "}
+        <button onClick={openHelp}>The help shows how.</button>
+      </p>
+    </section>
+  );
+}
