@@ -53,6 +53,12 @@ test("keys enter rolls, which download in order as a log", async ({ page }) => {
   expect(astragal("debug", ["check", "-"], log)).toContain("6 rolls, tested as d20");
 });
 
+test("a space between typed rolls presses no button", async ({ page }) => {
+  await button(page, "Rolled 1").click();
+  await page.keyboard.type("2 3 4\n");
+  await expect(page.getByText("4 rolls, ending in 1 2 3 4")).toBeVisible();
+});
+
 test("a d20's pad and Undo fit a phone, and never move", async ({ page }) => {
   await page.setViewportSize({ width: 360, height: 640 });
   await addDie(page, "d20", "");

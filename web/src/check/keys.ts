@@ -51,11 +51,14 @@ export function listenForFaces(faces: string[]): () => void {
     const { key, target, ctrlKey, metaKey, altKey, repeat } = event;
     const isInField = (target as Element).matches("input:not([type=radio]), textarea");
     if (isInField || ctrlKey || metaKey || altKey || repeat) return;
+    const isPause = (key === "Enter" || key === " ") && target === document.body;
     if (key === "Backspace") undo();
-    else if ((key === "Enter" || key === " ") && pending.value !== "") settle();
+    else if (isPause) settle();
     else if (key.length === 1 && key !== " ") press(key, faces);
     else return;
     event.preventDefault();
+    // Or a Space between typed rolls would press the button that was tapped last.
+    (target as HTMLElement).blur();
   };
   window.addEventListener("keydown", onKey);
   return () => {
