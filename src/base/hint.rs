@@ -70,6 +70,8 @@ pub enum Change {
     Layout(Layout),
     /// Pass over so many lines at the top of a log.
     SkipRows(u64),
+    /// Read a log no further than this line.
+    LastRow(u64),
     /// Take the first row of a log for its header, or not.
     Header(bool),
     /// Skip the values of a log that the die cannot show.
@@ -131,6 +133,7 @@ impl fmt::Display for Change {
             Self::Layout(Layout::Digits) => write!(f, "read it digit by digit"),
             Self::SkipRows(1) => write!(f, "skip the first row"),
             Self::SkipRows(rows) => write!(f, "skip {rows} rows"),
+            Self::LastRow(line) => write!(f, "stop after line {line}"),
             Self::Header(true) => write!(f, "take it for the header"),
             Self::Header(false) => write!(f, "count the first row"),
             Self::SkipInvalid => write!(f, "skip invalid values"),

@@ -261,6 +261,9 @@ pub struct Check {
     /// Pass over so many lines at the top
     #[arg(long, value_name = "N", default_value_t, hide_default_value = true)]
     pub skip_rows: u64,
+    /// Read no further than this line
+    #[arg(long, value_name = "N")]
+    pub last_row: Option<u64>,
     /// Whether the first row that is not skipped is a header
     #[arg(long, value_name = "yes|no", value_parser = BoolishValueParser::new(), hide_possible_values = true)]
     pub header: Option<bool>,

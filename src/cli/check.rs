@@ -48,6 +48,7 @@ fn reader(args: &Check) -> Outcome<LogReader> {
     }
     reader = args.sheet.iter().fold(reader, |reader, name| reader.sheet(name));
     reader = args.separator.into_iter().fold(reader, LogReader::separator);
+    reader = args.last_row.into_iter().fold(reader, LogReader::last_row);
     reader = args.header.into_iter().fold(reader, LogReader::header);
     reader = args.column.iter().fold(reader, |reader, name| reader.column(name));
     reader = args.by.iter().fold(reader, |reader, name| reader.by(name));

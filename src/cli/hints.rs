@@ -41,6 +41,7 @@ fn flag(change: &Change) -> Option<String> {
         Change::Sides(name) => format!("--sides {}", quoted(name)),
         Change::Layout(layout) => format!("--layout {}", layout.to_possible_value()?.get_name()),
         Change::SkipRows(rows) => format!("--skip-rows {rows}"),
+        Change::LastRow(line) => format!("--last-row {line}"),
         Change::Header(has) => format!("--header {}", if *has { "yes" } else { "no" }),
         Change::SkipInvalid => "--skip-invalid".to_owned(),
         Change::Sheet(name) => format!("--sheet {}", or(name, "NAME")),

@@ -39,6 +39,7 @@ test("the verdict follows the role of each column", async ({ page }) => {
   await expect(page.locator(".problem")).toBeVisible();
   await role(page, 2).selectOption("Rolls");
   await role(page, 3).selectOption("Ignore");
+  await expect(role(page, 2).getByRole("option", { name: "Ignore" })).toHaveCount(0);
   await role(page, 1).selectOption("Ignore");
   await expect(results(page)).toContainText("120 rolls, tested as d6");
   await role(page, 1).selectOption("Names");

@@ -1,10 +1,15 @@
 //! Follows a reading through the rows, and counts the rolls of each die. It guesses nothing.
 
-use super::cell::{count, is_decimal, is_digits, is_formula, is_missing, parts, whole_number};
+use std::collections::VecDeque;
+
+use super::cell::{
+    count, is_decimal, is_digits, is_formula, is_missing, is_name, parts, whole_number,
+};
 use super::column::Kind;
 use super::faces::Faces;
 use super::headings::{self, SUMS};
 use super::ledger::Ledger;
+use super::oddity;
 use super::reading::{Dice, Reading, Role};
 use super::roster::Roster;
 use super::row::{Row, Rows};
@@ -17,6 +22,8 @@ use crate::fairness::doubt::{Doubt, Result, quoted, test_as};
 use crate::fairness::infer::rivals::COMMON_DICE;
 
 const MAX_COUNT: u64 = 10_000_000_000_000;
+/// A row of a tally may be worked out from one so far above it.
+const RECENT_ROWS: usize = 3;
 
 /// Counts the head, and then the rest.
 pub fn run(reading: &Reading<'_>, rest: &mut dyn Rows) -> Result<Counts> {
@@ -45,12 +52,16 @@ struct Counter<'a> {
     ledger: Ledger,
     /// A cell such as `3,5` is two rolls.
     has_lists: bool,
-    row_numbers: Option<usize>,
+    /// A column in which a word marks a row that is no roll.
+    margin: Option<usize>,
     face_column: Option<usize>,
     count_columns: Vec<usize>,
     /// For each column of counts, their sum in all and since the last total.
     sums: Vec<[u64; 2]>,
     count_rows: usize,
+    rows_since_total: usize,
+    /// The last few rows of counts, if each row is a die.
+    recent: VecDeque<Vec<f64>>,
     /// How many counts in order the die at hand has had, and how many the first had.
     listed: usize,
     first_listed: Option<usize>,
@@ -69,11 +80,13 @@ impl<'a> Counter<'a> {
             has_lists: values
                 .iter()
                 .any(|it| it.has_lists(table) || is_chosen && it.share(is_decimal) > 0.5),
-            row_numbers: reading.open(&[Kind::RowNumbers]).first().map(|it| it.index),
+            margin: margin(reading),
             face_column: reading.with(Role::Faces).first().map(|it| it.index),
             count_columns: reading.with(Role::Counts).iter().map(|it| it.index).collect(),
             sums: vec![[0; 2]; reading.roles.len()],
             count_rows: 0,
+            rows_since_total: 0,
+            recent: VecDeque::new(),
             listed: 0,
             first_listed: None,
         }
@@ -94,6 +107,7 @@ impl<'a> Counter<'a> {
             }
             RowKind::Summary | RowKind::RepeatedHeader => self.ledger.summaries.add_row(row),
             RowKind::Data if is_tally && self.is_bare_total(row) => self.take_total(row)?,
+            RowKind::Data if is_tally && self.is_derived(row) => self.ledger.summaries.add_row(row),
             RowKind::Data if is_tally => self.take_counts(row)?,
             RowKind::Data if self.is_line_of_words(row) => self.refuse_or_skip(row, &row.text())?,
             RowKind::Data => self.take_rolls(row)?,
@@ -104,7 +118,7 @@ impl<'a> Counter<'a> {
     /// Neither the 2 of `Session 2` in a list is a roll, nor the 7 of `Best,7` among numbered rows.
     fn is_line_of_words(&self, row: &Row) -> bool {
         let is_in_list = row.starts.len() > 1 && self.reading.role(0) == Role::Rolls;
-        let Some(column) = self.row_numbers.or(is_in_list.then_some(0)) else { return false };
+        let Some(column) = self.margin.or(is_in_list.then_some(0)) else { return false };
         let cell = row.cell(column);
         let is_word = cell.chars().take(2).filter(|c| c.is_alphabetic()).count() == 2;
         is_word && row.cells_before == 0 && !is_missing(cell) && !self.faces.is_data(cell)
@@ -196,6 +210,11 @@ impl<'a> Counter<'a> {
             }
         }
         self.count_rows += 1;
+        self.rows_since_total += 1;
+        if let Some(numbers) = self.numbers_across(row) {
+            self.recent.truncate(RECENT_ROWS - 1);
+            self.recent.push_front(numbers);
+        }
         let is_one_list =
             self.reading.dice == Dice::Together && !self.reading.roles.contains(&Role::Label);
         if self.reading.layout == Layout::Counts && !is_one_list {
@@ -262,14 +281,27 @@ impl<'a> Counter<'a> {
         let has_face =
             self.face_column.is_some_and(|it| self.faces.counted(row.cell(it)).is_some());
         let is_list = self.face_column.is_none() && self.count_columns.len() == 1;
-        let is_sum = |&column: &usize| {
-            count(if is_lone { row.first() } else { row.cell(column) })
-                == Some(self.sums[column][0])
+        let adds_up = |since: usize| {
+            self.count_columns.iter().all(|&column| {
+                count(if is_lone { row.first() } else { row.cell(column) })
+                    == Some(self.sums[column][since])
+            })
         };
-        self.count_rows > 1
-            && (is_lone || !has_face)
-            && !is_list
-            && self.count_columns.iter().all(is_sum)
+        let is_sum = self.count_rows > 1 && adds_up(0) || self.rows_since_total > 1 && adds_up(1);
+        (is_lone || !has_face) && !is_list && is_sum
+    }
+
+    fn numbers_across(&self, row: &Row) -> Option<Vec<f64>> {
+        let number = |&column: &usize| {
+            let cell = row.cell(column).trim_end_matches(['%', ' ']);
+            count(cell).map(|it| it as f64).or_else(|| cell.replace(',', ".").parse().ok())
+        };
+        self.face_column.is_none().then(|| self.count_columns.iter().map(number).collect())?
+    }
+
+    fn is_derived(&self, row: &Row) -> bool {
+        let Some(numbers) = self.numbers_across(row) else { return false };
+        self.recent.iter().any(|source| oddity::is_derived(&numbers, source))
     }
 
     fn take_total(&mut self, row: &Row) -> Result<()> {
@@ -287,6 +319,7 @@ impl<'a> Counter<'a> {
             }
             self.sums[column][1] = 0;
         }
+        self.rows_since_total = 0;
         self.ledger.summaries.add_row(row);
         Ok(())
     }
@@ -312,6 +345,11 @@ impl<'a> Counter<'a> {
         if line == table.first_line && is_digits(cell) {
             doubt = doubt.or("if each digit is a roll", [Change::Layout(Layout::Digits)]);
         }
+        // One bad value among the last rolls is a slip.
+        let is_words = row.cells.iter().any(is_name);
+        if let Some(end) = table.ending_before(line).filter(|_| is_words) {
+            doubt = doubt.or("if the rolls end before it", [end]);
+        }
         Err(doubt
             .or("if such values are no rolls", [Change::SkipInvalid])
             .or("if another die was rolled", [Change::Die(None)]))
@@ -326,17 +364,27 @@ impl<'a> Counter<'a> {
         let dice = self.roster.into_dice();
         if dice.iter().all(|die| die.rolls() == 0) {
             return Err(Doubt::invalid("the log holds no rolls")
-                .help("write them in it, such as one to a line")
+                .help("write them in it as bare numbers, such as one to a line")
                 .or("if the faces are not numbers", [Change::Die(None)]));
         }
         Ok(Counts { dice, reading: format!("as {}", self.reading.describe()), notes, skipped })
     }
 }
 
+/// The column of row numbers, or a first one that is blank beside all but the last few rows.
+fn margin(reading: &Reading<'_>) -> Option<usize> {
+    let numbers = reading.open(&[Kind::RowNumbers]).first().map(|it| it.index);
+    let body = &reading.table.body;
+    let blank_rows = body.iter().take_while(|row| row.cell(0).is_empty()).count();
+    let is_unused = matches!(reading.role(0), Role::LeftOut | Role::Unseen);
+    numbers.or((is_unused && 3 * blank_rows > 2 * body.len()).then_some(0))
+}
+
 fn refuse_formula(line: u64, cell: &str) -> Result<()> {
     if is_formula(cell) {
         return Err(Doubt::invalid(format!("line {line}: a formula has no value"))
-            .help("open the file in a spreadsheet program, and save it again"));
+            .help("if the file is from a spreadsheet, open it there and save it again")
+            .help("otherwise, keep only the rolls in it, without any `=`"));
     }
     Ok(())
 }

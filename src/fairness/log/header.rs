@@ -64,7 +64,7 @@ fn is_numbered(row: &Row, below: &Row, options: &LogReader, faces: &Faces<'_>) -
         _ if row.cell(0).is_empty() && !below.cell(0).is_empty() => Ok(true),
         (_, Some(Layout::Tally)) => Ok(numbers.len() > 2),
         (..3, _) => Ok(false),
-        (_, Some(Layout::Rolls)) if !has_corner => Ok(false),
+        (..7, Some(Layout::Rolls)) if !has_corner => Ok(false),
         (5.., _) => Ok(true),
         _ if numbers[0] != 1 || numbers.len() < 3 => Ok(false),
         (_, Some(Layout::Columns)) => Ok(true),

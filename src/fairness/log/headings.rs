@@ -14,11 +14,13 @@ pub const DICE: Words = "die dice label colour color";
 pub const PEOPLE: Words = "name id player student group team";
 pub const NOTES: Words = "note notes comment comments remark remarks day weekday";
 /// Numbers that are often written beside rolls or counts.
-pub const OTHER_NUMBERS: Words =
-    "sides bonus mod modifier total dc level expected percent relative cumulative";
+pub const OTHER_NUMBERS: Words = "sides bonus mod modifier total dc level";
+/// What is worked out or foretold, and not observed.
+pub const DERIVED: Words = "expected theoretical predicted prediction estimate guess percent \
+    percentage relative cumulative";
 pub const SUMS: Words = "total totals sum summe gesamt";
 /// Besides sums, what starts a row of statistics.
-pub const STATISTICS: Words = "mean average avg median mode range stdev expected";
+pub const STATISTICS: Words = "mean average avg median mode range stdev";
 /// These start a row of statistics, or are somebody's name.
 pub const EXTREMES: Words = "min max";
 /// What makes words between spaces a phrase, and not headings.
@@ -35,6 +37,11 @@ pub fn is(text: &str, words: Words) -> bool {
 /// Whether a text has one of these words among its own.
 pub fn has(text: &str, words: Words) -> bool {
     text.split(|c: char| !c.is_alphanumeric()).any(|word| is(word, words))
+}
+
+/// Whether a text has a word for numbers that are neither rolls nor counts.
+pub fn names_other_numbers(text: &str) -> bool {
+    has(text, OTHER_NUMBERS) || has(text, DERIVED)
 }
 
 /// Whether a text is one of these words and a number, as `Roll #12` is.

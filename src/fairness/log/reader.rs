@@ -46,6 +46,7 @@ pub struct LogReader {
     pub(super) sheet: Option<String>,
     pub(super) separator: Option<char>,
     pub(super) skip_rows: u64,
+    pub(super) last_row: Option<u64>,
     pub(super) header: Option<bool>,
     pub(super) columns: Vec<String>,
     pub(super) by: Vec<String>,
@@ -85,6 +86,12 @@ impl LogReader {
     #[must_use]
     pub fn skip_rows(self, skip_rows: u64) -> Self {
         Self { skip_rows, ..self }
+    }
+
+    /// Reads no further than this line, counted from 1 at the top of the file.
+    #[must_use]
+    pub fn last_row(self, line: u64) -> Self {
+        Self { last_row: Some(line), ..self }
     }
 
     /// Whether the first row that is not skipped is the header.
@@ -147,6 +154,7 @@ impl LogReader {
                 Change::Die(Some(die)) if new.die.is_none() => new.die(Model::parse(die).ok()?),
                 Change::Sheet(Some(name)) if new.sheet.is_none() => new.sheet(name),
                 Change::SkipRows(rows) if new.skip_rows == 0 => new.skip_rows(*rows),
+                Change::LastRow(line) if new.last_row.is_none() => new.last_row(*line),
                 Change::Header(has_header) if new.header.is_none() => new.header(*has_header),
                 Change::Column(Some(name)) if self.columns.is_empty() => new.column(name),
                 Change::By(Some(name)) if !new.by.contains(name) => new.by(name),

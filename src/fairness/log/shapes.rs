@@ -1,7 +1,7 @@
 //! Chooses among the shapes of the manual. Where two fit, it asks.
 
 use super::cell::count;
-use super::column::Column;
+use super::column::{self, Column};
 use super::count::trial;
 use super::headings::{self, DICE, FACES, NUMBERS, PEOPLE, RESULTS, THROWS};
 use super::reading::{Dice, Reading, Role};
@@ -10,9 +10,9 @@ use super::table::Table;
 use super::tally::{self, Tally};
 use crate::base::hint::{Change, Layout};
 use crate::fairness::Sample;
-use crate::fairness::doubt::{Doubt, Result};
+use crate::fairness::doubt::{Doubt, Result, quoted};
 use crate::fairness::infer::rivals::common_die;
-use crate::fairness::infer::seem_biased;
+use crate::fairness::infer::{seem_biased, sides_in};
 
 /// The largest die that people write numbered lists of.
 const LARGEST_LISTED: usize = 20;
@@ -45,6 +45,7 @@ pub fn choose<'a>(table: &'a Table<'a>, columns: &'a [Column<'a>]) -> Result<Rea
             refuse_bare_faces(&reading)?;
             refuse_bare_counts(&reading)?;
             refuse_bare_columns(&reading)?;
+            refuse_unlike_columns(&reading)?;
             Ok(reading)
         }
     }
@@ -188,6 +189,15 @@ fn refuse_bare_columns(list: &Reading<'_>) -> Result<()> {
     if !is_bare || !(2..=MOST_BARE_COLUMNS).contains(&rolls) || table.options.pooled {
         return Ok(());
     }
+    let narrow = table.body.iter().take_while(|row| row.filled().count() == 1).count();
+    if let Some(wide) = table.body.get(narrow).filter(|_| narrow > LARGEST_LISTED / 2) {
+        let message = format!("line {} has several values, unlike the lines above it", wide.line);
+        let mut doubt = Doubt::unclear(message);
+        if let Some(end) = table.ending_before(wide.line) {
+            doubt = doubt.or("if the rolls end before it", [end]);
+        }
+        return Err(doubt.or("if all are rolls of one die", [Change::Layout(Layout::Rolls)]));
+    }
     let by_column = Reading { dice: Dice::ByColumn, ..list.clone() };
     let differ =
         || trial(&by_column).is_ok_and(|dice| dice.iter().any(|it| it.model() != dice[0].model()));
@@ -198,4 +208,29 @@ fn refuse_bare_columns(list: &Reading<'_>) -> Result<()> {
             .or("if all are rolls of one die", [Change::Layout(Layout::Rolls)]));
     }
     Ok(())
+}
+
+/// A column that fits another die than its neighbours, and badly, may be no die at all.
+fn refuse_unlike_columns(rolls: &Reading<'_>) -> Result<()> {
+    let (options, columns) = (rolls.table.options, rolls.with(Role::Rolls));
+    let is_stated = options.die.is_some() || options.sides.is_some() || !options.columns.is_empty();
+    if is_stated || rolls.dice != Dice::ByColumn || columns.len() < 2 {
+        return Ok(());
+    }
+    let Ok(dice) = trial(rolls) else { return Ok(()) };
+    let is_suspect = |die: &&Sample| {
+        let is_alone = dice.iter().filter(|it| it.model() == die.model()).count() == 1;
+        is_alone && sides_in(die.name()).is_none() && seem_biased(std::slice::from_ref(die))
+    };
+    match dice.iter().find(is_suspect).filter(|_| seem_biased(&dice)) {
+        None => Ok(()),
+        Some(die) => {
+            let (name, model) = (quoted(die.name()), die.model().name());
+            let mut others = columns.clone();
+            others.retain(|it| it.heading != die.name());
+            Err(Doubt::unclear(format!("{name} is unlike the other columns, and no fair {model}"))
+                .help("if it is a die, put its size in its heading, or choose the layout `columns`")
+                .or("if it is to be left out", column::choose(&others)))
+        }
+    }
 }

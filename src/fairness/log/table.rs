@@ -7,9 +7,10 @@ use rustc_hash::FxHashMap;
 use super::cell::{is_digits, is_missing, is_name};
 use super::faces::Faces;
 use super::header;
-use super::headings::{self, EXTREMES, STATISTICS, SUMS};
+use super::headings::{self, DERIVED, EXTREMES, STATISTICS, SUMS};
 use super::reader::LogReader;
 use super::row::{Head, Row};
+use crate::base::hint::Change;
 use crate::fairness::doubt::{Doubt, Result};
 
 #[derive(Clone, Copy, PartialEq)]
@@ -55,6 +56,10 @@ impl<'a> Table<'a> {
         let rows: Vec<&Row> =
             head.rows.iter().filter(|row| row.cells_before == 0).filter(is_content).collect();
         if rows.is_empty() {
+            if options.skip_rows > 0 || options.last_row.is_some() {
+                let doubt = Doubt::invalid("nothing is left between the rows that are skipped");
+                return Err(doubt.help("skip fewer rows"));
+            }
             let doubt = Doubt::invalid("the log is empty");
             return Err(doubt.help("write the rolls in it, such as one to a line"));
         }
@@ -89,7 +94,9 @@ impl<'a> Table<'a> {
         let first = row.first();
         let is_rule = |(_, cell): (usize, &str)| cell.chars().all(|c| "-=:".contains(c));
         let is_header = |header: &Row| header.line == row.line;
-        if row.line <= self.options.skip_rows || self.header.as_ref().is_some_and(is_header) {
+        let is_past_end = self.options.last_row.is_some_and(|last| row.line > last);
+        let is_skipped = row.line <= self.options.skip_rows || is_past_end;
+        if is_skipped || self.header.as_ref().is_some_and(is_header) {
             RowKind::Nothing
         } else if row.line >= self.first_line && (is_digits(first) || self.faces.is_value(first)) {
             RowKind::Data
@@ -124,7 +131,7 @@ impl<'a> Table<'a> {
     /// Among names, a word that many rows have is a name too, and so is Max without Min.
     fn is_summary(&self, word: &str) -> bool {
         let is_extreme = headings::is(word, EXTREMES);
-        let is_figure = headings::has(word, SUMS) || headings::has(word, STATISTICS);
+        let is_figure = [SUMS, STATISTICS, DERIVED].iter().any(|words| headings::has(word, words));
         match &self.names {
             _ if !is_extreme && !is_figure => false,
             None => true,
@@ -133,6 +140,14 @@ impl<'a> Table<'a> {
                 is_figure || names.keys().filter(|it| headings::is(it, EXTREMES)).count() > 1
             }
         }
+    }
+
+    /// An offer to stop before a line, if that is near the end, where summaries stand.
+    pub fn ending_before(&self, line: u64) -> Option<Change> {
+        let below = self.body.iter().rev().take_while(|row| row.line >= line).count();
+        let last = self.body.iter().rfind(|row| row.line < line)?;
+        let is_near_end = self.head.is_whole && 3 * below < self.body.len();
+        is_near_end.then_some(Change::LastRow(last.line))
     }
 
     /// In text that is laid out with spaces, a short row gets its cells under their headings.

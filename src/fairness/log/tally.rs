@@ -4,7 +4,7 @@ use rustc_hash::FxHashSet;
 
 use super::cell::count;
 use super::column::{self, Column, Kind};
-use super::headings::{self, COUNTS, FACES, OTHER_NUMBERS};
+use super::headings::{self, COUNTS, FACES};
 use super::oddity;
 use super::reading::{Dice, Reading, Role};
 use super::row::Row;
@@ -138,7 +138,7 @@ fn down(mut reading: Reading<'_>) -> Option<Tally<'_>> {
         counts.retain(|it| Some(it.index) != total);
         if !said.is_empty() {
             // What else a tally has is worked out from its counts, unless it has no heading.
-            said.retain(|it| !headings::has(it.heading, OTHER_NUMBERS) && it.index != key.index);
+            said.retain(|it| !headings::names_other_numbers(it.heading) && it.index != key.index);
             if let Some(&first) = said.first() {
                 said.retain(|it| it.index == first.index || !is_product(it, key, first));
             }
@@ -152,7 +152,8 @@ fn down(mut reading: Reading<'_>) -> Option<Tally<'_>> {
     // A few lines of rolls may start with different faces by luck.
     let is_short = counts.len() == 1 || table.header.is_some();
     let is_likely = if places.is_sorted() {
-        is_whole || is_short && places.len() >= LEAST_FACES
+        let has_few_gaps = places.last().is_some_and(|&last| last <= 2 * places.len());
+        is_whole || is_short && places.len() >= LEAST_FACES && has_few_gaps
     } else {
         is_whole && is_short
     };
@@ -220,6 +221,12 @@ fn find_faces<'a>(reading: &Reading<'a>, is_sure: bool) -> Option<(&'a Column<'a
 /// Refuses the columns of a tally that were not chosen and may be no counts of a die.
 pub fn refuse_odd_counts(reading: &Reading<'_>) -> Result<()> {
     let (table, counts) = (reading.table, reading.with(Role::Counts));
+    let cells = || counts.iter().flat_map(|column| &column.cells);
+    let are_marks = cells().all(|cell| *cell == "0" || cell.bytes().all(|digit| digit == b'1'));
+    if are_marks && cells().any(|cell| cell.len() > 2) && table.options.columns.is_empty() {
+        return Err(Doubt::unclear("the counts may be tally marks, typed as ones")
+            .help("write each count as a number, or choose its column if it is one"));
+    }
     let Some(key) = reading.with(Role::Faces).pop() else { return Ok(()) };
     if !table.options.columns.is_empty() || counts.len() == 1 {
         return Ok(());

@@ -166,3 +166,54 @@ fn a_full_stop_after_a_label_makes_no_new_die() {
     let text = "die,result\nred,1\nblue,2\nred.,3\nblue,4\nred,4\nblue,1\n";
     assert_eq!(read(&die("d4"), text).unwrap(), [[1, 0, 1, 1], [1, 1, 0, 1]]);
 }
+
+#[test]
+fn a_column_that_is_no_die_is_asked_about_before_it_is_convicted() {
+    let (a, b) = (rolls(6, 120, 1), rolls(6, 120, 2));
+    let uneven = |row: usize| [1, 1, 2, 1, 3, 1, 4, 2, 1, 1, 1][row % 11];
+    for header in ["Period,Roll\n", "Tisch,Augenzahl\n"] {
+        let text = table(header, 120, |i| format!("{},{}", uneven(i + b[i]), a[i]));
+        assert_asks(&LogReader::new(), &text, &[tally(&a, 6)]);
+    }
+    let text =
+        table("first,second,kept\n", 120, |i| format!("{},{},{}", a[i], b[i], a[i].max(b[i])));
+    assert_asks(&LogReader::new(), &text, &[tally(&a, 6), tally(&b, 6)]);
+}
+
+#[test]
+fn a_summary_under_the_rolls_is_not_counted() {
+    let (a, b) = (rolls(20, 100, 1), rolls(20, 100, 2));
+    let text =
+        table(",red,blue\n", 100, |i| format!(",{},{}", a[i], b[i])) + "Crits,8,5\nFumbles,3,9\n";
+    assert_asks(&LogReader::new(), &text, &[tally(&a, 20), tally(&b, 20)]);
+    let counts = tally(&a, 20);
+    for header in ["\n", "\nface,count\n"] {
+        let below = table(header, 20, |i| format!("{},{}", i + 1, counts[i]));
+        let text = table("", 100, |i| a[i].to_string()) + &below;
+        assert_asks(&LogReader::new(), &text, std::slice::from_ref(&counts));
+    }
+}
+
+#[test]
+fn rows_that_are_worked_out_from_a_tally_are_left_out() {
+    for derived in [
+        "cf,9,20,30,42,50,60",
+        "fx,9,22,30,48,40,60",
+        "p,15,18.3,16.7,20,13.3,16.7",
+        "My guess,5,5,20,20,5,5",
+    ] {
+        let text = format!("Score,1,2,3,4,5,6\nFrequency,9,11,10,12,8,10\n{derived}\n");
+        assert_eq!(read(&LogReader::new(), &text).unwrap(), [[9, 11, 10, 12, 8, 10]], "{text}");
+    }
+    let text = "who,1,2,3,4\nAna,5,6,4,5\nBo,4,4,7,5\nP1,9,10,11,10\nCy,6,5,5,4\nDi,3,6,5,6\nP2,9,11,10,10\n";
+    assert_eq!(
+        read(&die("d4").layout(Layout::Tally).pooled(true), text).unwrap(),
+        [[18, 21, 21, 20]]
+    );
+}
+
+#[test]
+fn tally_marks_are_not_taken_for_numbers() {
+    let error = read(&LogReader::new(), "Number,Tally\n1,111\n2,11\n3,1111\n4,111\n").unwrap_err();
+    assert!(error.message().contains("tally marks"), "{error}");
+}

@@ -81,6 +81,7 @@ fn reader(reading: &Reading) -> LogReader {
         .pooled(reading.pooled);
     reader = reading.sheet.iter().fold(reader, |reader, name| reader.sheet(name));
     reader = reading.separator.into_iter().fold(reader, LogReader::separator);
+    reader = reading.last_row.into_iter().fold(reader, |it, line| it.last_row(line.into()));
     reader = reading.header.into_iter().fold(reader, LogReader::header);
     reader = reading.columns.iter().fold(reader, |reader, name| reader.column(name));
     reader = reading.by.iter().fold(reader, |reader, name| reader.by(name));

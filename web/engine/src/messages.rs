@@ -131,6 +131,7 @@ pub struct Reading {
     pub sheet: Option<String>,
     pub separator: Option<char>,
     pub skip_rows: u32,
+    pub last_row: Option<u32>,
     pub header: Option<bool>,
     pub columns: Vec<String>,
     pub by: Vec<String>,

@@ -26,7 +26,9 @@ export function Grid({ preview }: { preview: Preview }): JSX.Element {
                 <td key={column} class={`is-${role}`}>
                   <Select
                     aria-label={`Role of column ${column + 1}`}
-                    choices={ROLES}
+                    choices={
+                      isNeeded(preview, column) ? ROLES.filter(([it]) => it !== "leftOut") : ROLES
+                    }
                     value={role === "unseen" ? "leftOut" : role}
                     onChange={(chosen) => chooseRole(preview, column, chosen)}
                   />
@@ -56,4 +58,12 @@ export function Grid({ preview }: { preview: Preview }): JSX.Element {
       )}
     </div>
   );
+}
+
+/** The layout cannot do without this column, until another is given its role. */
+function isNeeded({ roles, layout }: Preview, column: number): boolean {
+  const role = roles[column];
+  const isAlone = roles.filter((other) => other === role).length === 1;
+  const namesRows = role === "label" && (layout === "tally" || layout === "counts");
+  return isAlone && (role === "rolls" || role === "counts" || role === "faces" || namesRows);
 }

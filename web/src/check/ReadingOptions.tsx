@@ -3,7 +3,7 @@
 import type { JSX } from "preact";
 import { useMemo } from "preact/hooks";
 import { sideEngine } from "../engine/engine";
-import type { Layout } from "../engine/messages";
+import type { Layout, Preview } from "../engine/messages";
 import { useJob } from "../engine/use-job";
 import { Select, Switch } from "../parts/controls";
 import { Grid } from "./Grid";
@@ -55,7 +55,7 @@ export function ReadingOptions(): JSX.Element {
           />
         </label>
       )}
-      {preview && <Grid preview={preview} />}
+      {preview && !isOneLine(preview) && <Grid preview={preview} />}
       <label class="field one-line">
         Layout
         <Select
@@ -64,7 +64,9 @@ export function ReadingOptions(): JSX.Element {
           onChange={(layout) => choose({ layout, faces: layout === "tally" ? chosen.faces : null })}
         />
       </label>
-      <details open={chosen.skipInvalid || chosen.skipRows > 0 || undefined}>
+      <details
+        open={chosen.skipInvalid || chosen.skipRows > 0 || chosen.lastRow !== null || undefined}
+      >
         <summary>More ways to read it</summary>
         <MoreOptions />
       </details>
@@ -78,21 +80,15 @@ export function ReadingOptions(): JSX.Element {
 }
 
 function MoreOptions(): JSX.Element {
-  const { skipRows, header, separator, skipInvalid } = reading.value;
+  const { skipRows, lastRow, header, separator, skipInvalid } = reading.value;
   return (
     <div class="toolbar">
-      <label class="field">
-        Rows to skip
-        <input
-          type="number"
-          min={0}
-          value={skipRows || ""}
-          placeholder="0"
-          onInput={({ currentTarget: { value } }) =>
-            choose({ skipRows: /^\d{1,9}$/.test(value) ? Number(value) : 0 })
-          }
-        />
-      </label>
+      <LineField
+        label="Rows to skip"
+        value={skipRows}
+        onChange={(it) => choose({ skipRows: it ?? 0 })}
+      />
+      <LineField label="Last row" value={lastRow} onChange={(it) => choose({ lastRow: it })} />
       <label class="field">
         First row
         <Select choices={HEADERS} value={header} onChange={(it) => choose({ header: it })} />
@@ -110,4 +106,31 @@ function MoreOptions(): JSX.Element {
       </Switch>
     </div>
   );
+}
+
+interface LineFieldProps {
+  label: string;
+  value: number | null;
+  onChange: (value: number | null) => void;
+}
+
+function LineField({ label, value, onChange }: LineFieldProps): JSX.Element {
+  return (
+    <label class="field">
+      {label}
+      <input
+        type="number"
+        min={1}
+        value={value || ""}
+        onInput={({ currentTarget: { value: text } }) =>
+          onChange(/^[1-9]\d{0,8}$/.test(text) ? Number(text) : null)
+        }
+      />
+    </label>
+  );
+}
+
+/** A plain line of rolls has no columns to speak of. */
+function isOneLine({ header, rows, roles }: Preview): boolean {
+  return !header && rows.length === 1 && roles.every((role) => role === "rolls");
 }

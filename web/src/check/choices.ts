@@ -13,6 +13,7 @@ export function followHint(changes: Change[]): void {
     if (advised.kind === "sides") choose({ sides: advised.value });
     if (advised.kind === "layout") choose({ layout: advised.value });
     if (advised.kind === "skipRows") choose({ skipRows: Number(advised.value) });
+    if (advised.kind === "lastRow") choose({ lastRow: Number(advised.value) });
     if (advised.kind === "header") choose({ header: advised.value });
     if (advised.kind === "sheet") choose({ sheet: advised.value });
     if (advised.kind === "pooled") choose({ pooled: true });
