@@ -1,5 +1,5 @@
 import { expect, test } from "@playwright/test";
-import { button, clipboard, editor, expectRow, open, results, settled } from "./page";
+import { button, clipboard, editor, expectRow, results, settled } from "./page";
 
 test("the address holds the program, the settings and the view", async ({ page, browser }) => {
   await page.goto("");
