@@ -101,3 +101,16 @@ test("a die takes fractions and many sides, refuses the rest, and is the same in
   await expect(page.getByRole("slider")).toHaveCount(199);
   await expect(results(page)).toContainText("dw{1/3, 1, 1");
 });
+
+test("a typed roll stays out of the history after a reload", async ({ page }) => {
+  await open(page, "", [["view", "roll"]]);
+  await append(page, "d20 + 1");
+  await settled(page);
+  await page.reload();
+  await settled(page);
+  for (let times = 0; times < 2; times++) {
+    await button(page, "Roll the dice").click();
+    await settled(page);
+  }
+  await expect(page.locator(".history li")).toHaveCount(2);
+});

@@ -4,7 +4,7 @@ import type { JSX } from "preact";
 import { useLayoutEffect } from "preact/hooks";
 import type { Rolled } from "../engine/messages";
 import type { PastRoll } from "../state/drafts";
-import { change, isTyped, state } from "../state/state";
+import { change, state } from "../state/state";
 
 const LONGEST_HISTORY = 50;
 const MOST_RESULTS = 3;
@@ -12,10 +12,10 @@ const LONGEST_TEXT = 80;
 
 /** `rolled` is the current roll, once it is known. */
 export function History({ rolled }: { rolled?: Rolled }): JSX.Element | null {
-  const { history, seed } = state.value;
+  const { history, seed, isTyped } = state.value;
   useLayoutEffect(() => {
-    if (rolled && !isTyped.value) remember(rolled);
-  }, [rolled, isTyped.value]);
+    if (rolled && !isTyped) remember(rolled);
+  }, [rolled, isTyped]);
   if (history.every((past) => past.seed === seed)) return null;
   return (
     <section class="history" aria-labelledby="history">

@@ -5,7 +5,7 @@ import { mainEngine } from "../engine/engine";
 import type { ProgramRequest, Results } from "../engine/messages";
 import { type Job, useJob } from "../engine/use-job";
 import type { Work } from "../state/drafts";
-import { isTyped, workNumber } from "../state/state";
+import { workNumber } from "../state/state";
 import { requestOf } from "./request";
 
 const MILLISECONDS_PER_PREVIEW = 130;
@@ -26,7 +26,7 @@ interface Previews {
 
 export function useProgramJob(state: Work): ProgramJob {
   const run = JSON.stringify([state.view, state.rolls, state.seed, state.compare]);
-  const isStill = isTyped.value || matchMedia("(prefers-reduced-motion: reduce)").matches;
+  const isStill = state.isTyped || matchMedia("(prefers-reduced-motion: reduce)").matches;
   const firstStep = isStill ? null : 0;
   const [kept, setPreviews] = useState<Previews>();
   const previews = kept?.run === run ? kept : { run, step: firstStep };

@@ -23,6 +23,8 @@ export const STORED = v.object({
   changed: v.pipe(v.number(), v.minValue(0), v.maxValue(8e15)),
   link: v.string(),
   keepsSeed: v.boolean(),
+  /** The dice on show came from typing, and not from a throw. */
+  isTyped: v.optional(v.boolean(), false),
   /** The newest first. */
   history: v.array(PAST_ROLL),
   /** The engine plays a game again from its seed after each move. */
@@ -37,13 +39,13 @@ export const newestDrafts = computed(() =>
 );
 
 export function newWork(state: Partial<State>): Work {
-  const fresh = { id: newId(), name: "", changed: Date.now(), keepsSeed: false };
+  const fresh = { id: newId(), name: "", changed: Date.now(), keepsSeed: false, isTyped: false };
   return { ...DEFAULTS, ...state, ...fresh, history: [], game: null };
 }
 
 export function toStored(work: Work): Stored {
-  const { id, name, changed, keepsSeed, history, game } = work;
-  return { id, name, changed, keepsSeed, history, game, link: toLink(work) };
+  const { id, name, changed, keepsSeed, isTyped, history, game } = work;
+  return { id, name, changed, keepsSeed, isTyped, history, game, link: toLink(work) };
 }
 
 export function fromStored({ link, ...own }: Stored): Work {

@@ -3,7 +3,7 @@
 import { batch } from "@preact/signals";
 import { drafts, newWork, titleOf, toStored, type Work } from "./drafts";
 import { DEFAULTS, type State } from "./link";
-import { change, isDraft, isTyped, offerReturn, state, turnTo } from "./state";
+import { change, isDraft, offerReturn, state, turnTo } from "./state";
 import { definitions, shared, stillMeant } from "./text";
 import { weightsIn } from "./weights";
 
@@ -18,19 +18,17 @@ let typedOver: { work: Work; by: string } | undefined;
 
 function revise(changes: Partial<State>, keep?: boolean): void {
   const { changed, history, keepsSeed, seed } = state.value;
-  batch(() => {
-    change(
-      {
-        ...changes,
-        changed: Math.max(Date.now(), changed + 1),
-        seed: keepsSeed ? seed : "",
-        history: history.map((past) => ({ ...past, seed: null })),
-        game: null,
-      },
-      keep,
-    );
-    isTyped.value = true;
-  });
+  change(
+    {
+      ...changes,
+      changed: Math.max(Date.now(), changed + 1),
+      seed: keepsSeed ? seed : "",
+      history: history.map((past) => ({ ...past, seed: null })),
+      game: null,
+      isTyped: true,
+    },
+    keep,
+  );
 }
 
 /** The user's own text makes the work a draft. */

@@ -29,20 +29,18 @@ export const linkProblem = signal<string | undefined>(undefined);
 export const workNumber = signal(0);
 /** Like `workNumber`, but it stays when the text is typed over, since the typing goes on. */
 export const editorNumber = signal(0);
-/** The dice on show came from typing, and not from a throw. */
-export const isTyped = signal(false);
 
 /** Changes the work on show. It becomes a draft only if `keep` says so. */
 export function change(changes: Partial<Work>, keep = isDraft.value): void {
   const before = state.value;
-  const next = withSeed({ ...before, ...changes });
+  const isTyped = before.isTyped && !changes.seed;
+  const next = withSeed({ ...before, isTyped, ...changes });
   const stored = drafts.get(before.id);
   // If another tab has changed the draft meanwhile, both versions are kept.
   if (stored && stored.changed !== before.changed) next.id = newId();
   else if (stored && changes.name === undefined) next.name = stored.name;
   batch(() => {
     state.value = next;
-    if (changes.seed) isTyped.value = false;
     if (keep) drafts.put(toStored(next));
   });
   remember();
@@ -68,7 +66,6 @@ function show(work: Work, isTypedOver = false): void {
     state.value = withSeed(work);
     workNumber.value++;
     if (!isTypedOver) editorNumber.value++;
-    isTyped.value = isTypedOver;
     linkProblem.value = undefined;
   });
 }
