@@ -195,3 +195,23 @@ test("a built die outlasts a reload and other work", async ({ page }) => {
   await expectRow(page, "1", "30.00%", "3/10");
   await expect(drafts(page)).toHaveCount(2);
 });
+
+test("undo and redo pass through several drafts, and change none", async ({ page }) => {
+  await page.reload();
+  for (const program of ["d20 + 1", "3d8 + 2"]) {
+    await editor(page).press("ControlOrMeta+A");
+    await page.keyboard.insertText(program);
+  }
+  const steps: [string, string][] = [
+    ["z", "d20 + 1"],
+    ["z", "Mine"],
+    ["y", "d20 + 1"],
+    ["y", "3d8 + 2"],
+    ["z", "d20 + 1"],
+  ];
+  for (const [key, title] of steps) {
+    await page.keyboard.press(`Control+${key}`);
+    await expect(page.locator('.draft[aria-current="true"] b')).toHaveText(title);
+    await expect(drafts(page)).toHaveText([/3d8 \+ 2/, /d20 \+ 1/, /Mine.*\(n\)d4/]);
+  }
+});

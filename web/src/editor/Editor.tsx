@@ -1,6 +1,6 @@
 // The editor, with the current problem underlined in it.
 
-import { defaultKeymap, history, historyKeymap } from "@codemirror/commands";
+import { defaultKeymap, history, historyKeymap, undoDepth } from "@codemirror/commands";
 import { bracketMatching } from "@codemirror/language";
 import { type Diagnostic, setDiagnostics } from "@codemirror/lint";
 import { Compartment, type Extension, type Transaction } from "@codemirror/state";
@@ -13,6 +13,7 @@ import { state } from "../state/state";
 import { anyDiceColours, colours } from "./colours";
 import { completion } from "./completion";
 import { pasted } from "./Language";
+import { Trail } from "./trail";
 
 /** An edit that adds so many characters at once was not typed. */
 const SHORTEST_PASTE = 8;
@@ -61,11 +62,13 @@ function newEditor(parent: HTMLElement): EditorView {
     const selected = String(getSelection());
     wasAllSelected = selected !== "" && bare(selected) === bare(state.doc.toString());
   };
+  const trail = new Trail();
   return new EditorView({
     parent,
     doc: state.value.program,
     extensions: [
-      history(),
+      // The trail counts the steps, so the oldest must not be dropped.
+      history({ minDepth: Infinity }),
       // Tab does not indent, so that the keyboard can leave the editor.
       keymap.of([...defaultKeymap, ...historyKeymap]),
       language.of([]),
@@ -80,10 +83,12 @@ function newEditor(parent: HTMLElement): EditorView {
         const isWhole = wasAllSelected || replacesAll(update);
         wasAllSelected = false;
         const program = update.state.doc.toString();
-        if (program === state.value.program) return;
+        const depth = undoDepth(update.state);
+        if (isUndoOrRedo(update)) return trail.moveTo(depth, program);
+        if (program === state.value.program) return trail.extend(depth, undefined);
         const isPasted = isPaste(update) || (isWhole && program.length >= SHORTEST_PASTE);
         if (isPasted) pasted.value = program;
-        type(program, isWhole, isPasted ? { notAnyDice: false } : {});
+        trail.extend(depth, type(program, isWhole, isPasted ? { notAnyDice: false } : {}));
       }),
     ],
   });
@@ -101,6 +106,10 @@ function replacesAll({ startState, transactions }: ViewUpdate): boolean {
   const types = (it: Transaction): boolean =>
     it.isUserEvent("input.type") || it.isUserEvent("input.paste");
   return isAllSelected && transactions.some(types);
+}
+
+function isUndoOrRedo({ transactions }: ViewUpdate): boolean {
+  return transactions.some((it) => it.isUserEvent("undo") || it.isUserEvent("redo"));
 }
 
 function isPaste({ changes, transactions }: ViewUpdate): boolean {

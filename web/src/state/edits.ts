@@ -1,7 +1,7 @@
 // Changes to the program and its settings. Whatever rested on the old ones ends with them.
 
 import { batch } from "@preact/signals";
-import { drafts, newWork, titleOf, toStored, type Work } from "./drafts";
+import { drafts, fromStored, newWork, titleOf, toStored, type Work } from "./drafts";
 import { DEFAULTS, type State } from "./link";
 import { change, isDraft, offerReturn, state, turnTo } from "./state";
 import { definitions, shared, stillMeant } from "./text";
@@ -11,10 +11,13 @@ import { weightsIn } from "./weights";
 const LEAST_SHARE_KEPT = 0.2;
 const SHORTEST_TO_COMPARE = 20;
 
-/** The work as it was before the deletions that have just been made. */
-let beforeDeleting: { work: Work; wasDraft: boolean } | undefined;
-/** The work that was last typed over, which Undo leads back to. */
-let typedOver: { work: Work; by: string } | undefined;
+interface Anchor {
+  work: Work;
+  wasDraft: boolean;
+}
+
+/** The work as it was before the deletions that have just been made, and the text that they left. */
+let beforeDeleting: (Anchor & { left: string }) | undefined;
 
 function revise(changes: Partial<State>, keep?: boolean): void {
   const { changed, history, keepsSeed, seed } = state.value;
@@ -40,29 +43,62 @@ export function edit(program: string, more: Partial<State> = {}): void {
   revise({ ...more, program, settings, weights }, isDraft.value || program.trim() !== "");
 }
 
-/** An edit in the editor. One that replaces the text starts a new draft, and spares the old one. */
-export function type(program: string, replacesAll: boolean, more: Partial<State>): void {
-  const current = state.value;
-  const whole = beforeDeleting?.work.id === current.id ? beforeDeleting : undefined;
-  const anchor = whole ?? { work: current, wasDraft: isDraft.value };
-  const old = anchor.work.program.trim();
-  const isBlank = program.trim() === "";
-  const isDeletion = !isBlank && shared(current.program, program) === program.length;
+/**
+ * An edit in the editor. One that replaces the text starts a new draft, and spares the old work,
+ * which it returns.
+ */
+export function type(
+  program: string,
+  replacesAll: boolean,
+  more: Partial<State>,
+): Work | undefined {
+  const { work, wasDraft } = anchor();
+  const old = work.program.trim();
   const isMostlyGone =
     old.length >= SHORTEST_TO_COMPARE &&
     shared(old, program.trim()) < LEAST_SHARE_KEPT * old.length;
-
-  if (typedOver?.by === current.id && typedOver.work.program === program) {
-    dropIfSlight(current);
-    turnTo(typedOver.work, { isTypedOver: true });
-  } else if (old !== "" && (isBlank || replacesAll || (isMostlyGone && !isDeletion))) {
-    if (whole?.wasDraft) drafts.put(toStored(whole.work));
-    if (whole && !whole.wasDraft) drafts.remove(current.id);
-    typeOver(anchor.work, program, more);
-  } else {
-    edit(program, more);
-    if (isDeletion) beforeDeleting = anchor;
+  const isAnother = program.trim() === "" || replacesAll || (isMostlyGone && !isDeletion(program));
+  if (old === "" || !isAnother) {
+    editInPlace(program, more);
+    return undefined;
   }
+  if (work !== state.value) {
+    if (wasDraft) drafts.put(toStored(work));
+    else drafts.remove(work.id);
+  }
+  typeOver(work, program, more);
+  return work;
+}
+
+/** Undo or Redo, which never starts a draft. `owner` is the other work that the text belongs to. */
+export function retrace(program: string, owner?: Work): void {
+  batch(() => {
+    if (owner) {
+      dropIfSlight(state.value);
+      const stored = drafts.get(owner.id);
+      turnTo(stored?.changed === owner.changed ? fromStored(stored) : owner, { isTypedOver: true });
+    }
+    if (program !== state.value.program) editInPlace(program);
+    // A draft of one key was dropped when Undo left it.
+    else if (program.trim().length === 1) change({}, true);
+    if (program === "") dropIfSlight(state.value);
+  });
+}
+
+function anchor(): Anchor {
+  const { id, program } = state.value;
+  if (beforeDeleting?.work.id === id && beforeDeleting.left === program) return beforeDeleting;
+  return { work: state.value, wasDraft: isDraft.value };
+}
+
+function isDeletion(program: string): boolean {
+  return program.trim() !== "" && shared(state.value.program, program) === program.length;
+}
+
+function editInPlace(program: string, more: Partial<State> = {}): void {
+  const deleting = isDeletion(program) ? { ...anchor(), left: program } : undefined;
+  edit(program, more);
+  beforeDeleting = deleting;
 }
 
 function typeOver(work: Work, program: string, more: Partial<State>): void {
@@ -72,7 +108,6 @@ function typeOver(work: Work, program: string, more: Partial<State>): void {
     turnTo(newWork({ view, anyDice, program, ...more }), { isTypedOver: true });
     edit(program);
   });
-  typedOver = { work, by: state.value.id };
   if (drafts.get(work.id))
     offerReturn(`“${titleOf(work)}” is kept as a draft.`, "Back to it", work);
 }
