@@ -114,3 +114,11 @@ test("a typed roll stays out of the history after a reload", async ({ page }) =>
   }
   await expect(page.locator(".history li")).toHaveCount(2);
 });
+
+test("typing over an AnyDice program starts in Astragal's language", async ({ page }) => {
+  await open(page, "output [highest 1 of 2d6]", [["anyDice", "1"]]);
+  await editor(page).press("ControlOrMeta+A");
+  await page.keyboard.type("4d6kh3");
+  await expect(results(page)).toContainText("12.24");
+  await expect(page).not.toHaveURL(/anyDice=1/);
+});

@@ -103,9 +103,10 @@ function editInPlace(program: string, more: Partial<State> = {}): void {
 
 function typeOver(work: Work, program: string, more: Partial<State>): void {
   dropIfSlight(work);
-  const { view, anyDice } = work;
+  // A language that was chosen for an empty editor outlasts a false start.
+  const anyDice = work.anyDice && isSlight(work);
   batch(() => {
-    turnTo(newWork({ view, anyDice, program, ...more }), { isTypedOver: true });
+    turnTo(newWork({ view: work.view, anyDice, program, ...more }), { isTypedOver: true });
     edit(program);
   });
   if (drafts.get(work.id))
@@ -113,8 +114,12 @@ function typeOver(work: Work, program: string, more: Partial<State>): void {
 }
 
 /** A key that was pressed and taken back is no draft. */
-function dropIfSlight({ id, name, program }: Work): void {
-  if (name === "" && program.trim().length <= 1) drafts.remove(id);
+function dropIfSlight(work: Work): void {
+  if (isSlight(work)) drafts.remove(work.id);
+}
+
+function isSlight({ name, program }: Work): boolean {
+  return name === "" && program.trim().length <= 1;
 }
 
 export function setSetting(name: string, value: string): void {
