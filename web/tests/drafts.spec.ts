@@ -215,3 +215,15 @@ test("undo and redo pass through several drafts, and change none", async ({ page
     await expect(drafts(page)).toHaveText([/3d8 \+ 2/, /d20 \+ 1/, /Mine.*\(n\)d4/]);
   }
 });
+
+test("a game on an example outlasts other work", async ({ page }) => {
+  await view(page, "Best play", "Play");
+  await button(page, "Open Threes").click();
+  await page.locator(".options button").first().click();
+  await expect(page.locator(".grade")).toBeVisible();
+  const before = await page.locator(".round").innerText();
+  await view(page, "Roll", "Load a die", "Best play", "Play");
+  await button(page, "Open Threes").click();
+  await expect(page.locator(".round")).toHaveText(before, { useInnerText: true });
+  await expect(drafts(page)).toHaveText([/Threes/, /Mine/]);
+});

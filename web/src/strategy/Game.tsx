@@ -63,8 +63,9 @@ export function Game({ round, moves }: Props): JSX.Element {
   );
 }
 
+/** A move makes an example a draft, so that other work does not end the game. */
 function setMoves(moves: number[]): void {
-  change({ game: { seed: state.value.seed, moves } });
+  change({ game: { seed: state.value.seed, moves } }, true);
 }
 
 function Values({ values }: { values: [string, Shown][] }): JSX.Element {

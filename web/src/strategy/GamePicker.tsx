@@ -3,13 +3,23 @@
 import type { JSX } from "preact";
 import { GAMES_TO_PLAY } from "../examples/examples";
 import { openHelp } from "../help/Help";
+import { fromStored, newestDrafts } from "../state/drafts";
 import type { State } from "../state/link";
-import { open, state } from "../state/state";
+import { open, state, turnTo } from "../state/state";
 import { withoutComments } from "../state/text";
 
 export function lacksChoices({ view, program, anyDice }: State): boolean {
   const needsThem = view === "strategy" || view === "play";
   return needsThem && (anyDice || !/\bchoose\b/i.test(withoutComments(program)));
+}
+
+/** A game that was begun goes on. */
+function pick(game: Partial<State>): void {
+  const { view } = state.value;
+  const played = newestDrafts.value.filter((draft) => draft.game).map(fromStored);
+  const begun = played.find(({ program }) => program === game.program);
+  if (view === "play" && begun?.game) turnTo({ ...begun, view, seed: begun.game.seed });
+  else open({ ...game, view });
 }
 
 export function GamePicker(): JSX.Element {
@@ -19,7 +29,7 @@ export function GamePicker(): JSX.Element {
       <h2>{view === "play" ? "Pick a game to play" : "Pick a game to see its best play"}</h2>
       <div class="game-picker">
         {GAMES_TO_PLAY.map(({ title, state: game }) => (
-          <button key={title} aria-label={`Open ${title}`} onClick={() => open({ ...game, view })}>
+          <button key={title} aria-label={`Open ${title}`} onClick={() => pick(game)}>
             <b>{title}</b>
             <span class="aside">{/: (.*?\?)/.exec(game.program ?? "")?.[1]}</span>
           </button>
