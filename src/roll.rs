@@ -8,7 +8,7 @@ use crate::base::value::Value;
 use crate::interpret::limits::too_rare;
 use crate::interpret::player::{Player, Watch};
 use crate::interpret::trace::{Event, Record, RolledDie, Tracer};
-use crate::lang::compiled::{Compiled, Output};
+use crate::lang::compiled::Compiled;
 
 /// Plays a program without choices once, and leaves `rng` ready for the next play.
 pub(crate) fn play(
@@ -26,8 +26,7 @@ pub(crate) fn play(
     });
     *rng = player.rng.clone();
     let discarded = ending?;
-    let value = |output: &Output| program.value(output.is_text, player.values[output.slot]);
-    let values = program.outputs.iter().map(value).collect();
+    let values = program.output_values(&player.values);
     Ok(Play::new(values, player.tracer.map(Tracer::finish).unwrap_or_default(), discarded))
 }
 
@@ -83,6 +82,7 @@ impl Play {
         let given = match &self.values[..] {
             [Value::Number(number)] => return Ok(*number),
             [Value::Text(text)] => format!("the text \"{text}\""),
+            [other] => format!("`{other}`"),
             values => format!("{} results", values.len()),
         };
         let message = format!("this roll gives {given}, where one number is needed");

@@ -1,10 +1,11 @@
 //! What a program gives.
 
 use std::fmt;
+use std::sync::Arc;
 
-/// What an output gives: a number or a text.
+/// What an output gives: a number, a text, or a record or a list of those.
 ///
-/// Numbers order by size and texts by code point.
+/// Numbers order by size, texts by code point, and records and lists by their parts in turn.
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 #[non_exhaustive]
 pub enum Value {
@@ -14,6 +15,12 @@ pub enum Value {
     Text(String),
     /// The dice of a `pool` variable, ascending. Only a trace or a state shows one; no output does.
     Pool(Box<[Value]>),
+    /// Named numbers or texts, in the order in which they are written.
+    Record(Box<[(Arc<str>, Value)]>),
+    /// Numbers, texts or records, in order.
+    List(Box<[Value]>),
+    /// What an output gives in a play in which its own `given` does not hold.
+    Missing,
 }
 
 impl Value {
@@ -21,17 +28,47 @@ impl Value {
     pub fn as_number(&self) -> Option<i64> {
         if let Self::Number(number) = self { Some(*number) } else { None }
     }
+
+    /// The field of a record that has this name.
+    pub fn field(&self, name: &str) -> Option<&Value> {
+        let Self::Record(fields) = self else { return None };
+        fields.iter().find(|(own, _)| **own == *name).map(|(_, value)| value)
+    }
+
+    /// The numbers and texts of a record or a list, in the order of
+    /// [`Output::fields`](crate::Output::fields). Any other value gives itself.
+    pub fn parts(&self) -> Vec<&Value> {
+        match self {
+            Self::Record(fields) => fields.iter().map(|(_, value)| value).collect(),
+            Self::List(items) => items.iter().flat_map(Self::parts).collect(),
+            _ => vec![self],
+        }
+    }
+
+    /// As it is written within a record or a list.
+    fn written(&self) -> String {
+        if let Self::Text(text) = self { format!("\"{text}\"") } else { self.to_string() }
+    }
 }
 
 impl fmt::Display for Value {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let joined = |parts: Vec<String>| parts.join(", ");
         match self {
             Self::Number(number) => number.fmt(f),
             Self::Text(text) => text.fmt(f),
             Self::Pool(dice) => {
-                let dice: Vec<String> = dice.iter().map(Self::to_string).collect();
-                write!(f, "[{}]", dice.join(", "))
+                write!(f, "[{}]", joined(dice.iter().map(Self::to_string).collect()))
             }
+            Self::List(items) => {
+                write!(f, "[{}]", joined(items.iter().map(Self::written).collect()))
+            }
+            Self::Record(fields) => {
+                let field =
+                    |(name, value): &(Arc<str>, Self)| format!("{name}: {}", value.written());
+                write!(f, "({})", joined(fields.iter().map(field).collect()))
+            }
+            Self::Missing => f.write_str("no value"),
         }
     }
 }

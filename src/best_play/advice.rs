@@ -18,6 +18,7 @@ use crate::base::error::ErrorKind;
 use crate::base::fault::{Fault, Result};
 use crate::base::value::Value;
 use crate::base::words::listed;
+use crate::lang::form::Coding;
 use crate::lang::ir::Slot;
 
 /// Of a game that is solved pass by pass, so many passes are listed. If more are asked for, one is.
@@ -118,7 +119,7 @@ impl Advice {
 
     #[cfg(feature = "report")]
     pub(crate) fn is_number(&self, column: usize) -> bool {
-        !self.columns[column].is_pool && !self.columns[column].is_text
+        !self.columns[column].is_pool && self.columns[column].coding == Coding::Number
     }
 
     /// The variables that have one value in all its positions.

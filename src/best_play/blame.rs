@@ -10,6 +10,7 @@ use crate::base::fault::{Fault, overflow};
 use crate::base::meter::Meter;
 use crate::base::words::listed;
 use crate::interpret::spread::{MANY_STATES, Spread, widest};
+use crate::lang::form::Coding;
 use crate::markov::decide::{Failure, Mover, Solution};
 
 const MOST_VARIABLES: usize = 4;
@@ -88,7 +89,9 @@ impl Scene<'_> {
         let (columns, nodes) = (self.code.columns(site), nodes.collect::<Vec<u32>>());
         let key = |place: usize| Some(self.positions.key(nodes[place]));
         let range = |Spread { column, values, low, high }: &Spread| match &columns[*column] {
-            it if it.is_pool || it.is_text => format!("`{}` in {values} ways", it.name),
+            it if it.is_pool || it.coding != Coding::Number => {
+                format!("`{}` in {values} ways", it.name)
+            }
             it => format!("`{}` from {low} to {high}", it.name),
         };
         let spreads = widest(0..nodes.len(), key, columns.len(), |_, value| value);

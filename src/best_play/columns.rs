@@ -5,6 +5,7 @@ use super::pools::Pools;
 use crate::base::error::ErrorKind;
 use crate::base::fault::Fault;
 use crate::base::value::Value;
+use crate::lang::form::Coding;
 use crate::lang::ir::{Kind, Query, Slot};
 use crate::lang::passes::classes::Classes;
 use crate::lang::reading::Reading;
@@ -14,7 +15,7 @@ pub(crate) struct Column {
     pub name: String,
     /// The program gave it no name.
     pub is_hidden: bool,
-    pub is_text: bool,
+    pub coding: Coding,
     pub is_pool: bool,
     /// If its values were merged, each stands for its class.
     pub classes: Option<Classes>,
@@ -45,7 +46,7 @@ impl Code {
         let mut column = Column {
             name: variable.name.as_deref().unwrap_or(unnamed).to_owned(),
             is_hidden: variable.name.is_none(),
-            is_text: variable.is_text,
+            coding: variable.coding,
             is_pool,
             classes: None,
         };
@@ -53,16 +54,17 @@ impl Code {
             && let Kind::Read(query) = &reading.kind
             && !matches!(**query, Query::Read(Reading::SUM, _))
         {
-            (column.name, column.is_text) = (self.program.sources.one_line(reading.span), false);
+            (column.name, column.coding) =
+                (self.program.sources.one_line(reading.span), Coding::Number);
         }
         column
     }
 
     pub(super) fn shown(&self, column: &Column, raw: i64, pools: &Pools) -> Value {
         if column.is_pool {
-            self.program.pool_value(column.is_text, pools.dice(raw).iter().copied())
+            self.program.pool_value(column.coding, pools.dice(raw).iter().copied())
         } else {
-            self.program.value(column.is_text, raw)
+            self.program.value(column.coding, raw)
         }
     }
 }

@@ -16,7 +16,7 @@ use crate::lang::ops::{Binary, Compare, Unary};
 pub(super) fn compile(program: &Compiled, goal: Goal, meter: &Meter<'_>) -> Result<Code> {
     let mut program = program.clone();
     // Two more slots: one that nothing reads, and one for the pools that are options.
-    let (goal, dummy) = (program.outputs[goal.output].slot, program.variables.len());
+    let (goal, dummy) = (program.outputs[goal.output].cells[0].0, program.variables.len());
     program.variables.extend([Variable::default(), Variable::default()]);
     let Simplified { stmts, readings, totals } = simplify(&program, goal, dummy, meter)?;
     let (registers, span) = (vec![0; program.variables.len()], program.span);
@@ -256,6 +256,7 @@ impl Compiler {
         match &expr.kind {
             _ if is_whole => self.question(to, Subject::Number(expr.clone()), facts, span),
             Kind::Read(_) => self.question(to, Subject::Number(expr.clone()), facts, span),
+            Kind::Tuple(_) => unreachable!("only the exact engine makes tuples"),
             Kind::Const(_) | Kind::Var(_) => {
                 let from = self.value(expr);
                 self.emit(Op::Copy { to, from }, span);

@@ -5,6 +5,7 @@ use super::columns::Column;
 use super::pools::Pools;
 use crate::base::error::ErrorKind;
 use crate::base::fault::{Fault, Result};
+use crate::lang::form::Coding;
 use crate::lang::passes::classes::Classes;
 
 /// A range in a pool may stand for so many dice.
@@ -58,9 +59,11 @@ impl Filter {
 }
 
 fn wanted(column: &Column, text: &str, code: &Code, pools: &Pools) -> Result<(i64, i64)> {
-    let (kind, example) = match (column.is_pool, column.is_text) {
-        (false, false) => ("a number or a range", "`7` or `5..9`"),
-        (false, true) => ("one of the program's texts", "`hold`"),
+    let (kind, example) = match (column.is_pool, column.coding) {
+        (false, Coding::Number) => ("a number or a range", "`7` or `5..9`"),
+        (false, Coding::Text) => ("one of the program's texts", "`hold`"),
+        (false, _) => ("one of the program's records", "`(suit: 1, rank: 7)`"),
+        (true, Coding::Record { .. }) => ("a pool of records", "`[(suit: 1, rank: 7)]` or `[]`"),
         (true, _) => ("a pool", "`[1, 3, 3]`, `1..9` or `[]`"),
     };
     let refusal = || {
@@ -72,7 +75,11 @@ fn wanted(column: &Column, text: &str, code: &Code, pools: &Pools) -> Result<(i6
     }
     let mut dice = Vec::new();
     let list = text.trim_start_matches("pool").trim_matches(['[', ']', '(', ')', '{', '}']);
-    let is_separator = |c: char| c == ',' || c == ' ' && !column.is_text;
+    let is_separator = |c: char| match column.coding {
+        Coding::Number => c == ',' || c == ' ',
+        Coding::Text => c == ',',
+        Coding::Record { .. } => c == ')',
+    };
     for word in list.split(is_separator).map(str::trim).filter(|word| !word.is_empty()) {
         let range = item(column, word, code).filter(|(low, high)| low.abs_diff(*high) < MOST_DICE);
         let (low, high) = range.ok_or_else(refusal)?;
@@ -85,7 +92,13 @@ fn wanted(column: &Column, text: &str, code: &Code, pools: &Pools) -> Result<(i6
 }
 
 fn item(column: &Column, text: &str, code: &Code) -> Option<(i64, i64)> {
-    if column.is_text {
+    if let Coding::Record { .. } = column.coding {
+        let bare = |text: &str| text.replace([' ', ',', '(', ')', '"'], "");
+        let place =
+            code.program.records.iter().position(|it| bare(&it.to_string()) == bare(text))?;
+        return Some((place as i64, place as i64));
+    }
+    if column.coding == Coding::Text {
         let place = code.program.texts.iter().position(|known| known == text.trim_matches('"'))?;
         return Some((place as i64, place as i64));
     }

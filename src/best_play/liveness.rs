@@ -6,6 +6,7 @@ use super::code::{Address, Code, Op, Options, Register};
 use crate::base::cost;
 use crate::base::fault::Result;
 use crate::base::meter::Meter;
+use crate::lang::form::Coding;
 use crate::lang::ops::Binary;
 use crate::lang::passes::classes::Classes;
 
@@ -29,7 +30,8 @@ pub(super) fn find_keys(code: &mut Code, unchanging: &[Register], meter: &Meter<
             match code.ops[address as usize] {
                 Op::Branch { compare, right, .. }
                 | Op::Binary { op: Binary::Compare(compare), right, .. }
-                    if unchanging.contains(&right) && !code.column(register as usize).is_text =>
+                    if unchanging.contains(&right)
+                        && code.column(register as usize).coding == Coding::Number =>
                 {
                     classes.split(compare, code.registers[right as usize]);
                     comparing.push(address);

@@ -76,10 +76,10 @@ impl Policy for Person {
         }
         let (solved, choice) = (&self.solved, self.solved.code.choice_of(chosen.slot));
         let held = |(column, dice): (Column, &&[i64])| {
-            let (program, is_text) = (&solved.code.program, column.is_text);
+            let (program, coding) = (&solved.code.program, column.coding);
             match column.is_pool {
-                true => (column.name, program.pool_value(is_text, dice.iter().copied())),
-                false => (column.name, program.value(is_text, dice[0])),
+                true => (column.name, program.pool_value(coding, dice.iter().copied())),
+                false => (column.name, program.value(coding, dice[0])),
             }
         };
         let state = solved.code.columns(choice.site).into_iter().zip(known).map(held).collect();
@@ -127,9 +127,7 @@ pub(super) fn play(solved: &Arc<Solved>, seed: u64, moves: &[usize]) -> Result<R
         }
         None => {
             ending?;
-            values.extend(
-                program.outputs.iter().map(|it| program.value(it.is_text, player.values[it.slot])),
-            );
+            values.extend(program.output_values(&player.values));
         }
     }
     let play = Play::new(values, player.tracer.map(Tracer::finish).unwrap_or_default(), 0);

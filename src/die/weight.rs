@@ -55,6 +55,12 @@ impl Weight {
         })
     }
 
+    /// `None` if it is negative.
+    pub fn from_ratio(ratio: RBig) -> Option<Self> {
+        let (numerator, denominator) = ratio.into_parts();
+        Some(Self { numerator: numerator.try_into().ok()?, denominator })
+    }
+
     pub fn into_ratio(self) -> RBig {
         RBig::from_parts(self.numerator.into(), self.denominator)
     }

@@ -20,7 +20,7 @@ use crate::lang::ir::{Expr, Kind, LoopKind, Slot};
 use crate::lang::passes::prune::slice_endings;
 
 impl Dist {
-    fn cases(&self) -> Cases<'_, i64> {
+    pub(super) fn cases(&self) -> Cases<'_, i64> {
         Cases { cases: &self.weights, total: &self.total, never: &self.never }
     }
 }

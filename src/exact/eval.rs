@@ -10,9 +10,12 @@ use dashu_ratio::RBig;
 use super::dist::Dist;
 use super::evaluator::Evaluator;
 use super::shared::Task;
+use super::state_table::{State, StateTable};
 use crate::base::cost;
 use crate::base::fault::Result;
+use crate::base::weights::list::merge;
 use crate::base::weights::ordered::OrderedMap;
+use crate::lang::compiled::Output;
 use crate::lang::ir::{Arm, Expr, Kind, Level};
 use crate::lang::ops::{Binary, Unary};
 
@@ -48,7 +51,9 @@ impl Evaluator<'_> {
     pub fn output(&mut self, slice: &Expr) -> Result<Arc<Dist>> {
         // Several outputs have much in common, also with their condition, so they use one memo.
         let has_company = self.program.outputs.len() > 1 || self.program.condition.is_some();
-        if has_company && !slice.is_fixed() {
+        // Nor do the numbers of tuples mean anything to another program.
+        let is_private = has_company || self.program.outputs.iter().any(Output::is_joint);
+        if is_private && !slice.is_fixed() {
             return self.block(slice).map_err(|fault| fault.at(slice.span));
         }
         self.dist(slice)
@@ -92,7 +97,23 @@ impl Evaluator<'_> {
             Kind::Block(..) if expr.facts.reads.is_empty() => self.closed_block(expr),
             Kind::Block(..) => self.block(expr),
             Kind::Read(query) => self.answer(expr, query),
+            Kind::Tuple(parts) => self.tuple(parts).map(Arc::new),
         }
+    }
+
+    fn tuple(&mut self, parts: &[Expr]) -> Result<Dist> {
+        let mut table = StateTable::certain(State::new());
+        for part in parts {
+            let dist = self.dist(part)?;
+            let cases: Vec<_> = table.rows.iter().map(|_| dist.cases()).collect();
+            table = table.spread(&cases, |state, &value| state.push(value), self.meter)?;
+        }
+        let tuples = &mut self.player.tuples;
+        let numbered =
+            |(state, weight): (State, _)| (tuples.insert_full(state[..].into()).0 as i64, weight);
+        let mut weights = table.rows.into_iter().map(numbered).collect();
+        merge(&mut weights);
+        Ok(Dist::new(weights, table.total, table.never))
     }
 
     /// `max(hp - d6!, 0)` has no tail, once the explosion is followed as far as the cap.

@@ -256,14 +256,14 @@ fn note_stuck(graph: &mut Graph<'_, '_>, cycle: &Cycle, layout: &StateLayout, en
             && !cycle.forget.contains(&column)
             && !cycle.counters.contains(&column);
         let variable = program.variables.get(slot).filter(|_| matters && slot < cycle.first_own);
-        let Some(Variable { name: Some(name), is_text, is_pool, .. }) = variable else { continue };
+        let Some(Variable { name: Some(name), coding, is_pool, .. }) = variable else { continue };
         if !is_pool {
-            named.push((name.to_string(), program.value(*is_text, raw)));
+            named.push((name.to_string(), program.value(*coding, raw)));
             continue;
         }
         let throw = graph.evaluator.memo.throws.get(raw);
         if layout.holds_pool(slot) && throws::size(throw) <= MOST_DICE_SHOWN {
-            named.push((name.to_string(), program.pool_value(*is_text, throws::each_die(throw))));
+            named.push((name.to_string(), program.pool_value(*coding, throws::each_die(throw))));
         }
     }
     graph.evaluator.stuck.get_or_insert(named);

@@ -13,7 +13,6 @@ use crate::base::fault::Result;
 use crate::base::fraction::Fraction;
 use crate::base::meter::Meter;
 use crate::base::value::Value;
-use crate::lang::compiled::Compiled;
 
 /// The distribution of one output: exact where that is affordable, and otherwise bounded.
 ///
@@ -32,8 +31,9 @@ use crate::lang::compiled::Compiled;
 #[derive(Clone)]
 pub struct Odds {
     dist: Arc<Dist>,
-    /// For a text output: the texts in order. The distribution's values are places in this list.
-    texts: Option<Vec<String>>,
+    /// Unless they are numbers, the values in order. Those of the distribution are places here.
+    values: Option<Vec<Value>>,
+    pub(super) fields: Vec<Odds>,
     figures: Figures,
     range: Option<(i64, i64)>,
     is_range_whole: bool,
@@ -52,7 +52,8 @@ impl Odds {
             dist.weights.first().zip(dist.weights.last()).map(|(low, high)| (low.0, high.0));
         let whole = dist.span().ends();
         Self {
-            texts: None,
+            values: None,
+            fields: Vec::new(),
             figures,
             range: whole.or(resolved),
             is_range_whole: whole.is_some(),
@@ -65,18 +66,33 @@ impl Odds {
         }
     }
 
-    pub(super) fn of_texts(program: &Compiled, dist: &Dist, meter: &Meter<'_>) -> Result<Self> {
-        let text = |raw: i64| &program.texts[raw as usize];
-        let mut texts: Vec<String> =
-            dist.weights.iter().map(|(raw, _)| text(*raw).clone()).collect();
-        texts.sort();
-        let places =
-            dist.map(|raw| Ok(texts.partition_point(|other| other < text(raw)) as i64), meter)?;
+    /// `value` gives what each number of the distribution stands for. No two stand for the same.
+    pub(super) fn of_values(
+        dist: &Dist,
+        value: impl Fn(i64) -> Value,
+        meter: &Meter<'_>,
+    ) -> Result<Self> {
+        let mut values: Vec<Value> = dist.weights.iter().map(|(raw, _)| value(*raw)).collect();
+        values.sort();
+        let place = |raw: i64| values.binary_search(&value(raw)).unwrap_or_default() as i64;
+        let places = dist.map(|raw| Ok(place(raw)), meter)?;
         Ok(Self {
-            texts: Some(texts),
+            values: Some(values),
             range: None,
             ..Self::of_numbers(Arc::new(places), Figures::default())
         })
+    }
+
+    /// For a record or a list: the odds of each of its [fields](crate::Output::fields) by itself.
+    ///
+    /// ```
+    /// let program = astragal::Program::parse("let r = 2d6; (high: nth(1, r), low: nth(2, r))")?;
+    /// let odds = &program.odds()?[0];
+    /// assert_eq!(odds.fields()[0].exact_mean().unwrap().to_string(), "161/36");
+    /// # Ok::<(), astragal::Error>(())
+    /// ```
+    pub fn fields(&self) -> &[Odds] {
+        &self.fields
     }
 
     pub(super) fn with_causes(self, is_rounded: bool, stuck: Option<Vec<(String, Value)>>) -> Self {
@@ -109,7 +125,7 @@ impl Odds {
 
     /// Lets go of the outcomes of a number, unless they are as few as those of a question.
     pub(super) fn into_summary(mut self) -> Self {
-        if self.texts.is_some() || self.dist.weights.len() <= 2 {
+        if self.values.is_some() || self.dist.weights.len() <= 2 {
             return self;
         }
         // What was rounded away from a finite sum does not show in its summary.
@@ -145,9 +161,7 @@ impl Odds {
     }
 
     fn value(&self, raw: i64) -> Value {
-        self.texts
-            .as_ref()
-            .map_or(Value::Number(raw), |texts| Value::Text(texts[raw as usize].clone()))
+        self.values.as_ref().map_or(Value::Number(raw), |values| values[raw as usize].clone())
     }
 
     /// The weight of the outcome at this place among [`outcomes`](Self::outcomes).
@@ -162,10 +176,18 @@ impl Odds {
         &self.dist.total
     }
 
-    /// The values of [`outcomes`](Self::outcomes).
+    /// The value of the outcome at this place.
     #[cfg(feature = "report")]
-    pub(crate) fn values(&self) -> impl Iterator<Item = Value> {
-        self.dist.weights.iter().map(|(raw, _)| self.value(*raw))
+    pub(crate) fn value_at(&self, index: usize) -> Value {
+        self.value(self.dist.weights[index].0)
+    }
+
+    /// The place of a value among the outcomes, if it is one.
+    pub(crate) fn place_of(&self, value: &Value) -> Option<usize> {
+        match &self.values {
+            Some(values) => values.binary_search(value).ok(),
+            None => self.dist.weights.binary_search_by_key(&value.as_number()?, |it| it.0).ok(),
+        }
     }
 
     fn chance(&self, weight: UBig) -> Fraction {
@@ -182,10 +204,9 @@ impl Odds {
             .map(|(raw, weight)| (self.value(*raw), self.chance(weight.clone())))
     }
 
-    /// The chance of one value: a number, or a text.
+    /// The chance of one value: a number, a text, or any other [`Value`].
     pub fn probability(&self, value: impl Into<Value>) -> Fraction {
-        let value = value.into();
-        let index = self.dist.weights.binary_search_by(|(raw, _)| self.value(*raw).cmp(&value));
+        let index = self.place_of(&value.into());
         self.chance(index.map_or(UBig::ZERO, |index| self.dist.weights[index].1.clone()))
     }
 
@@ -201,7 +222,7 @@ impl Odds {
 
     fn chance_that(&self, holds: impl Fn(i64) -> bool) -> Fraction {
         let passing =
-            self.dist.weights.iter().filter(|(value, _)| self.texts.is_none() && holds(*value));
+            self.dist.weights.iter().filter(|(value, _)| self.values.is_none() && holds(*value));
         self.chance(passing.map(|(_, weight)| weight).sum())
     }
 

@@ -10,10 +10,11 @@ use super::{Detail, Odds};
 use crate::base::error::ErrorKind;
 use crate::base::fault::{Fault, Result, overflow};
 use crate::base::hint::Change;
+use crate::base::value::Value;
 use crate::base::weights::fixed::LEAST_TAIL;
 use crate::lang::compiled::Output;
 use crate::lang::ir::{Expr, Kind, Pool, Query, Stmt};
-use crate::lang::passes::prune::slice_endings;
+use crate::lang::passes::prune::{prune, slice_endings};
 use crate::lang::passes::size::{ANY_PASSES, size};
 use crate::lang::reading::Reading;
 
@@ -31,6 +32,8 @@ const FINER_CUTS: [f64; 6] = [1e-13, 1e-19, TIE / 10.0, LEAST_TAIL / 10.0, 1e-31
 /// Each may cost so many times the first solution, or this share of the budget.
 const FINER_TIMES: f64 = 8.0;
 const FINER_SHARE: f64 = 0.05;
+/// The work of writing out one number of a joint outcome, and of sorting by it.
+const CELL_WORK: f64 = 300.0;
 const LEAST_CUT: f64 = 1e-320;
 /// Rounding cannot follow the very rarest plays. Their loops are taken to end within so many passes.
 const PASSES_PAST_ROUNDING: f64 = 1e6;
@@ -83,13 +86,15 @@ impl<'s, 'a> Search<'s, 'a> {
     /// `slice` is the program as a block that gives just this output.
     pub fn odds(&mut self, slice: &Expr, output: &Output) -> Result<Odds> {
         let (program, meter) = (self.evaluator.program, self.evaluator.meter);
-        let is_summary = self.detail == Detail::Summary && !output.is_text;
+        let is_summary = self.detail == Detail::Summary && output.is_number();
         let spent_before = meter.spent();
         let dist = self.first_solution(slice, is_summary)?;
         meter.spend(dist.figures_work())?;
         let is_rounded = self.evaluator.context.is_rounded.get();
-        let mut odds = if output.is_text {
-            Odds::of_texts(program, &dist, meter)?
+        let mut odds = if output.is_joint() {
+            self.joint_odds(&dist, output)?
+        } else if !output.is_number() {
+            Odds::of_values(&dist, |raw| program.output_value(output, |_| raw), meter)?
         } else {
             let allowance =
                 (FINER_TIMES * (meter.spent() - spent_before)).max(meter.share(FINER_SHARE));
@@ -102,6 +107,34 @@ impl<'s, 'a> Search<'s, 'a> {
             odds = odds.into_sketch();
         }
         odds.finished(self.detail, self.tail >= LEAST_TAIL, meter)
+    }
+
+    fn joint_odds(&mut self, dist: &Dist, output: &Output) -> Result<Odds> {
+        let Evaluator { program, meter, .. } = *self.evaluator;
+        let cells = (dist.weights.len() * output.cells.len()) as f64;
+        meter.spend(cells * CELL_WORK)?;
+        meter.keep(cells * size_of::<Value>() as f64)?;
+        let tuples = std::mem::take(&mut self.evaluator.player.tuples);
+        let value = |raw: i64| program.output_value(output, |cell| tuples[raw as usize][cell]);
+        let mut odds = Odds::of_values(dist, value, meter)?;
+        for place in 0..output.cells.len() {
+            let field = output.field(place);
+            let margin = Arc::new(dist.map(|raw| Ok(tuples[raw as usize][place]), meter)?);
+            odds.fields.push(if !field.is_number() {
+                Odds::of_values(&margin, |raw| program.output_value(&field, |_| raw), meter)?
+            } else if dist.is_cut {
+                // Only its own solution can tell whether the tail could move its mean.
+                let value = Expr::var(field.cells[0].0, program.span);
+                let stmts =
+                    prune(&program.body, &value, self.evaluator.planner.dummy, &|_| false, meter)?;
+                self.odds(&Expr::block(stmts, value, program.span), &field)?
+            } else {
+                let figures = Figures::of(&margin, || 0.0);
+                Odds::of_numbers(margin, figures)
+            });
+        }
+        self.evaluator.player.tuples = tuples;
+        Ok(odds)
     }
 
     fn first_solution(&mut self, slice: &Expr, is_summary: bool) -> Result<Arc<Dist>> {

@@ -7,13 +7,14 @@ use super::figures::Figures;
 use super::odds::{Detail, Odds};
 use super::output::Search;
 use super::shared::SharedCache;
-use crate::base::fault::Result;
+use crate::base::fault::{Result, Span};
 use crate::base::limits::{Limits, Progress};
 use crate::base::meter::Meter;
 use crate::base::weights::fixed::LEAST_TAIL;
 use crate::base::weights::ordered::OrderedMap;
-use crate::lang::compiled::Compiled;
-use crate::lang::ir::Expr;
+use crate::lang::compiled::{Compiled, Output};
+use crate::lang::ir::{Expr, Slot, Stmt};
+use crate::lang::ops::Unary;
 use crate::lang::passes::prune::slice_outputs;
 
 /// Fewer programs than this are solved one by one.
@@ -48,13 +49,29 @@ impl Exact {
 
     /// The odds of each output of a program without choices.
     pub fn solve(&self, program: &Compiled) -> Result<Vec<Odds>> {
-        self.with_evaluator(program, |evaluator| {
-            let slices = slice_outputs(program, evaluator.planner.dummy, evaluator.meter)?;
+        let report = |share| self.goes_on(share);
+        let (watch, meter) = (|| report(0.0), Meter::new(self.limits.budget, &report));
+        let solve = |program: &Compiled| -> Result<Vec<Odds>> {
+            let evaluator =
+                &mut Evaluator::new(program, &meter, &self.shared, self.limits.budget, &watch);
+            let slices = slice_outputs(program, evaluator.planner.dummy, &meter)?;
             let mut search = Search::new(evaluator, self.tail, self.detail, self.exact_work);
             search.settle_condition()?;
             let outputs = slices.iter().zip(&program.outputs);
             outputs.map(|(slice, output)| search.odds(slice, output)).collect()
-        })
+        };
+        let (conditional, plain): (Vec<_>, Vec<_>) =
+            program.outputs.iter().partition(|output| output.condition.is_some());
+        if conditional.is_empty() {
+            return solve(program);
+        }
+        let outputs = plain.into_iter().cloned().collect();
+        let mut plain = solve(&Compiled { outputs, ..program.clone() })?.into_iter();
+        let odds = |output: &Output| match output.condition {
+            Some(condition) => Ok(solve(&under_condition(program, output, condition))?.remove(0)),
+            None => Ok(plain.next().expect("it was solved with the others")),
+        };
+        program.outputs.iter().map(odds).collect()
     }
 
     /// Lends the engine's methods to a task.
@@ -88,6 +105,7 @@ impl Exact {
                 && self.has_valid_tail()
                 && program.condition.is_none()
                 && program.goal.is_none()
+                && program.outputs.iter().all(|it| it.slots().count() == 1 && !it.is_joint())
                 && program.body.iter().any(|stmt| stmt.facts().loops);
             let meter = Meter::new(self.limits.budget, &|_| true);
             let slices =
@@ -116,8 +134,10 @@ impl Exact {
                 // Whatever goes wrong does so again in the program that it belongs to.
                 let dists = meter.within(meter.share(SHARE_FOR_FAMILY), solve).ok().flatten();
                 for (&(index, place), dist) in places.iter().zip(dists.into_iter().flatten()) {
-                    let odds = if programs[index].outputs[place].is_text {
-                        Odds::of_texts(programs[index], &dist, meter).ok()
+                    let (program, output) = (programs[index], &programs[index].outputs[place]);
+                    let odds = if !output.is_number() {
+                        Odds::of_values(&dist, |raw| program.output_value(output, |_| raw), meter)
+                            .ok()
                     } else {
                         let figures = Figures::of(&dist, || 0.0);
                         Some(Odds::of_numbers(dist, figures))
@@ -132,4 +152,14 @@ impl Exact {
         }
         solved.into_iter().map(|outputs| outputs.into_iter().collect()).collect()
     }
+}
+
+/// The program with just this output, whose own condition discards the play.
+fn under_condition(program: &Compiled, output: &Output, (holds, span): (Slot, Span)) -> Compiled {
+    let mut alone = program.clone();
+    let fails = Expr::unary(Unary::Not, Expr::var(holds, span), span);
+    alone.body.push(Stmt::If(vec![(fails, vec![Stmt::Discard])], Vec::new()));
+    alone.outputs = vec![Output { condition: None, ..output.clone() }];
+    alone.condition = Some(span);
+    alone
 }

@@ -73,7 +73,7 @@ fn find(evaluator: &mut Evaluator<'_>, game: Endless<'_>) -> Result<Option<State
 /// The variables from before the loop that it or an output reads, other than to add to them.
 fn slots_that_matter(evaluator: &Evaluator<'_>, game: Endless<'_>) -> Result<Vec<Slot>> {
     let (program, dummy) = (evaluator.program, evaluator.planner.dummy);
-    let outputs = program.outputs.iter().map(|output| Expr::var(output.slot, program.span));
+    let outputs = program.output_slots().map(|slot| Expr::var(slot, program.span));
     let outputs = Expr::new(Kind::All(outputs.collect()), program.span);
     let stmts = prune(&program.body, &outputs, dummy, &|_| true, evaluator.meter)?;
     let is_forever = |stmt: &Stmt| matches!(stmt, Stmt::Loop(it) if it.kind == LoopKind::Forever);

@@ -4,7 +4,8 @@ use rustc_hash::FxHashMap;
 
 use crate::base::fault::Span;
 use crate::base::value::Value;
-use crate::lang::compiled::Compiled;
+use crate::lang::compiled::{Compiled, Variable};
+use crate::lang::form::Coding;
 use crate::lang::ir::{Loop, Pick, Slot};
 use crate::lang::reading::{Reading, Score};
 
@@ -107,7 +108,7 @@ impl<'a> Tracer<'a> {
             .outputs
             .iter()
             .enumerate()
-            .map(|(index, output)| (output.slot, index))
+            .map(|(index, output)| (output.cells[output.cells.len() - 1].0, index))
             .collect();
         Self {
             program,
@@ -145,16 +146,16 @@ impl<'a> Tracer<'a> {
         if self.events.len() > place {
             self.totals.push(place);
         }
-        totals.iter().for_each(|&total| self.die(total, false, |_| {}));
+        totals.iter().for_each(|&total| self.die(total, Coding::Number, |_| {}));
     }
 
     /// Adds a die to the throw that was started last.
-    pub fn die(&mut self, raw: i64, is_text: bool, describe: impl FnOnce(&mut RolledDie)) {
+    pub fn die(&mut self, raw: i64, coding: Coding, describe: impl FnOnce(&mut RolledDie)) {
         if self.has_room(1)
             && let Some((event, raws)) = self.open.last_mut()
             && let Event::Throw { dice, .. } = &mut self.events[*event]
         {
-            let value = self.program.value(is_text, raw);
+            let value = self.program.value(coding, raw);
             let (rerolled, exploded, dropped, success, failure) = Default::default();
             let mut die = RolledDie {
                 value,
@@ -242,12 +243,25 @@ impl<'a> Tracer<'a> {
         }
         let (program, mut changed) = (self.program, the_loop.changed());
         changed.retain(|&slot| program.variables[slot].name.is_some());
-        if !self.has_room(changed.iter().map(|&slot| 1 + pools[slot].len()).sum()) {
+        // A list or a record is shown once, and whole.
+        let slots = |slot: Slot| {
+            program.variables[slot].whole.as_ref().map_or(slot..slot + 1, |it| it.slots.clone())
+        };
+        changed.dedup_by_key(|slot| slots(*slot).start);
+        if !self.has_room(changed.iter().map(|&slot| slots(slot).len() + pools[slot].len()).sum()) {
             return;
         }
         let named = |slot: Slot| {
-            let is_pool = program.variables[slot].is_pool;
-            program.named_value(slot, if is_pool { &pools[slot] } else { &values[slot..=slot] })
+            let Variable { is_pool, whole, .. } = &program.variables[slot];
+            let Some(whole) = whole else {
+                return program
+                    .named_value(slot, if *is_pool { &pools[slot] } else { &values[slot..=slot] });
+            };
+            let cells = whole
+                .slots
+                .clone()
+                .map(|it| program.value(program.variables[it].coding, values[it]));
+            (whole.name.clone(), whole.form.value(cells))
         };
         let variables = changed.into_iter().map(named).collect();
         self.events.push(Event::Turn { number, depth: self.loop_depth - 1, variables });

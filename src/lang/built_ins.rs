@@ -23,11 +23,11 @@ pub(crate) enum Form {
     Special(Special),
 }
 
-/// What the dice of a pool must show. Texts have no order.
+/// What the dice of a pool must show. Texts and records have no order.
 #[derive(Clone, Copy, PartialEq)]
 pub(crate) enum Needs {
     Numbers,
-    NumbersOrTexts,
+    Anything,
 }
 
 pub(crate) enum Made {
@@ -45,6 +45,7 @@ pub(crate) enum Special {
     Only,
     Draw,
     Nth,
+    Size,
     Union,
     Subsets,
     Symbols,
@@ -62,7 +63,7 @@ pub(crate) const BUILT_INS: &[BuiltIn] = &[
     BuiltIn {
         usage: "distinct(pool)",
         gives: "A pool of one die of each value",
-        form: Form::Pool(Needs::NumbersOrTexts, |p| Made::Pool(PoolOp::Distinct(p.into()))),
+        form: Form::Pool(Needs::Anything, |p| Made::Pool(PoolOp::Distinct(p.into()))),
     },
     special("draw(k, pool)", "A pool of k dice, taken at random and not put back", Special::Draw),
     special("floor(a / b)", "The quotient, rounded down", Special::Rounded(Binary::DivideDown)),
@@ -74,7 +75,7 @@ pub(crate) const BUILT_INS: &[BuiltIn] = &[
     BuiltIn {
         usage: "largest_set(pool)",
         gives: "The size of the biggest group of equal dice",
-        form: Form::Pool(Needs::NumbersOrTexts, |p| sorted(Pattern::LargestSet, p)),
+        form: Form::Pool(Needs::Anything, |p| sorted(Pattern::LargestSet, p)),
     },
     BuiltIn {
         usage: "longest_run(pool)",
@@ -95,19 +96,15 @@ pub(crate) const BUILT_INS: &[BuiltIn] = &[
     BuiltIn {
         usage: "sets(pool, k)",
         gives: "The number of groups of exactly k equal dice",
-        form: Form::PoolAndNumber(Needs::NumbersOrTexts, |p, k| sorted(Pattern::Sets(k), p)),
+        form: Form::PoolAndNumber(Needs::Anything, |p, k| sorted(Pattern::Sets(k), p)),
     },
-    BuiltIn {
-        usage: "size(pool)",
-        gives: "The number of dice",
-        form: Form::Pool(Needs::NumbersOrTexts, |p| Made::Number(Query::Read(Reading::SIZE, p))),
-    },
+    special("size(pool)", "The number of dice, or the length of a list", Special::Size),
     special("subsets(pool)", "Each part of a pool, for `for` and `choose`", Special::Subsets),
     special("symbols(pool, \"s\")", "The occurrences of a text in text faces", Special::Symbols),
     BuiltIn {
         usage: "without(pool, other)",
         gives: "The first pool, less one equal die for each die of the other",
-        form: Form::TwoPools(Needs::NumbersOrTexts, |p, q| {
+        form: Form::TwoPools(Needs::Anything, |p, q| {
             Made::Pool(PoolOp::Without(p.into(), q.into()))
         }),
     },

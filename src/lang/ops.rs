@@ -81,6 +81,8 @@ pub(crate) enum Binary {
     Compare(Compare),
     /// Passes on a place in a pool of so many dice, and refuses one that has no die.
     Rank,
+    /// The same for a place in a list of so many items.
+    Item,
 }
 
 impl Binary {
@@ -88,6 +90,7 @@ impl Binary {
     pub fn apply(self, a: i64, b: i64) -> Result<i64> {
         self.checked(a, b).ok_or_else(|| match (self, b) {
             (Self::Rank, _) => no_such_die(a, b),
+            (Self::Item, _) => no_such_item(a, b),
             (_, 0) => division_by_zero(),
             _ => overflow(),
         })
@@ -112,7 +115,7 @@ impl Binary {
             Self::Min => Some(a.min(b)),
             Self::Max => Some(a.max(b)),
             Self::Compare(compare) => Some(compare.holds(a, b).into()),
-            Self::Rank => (1..=b).contains(&a).then_some(a),
+            Self::Rank | Self::Item => (1..=b).contains(&a).then_some(a),
         }
     }
 
@@ -171,6 +174,12 @@ fn no_such_die(place: i64, size: i64) -> Fault {
         _ => format!("there is no die number {place} in a pool of {size}"),
     };
     invalid(message).help(format!("test the pool first, as in `if size(p) >= {place} {{ ... }}`"))
+}
+
+#[cold]
+pub(crate) fn no_such_item(place: i64, length: i64) -> Fault {
+    let message = format!("there is no item {place} in a list of {length}");
+    Fault::new(ErrorKind::Invalid, message).help(format!("its items are 1 to {length}"))
 }
 
 /// A number of dice, items or passes.

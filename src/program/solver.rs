@@ -106,7 +106,7 @@ impl Solver {
         let (named, notes) =
             self.0.with_algebra(|algebra| anydice::run(&script, &sources, algebra))?;
         let (outputs, odds) =
-            named.into_iter().map(|(name, odds)| (Output::of_number(name), odds)).unzip();
+            named.into_iter().map(|(name, odds)| (Output::of_number(name, 0), odds)).unzip();
         let has_run = Arc::new(AnyDice { script, sources, outputs, notes });
         Ok((odds, Some(Program(Language::AnyDice(has_run)))))
     }

@@ -2,19 +2,18 @@
 
 use std::cell::OnceCell;
 use std::ops::Range;
-
-use dashu_int::UBig;
 use std::sync::LazyLock;
 
-use indexmap::IndexSet;
+use dashu_int::UBig;
+use indexmap::{IndexMap, IndexSet};
 
 use super::numbers;
-use super::options::Cumulative;
+use super::options::{Cumulative, Options};
 use crate::base::fraction::Fraction;
 use crate::base::value::Value;
 use crate::exact::odds::Odds;
 use crate::simulate::Tally;
-use crate::study::results::{Entry, Results};
+use crate::study::results::Entry;
 
 /// A tail this small does not keep a running total from being shown as certain.
 const UNSEEN_TAIL: f64 = 1e-12;
@@ -25,6 +24,8 @@ pub enum OutputKind {
     Number,
     Text,
     YesNo,
+    /// A record or a list.
+    Joint,
 }
 
 #[derive(Clone, Copy)]
@@ -43,7 +44,8 @@ pub struct Distribution<'a> {
 /// A value that can come up, or that did.
 #[derive(Clone, Copy)]
 pub struct Point {
-    /// The number itself, or the place of a text in the order in which they are first written.
+    /// The number itself, the place of a text in the order in which they are first written, or
+    /// that of a record or a list in its source.
     pub key: i64,
     pub chance: f64,
     /// Its place in the source.
@@ -55,7 +57,9 @@ impl OutputKind {
         let is_zero_or_one = |distribution: &Distribution<'_>| {
             distribution.range().is_none_or(|(low, high)| low >= 0 && high <= 1)
         };
-        if entry.output().is_text {
+        if entry.output().is_joint() {
+            Self::Joint
+        } else if !entry.output().is_number() {
             Self::Text
         } else if entry.output().is_yes_no()
             && Distribution::all_of(entry).iter().all(is_zero_or_one)
@@ -67,15 +71,23 @@ impl OutputKind {
     }
 }
 
-/// The distributions of each kind, with the kinds in the order in which they first occur.
+/// The distributions of each kind, with the kinds in the order in which they first occur. Records
+/// and lists go together only if they have the same fields.
 pub type ByKind<'a> = [(OutputKind, Vec<Distribution<'a>>)];
 
-pub fn by_kind(results: &Results) -> Box<ByKind<'_>> {
-    let mut kinds = indexmap::IndexMap::<OutputKind, Vec<_>>::new();
-    for entry in results.entries() {
-        kinds.entry(OutputKind::of(entry)).or_default().extend(Distribution::all_of(entry));
+pub fn by_kind<'a>(entries: impl IntoIterator<Item = &'a Entry>) -> Box<ByKind<'a>> {
+    let mut kinds = IndexMap::<_, Vec<_>>::new();
+    for entry in entries {
+        let key = (OutputKind::of(entry), &entry.output().form);
+        kinds.entry(key).or_default().extend(Distribution::all_of(entry));
     }
-    kinds.into_iter().collect()
+    kinds.into_iter().map(|((kind, _), all)| (kind, all)).collect()
+}
+
+/// The same for the fields of some records or lists.
+pub fn fields_by_kind<'a>(joints: &[Distribution<'a>]) -> Box<ByKind<'a>> {
+    let entries = joints.chunk_by(|a, b| std::ptr::eq(a.entry, b.entry));
+    by_kind(entries.flat_map(|same| same[0].entry.fields()))
 }
 
 impl<'a> Distribution<'a> {
@@ -108,20 +120,33 @@ impl<'a> Distribution<'a> {
         self.entry.case().program().compiled().map_or(&NONE, |it| &it.texts_as_written)
     }
 
-    /// `None` for a text that the program does not have.
+    /// `None` for a text that the program does not have, or a record or a list that has no chance.
     pub fn key(&self, value: &Value) -> Option<i64> {
-        match value {
-            Value::Text(text) => self.texts().get_index_of(text).map(|place| place as i64),
-            other => other.as_number(),
-        }
+        let place = match (value, self.source) {
+            (Value::Number(number), _) => return Some(*number),
+            (Value::Text(text), _) => self.texts().get_index_of(text),
+            (_, Source::Exact(odds)) => odds.place_of(value),
+            (_, Source::Counted { tally, .. }) => tally.place_of(value),
+        };
+        place.map(|place| place as i64)
     }
 
     pub fn value(&self, point: &Point) -> Value {
-        if self.entry.output().is_text {
-            Value::Text(self.texts()[point.key as usize].clone())
-        } else {
-            Value::Number(point.key)
+        match self.source {
+            Source::Exact(odds) => odds.value_at(point.index),
+            Source::Counted { tally, .. } => tally.counts()[point.index].0.clone(),
         }
+    }
+
+    /// For a record or a list: each field by itself, from the same source.
+    pub fn fields(&self) -> Vec<Self> {
+        let place = self.run().unwrap_or(self.entry.tallies().len());
+        self.entry.fields().iter().map(|field| Self::all_of(field).swap_remove(place)).collect()
+    }
+
+    /// The way in which chances should add up. Records and lists have no order to add them in.
+    pub fn cumulative(&self, options: &Options) -> Option<Cumulative> {
+        options.cumulative.filter(|_| !self.entry.output().is_joint())
     }
 
     /// In the order of their keys.
@@ -133,8 +158,9 @@ impl<'a> Distribution<'a> {
             };
             match self.source {
                 Source::Exact(odds) => {
-                    for (index, value) in odds.values().enumerate() {
-                        add(index, &value, numbers::share(odds.weight(index), odds.whole()));
+                    for index in 0..odds.outcomes().len() {
+                        let chance = numbers::share(odds.weight(index), odds.whole());
+                        add(index, &odds.value_at(index), chance);
                     }
                 }
                 Source::Counted { tally, .. } => {
@@ -164,7 +190,7 @@ impl<'a> Distribution<'a> {
         }
     }
 
-    fn weight(&self, point: &Point) -> UBig {
+    pub fn weight(&self, point: &Point) -> UBig {
         match self.source {
             Source::Exact(odds) => odds.weight(point.index).clone(),
             Source::Counted { .. } => self.count(point).into(),
@@ -172,7 +198,7 @@ impl<'a> Distribution<'a> {
     }
 
     /// The weight that stands for certainty.
-    fn whole(&self) -> UBig {
+    pub fn whole(&self) -> UBig {
         match self.source {
             Source::Exact(odds) => odds.whole().clone(),
             Source::Counted { tally, .. } => tally.trials().into(),
@@ -239,6 +265,11 @@ impl<'a> Distribution<'a> {
     /// How far a run is from the exact odds, if those are known.
     pub fn distance(&self) -> Option<f64> {
         self.entry.distance(self.run()?)
+    }
+
+    /// For a record or a list: that of each two of its numeric fields.
+    pub fn covariance(&self) -> Option<Vec<Vec<f64>>> {
+        self.entry.covariance(self.run())
     }
 
     pub fn chance_of_yes(&self) -> f64 {

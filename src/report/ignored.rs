@@ -36,7 +36,7 @@ pub enum OptionName {
 /// The options that change neither the report nor, if one is drawn, its chart.
 pub fn ignored(results: &Results, options: &Options, has_chart: bool) -> Vec<Ignored> {
     let is_export = matches!(options.format, Format::Json | Format::Csv);
-    let sections = distribution::by_kind(results);
+    let sections = distribution::by_kind(results.entries());
     let is_swept = !results.entries()[0].case().combination.swept().is_empty();
     let layouts: Vec<(OutputKind, Arrangement)> =
         sections.iter().map(|(kind, all)| (*kind, tables::layout(*kind, all, options))).collect();
@@ -44,13 +44,13 @@ pub fn ignored(results: &Results, options: &Options, has_chart: bool) -> Vec<Ign
     let lists_values = |&(kind, layout): &(OutputKind, Arrangement)| match layout {
         _ if is_export => !options.summary,
         Arrangement::Odds | Arrangement::Counts => !options.summary || kind == OutputKind::Text,
-        Arrangement::Comparison => !options.summary,
+        Arrangement::Comparison | Arrangement::Joint => !options.summary,
         Arrangement::Answer | Arrangement::Answers | Arrangement::Grids => false,
     };
     let charts_values = |&(kind, _): &(OutputKind, Arrangement)| match kind {
         OutputKind::Number => has_chart && !(options.summary && is_swept),
         OutputKind::Text => has_chart,
-        OutputKind::YesNo => false,
+        OutputKind::YesNo | OutputKind::Joint => false,
     };
     let has_rows = layouts.iter().any(lists_values);
     let has_curves = layouts.iter().any(charts_values);
@@ -62,12 +62,18 @@ pub fn ignored(results: &Results, options: &Options, has_chart: bool) -> Vec<Ign
 
     let mut ignored = Vec::new();
     let mut add = |option, reason| ignored.push(Ignored { option, reason });
-    if options.cumulative.is_some() && !has_rows && !has_curves {
+    let are_joint = layouts.iter().all(|(kind, _)| *kind == OutputKind::Joint);
+    if options.cumulative.is_some() && are_joint {
+        add(OptionName::Cumulative, "the values of a record or a list have no order to add up in");
+    } else if options.cumulative.is_some() && !has_rows && !has_curves {
         add(OptionName::Cumulative, why_no_rows);
     }
     if let Some(sort) = options.sort {
         let has_layout = |wanted| !is_export && layouts.iter().any(|(_, layout)| *layout == wanted);
-        let has_single = has_layout(Arrangement::Odds) || has_layout(Arrangement::Counts);
+        let has_lone_joint =
+            sections.iter().any(|(kind, all)| *kind == OutputKind::Joint && all.len() == 1);
+        let has_single =
+            has_layout(Arrangement::Odds) || has_layout(Arrangement::Counts) || has_lone_joint;
         let reason = match sort {
             Sort::Count if has_layout(Arrangement::Answers) => None,
             _ if !has_rows => Some(why_no_rows),

@@ -1,5 +1,7 @@
 //! Titles, and the labels that tell the distributions of one report apart.
 
+use indexmap::IndexSet;
+
 use super::distribution::{Distribution, Source};
 use super::numbers::counted;
 use super::text::shorten;
@@ -9,30 +11,36 @@ use crate::study::results::{Entry, Results, Runs};
 
 pub struct Labels<'a> {
     results: &'a Results,
+    has_several_programs: bool,
+    /// The name of a field alone would not say what it is a field of.
+    has_several_joints: bool,
 }
 
 impl<'a> Labels<'a> {
     pub fn new(results: &'a Results) -> Self {
-        Self { results }
+        let entries = results.entries();
+        let joints = entries.iter().filter(|entry| entry.output().is_joint());
+        let subjects: IndexSet<_> = joints.map(|it| (it.case().position(), it.place)).collect();
+        Self {
+            results,
+            has_several_programs: entries.iter().any(|entry| entry.case().position() > 0),
+            has_several_joints: subjects.len() > 1,
+        }
     }
 
     fn first(&self) -> &'a Entry {
         &self.results.entries()[0]
     }
 
-    fn has_several_programs(&self) -> bool {
-        self.results.entries().last().is_some_and(|last| last.case().position() > 0)
-    }
-
     /// Whether the entries differ by more than their swept values.
     pub fn has_several_subjects(&self) -> bool {
-        self.has_several_programs() || self.first().case().program().outputs().len() > 1
+        self.has_several_programs || self.first().case().program().outputs().len() > 1
     }
 
     /// What the entries have in common.
     pub fn title(&self) -> String {
         let case = self.first().case();
-        if self.has_several_programs() {
+        if self.has_several_programs {
             let entries = self.results.entries().iter();
             let mut titles: Vec<String> = entries
                 .filter(|entry| entry.place == 0)
@@ -55,7 +63,7 @@ impl<'a> Labels<'a> {
             return format!("{} of {what} (seed {})", rolls(runs), runs.seed);
         }
         let tallies = || entries.iter().flat_map(Entry::tallies);
-        let most = tallies().map(|tally| tally.trials()).max().unwrap_or(0);
+        let most = tallies().map(|tally| tally.plays()).max().unwrap_or(0);
         let up_to = if tallies().count() > 1 { "up to " } else { "" };
         format!(
             "{up_to}{} of {what} (seed {}; partial, interrupted before {})",
@@ -67,13 +75,21 @@ impl<'a> Labels<'a> {
 
     /// Which output of which program an entry is.
     pub fn subject(&self, entry: &Entry) -> String {
-        let (case, output) = (entry.case(), entry.output().name());
-        match &case.name {
-            Some(name) if self.has_several_programs() && case.program().outputs().len() > 1 => {
+        let case = entry.case();
+        let output = case.program().outputs()[entry.place].name();
+        let whole = match &case.name {
+            Some(name) if self.has_several_programs && case.program().outputs().len() > 1 => {
                 format!("{name}: {output}")
             }
-            Some(name) if self.has_several_programs() => name.clone(),
+            Some(name) if self.has_several_programs => name.clone(),
             _ => output.to_owned(),
+        };
+        match entry.field() {
+            None => whole,
+            Some(_) if self.has_several_joints => {
+                format!("{}: {}", shorten(&whole, 24), entry.output().name())
+            }
+            Some(_) => entry.output().name().to_owned(),
         }
     }
 
@@ -81,7 +97,7 @@ impl<'a> Labels<'a> {
     pub fn of_case(&self, case: &Case) -> String {
         let mut parts: Vec<String> =
             case.combination.swept().iter().map(SettingValue::label).collect();
-        if self.has_several_programs() {
+        if self.has_several_programs {
             parts.insert(0, shorten(&case.title(), 60));
         }
         parts.join(", ")
@@ -95,7 +111,7 @@ impl<'a> Labels<'a> {
     /// The same, with only some of its swept values.
     pub fn with_choices(&self, entry: &Entry, swept: &[SettingValue<'_>]) -> String {
         let mut parts: Vec<String> = swept.iter().map(SettingValue::label).collect();
-        if self.has_several_subjects() || swept.is_empty() {
+        if self.has_several_subjects() || swept.is_empty() || entry.field().is_some() {
             parts.insert(0, self.subject(entry));
         }
         parts.join(", ")
@@ -103,7 +119,9 @@ impl<'a> Labels<'a> {
 
     /// What tells a distribution from the others.
     pub fn of(&self, distribution: &Distribution<'_>) -> String {
-        let is_alone = self.results.entries().len() == 1 && self.has_several_runs();
+        let is_alone = self.results.entries().len() == 1
+            && self.has_several_runs()
+            && distribution.entry.field().is_none();
         match self.source(distribution) {
             Some(source) if is_alone => source,
             _ => self.with_source(self.of_entry(distribution.entry), distribution),
@@ -124,7 +142,7 @@ impl<'a> Labels<'a> {
         match distribution.source {
             Source::Exact(_) if self.results.runs.is_some() => Some("exact".to_owned()),
             Source::Counted { tally, .. } if self.has_several_runs() => {
-                Some(counted(tally.trials(), "roll"))
+                Some(counted(tally.plays(), "roll"))
             }
             _ => None,
         }

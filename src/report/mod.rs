@@ -25,6 +25,7 @@
 mod chart;
 #[cfg(feature = "logs")]
 mod check;
+mod crossing;
 #[cfg(feature = "page")]
 #[doc(hidden)]
 pub mod data;
@@ -69,7 +70,8 @@ pub fn write(out: &mut impl Write, results: &Results, options: &Options) -> io::
         (Format::Csv, None) => export::odds::csv(out, results, options),
         (Format::Csv, Some(runs)) => export::stats::csv(out, results, runs.seed, options),
         (Format::Table | Format::Markdown, _) => {
-            tables::document(results, &distribution::by_kind(results), options).write(out, options)
+            tables::document(results, &distribution::by_kind(results.entries()), options)
+                .write(out, options)
         }
     }
 }
@@ -80,5 +82,5 @@ pub fn write(out: &mut impl Write, results: &Results, options: &Options) -> io::
 ///
 /// If the chart cannot be drawn.
 pub fn chart(results: &Results, options: &Options) -> Result<String, Error> {
-    chart::svg::draw(&chart::figures(results, &distribution::by_kind(results), options))
+    chart::svg::draw(&chart::figures(results, &distribution::by_kind(results.entries()), options))
 }

@@ -1,5 +1,7 @@
 //! Chooses the rows that show some distributions: folds the negligible, and groups the many.
 
+use std::slice;
+
 use indexmap::IndexSet;
 
 use super::distribution::Distribution;
@@ -17,6 +19,9 @@ const SHORT_TABLE: usize = 24;
 const LONG_TABLE: usize = 120;
 /// The most ranges that they are grouped into.
 const MOST_RANGES: f64 = 50.0;
+/// The same two for a side of a grid.
+pub const LONG_SIDE: usize = 40;
+const MOST_SIDE_RANGES: f64 = 20.0;
 /// A row is negligible if it is below both this chance, and this share of the likeliest row's.
 const NEGLIGIBLE_CHANCE: f64 = 5e-5;
 const NEGLIGIBLE_SHARE: f64 = 1.0 / 500.0;
@@ -31,6 +36,8 @@ pub struct Rows {
     pub rows: Vec<Row>,
     /// How many values a row stands for, if they are grouped.
     pub step: Option<u64>,
+    /// Some that are not negligible are left out.
+    is_clipped: bool,
 }
 
 impl Row {
@@ -59,10 +66,11 @@ impl Rows {
         for distribution in distributions {
             texts = merged(texts, distribution.texts());
         }
-        values.sort_by_key(|value| match value {
-            Value::Text(text) => texts.get_index_of(text).unwrap_or(0) as i64,
-            other => other.as_number().unwrap_or(0),
-        });
+        let place = |value: &Value| match value {
+            Value::Text(text) => texts.get_index_of(text),
+            _ => None,
+        };
+        values.sort_by(|a, b| place(a).cmp(&place(b)).then_with(|| a.cmp(b)));
         values.dedup();
         Self::of(values)
     }
@@ -70,18 +78,52 @@ impl Rows {
     /// A row for each of these values.
     pub fn of(values: Vec<Value>) -> Self {
         let row = |value: Value| Row { low: value.clone(), high: value };
-        Self { rows: values.into_iter().map(row).collect(), step: None }
+        Self { rows: values.into_iter().map(row).collect(), step: None, is_clipped: false }
     }
 
     /// The notable rows, in ranges if there are too many for a table.
     pub fn for_table(distributions: &[Distribution<'_>], options: &Options) -> Self {
+        Self::grouped(distributions, options, LONG_TABLE, MOST_RANGES)
+    }
+
+    /// The same for one side of a grid.
+    pub fn for_side(field: &Distribution<'_>, options: &Options) -> Self {
+        Self::grouped(slice::from_ref(field), options, LONG_SIDE, MOST_SIDE_RANGES)
+    }
+
+    /// The notable rows of records or lists, but only the likeliest if they are too many.
+    pub fn likeliest(distributions: &[Distribution<'_>], options: &Options) -> Self {
+        let mut notable = Self::notable(distributions, options);
+        if options.all_rows || notable.rows.len() <= LONG_TABLE {
+            return notable;
+        }
+        let mut ranked: Vec<(f64, Row)> = notable.rows.drain(..).map(|row| (0.0, row)).collect();
+        for distribution in distributions {
+            for (highest, row) in &mut ranked {
+                let place = distribution.key(&row.low);
+                *highest =
+                    place.map_or(0.0, |it| distribution.points()[it as usize].chance).max(*highest);
+            }
+        }
+        ranked.sort_by(|a, b| b.0.total_cmp(&a.0));
+        notable.rows.extend(ranked.into_iter().take(LONG_TABLE).map(|(_, row)| row));
+        notable.rows.sort_by(|a, b| a.low.cmp(&b.low));
+        Self { is_clipped: true, ..notable }
+    }
+
+    fn grouped(
+        distributions: &[Distribution<'_>],
+        options: &Options,
+        most_rows: usize,
+        most_ranges: f64,
+    ) -> Self {
         let notable = Self::notable(distributions, options);
         let numbers: Vec<i64> = notable.rows.iter().filter_map(|row| row.low.as_number()).collect();
-        if options.all_rows || numbers.len() <= LONG_TABLE {
+        if options.all_rows || numbers.len() <= most_rows {
             return notable;
         }
         let (low, high) = (i128::from(numbers[0]), i128::from(numbers[numbers.len() - 1]));
-        let step = round_step((high - low + 1) as f64 / MOST_RANGES) as i128;
+        let step = round_step((high - low + 1) as f64 / most_ranges) as i128;
         // Ranges such as 1..20 for what starts there, and 40..59 otherwise.
         let origin = i128::from((1..=step).contains(&low));
         let start_of =
@@ -94,7 +136,7 @@ impl Rows {
             if knows_ends { (low, high) } else { (i64::MIN.into(), i64::MAX.into()) };
         let bound = |value: i128| Value::Number(value.clamp(least, most) as i64);
         let row = |start| Row { low: bound(start), high: bound(start + step - 1) };
-        Self { rows: starts.into_iter().map(row).collect(), step: Some(step as u64) }
+        Self { rows: starts.into_iter().map(row).collect(), step: Some(step as u64), ..notable }
     }
 
     /// The chance in each row, or up to it. `None` where there is none.
@@ -136,6 +178,13 @@ impl Rows {
         if most > 0.0 {
             let most = percent(most);
             remarks.push(match &folded[..] {
+                [only] if self.is_clipped => {
+                    let rows = counted(only.len() as u64, "row");
+                    format!("Only the likeliest are shown: {rows} with {most} in all folded")
+                }
+                _ if self.is_clipped => {
+                    format!("Only the likeliest are shown, without up to {most} of a column")
+                }
                 [only] => {
                     let rows = counted(only.len() as u64, "negligible row");
                     format!("{rows} with {most} in all folded")
@@ -149,15 +198,19 @@ impl Rows {
         Some(Block::Advice(remarks.join(". "), Hint::new("to see every row", [Change::AllRows])))
     }
 
+    /// The row that each point of a distribution is in, if it is in any.
+    pub fn places(&self, distribution: &Distribution<'_>) -> Vec<Option<usize>> {
+        let mut places = vec![None; distribution.points().len()];
+        for (place, row) in self.rows.iter().enumerate() {
+            places[distribution.between(&row.low, &row.high).unwrap_or_default()].fill(Some(place));
+        }
+        places
+    }
+
     /// The chances of the values that are in no row.
     fn folded(&self, distribution: &Distribution<'_>) -> Vec<f64> {
-        let points = distribution.points();
-        let mut is_shown = vec![false; points.len()];
-        for row in &self.rows {
-            is_shown[distribution.between(&row.low, &row.high).unwrap_or_default()].fill(true);
-        }
-        let hidden = points.iter().zip(is_shown).filter(|(_, is_shown)| !is_shown);
-        hidden.map(|(point, _)| point.chance).collect()
+        let placed = distribution.points().iter().zip(self.places(distribution));
+        placed.filter(|(_, place)| place.is_none()).map(|(point, _)| point.chance).collect()
     }
 }
 

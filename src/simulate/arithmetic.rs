@@ -190,7 +190,9 @@ impl<T: Number> Columns<T> {
             }),
             Binary::Min => (self.map([a, b], |[a, b]| a.min(b)), false),
             Binary::Max => (self.map([a, b], |[a, b]| a.max(b)), false),
-            Binary::Rank => self.checked(inputs, |a, b| (a, T::mask((a < T::ONE) | (a > b)))),
+            Binary::Rank | Binary::Item => {
+                self.checked(inputs, |a, b| (a, T::mask((a < T::ONE) | (a > b))))
+            }
             Binary::Compare(compare) => (self.compare(compare, a, b), false),
         }
     }

@@ -57,7 +57,7 @@ impl<T: Number> Machine<'_, T> {
                 Ok(dice.zip(columns).map(|(dice, columns)| dice.saturating_mul(columns)))
             }
             Pool::Dice(..) | Pool::NextSubset(..) | Pool::Chosen(_) => Ok(None),
-            Pool::Op(PoolOp::Only(pool, _)) => self.width(pool, mask),
+            Pool::Op(PoolOp::Only(pool, _)) | Pool::Map(pool, _) => self.width(pool, mask),
             Pool::Of(count, _) | Pool::Range(_, count) => self.count_width(count, mask),
             Pool::Var(slot) => {
                 Ok(self.frame.pools[*slot].as_ref().map(|pool| pool.dice.len() as u64))

@@ -2,15 +2,15 @@
 
 use super::arithmetic::Number;
 use super::column::Column;
+use super::counter::Counter;
 use super::machine::{Last, Machine, Outcome};
 use super::sizes::{Pacing, Round};
-use super::tally::Counter;
 use crate::die::lane::Cpu;
 use crate::die::words::Source;
 use crate::interpret::player::Player;
 use crate::lang::compiled::{Compiled, Endless};
 
-/// For each output, its value in each play.
+/// For each slot of the outputs, its value in each play.
 pub(super) type Numbers = Vec<Vec<i64>>;
 
 /// The plays of a round that `given` has left.
@@ -38,10 +38,16 @@ pub(super) trait Results {
 
 impl<T: Number> Results for (Vec<Column<T>>, usize) {
     fn count_into(&self, counters: &mut [Counter]) {
-        for (column, counter) in self.0.iter().zip(counters) {
-            match column.uniform() {
-                Some(value) => counter.add_many(value.into(), self.1 as u64),
-                None => counter.add(&column.lanes()[..self.1]),
+        let mut rest = &self.0[..];
+        for counter in counters {
+            match rest.split_off(..counter.width()).unwrap_or_default() {
+                [column] if let Some(value) = column.uniform() => {
+                    counter.add_many(value.into(), self.1 as u64)
+                }
+                [column] => counter.add(&column.lanes()[..self.1]),
+                columns => {
+                    counter.add_together(self.1, |cell, play| columns[cell].get(play).into())
+                }
             }
         }
     }
@@ -56,7 +62,14 @@ impl<T: Number> Results for (Vec<Column<T>>, usize) {
 
 impl Results for Numbers {
     fn count_into(&self, counters: &mut [Counter]) {
-        self.iter().zip(counters).for_each(|(values, counter)| counter.add(values));
+        let mut rest = &self[..];
+        for counter in counters {
+            match rest.split_off(..counter.width()).unwrap_or_default() {
+                [] => {}
+                [values] => counter.add(values),
+                cells => counter.add_together(cells[0].len(), |cell, play| cells[cell][play]),
+            }
+        }
     }
 
     fn to_numbers(&self) -> Numbers {
@@ -103,8 +116,8 @@ impl PlayByPlay<'_> {
     }
 
     pub fn record(&self, numbers: &mut Numbers) {
-        for (values, output) in numbers.iter_mut().zip(&self.program.outputs) {
-            values.push(self.player.values[output.slot]);
+        for (values, slot) in numbers.iter_mut().zip(self.program.output_slots()) {
+            values.push(self.player.values[slot]);
         }
     }
 }
@@ -116,7 +129,7 @@ impl Engine for PlayByPlay<'_> {
 
     fn play_and_sift(&mut self, round: Round) -> Outcome<Kept> {
         self.start(round);
-        let numbers = vec![Vec::new(); self.program.outputs.len()];
+        let numbers = vec![Vec::new(); self.program.output_slots().count()];
         let mut kept = Kept { places: Vec::new(), numbers, most_steps: 0 };
         for place in 0..round.plays {
             self.player.start_at(0);

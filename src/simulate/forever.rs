@@ -31,7 +31,7 @@ impl<T: Number> Machine<'_, T> {
         let playing = self.not_discarded(&all);
         let lanes = self.columns.indices(&playing);
         let places: Vec<u32> = lanes.iter().flat_map(|&lane| pacing.places(lane.into())).collect();
-        let numbers = vec![vec![0; places.len()]; self.program.outputs.len()];
+        let numbers = vec![vec![0; places.len()]; self.program.output_slots().count()];
         let mut kept = Kept { places, numbers, most_steps: self.most_steps };
         if lanes.is_empty() {
             return Ok(kept);
@@ -104,7 +104,7 @@ impl PlayByPlay<'_> {
         pacing: &Pacing,
     ) -> Outcome<Kept> {
         self.start(round);
-        let numbers = vec![Vec::new(); self.program.outputs.len()];
+        let numbers = vec![Vec::new(); self.program.output_slots().count()];
         let mut kept = Kept { places: Vec::new(), numbers, most_steps: 0 };
         for number in 0..pacing.games_for(round) {
             self.player.start_at(0);

@@ -21,7 +21,7 @@ const STREAMS_PER_ROUND: u64 = 1 << 40;
 
 impl Batcher<'_> {
     pub(super) fn play_until_kept(&mut self, batch: Batch<'_>) -> Result<Played> {
-        let mut numbers: Numbers = vec![Vec::new(); self.program.outputs.len()];
+        let mut numbers: Numbers = vec![Vec::new(); self.program.output_slots().count()];
         let (mut discarded, mut effort) = (0, 0.0);
         let mut round = batch.first_round();
         loop {

@@ -99,7 +99,7 @@ impl<'a, T: Number> Machine<'a, T> {
 
     /// A column for each output.
     pub fn outputs(&self) -> Vec<Column<T>> {
-        self.program.outputs.iter().map(|output| self.variable(output.slot)).collect()
+        self.program.output_slots().map(|slot| self.variable(slot)).collect()
     }
 
     pub fn variable(&self, slot: usize) -> Column<T> {
@@ -126,6 +126,7 @@ impl<'a, T: Number> Machine<'a, T> {
             Kind::Match(subject, arms, otherwise) => self.matching(subject, arms, otherwise, mask),
             Kind::Block(stmts, value) => self.run(stmts, Last::Value(value), mask),
             Kind::Read(query) => self.answer(expr, query, mask),
+            Kind::Tuple(_) => unreachable!("only the exact engine makes tuples"),
         };
         value.map_err(|stop| stop.at(expr.span))
     }
@@ -399,7 +400,7 @@ pub(super) fn last_reads(program: &Compiled) -> Vec<usize> {
             last_reads[slot] = index;
         }
     }
-    for slot in program.outputs.iter().map(|output| output.slot).chain([DISCARDED]) {
+    for slot in program.output_slots().chain([DISCARDED]) {
         last_reads[slot] = usize::MAX;
     }
     last_reads

@@ -21,6 +21,7 @@ mod byte_count;
 mod column;
 mod computed;
 mod control;
+mod counter;
 mod dice;
 mod draw;
 mod engine;

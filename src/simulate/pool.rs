@@ -6,7 +6,7 @@ use super::dice::Take;
 use super::machine::{Machine, Outcome, Stop};
 use super::stored::StoredPool;
 use super::transfer::Traffic;
-use crate::lang::ir::{DieRule, Expr, Pool, Query};
+use crate::lang::ir::{DieRule, Expr, Pool, Query, Table};
 use crate::lang::ops::{Binary, Test};
 use crate::lang::pool_op::{Filter, Keep, PoolOp};
 use crate::lang::reading::{Pattern, Reading, Score};
@@ -161,6 +161,7 @@ impl<T: Number> Machine<'_, T> {
                     take(machine, die, &passing, false)
                 })
             }
+            Pool::Map(pool, table) => self.each_mapped(pool, table, mask, take),
             Pool::Var(_) | Pool::Op(_) | Pool::Draw(..) => {
                 let StoredPool { dice, has_gaps, .. } = self.throw(pool, mask)?;
                 dice.into_iter().try_for_each(|die| {
@@ -172,6 +173,32 @@ impl<T: Number> Machine<'_, T> {
                 })
             }
         }
+    }
+
+    fn each_mapped(
+        &mut self,
+        pool: &Pool,
+        table: &Table,
+        mask: &Column<T>,
+        take: Take<'_, Self, T>,
+    ) -> Outcome<()> {
+        let fit = |value: &Option<i64>| {
+            value.map_or(Some(T::MIN), |it| T::fit(it).filter(|&it| it != T::MIN))
+        };
+        let values: Vec<T> =
+            table.values.iter().map(fit).collect::<Option<_>>().ok_or(Stop::TooNarrow)?;
+        let (first, keeps_all) = (table.first, !table.values.contains(&None));
+        self.each_die(pool, mask, &mut |machine, die, present, is_whole| {
+            let look_up = |die: T| values.get(die.into().wrapping_sub(first) as usize).copied();
+            let mapped = machine.columns.map([&die], |[die]| look_up(die).unwrap_or(T::MIN));
+            if keeps_all {
+                return take(machine, mapped, present, is_whole);
+            }
+            let kept = machine
+                .columns
+                .map([&mapped, present], |[die, mask]| mask & T::mask(die != T::MIN));
+            take(machine, mapped, &kept, false)
+        })
     }
 
     /// 1 where the die passes, else 0.

@@ -10,9 +10,10 @@ use std::sync::{Condvar, Mutex, MutexGuard, PoisonError};
 use std::thread;
 
 use super::batch::{Batch, Batcher, Played};
+use super::counter::{Counter, Totals};
 use super::settling::{KeptStart, Settling};
 use super::sizes::{Pacing, SMALL_BATCHES, first_play, lanes};
-use super::tally::{Counter, Tally, Totals};
+use super::tally::Tally;
 use crate::base::error::ErrorKind;
 use crate::base::fault::{Fault, Result};
 use crate::base::limits::{Limits, Progress};
@@ -31,7 +32,10 @@ pub(crate) type Receiver<'a> = &'a mut (dyn FnMut(&Series<'_>) -> ControlFlow<()
 /// A stretch of consecutive plays from [`Simulator::run_series`](crate::Simulator::run_series).
 pub struct Series<'a> {
     program: &'a Compiled,
+    /// For each slot of the outputs.
     outputs: &'a [Vec<i64>],
+    /// The place of each output's first slot.
+    starts: &'a [usize],
 }
 
 impl Series<'_> {
@@ -47,7 +51,8 @@ impl Series<'_> {
     /// If there is no such play or output.
     #[inline]
     pub fn value(&self, play: usize, output: usize) -> Value {
-        self.program.value(self.program.outputs[output].is_text, self.outputs[output][play])
+        let cells = &self.outputs[self.starts[output]..];
+        self.program.output_value(&self.program.outputs[output], |cell| cells[cell][play])
     }
 }
 
@@ -135,7 +140,7 @@ impl Run<'_, '_> {
         let limits = &limits.for_part(move |_| progress);
         let settling = Settling { program, game, cpu, limits, watch: &|| self.report() };
         let start = settling.start(self.job.start)?;
-        Ok(Some(Pacing::for_run(start, self.job.plays, program.outputs.len())))
+        Ok(Some(Pacing::for_run(start, self.job.plays, program.output_slots().count())))
     }
 
     fn work(&self) {
@@ -148,7 +153,13 @@ impl Run<'_, '_> {
             step_limit(self.job.limits.budget),
             &watch,
         );
-        let mut counters = vec![Counter::new(self.job.cpu); self.job.program.outputs.len()];
+        let mut counters = Vec::from_iter(
+            self.job
+                .program
+                .outputs
+                .iter()
+                .map(|it| Counter::new(self.job.cpu, it.slots().count())),
+        );
         let played = (|| {
             while let Some(batches) = self.claim() {
                 let mut finished = 0;
@@ -210,7 +221,12 @@ impl Run<'_, '_> {
             if !self.wants(batch) {
                 return Err(Fault::cancelled());
             }
-            if (turn.1)(&Series { program: self.job.program, outputs: &outputs }).is_break() {
+            let widths = counters.iter().map(Counter::width);
+            let starts: Vec<usize> =
+                widths.scan(0, |end, width| Some(std::mem::replace(end, *end + width))).collect();
+            if (turn.1)(&Series { program: self.job.program, outputs: &outputs, starts: &starts })
+                .is_break()
+            {
                 self.stopped.store(true, Relaxed);
             }
             turn.0 += 1;

@@ -54,7 +54,7 @@ impl Watched {
             watched.show(Shown::HasChanged, has_changed, name);
         }
         for output in own_outputs {
-            watched.show(Shown::Output, output.slot, &output.name);
+            output.slots().for_each(|slot| watched.show(Shown::Output, slot, &output.name));
         }
         watched.program.forever = Some(setup.len());
         watched.program.body = [setup, vec![Stmt::Loop(Box::new(passes))], outputs].concat();
@@ -67,7 +67,7 @@ impl Watched {
     }
 
     fn show(&mut self, shown: Shown, slot: Slot, name: &str) {
-        self.program.outputs.push(Output { slot, ..Output::of_number(name.to_owned()) });
+        self.program.outputs.push(Output::of_number(name.to_owned(), slot));
         self.shown.push(shown);
     }
 }

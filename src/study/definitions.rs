@@ -60,7 +60,8 @@ impl Definitions {
     }
 
     fn names_used_by<'a>(&'a self, def: &'a Def) -> impl Iterator<Item = &'a str> {
-        let is_parameter = |name| def.parameters.iter().any(|&own| self.sources.text(own) == name);
+        let is_parameter =
+            |name| def.parameters.iter().any(|own| self.sources.text(own.name) == name);
         let names = def.footprint.mentions.iter().map(|&span| self.sources.text(span));
         names.filter(move |name| !is_parameter(*name))
     }

@@ -17,6 +17,7 @@
 
 pub(crate) mod case;
 mod count;
+mod covariance;
 mod definitions;
 mod queue;
 mod referral;

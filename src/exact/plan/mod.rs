@@ -1,6 +1,7 @@
 //! Arranges a block so that its table of states stays small.
 //!
 //! 1. `prune` drops what the value does not need, and `merge_faces` joins faces that it cannot tell apart.
+//!    `fields` throws a pool of records as just the fields that are read.
 //! 2. `fuse` turns many additions to a variable into one sum of dice.
 //! 3. `sink` moves a roll that is used once to where it is used.
 //! 4. `joint` replaces a bound pool by the few numbers that are read from it, if need be in `stages`.
@@ -9,6 +10,7 @@
 //! 7. `clock` finds the variable that limits a loop's passes, and `segments` cuts a wide pass in parts.
 
 mod clock;
+mod fields;
 mod floor;
 mod group;
 mod joint;
@@ -92,13 +94,23 @@ pub(super) struct Planner<'a> {
     pub dummy: Slot,
     slots: usize,
     large: FxHashSet<Slot>,
+    /// Those of its own slots that change.
+    variables: FxHashSet<Slot>,
 }
 
 impl<'a> Planner<'a> {
     pub fn new(program: &'a Compiled, meter: &'a Meter<'a>, player: Player<'a>) -> Self {
         let dummy = program.variables.len();
         let large = near_the_limit(&program.body);
-        Self { program, meter, player, dummy, slots: dummy + 1, large }
+        Self {
+            program,
+            meter,
+            player,
+            dummy,
+            slots: dummy + 1,
+            large,
+            variables: FxHashSet::default(),
+        }
     }
 
     /// How many slots the plans so far use.
@@ -111,8 +123,13 @@ impl<'a> Planner<'a> {
         self.slots - 1
     }
 
+    fn new_variable(&mut self) -> Slot {
+        self.variables.insert(self.slots);
+        self.new_slot()
+    }
+
     fn is_mutable(&self, slot: Slot) -> bool {
-        self.program.variables.get(slot).is_some_and(|variable| variable.is_mutable)
+        self.program.variables.get(slot).map_or(self.variables.contains(&slot), |it| it.is_mutable)
     }
 
     /// Whether an expression is a constant that cannot fail.
@@ -131,6 +148,7 @@ impl<'a> Planner<'a> {
         let mut value = value.clone();
         let mut stmts = prune(stmts, &value, self.dummy, &|_| true, self.meter)?;
         merge_faces(&mut stmts, &value, &|slot| self.is_mutable(slot));
+        let stmts = self.split_fields(stmts, &mut value)?;
         let stmts = self.sink(fuse(stmts, &self.large), &mut value)?;
         let mut steps = self.lower(stmts, &mut value)?;
         floor::add_floors(&mut steps, &value);

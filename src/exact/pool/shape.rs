@@ -1,5 +1,6 @@
 //! Pools and questions with every operand known.
 
+use std::collections::BTreeMap;
 use std::sync::Arc;
 
 use crate::base::cost::{OVERHEAD, bytes};
@@ -103,6 +104,16 @@ impl Evaluator<'_> {
                     ops::count(self.fixed(count)?).map_err(|fault| fault.at(label.site.0))?;
                 let bag = self.known(pool)?;
                 Shape::Draw(count.min(throws::size(&bag)), bag)
+            }
+            Pool::Map(pool, table) => {
+                let mut counts = BTreeMap::<i64, u64>::new();
+                for (die, count) in self.known(pool)? {
+                    self.meter.spend(OVERHEAD)?;
+                    if let Some(value) = table.get(die) {
+                        *counts.entry(value).or_default() += count;
+                    }
+                }
+                Shape::Known(counts.into_iter().collect())
             }
             Pool::NextSubset(whole, current) => {
                 let (whole, current) = (self.known(whole)?, self.known(current)?);

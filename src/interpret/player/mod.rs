@@ -4,8 +4,10 @@ mod pools;
 
 use std::iter::repeat_n;
 
+use indexmap::IndexSet;
 use rand::SeedableRng;
 use rand_xoshiro::Xoshiro256PlusPlus;
+use rustc_hash::FxBuildHasher;
 
 use super::limits::{check_held, check_operations, reserve, too_many_steps};
 use super::trace::{Mark, Tracer};
@@ -29,6 +31,8 @@ pub(crate) struct Player<'a> {
     pub values: Vec<i64>,
     pools: Vec<Vec<i64>>,
     pub rng: Xoshiro256PlusPlus,
+    /// What [`Kind::Tuple`] has given, by its number.
+    pub tuples: IndexSet<Box<[i64]>, FxBuildHasher>,
     pub tracer: Option<Tracer<'a>>,
     /// Steps taken in this play.
     pub steps: u64,
@@ -52,6 +56,7 @@ impl<'a> Player<'a> {
             values: vec![0; program.variables.len()],
             pools: vec![Vec::new(); program.variables.len()],
             rng: Xoshiro256PlusPlus::seed_from_u64(0),
+            tuples: IndexSet::default(),
             tracer: None,
             steps: 0,
             operations: 0,
@@ -64,8 +69,9 @@ impl<'a> Player<'a> {
         }
     }
 
-    /// Makes room for numbers in more slots than the program has.
+    /// Makes room for more slots than the program has.
     pub fn make_room(&mut self, slots: usize) {
+        self.pools.resize(slots, Vec::new());
         self.values.resize(slots, 0);
     }
 
@@ -222,6 +228,10 @@ impl<'a> Player<'a> {
             }
             Kind::Block(stmts, value) => self.run(stmts).and_then(|()| self.eval(value)),
             Kind::Read(query) => self.answer(query, expr.span),
+            Kind::Tuple(parts) => {
+                let tuple = parts.iter().map(|part| self.eval(part)).collect::<Result<_>>()?;
+                Ok(self.tuples.insert_full(tuple).0 as i64)
+            }
         }
     }
 

@@ -8,6 +8,7 @@ use crate::die::sampler::below;
 use crate::interpret::limits::{DIE_READ, check_held, check_operations, reserve};
 use crate::interpret::sorted;
 use crate::interpret::trace::RolledDie;
+use crate::lang::form::Coding;
 use crate::lang::ir::{Chosen, Expr, Label, Pool, Query};
 use crate::lang::ops::{self, Binary};
 use crate::lang::pool_op::{Keep, PoolOp};
@@ -112,6 +113,13 @@ impl Player<'_> {
             Pool::Draw(count, pool, label) => {
                 self.draw(count, pool, *label).map_err(|fault| fault.at(label.site.0))?
             }
+            Pool::Map(pool, table) => {
+                let start = self.stack.len();
+                self.throw(pool, None)?;
+                let mapped: SmallVec<[i64; 16]> =
+                    self.stack.drain(start..).filter_map(|die| table.get(die)).collect();
+                self.stack.extend(mapped);
+            }
             Pool::Chosen(chosen) => self.chosen(chosen)?,
             Pool::NextSubset(whole, current) => {
                 let start = self.stack.len();
@@ -183,7 +191,7 @@ impl Player<'_> {
             let pick = place + below(&mut self.rng, (self.stack.len() - place) as u64) as usize;
             self.stack.swap(place, pick);
             let die = self.stack[place];
-            self.trace(|tracer| tracer.die(die, label.is_text, |_| {}));
+            self.trace(|tracer| tracer.die(die, label.coding, |_| {}));
         }
         self.stack.truncate(end);
         Ok(())
@@ -213,6 +221,9 @@ impl Player<'_> {
 
     fn dice(&mut self, count: i64, throw: &Throw, label: Label) -> Result<()> {
         let count = ops::count(count)?;
+        if count == 0 && label.is_optional {
+            return Ok(());
+        }
         self.step(count)?;
         reserve(&mut self.stack, count)?;
         self.trace(|tracer| tracer.start_throw(label.site.0));
@@ -221,11 +232,11 @@ impl Player<'_> {
             self.stack.extend((0..count).map(|_| sampler.sample(rng)));
             return self.tick(count);
         }
-        (0..count).try_for_each(|_| self.die(throw, label.is_text))
+        (0..count).try_for_each(|_| self.die(throw, label.coding))
     }
 
     /// Throws one die and the extra dice that it earns.
-    fn die(&mut self, throw: &Throw, is_text: bool) -> Result<()> {
+    fn die(&mut self, throw: &Throw, coding: Coding) -> Result<()> {
         let style = throw.explode.map(|(style, _)| style);
         let mut compounded = Vec::new();
         let (mut is_extra, mut total) = (false, 0);
@@ -251,7 +262,7 @@ impl Player<'_> {
                         die.faces = [&compounded[..], &[face]].concat();
                     }
                 };
-                self.trace(|tracer| tracer.die(value, is_text, describe));
+                self.trace(|tracer| tracer.die(value, coding, describe));
             }
             if !explodes {
                 return Ok(());
@@ -271,7 +282,7 @@ impl Player<'_> {
                 return Ok(face);
             }
             self.step(1)?;
-            self.trace(|tracer| tracer.die(face, false, |die| die.rerolled = true));
+            self.trace(|tracer| tracer.die(face, Coding::Number, |die| die.rerolled = true));
             may_reroll_once = false;
         }
     }

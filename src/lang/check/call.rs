@@ -2,10 +2,11 @@
 
 use super::Checker;
 use super::names::wrong_arguments;
-use super::pools::mixed_pool;
+use super::pools::same_coding;
 use super::typed::{Checked, CheckedPool, Type};
 use crate::base::fault::{Fault, Result, Span};
 use crate::lang::built_ins::{BUILT_INS, BuiltIn, Form, Made, Needs, Special};
+use crate::lang::form::Coding;
 use crate::lang::ir::{Expr, Pool, Stmt};
 use crate::lang::ops::{Binary, Unary};
 use crate::lang::reading::{Reading, Score};
@@ -35,27 +36,25 @@ impl<'a> Checker<'a> {
         }
         let Some(built_in) = built_in else { return Err(self.unknown_function(name_span)) };
         let mut prelude = Vec::new();
-        let (made, is_text) = match (built_in.form, arguments) {
+        let (made, coding) = match (built_in.form, arguments) {
             (Form::Pool(needs, make), [pool]) => {
-                let (pool, is_text) = self.pool_argument(needs, pool, &mut prelude)?;
-                (make(pool), is_text)
+                let (pool, coding) = self.pool_argument(needs, pool, &mut prelude)?;
+                (make(pool), coding)
             }
             (Form::NumberAndPool(needs, make), [number, pool]) => {
                 let number = self.operand(number, &mut prelude)?;
-                let (pool, is_text) = self.pool_argument(needs, pool, &mut prelude)?;
-                (make(number, pool), is_text)
+                let (pool, coding) = self.pool_argument(needs, pool, &mut prelude)?;
+                (make(number, pool), coding)
             }
             (Form::PoolAndNumber(needs, make), [pool, number]) => {
-                let (pool, is_text) = self.pool_argument(needs, pool, &mut prelude)?;
-                (make(pool, self.operand(number, &mut prelude)?), is_text)
+                let (pool, coding) = self.pool_argument(needs, pool, &mut prelude)?;
+                (make(pool, self.operand(number, &mut prelude)?), coding)
             }
             (Form::TwoPools(needs, make), [pool, second]) => {
-                let (pool, is_text) = self.pool_argument(needs, pool, &mut prelude)?;
-                let (other, is_other_text) = self.pool_argument(needs, second, &mut prelude)?;
-                if is_text != is_other_text {
-                    return Err(mixed_pool(second.span));
-                }
-                (make(pool, other), is_text)
+                let (pool, coding) = self.pool_argument(needs, pool, &mut prelude)?;
+                let (other, other_coding) = self.pool_argument(needs, second, &mut prelude)?;
+                same_coding(&mut Some(coding), other_coding, second.span)?;
+                (make(pool, other), coding)
             }
             (Form::Special(special), _) => return self.special(built_in, special, arguments, span),
             _ => {
@@ -69,7 +68,7 @@ impl<'a> Checker<'a> {
         };
         Ok(match made {
             Made::Pool(op) => {
-                CheckedPool { prelude, ..CheckedPool::new(Pool::Op(op), is_text) }.into()
+                CheckedPool { prelude, ..CheckedPool::new(Pool::Op(op), coding) }.into()
             }
             Made::Number(query) => {
                 Checked::number(Expr::block(prelude, Expr::read(query, span), span))
@@ -77,17 +76,17 @@ impl<'a> Checker<'a> {
         })
     }
 
-    /// The pool, and whether it shows texts.
+    /// The pool, and what its dice show.
     fn pool_argument(
         &mut self,
         needs: Needs,
         ast: &'a Ast,
         prelude: &mut Vec<Stmt>,
-    ) -> Result<(Pool, bool)> {
+    ) -> Result<(Pool, Coding)> {
         let mut pool =
             if needs == Needs::Numbers { self.number_pool(ast)? } else { self.pool(ast)? };
         prelude.append(&mut pool.prelude);
-        Ok((pool.pool, pool.is_text))
+        Ok((pool.pool, pool.coding))
     }
 
     fn special(
@@ -128,18 +127,31 @@ impl<'a> Checker<'a> {
                 .otherwise("put commas between the totals"));
             }
             (Special::Extreme(op), [first, rest @ ..]) => {
+                if rest.iter().any(|other| self.text(other.span) == self.text(first.span)) {
+                    self.note_rolled_parameter(first);
+                }
                 let first = self.number(first)?;
                 let rest = rest.iter().map(|ast| Ok((op, self.number(ast)?)));
                 Expr::chain(first, rest.collect::<Result<_>>()?, span)
             }
             (Special::Abs, [x]) => Expr::unary(Unary::Abs, self.number(x)?, span),
             (Special::Rounded(op), [division]) => self.rounded(name, op, division, span)?,
+            (Special::Size, [pool]) => self.size(pool, span)?,
             (Special::Count, [tests]) => self.count(tests, span)?,
             (Special::Nth, [k, pool]) => self.nth(k, pool, span)?,
             (Special::Symbols, [pool, symbol]) => self.symbols(pool, symbol, span)?,
             _ => return Err(wrong_count()),
         };
         Ok(Checked::number(number))
+    }
+
+    fn size(&mut self, ast: &'a Ast, span: Span) -> Result<Expr> {
+        match self.item(ast)? {
+            Checked::Compound(list) if let Some(length) = list.form.length => {
+                Ok(Expr::block(list.prelude, Expr::number(length as i64, span), span))
+            }
+            value => Ok(self.require_pool(value, ast)?.read(Reading::SIZE, span)),
+        }
     }
 
     fn unknown_function(&self, name: Span) -> Fault {
@@ -168,8 +180,9 @@ impl<'a> Checker<'a> {
     fn symbols(&mut self, pool_ast: &'a Ast, symbol_ast: &'a Ast, span: Span) -> Result<Expr> {
         let mut pool = self.pool(pool_ast)?;
         let (symbol, ty) = self.scalar(symbol_ast)?;
-        if !pool.is_text || ty != Type::Text {
-            let at = if pool.is_text { symbol_ast.span } else { pool_ast.span };
+        let is_of_texts = pool.coding == Coding::Text;
+        if !is_of_texts || ty != Type::Text {
+            let at = if is_of_texts { symbol_ast.span } else { pool_ast.span };
             return Err(Fault::mismatch(at, "`symbols` counts a text in text faces").help(
                 "write `symbols(2d{\"s\", \"ss\", \"\"}, \"s\")`; for numbers, use `count`",
             ));

@@ -1,11 +1,12 @@
 //! Choices and goals.
 
 use super::options::Options;
-use super::typed::{Checked, CheckedPool, Type};
+use super::typed::{Checked, CheckedPool};
 use super::{Binding, Checker};
 use crate::base::error::ErrorKind;
 use crate::base::fault::{Fault, Result, Site, Span};
 use crate::lang::compiled::{Goal, Variable};
+use crate::lang::form::Coding;
 use crate::lang::ir::{self, Choice, Expr, Facts, Kind, Level, Pool, Stmt};
 use crate::lang::syntax::ast::{Ast, Choose};
 
@@ -38,20 +39,22 @@ impl<'a> Checker<'a> {
     /// Also declares the name of the option.
     fn choice(&mut self, source: &'a Choose, span: Span) -> Result<Choice> {
         let mut prelude = Vec::new();
-        let (options, ty) = self.choice_options(&source.options, &mut prelude)?;
+        let (options, coding) = self.choice_options(&source.options, &mut prelude)?;
         let player = self.unrolled(source.player.as_ref(), "the player", span)?;
         if let Some(number) = player.constant().filter(|number| !matches!(number, 1 | 2)) {
             return Err(no_such_player(number).at(player.span));
         }
-        let (is_text, is_pool) = (ty == Type::Text, matches!(options, ir::Options::Subsets(_)));
-        let slot = self.new_slot(Variable { is_pool, ..self.named(source.name, is_text) });
-        if is_text && let Some(texts) = written(&options) {
+        let is_pool = matches!(options, ir::Options::Subsets(_));
+        let slot = self.new_slot(Variable { is_pool, ..self.named(source.name, coding) });
+        if coding == Coding::Text
+            && let Some(texts) = written(&options)
+        {
             self.text_options.insert(slot, texts);
         }
         let option = if is_pool {
-            CheckedPool::new(Pool::Var(slot), is_text).into()
+            CheckedPool::new(Pool::Var(slot), coding).into()
         } else {
-            Checked::Scalar(Expr::var(slot, source.name), ty)
+            Checked::coded(Expr::var(slot, source.name), coding)
         };
         self.declare(source.name, Binding::Fixed(option))?;
         self.scope.keywords.remove(self.text(source.name));
@@ -64,7 +67,7 @@ impl<'a> Checker<'a> {
         let (Kind::Var(slot), Some(text)) = (&left.kind, right.constant()) else { return };
         if self.text_options.get(slot).is_some_and(|texts| !texts.contains(&text)) {
             let name = self.variables[*slot].name.as_deref().unwrap_or_default();
-            let text = self.texts.get_index(text as usize).map_or("", |(text, _)| text);
+            let text = self.foresight.texts.get_index(text as usize).map_or("", |(text, _)| text);
             self.notes.insert(format!(
                 "`{name}` is compared with \"{text}\", which is none of its options"
             ));
@@ -75,24 +78,35 @@ impl<'a> Checker<'a> {
         &mut self,
         ast: &'a Ast,
         prelude: &mut Vec<Stmt>,
-    ) -> Result<(ir::Options, Type)> {
-        let options = self.options(ast, prelude)?;
-        let mut open = |mut dice: CheckedPool| {
-            prelude.append(&mut dice.prelude);
-            (dice.pool, if dice.is_text { Type::Text } else { Type::Number })
-        };
-        let (options, ty) = match options {
+    ) -> Result<(ir::Options, Coding)> {
+        let (options, coding) = match self.options(ast, prelude)? {
             Options::Range { first, count } => {
-                (ir::Options::Dice(Pool::Range(first, count)), Type::Number)
+                (ir::Options::Dice(Pool::Range(first, count)), Coding::Number)
             }
-            Options::List(items, ty) => (ir::Options::List(items), ty),
-            Options::Dice(dice) => {
-                let (pool, ty) = open(dice);
-                (ir::Options::Dice(pool), ty)
+            Options::List(list) if list.form.fields.is_some() => {
+                let advice = "choose a place in the list instead: `choose i in 1..size(list)`";
+                let (codes, coding) = self.codes(&list, ast.span).map_err(|it| it.help(advice))?;
+                (
+                    ir::Options::List(
+                        codes.into_iter().map(|it| Expr::number(it, ast.span)).collect(),
+                    ),
+                    coding,
+                )
             }
-            Options::Subsets(dice) => {
-                let (pool, ty) = open(dice);
-                (ir::Options::Subsets(pool), ty)
+            Options::List(list) => {
+                let coding = list.cells.first().map_or(Coding::Number, |(_, ty)| ty.coding());
+                (
+                    ir::Options::List(list.cells.iter().map(|(item, _)| item.clone()).collect()),
+                    coding,
+                )
+            }
+            Options::Dice(mut dice) => {
+                prelude.append(&mut dice.prelude);
+                (ir::Options::Dice(dice.pool), dice.coding)
+            }
+            Options::Subsets(mut dice) => {
+                prelude.append(&mut dice.prelude);
+                (ir::Options::Subsets(dice.pool), dice.coding)
             }
         };
         let facts = Facts::of(|visit| {
@@ -105,7 +119,7 @@ impl<'a> Checker<'a> {
             return Err(rolls_dice(ast.span, "the options")
                 .help("for the faces of a die, write a range such as `1..6`"));
         }
-        Ok((options, ty))
+        Ok((options, coding))
     }
 
     /// A part of a choice, which is 1 if it is left out.
@@ -129,8 +143,15 @@ impl<'a> Checker<'a> {
                 .help("to care for both, weigh them in one goal: `maximize 10 * a - b`"));
         }
         let output = self.outputs.len();
-        self.output(name, value, out)?;
-        if self.outputs[output].is_text {
+        self.output(name, value, None, out)?;
+        if self.outputs[output].is_joint() {
+            return Err(Fault::mismatch(
+                value.span,
+                "a goal is one number, and this has several parts",
+            )
+            .help("pick one of them, or weigh them: `maximize 10 * r.wins + r.gold`"));
+        }
+        if !self.outputs[output].is_number() {
             return Err(Fault::mismatch(value.span, "a goal is a number, and this is a text")
                 .help("for the chance of one text, compare: `maximize result == \"win\"`"));
         }

@@ -8,11 +8,11 @@ use crate::base::fault::{Fault, Result, Span};
 use crate::base::hint::Change;
 use crate::base::words::grouped;
 use crate::lang::source::Sources;
-use crate::lang::syntax::ast::{Ast, Block, Footprint, Script, Statement};
+use crate::lang::syntax::ast::{Ast, Block, Footprint, Parameter, Script, Statement};
 
 pub(crate) struct Definition<'a> {
     pub name: &'a str,
-    pub parameters: &'a [Span],
+    pub parameters: &'a [Parameter],
     pub body: Body<'a>,
     /// Its size once the `def`s in it are expanded.
     nodes: u64,
@@ -89,7 +89,7 @@ impl<'a> Defs<'a> {
     fn add(
         &mut self,
         name: &'a str,
-        parameters: &'a [Span],
+        parameters: &'a [Parameter],
         body: Body<'a>,
         footprint: &Footprint,
         sources: &Sources,

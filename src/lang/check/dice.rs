@@ -7,6 +7,7 @@ use super::typed::{Checked, CheckedPool, Size};
 use crate::base::error::ErrorKind;
 use crate::base::fault::{Fault, Result, Site, Span};
 use crate::die::faces::Faces;
+use crate::lang::form::Coding;
 use crate::lang::ir::{DieRule, Expr, Label, Pool, Sides, Stmt};
 use crate::lang::ops::Test;
 use crate::lang::pool_op::{Keep, PoolOp};
@@ -28,7 +29,8 @@ impl<'a> Checker<'a> {
             ErrorKind::Syntax => fault.in_term(span),
             _ => fault,
         })?;
-        if matches!(term.base, Base::Dice(..)) && !text.contains('(') {
+        let is_literal = matches!(&term.base, Base::Dice(_, die) if !matches!(die, Die::Listed(_)));
+        if is_literal && !text.contains('(') {
             self.literal_terms.insert(text, checked.clone());
         }
         Ok(checked)
@@ -41,7 +43,7 @@ impl<'a> Checker<'a> {
                 let one =
                     |item: &'a Ast| Ok(Pool::Of(Expr::number(1, item.span), self.number(item)?));
                 let pool = Pool::Union(items.iter().map(one).collect::<Result<_>>()?);
-                CheckedPool::new(pool, false)
+                CheckedPool::new(pool, Coding::Number)
             }
         };
         let successes = self.successes(&term.modifiers, &mut pool)?;
@@ -64,15 +66,16 @@ impl<'a> Checker<'a> {
         let mut prelude = Vec::new();
         let count =
             count.map_or(Ok(Expr::number(1, span)), |count| self.operand(count, &mut prelude))?;
-        let is_text = matches!(die, Die::Texts(_));
-        if let Some((_, at)) = modifiers.first().filter(|_| is_text) {
-            return Err(Fault::mismatch(*at, "modifiers need numbers, and these faces are texts")
-                .help("count text faces with `count(p == \"x\")` or `symbols(p, \"x\")`"));
-        }
+        let mut coding = if let Die::Texts(_) = die { Coding::Text } else { Coding::Number };
         let sides = match die {
             Die::Sides(sides) => Sides::Listed(Arc::new(Faces::fair(1, *sides as u64))),
             Die::Numbers(faces) => Sides::Listed(Arc::clone(faces)),
             Die::Computed(sides) => Sides::Computed(self.operand(sides, &mut prelude)?),
+            Die::Listed(entries) => {
+                let faces;
+                (faces, coding) = self.listed_faces(entries, span)?;
+                Sides::Listed(Arc::new(faces))
+            }
             Die::Texts(texts) => {
                 let faces = texts.iter().map(|(text, weight)| {
                     ((self.intern(*text), self.intern(*text)), weight.clone())
@@ -82,6 +85,14 @@ impl<'a> Checker<'a> {
                 ))
             }
         };
+        if let Some((_, at)) = modifiers.first().filter(|_| coding != Coding::Number) {
+            let message =
+                format!("modifiers need numbers, and these faces are {}", coding.plural());
+            return Err(Fault::mismatch(*at, message).help(match coding {
+                Coding::Text => "count text faces with `count(p == \"x\")` or `symbols(p, \"x\")`",
+                _ => "use a pool function on a field, as in `highest(1, p.hits)`",
+            }));
+        }
         if let Die::Sides(66) = die {
             self.notes.insert(
                 "`d66` has 66 sides; for two d6 read as tens and units, write `d6 * 10 + d6`"
@@ -106,8 +117,8 @@ impl<'a> Checker<'a> {
             && matches!(&rule, DieRule::Fixed(throw) if !throw.adds_dice());
         Ok(CheckedPool {
             prelude,
-            pool: Pool::Dice(count, rule, Label { site: Site(span), is_text }),
-            is_text,
+            pool: Pool::Dice(count, rule, Label { site: Site(span), coding, is_optional: false }),
+            coding,
             size: Size::one_if(is_single),
         })
     }

@@ -3,9 +3,10 @@
 use super::Checker;
 use super::typed::{Checked, CheckedPool, Size, Type};
 use crate::base::fault::{Fault, Result, Span};
-use crate::lang::ir::{Arm, Expr, Kind, MAX_DEPTH, Pool};
+use crate::lang::form::Coding;
+use crate::lang::ir::{Expr, Kind, MAX_DEPTH, Pool};
 use crate::lang::ops::{Binary, Compare, Unary};
-use crate::lang::syntax::ast::{self, Ast, Block, Comparison, Operator, Pattern, Syntax};
+use crate::lang::syntax::ast::{Ast, Block, Comparison, Operator, Syntax};
 use crate::lang::syntax::parser::too_deep;
 use crate::lang::syntax::scanner::too_large;
 
@@ -15,7 +16,8 @@ impl<'a> Checker<'a> {
         self.defs.limit_size(self.visited, ast.span)?;
         let checked = self.deeper(ast.span, |checker| checker.lower(ast))?;
         let depth = match &checked {
-            Checked::Scalar(expr, _) => expr.facts.depth,
+            Checked::Scalar(expr, _) | Checked::Total(expr, ..) => expr.facts.depth,
+            Checked::Compound(compound) => compound.cells.first().map_or(0, |it| it.0.facts.depth),
             Checked::Pool(pool) => pool.pool.facts().depth,
         };
         if depth > MAX_DEPTH { Err(too_deep(ast.span)) } else { Ok(checked) }
@@ -56,6 +58,14 @@ impl<'a> Checker<'a> {
             Syntax::If(arms, otherwise) => self.if_value(arms, otherwise.as_deref(), span),
             Syntax::Match(subject, arms) => self.match_value(subject, arms, span),
             Syntax::Block(block) => self.block_value(block),
+            Syntax::List(items) => self.list_value(items).map(Checked::from),
+            Syntax::Record(fields) => self.record_value(fields).map(Checked::from),
+            Syntax::Select(from, part) => self.select(from, part, span),
+            Syntax::Each(_) => {
+                Err(Fault::mismatch(span, "this `for` needs a list or a pool around it")
+                    .rewrite("for a pool of its items", span, format!("pool({})", self.text(span)))
+                    .otherwise("write `[for ...: item]` or `pool(for ...: item)`"))
+            }
         }
     }
 
@@ -88,8 +98,23 @@ impl<'a> Checker<'a> {
     }
 
     fn comparison(&mut self, comparison: &'a Comparison, span: Span) -> Result<Checked> {
-        let (left, ty) = self.scalar(&comparison.left)?;
-        let right = self.comparand(comparison, ty == Type::Text)?;
+        let (left, right) = (self.expr(&comparison.left)?, self.expr(&comparison.right)?);
+        let is_list =
+            |it: &Checked| matches!(it, Checked::Compound(it) if it.form.length.is_some());
+        if is_list(&left) && is_list(&right) {
+            let totals = format!("pool({})", self.text(comparison.left.span));
+            return Err(Fault::ambiguous(
+                span,
+                "two lists could be compared by their totals, or item by item",
+            )
+            .rewrite("for the totals", comparison.left.span, totals)
+            .help("for the items, join their tests: `a[1] == b[1] and a[2] == b[2]`"));
+        }
+        if [&left, &right].iter().all(|it| it.is_compound() && !is_list(it)) {
+            return self.compare_records([left, right], comparison.compare, span);
+        }
+        let (left, ty) = left.into_scalar(comparison.left.span)?;
+        let right = self.comparable(comparison, ty.coding(), right)?;
         self.refuse_touching_comparison(comparison)?;
         self.note_impossible_option(&left, &right);
         Ok(Checked::Scalar(
@@ -99,9 +124,31 @@ impl<'a> Checker<'a> {
     }
 
     /// The right side of a comparison whose left side is known.
-    pub(super) fn comparand(&mut self, comparison: &'a Comparison, is_text: bool) -> Result<Expr> {
-        let (right, ty) = self.scalar(&comparison.right)?;
+    pub(super) fn comparand(&mut self, comparison: &'a Comparison, left: Coding) -> Result<Expr> {
+        let right = self.expr(&comparison.right)?;
+        self.comparable(comparison, left, right)
+    }
+
+    fn comparable(
+        &mut self,
+        comparison: &Comparison,
+        left: Coding,
+        right: Checked,
+    ) -> Result<Expr> {
         let span = comparison.left.span.to(comparison.right.span);
+        if let Coding::Record { kind } = left {
+            let fields = self.foresight.records.fields(kind).join(", ");
+            let right = self.as_dice(right, span)?;
+            let is_equality = matches!(comparison.compare, Compare::Equal | Compare::NotEqual);
+            if right.coding != left || right.size == Size::Any || !is_equality {
+                let message = "records can only be equal or not equal to one record of their kind";
+                return Err(Fault::mismatch(span, message)
+                    .help(format!("test one of their fields: {fields}")));
+            }
+            return Ok(right.raw(span));
+        }
+        let ((right, ty), is_text) =
+            (right.into_scalar(comparison.right.span)?, left == Coding::Text);
         if is_text != (ty == Type::Text) {
             let fault = Fault::mismatch(span, "a text cannot be compared with a number");
             return Err(fault.help("compare texts with texts, which go in double quotes"));
@@ -130,10 +177,27 @@ impl<'a> Checker<'a> {
         if let Some(deck) = self.copies_of_range(&count, item)? {
             return Ok(deck.into());
         }
-        let (item, ty) = self.scalar(item)?;
+        self.note_rolled_parameter(item);
+        let (item, coding) = match self.expr(item)? {
+            record
+                if record.is_compound()
+                    && !matches!(&record, Checked::Compound(it) if it.form.fields.is_none()) =>
+            {
+                let record = self.as_dice(record, item.span)?;
+                let coding = record.coding;
+                if record.size == Size::Any {
+                    return Err(Fault::mismatch(
+                        item.span,
+                        "`of` repeats one record, and these are several",
+                    )
+                    .help("for copies of them all, write `pool(for copy in 1..2: cards)`"));
+                }
+                (record.raw(item.span), coding)
+            }
+            value => value.into_scalar(item.span).map(|(item, ty)| (item, ty.coding()))?,
+        };
         let size = Size::one_if(count.constant() == Some(1));
-        Ok(CheckedPool { prelude, pool: Pool::Of(count, item), is_text: ty == Type::Text, size }
-            .into())
+        Ok(CheckedPool { prelude, pool: Pool::Of(count, item), coding, size }.into())
     }
 
     pub(super) fn block_value(&mut self, block: &'a Block) -> Result<Checked> {
@@ -153,91 +217,5 @@ impl<'a> Checker<'a> {
         });
         (self.scope.first_writable, self.scope.gives_value) = (outer, gave_value);
         checked
-    }
-
-    /// One branch of an `if` or `match`. `ty` is the type of the branches so far.
-    fn branch(&mut self, block: &'a Block, ty: &mut Option<Type>) -> Result<Expr> {
-        let (value, own) = self.block_value(block)?.into_scalar(block.span)?;
-        let earlier = ty.unwrap_or(own);
-        *ty = Some(earlier.join(own).ok_or_else(|| {
-            let message = format!(
-                "this branch gives {}, but an earlier one gives {}",
-                own.noun(),
-                earlier.noun()
-            );
-            Fault::mismatch(block.span, message)
-                .help("make all branches numbers, or all of them texts")
-        })?);
-        Ok(value)
-    }
-
-    fn if_value(
-        &mut self,
-        arms: &'a [(Ast, Block)],
-        otherwise: Option<&'a Block>,
-        span: Span,
-    ) -> Result<Checked> {
-        let mut ty = None;
-        let mut checked = Vec::new();
-        for (condition, block) in arms {
-            checked.push((self.number(condition)?, self.branch(block, &mut ty)?));
-        }
-        let Some(otherwise) = otherwise else {
-            return Err(Fault::mismatch(span, "an `if` that gives a value needs an `else`")
-                .rewrite("to give 0 otherwise", span.after(), " else { 0 }")
-                .otherwise("add an `else` with a value of the same kind"));
-        };
-        let otherwise = self.branch(otherwise, &mut ty)?;
-        Ok(Checked::Scalar(
-            Expr::new(Kind::If(checked, otherwise), span),
-            ty.unwrap_or(Type::Number),
-        ))
-    }
-
-    fn match_value(
-        &mut self,
-        subject: &'a Ast,
-        arms: &'a [ast::Arm],
-        span: Span,
-    ) -> Result<Checked> {
-        let mut ty = None;
-        let value = self.matching(subject, arms, span, |checker, index| {
-            checker.branch(&arms[index].body, &mut ty)
-        })?;
-        Ok(Checked::Scalar(value, ty.unwrap_or(Type::Number)))
-    }
-
-    /// A `match` in which each arm gives what `value` makes of its index.
-    pub(super) fn matching(
-        &mut self,
-        subject: &'a Ast,
-        arms: &'a [ast::Arm],
-        span: Span,
-        mut value: impl FnMut(&mut Self, usize) -> Result<Expr>,
-    ) -> Result<Expr> {
-        let (subject, ty) = self.scalar(subject)?;
-        let (mut checked, mut otherwise) = (Vec::new(), None);
-        for (index, arm) in arms.iter().enumerate() {
-            let mut patterns = Vec::new();
-            let value = value(self, index)?;
-            for &(pattern, at) in &arm.patterns {
-                match (pattern, ty == Type::Text) {
-                    (Pattern::Anything, _) => drop(otherwise.get_or_insert(value.clone())),
-                    (Pattern::Range(low, high), false) => patterns.push((low, high)),
-                    (Pattern::Text, true) => patterns.push((self.intern(at), self.intern(at))),
-                    _ => {
-                        return Err(Fault::mismatch(
-                            at,
-                            format!("this pattern can never match {}", ty.noun()),
-                        ));
-                    }
-                }
-            }
-            if otherwise.is_none() {
-                checked.push(Arm { patterns, value });
-            }
-        }
-        let otherwise = otherwise.expect("the parser requires a `_` arm");
-        Ok(Expr::new(Kind::Match(subject, checked, otherwise), span))
     }
 }

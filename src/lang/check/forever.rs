@@ -52,7 +52,10 @@ impl<'a> Checker<'a> {
 /// The first word of a statement, unless it is an output or a `def`.
 fn start_of_action(statement: &Statement) -> Option<Span> {
     match statement {
-        Statement::Output { .. } | Statement::Goal { .. } | Statement::Def(_) => None,
+        Statement::Output { .. }
+        | Statement::Goal { .. }
+        | Statement::Def(_)
+        | Statement::Import { .. } => None,
         Statement::Choose(choose) => Some(choose.keyword),
         Statement::Declare(declaration) => Some(declaration.keyword),
         Statement::Assign { name, .. } => Some(*name),

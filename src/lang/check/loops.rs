@@ -1,15 +1,24 @@
 //! Loops, which all become the one that tests after its body.
 
 use super::options::Options;
-use super::typed::{Checked, CheckedPool, Type};
+use super::typed::{Checked, CheckedPool, Compound};
 use super::{Binding, Checker};
 use crate::base::fault::{Result, Site, Span};
 use crate::lang::compiled::Variable;
-use crate::lang::ir::{Arm, Expr, Kind, Loop, LoopKind, Pool, Query, Slot, Stmt};
+use crate::lang::form::Coding;
+use crate::lang::ir::{Expr, Loop, LoopKind, Pool, Query, Slot, Stmt};
 use crate::lang::ops::{Binary, Compare, Unary};
 use crate::lang::pool_op::{Keep, PoolOp};
 use crate::lang::reading::Reading;
-use crate::lang::syntax::ast::{self, For, LoopForm};
+use crate::lang::syntax::ast::{self, For, LoopForm, Syntax};
+
+/// The most copies of some code that unrolling the loops around it may make.
+const MOST_COPIES: usize = 256;
+
+/// Checks what a `for` does with an option that has been given its name.
+type Body<'b, 'a> = &'b mut dyn FnMut(&mut Checker<'a>, &mut Vec<Stmt>) -> Result<()>;
+/// The same, from the option.
+type Pass<'p, 'a> = &'p mut dyn FnMut(&mut Checker<'a>, Checked) -> Result<Vec<Stmt>>;
 
 impl<'a> Checker<'a> {
     pub(super) fn repeat(&mut self, source: &'a ast::Loop, out: &mut Vec<Stmt>) -> Result<()> {
@@ -63,46 +72,89 @@ impl<'a> Checker<'a> {
 
     pub(super) fn for_each(&mut self, source: &'a For, out: &mut Vec<Stmt>) -> Result<()> {
         let span = source.options.span;
-        match self.options(&source.options, out)? {
+        let options = self.options(&source.options, out)?;
+        let mut body = |checker: &mut Self, out: &mut Vec<Stmt>| {
+            checker.statements(&source.body.statements, out)
+        };
+        // With a copy of the body for each option, an index is a constant, and a list costs nothing.
+        let is_over_list =
+            matches!(options, Options::List(_)) && !matches!(source.options.kind, Syntax::Term(_));
+        let copies = self.count_of(&options).map_or(0, |count| count.saturating_mul(self.copies));
+        let unrolls = (source.is_index || is_over_list)
+            && !source.has_choice
+            && (1..=MOST_COPIES).contains(&copies);
+        let Some(items) = unrolls.then(|| self.written_out(&options, span, out)).flatten() else {
+            return self.loop_over(source.name, options, (source.keyword, span), out, &mut body);
+        };
+        let outer = std::mem::replace(&mut self.copies, copies);
+        let checked = self.unrolled_loop(source.name, items, out, &mut body);
+        self.copies = outer;
+        checked
+    }
+
+    pub(super) fn unrolled_loop(
+        &mut self,
+        name: Span,
+        options: Vec<Checked>,
+        out: &mut Vec<Stmt>,
+        body: Body<'_, 'a>,
+    ) -> Result<()> {
+        for option in options {
+            out.append(&mut self.pass(name, option, body, false)?);
+        }
+        Ok(())
+    }
+
+    /// `span` is that of the options.
+    pub(super) fn loop_over(
+        &mut self,
+        name: Span,
+        options: Options,
+        (keyword, span): (Span, Span),
+        out: &mut Vec<Stmt>,
+        body: Body<'_, 'a>,
+    ) -> Result<()> {
+        let mut pass = |checker: &mut Self, option| checker.pass(name, option, body, true);
+        let passed = |count: &Expr, left, first| {
+            Expr::chain(count.clone(), vec![(Binary::Subtract, left), (Binary::Add, first)], span)
+        };
+        match options {
             Options::Range { first, count } => {
-                self.counted(count.clone(), source.keyword, out, |checker, left| {
-                    let value = Expr::chain(
-                        count,
-                        vec![(Binary::Subtract, left), (Binary::Add, first)],
-                        span,
+                self.counted(count.clone(), keyword, out, |checker, left| {
+                    pass(checker, Checked::number(passed(&count, left, first)))
+                })
+            }
+            Options::List(list) if list.cells.is_empty() => Ok(()),
+            Options::List(Compound { form, cells, .. }) => {
+                let count = Expr::number((cells.len() / form.width()) as i64, span);
+                self.counted(count.clone(), keyword, out, |checker, left| {
+                    let item = checker.item_at(
+                        &form,
+                        &cells,
+                        &passed(&count, left, Expr::number(1, span)),
                     );
-                    checker.pass(source, Checked::number(value))
+                    pass(checker, item)
                 })
             }
-            Options::List(values, ty) => {
-                let count = Expr::number(values.len() as i64, span);
-                self.counted(count, source.keyword, out, |checker, left| {
-                    let arm = |(value, left)| Arm { patterns: vec![(left, left)], value };
-                    let arms = values.into_iter().rev().zip(1..).map(arm).collect();
-                    let value = Expr::new(Kind::Match(left, arms, Expr::number(0, span)), span);
-                    checker.pass(source, Checked::Scalar(value, ty))
-                })
-            }
-            Options::Dice(dice) => self.for_each_die(source, dice, out),
-            Options::Subsets(whole) => self.for_each_subset(source, whole, out),
+            Options::Dice(dice) => self.for_each_die(dice, (keyword, span), out, &mut pass),
+            Options::Subsets(whole) => self.for_each_subset(whole, (keyword, span), out, &mut pass),
         }
     }
 
     fn for_each_die(
         &mut self,
-        source: &'a For,
         mut dice: CheckedPool,
+        (keyword, span): (Span, Span),
         out: &mut Vec<Stmt>,
+        pass: Pass<'_, 'a>,
     ) -> Result<()> {
-        let span = source.options.span;
         out.append(&mut dice.prelude);
-        let rest = self.stepping_pool(dice.pool, span, out);
+        let rest = self.stepping_pool(dice.pool, dice.coding, span, out);
         let part = |keep| Pool::Op(PoolOp::Keep(Box::new(Pool::Var(rest)), keep));
         let (zero, one) = (Expr::number(0, span), Expr::number(1, span));
         let lowest = Expr::read(Query::Read(Reading::SUM, part(Keep::Lowest(one.clone()))), span);
-        let ty = if dice.is_text { Type::Text } else { Type::Number };
-        self.counted(size(Pool::Var(rest), span), source.keyword, out, |checker, _| {
-            let mut body = checker.pass(source, Checked::Scalar(lowest, ty))?;
+        self.counted(size(Pool::Var(rest), span), keyword, out, |checker, _| {
+            let mut body = pass(checker, Checked::coded(lowest, dice.coding))?;
             body.push(Stmt::Bind(
                 rest,
                 part(Keep::Drop { lowest: one, highest: zero }),
@@ -114,16 +166,16 @@ impl<'a> Checker<'a> {
 
     fn for_each_subset(
         &mut self,
-        source: &'a For,
         whole: CheckedPool,
+        (keyword, span): (Span, Span),
         out: &mut Vec<Stmt>,
+        pass: Pass<'_, 'a>,
     ) -> Result<()> {
-        let span = source.options.span;
-        let CheckedPool { mut prelude, pool: whole, is_text, .. } = self.thrown(whole, span);
+        let CheckedPool { mut prelude, pool: whole, coding, .. } = self.thrown(whole, span);
         out.append(&mut prelude);
-        let current = self.stepping_pool(Pool::Union(Vec::new()), span, out);
+        let current = self.stepping_pool(Pool::Union(Vec::new()), coding, span, out);
         let first_own = self.variables.len();
-        let mut body = self.pass(source, CheckedPool::new(Pool::Var(current), is_text).into())?;
+        let mut body = pass(self, CheckedPool::new(Pool::Var(current), coding).into())?;
         let is_smaller = Binary::Compare(Compare::Less);
         let has_more = Expr::binary(
             size(Pool::Var(current), span),
@@ -134,30 +186,56 @@ impl<'a> Checker<'a> {
         let again = self.copy(has_more, &mut body);
         let next = Pool::NextSubset(Box::new(whole), Box::new(Pool::Var(current)));
         body.push(Stmt::Bind(current, next, Site(span)));
-        let (kind, site) = (LoopKind::Tested, Site(source.keyword));
+        let (kind, site) = (LoopKind::Tested, Site(keyword));
         out.push(Stmt::Loop(Box::new(Loop { body, again, kind, first_own, site })));
         Ok(())
     }
 
-    /// A pool without a name, which a loop changes after each pass.
-    fn stepping_pool(&mut self, start: Pool, span: Span, out: &mut Vec<Stmt>) -> Slot {
-        let slot =
-            self.new_slot(Variable { is_mutable: true, is_pool: true, ..Variable::default() });
+    /// A pool without a name, which a loop or a branch changes.
+    pub(super) fn stepping_pool(
+        &mut self,
+        start: Pool,
+        coding: Coding,
+        span: Span,
+        out: &mut Vec<Stmt>,
+    ) -> Slot {
+        let slot = self.new_slot(Variable {
+            is_mutable: true,
+            is_pool: true,
+            coding,
+            ..Variable::default()
+        });
         out.push(Stmt::Bind(slot, start, Site(span)));
         slot
     }
 
+    pub(super) fn name_option(
+        &mut self,
+        name: Span,
+        option: Checked,
+        out: &mut Vec<Stmt>,
+    ) -> Result<()> {
+        let option = self.roll_once(name, option, name, out);
+        self.declare(name, Binding::Fixed(option))?;
+        self.scope.keywords.remove(self.text(name));
+        Ok(())
+    }
+
     /// The body of a `for`, with its name bound to `option`.
-    fn pass(&mut self, source: &'a For, option: Checked) -> Result<Vec<Stmt>> {
+    fn pass(
+        &mut self,
+        name: Span,
+        option: Checked,
+        check: Body<'_, 'a>,
+        is_loop: bool,
+    ) -> Result<Vec<Stmt>> {
         self.scoped(|checker| {
             let (mut naming, mut body) = (Vec::new(), Vec::new());
-            let option = checker.roll_once(source.name, option, source.name, &mut naming);
-            checker.declare(source.name, Binding::Fixed(option))?;
-            checker.scope.keywords.remove(checker.text(source.name));
-            checker.statements(&source.body.statements, &mut body)?;
+            checker.name_option(name, option, &mut naming)?;
+            check(checker, &mut body)?;
             // If nothing reads the name, this is a plain `repeat`, which has faster methods.
             let is_read = |slot: &Slot| body.iter().any(|stmt| stmt.facts().reads.contains(slot));
-            naming.retain(|stmt| stmt.writes().iter().any(is_read));
+            naming.retain(|stmt| !is_loop || stmt.writes().iter().any(is_read));
             naming.append(&mut body);
             Ok(naming)
         })

@@ -1,22 +1,34 @@
 //! The checker: resolves names, checks types, expands `def`s, and lowers the syntax to [`ir`].
 
+mod branches;
 mod call;
+mod catalogue;
 mod choose;
+mod compound;
 mod convert;
 mod defs;
 mod dice;
+mod each;
 mod expr;
+mod faces;
 mod filter;
 mod forever;
 mod given;
+mod known;
+mod lists;
 mod loops;
 mod names;
 mod options;
+mod outputs;
+mod places;
 mod pools;
+mod records;
 mod spelling;
 mod stmt;
 pub(crate) mod typed;
 pub(crate) mod variables;
+
+use std::sync::Arc;
 
 use indexmap::{IndexMap, IndexSet};
 use rustc_hash::{FxBuildHasher, FxHashMap, FxHashSet};
@@ -25,36 +37,66 @@ pub(crate) use choose::no_such_player;
 pub(crate) use defs::{Input, Setting};
 
 use super::compiled::{Compiled, Goal, Output, Variable};
+use super::form::Coding;
 use super::ir::{self, MAX_DEPTH, Slot};
 use super::source::Sources;
-use super::syntax::ast::{Script, Statement};
+use super::syntax::ast::{Ast, Script, Statement};
 use crate::base::error::ErrorKind;
 use crate::base::fault::{Fault, Result, Span};
+use catalogue::Catalogue;
 use defs::Defs;
-use typed::{Checked, PoolVariable, Type};
+use known::Known;
+use typed::{Checked, Compound, PoolVariable, Type};
 
 pub(crate) const MOST_NODES: u64 = 10_000_000;
-/// How often a program is checked again, to find out which of its empty pools hold texts.
-const MOST_GUESSES: usize = 8;
+/// How often a program is checked again, to find out what its empty pools hold.
+const MOST_GUESSES: usize = 16;
 
 pub(crate) fn check(input: Input<'_>) -> Result<Compiled> {
-    let script = input.script;
-    let mut checker = Checker::new(input, Vec::new())?;
-    let mut body = checker.program(script);
-    // Nothing in `pool hand = pool()` says what it will hold. If numbers fail, texts are tried.
-    let mut untried = checker.empty_pools.clone();
+    let (mut checker, mut body) = check_until_settled(input, Foresight::default())?;
+    // Nothing in `pool hand = pool()` says what it will hold. If numbers fail, the rest is tried.
+    let mut untried = checker.guesses();
     for _ in 0..MOST_GUESSES {
         let has_type_fault = body.as_ref().is_err_and(|fault| fault.kind() == ErrorKind::Type);
         let Some(guess) = untried.pop().filter(|_| has_type_fault) else { break };
-        let text_pools = [&checker.text_pools[..], &[guess]].concat();
-        let mut other = Checker::new(input, text_pools)?;
-        let other_body = other.program(script);
+        let mut foresight = checker.foresight.clone();
+        foresight.empty_pools.push(guess);
+        let (other, other_body) = check_until_settled(input, foresight)?;
         if other_body.is_ok() || other.visited > checker.visited {
-            untried = other.empty_pools.clone();
+            untried = other.guesses();
             (checker, body) = (other, other_body);
         }
     }
-    Ok(checker.finish(body?, script.body.span))
+    Ok(checker.finish(body?, input.script.body.span))
+}
+
+/// What a late part of a program decides about an earlier one. A check that adds to it is repeated.
+#[derive(Clone, Default)]
+struct Foresight<'a> {
+    /// Each text, with the first place where it is written. Records hold their numbers.
+    texts: IndexMap<&'a str, Span, FxBuildHasher>,
+    records: Catalogue,
+    /// The `if`s and `match`es whose dice are needed, and not just their total.
+    pool_branches: FxHashSet<Span>,
+    /// The `pool` declarations that start empty, and hold something else than numbers.
+    empty_pools: Vec<(Span, Coding)>,
+}
+
+fn check_until_settled<'a>(
+    input: Input<'a>,
+    mut foresight: Foresight<'a>,
+) -> Result<(Checker<'a>, Result<Vec<ir::Stmt>>)> {
+    let size = |it: &Foresight<'_>| it.records.len() + it.pool_branches.len();
+    loop {
+        foresight.records.sort();
+        let before = size(&foresight);
+        let mut checker = Checker::new(input, foresight)?;
+        let body = checker.program(input.script);
+        if size(&checker.foresight) == before || body.as_ref().is_err_and(Fault::is_limit) {
+            return Ok((checker, body));
+        }
+        foresight = checker.foresight;
+    }
 }
 
 /// About how many nodes [`check`] would visit.
@@ -66,9 +108,13 @@ struct Checker<'a> {
     sources: &'a Sources,
     defs: Defs<'a>,
     scope: Scope<'a>,
+    /// The scopes of the uses of `def`s that are being expanded, the innermost last.
+    callers: Vec<Scope<'a>>,
     variables: Vec<Variable>,
-    /// Each text, with the first place where it is written.
-    texts: IndexMap<&'a str, Span, FxBuildHasher>,
+    foresight: Foresight<'a>,
+    known: Known,
+    /// How many copies of the code at hand the unrolled loops around it make.
+    copies: usize,
     outputs: Vec<Output>,
     notes: IndexSet<String, FxBuildHasher>,
     /// Dice terms without operands, by their text, so that a million `d6`s share one node.
@@ -77,9 +123,8 @@ struct Checker<'a> {
     declared: FxHashSet<&'a str>,
     /// The slots of `pool` variables.
     pool_variables: FxHashSet<Slot>,
-    /// The `pool` declarations that start empty: those taken to hold numbers, and texts.
+    /// The `pool` declarations that start empty, and are taken to hold numbers.
     empty_pools: IndexSet<Span, FxBuildHasher>,
-    text_pools: Vec<Span>,
     /// The first `given`.
     condition: Option<Span>,
     /// Where `forever` stands, from its start on.
@@ -96,11 +141,13 @@ struct Checker<'a> {
 /// The names that are visible in the main program, or in one use of a `def`.
 #[derive(Default)]
 struct Scope<'a> {
-    bindings: FxHashMap<&'a str, Binding>,
+    bindings: FxHashMap<&'a str, Binding<'a>>,
     /// The names in `bindings`, oldest first.
     order: Vec<&'a str>,
     /// The `let`, `var` or `pool` that last declared each name, for advice to change it.
     keywords: FxHashMap<&'a str, Span>,
+    /// The plain parameters whose arguments rolled dice.
+    rolled_parameters: Vec<Span>,
     /// How many blocks are open.
     nesting: usize,
     /// How many `def`s are visible.
@@ -113,29 +160,35 @@ struct Scope<'a> {
     gives_value: bool,
 }
 
-enum Binding {
+enum Binding<'a> {
     /// A `let` or a parameter. Using it rolls nothing.
     Fixed(Checked),
     Mutable(Slot, Type),
+    /// A `var` that holds a list or a record. Each cell reads a slot.
+    Compound(Compound),
     Pool(PoolVariable),
+    /// A parameter that is marked `def`, with its argument.
+    Argument(&'a Ast),
 }
 
 impl<'a> Checker<'a> {
-    fn new(input: Input<'a>, text_pools: Vec<Span>) -> Result<Self> {
+    fn new(input: Input<'a>, foresight: Foresight<'a>) -> Result<Self> {
         Ok(Self {
             sources: input.sources,
             defs: Defs::new(input)?,
             scope: Scope::default(),
             // The first slot is `ir::DISCARDED`.
             variables: vec![Variable { is_mutable: true, ..Variable::default() }],
-            texts: IndexMap::default(),
+            callers: Vec::new(),
+            foresight,
+            known: Known::default(),
+            copies: 1,
             outputs: Vec::new(),
             notes: IndexSet::default(),
             literal_terms: FxHashMap::default(),
             declared: FxHashSet::default(),
             pool_variables: FxHashSet::default(),
             empty_pools: IndexSet::default(),
-            text_pools,
             condition: None,
             forever: None,
             first_choice: None,
@@ -146,9 +199,17 @@ impl<'a> Checker<'a> {
         })
     }
 
+    /// What each empty pool might hold instead of numbers. The likeliest is last.
+    fn guesses(&self) -> Vec<(Span, Coding)> {
+        let codings = || self.foresight.records.codings().chain([Coding::Text]);
+        self.empty_pools.iter().flat_map(|&pool| codings().map(move |it| (pool, it))).collect()
+    }
+
     fn finish(self, body: Vec<ir::Stmt>, span: Span) -> Compiled {
-        let mut written: Vec<_> = self.texts.iter().collect();
+        let Foresight { texts, records, .. } = self.foresight;
+        let mut written: Vec<_> = texts.iter().collect();
         written.sort_by_key(|(_, span)| self.sources.reading_order(**span));
+        let texts: Arc<[String]> = texts.keys().map(|&text| text.to_owned()).collect();
         Compiled {
             texts_as_written: written.into_iter().map(|(text, _)| (*text).to_owned()).collect(),
             loops: body.iter().any(|stmt| stmt.facts().loops),
@@ -158,7 +219,8 @@ impl<'a> Checker<'a> {
             body,
             outputs: self.outputs,
             variables: self.variables,
-            texts: self.texts.into_keys().map(str::to_owned).collect(),
+            records: records.values(&texts),
+            texts,
             notes: self.notes.into_iter().collect(),
             sources: self.sources.clone(),
             span,
@@ -175,11 +237,11 @@ impl<'a> Checker<'a> {
         self.check_place_of_forever(statements)?;
         self.statements(statements, &mut body)?;
         if let Some(value) = last {
-            self.output(None, value, &mut body)?;
+            self.output(None, value, None, &mut body)?;
         }
         self.finish_defs()?;
         let last_output = statements.iter().rev().find_map(|statement| match statement {
-            Statement::Output { keyword, name, value } => {
+            Statement::Output { keyword, name, value, .. } => {
                 Some(keyword.to(name.unwrap_or(value.span).before()))
             }
             _ => None,
@@ -223,7 +285,8 @@ impl<'a> Checker<'a> {
 
     /// The number by which the engines know the text at `span`.
     fn intern(&mut self, span: Span) -> i64 {
-        let entry = self.texts.entry(self.unquoted(span));
+        let text = self.unquoted(span);
+        let entry = self.foresight.texts.entry(text);
         let number = entry.index() as i64;
         let first = entry.or_insert(span);
         if self.sources.reading_order(span) < self.sources.reading_order(*first) {
@@ -237,7 +300,7 @@ impl<'a> Checker<'a> {
         self.variables.len() - 1
     }
 
-    fn declare(&mut self, span: Span, binding: Binding) -> Result<()> {
+    fn declare(&mut self, span: Span, binding: Binding<'a>) -> Result<()> {
         let name = self.text(span);
         self.require_new(span)?;
         self.scope.bindings.insert(name, binding);
@@ -250,7 +313,7 @@ impl<'a> Checker<'a> {
         let name = self.text(span);
         let fault = || Fault::name(span, format!("`{name}` is already declared"));
         match self.scope.bindings.get(name) {
-            Some(Binding::Mutable(..) | Binding::Pool(_)) => {
+            Some(Binding::Mutable(..) | Binding::Compound(_) | Binding::Pool(_)) => {
                 Err(fault().help(format!("to change it, write `{name} = ...`")))
             }
             None if !self.defs.defines(name, self.scope.defs) => Ok(()),

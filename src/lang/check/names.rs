@@ -1,6 +1,7 @@
 //! Looks up names, and expands the `def`s that they stand for.
 
 use super::defs::{Body, Definition};
+use super::faces::is_fractional;
 use super::typed::{Checked, CheckedPool};
 use super::{Binding, Checker, Scope};
 use crate::base::error::ErrorKind;
@@ -8,15 +9,19 @@ use crate::base::fault::{Fault, Result, Span};
 use crate::base::hint::Change;
 use crate::base::words::closest;
 use crate::lang::built_ins::{BUILT_INS, BuiltIn};
+use crate::lang::form::Coding;
 use crate::lang::ir::{Expr, Kind, Pool, Stmt};
 use crate::lang::syntax::ast::{Ast, Def};
 use crate::lang::syntax::scanner::starts_with_die;
 
+/// A note quotes the mended program if it is one line of at most this length.
+const LONGEST_QUOTED: usize = 200;
+
 impl<'a> Checker<'a> {
     pub(super) fn define(&mut self, def: &'a Def) -> Result<()> {
         self.require_new(def.name)?;
-        if def.parameters.is_empty() {
-            self.expand(self.scope.defs, Vec::new(), def.name)?;
+        if def.parameters.is_empty() && !is_fractional(self.defs.list[self.scope.defs].body) {
+            self.expand(self.scope.defs, Vec::new(), Vec::new(), def.name)?;
         }
         self.scope.defs += 1;
         Ok(())
@@ -50,10 +55,13 @@ impl<'a> Checker<'a> {
                 });
             }
             // The parameters' types are unknown; a pool of numbers fits most places.
-            let stand_in = |_| CheckedPool::new(Pool::Union(Vec::new()), false);
+            let unknown = Pool::Range(Expr::var(0, body.span()), Expr::var(0, body.span()));
+            let stand_in =
+                |_| Binding::Fixed(CheckedPool::new(unknown.clone(), Coding::Number).into());
             match self.expand(
                 index,
-                parameters.iter().map(stand_in).map(Checked::from).collect(),
+                parameters.iter().map(stand_in).collect(),
+                Vec::new(),
                 body.span(),
             ) {
                 Err(fault) if fault.kind() != ErrorKind::Type => return Err(fault),
@@ -71,7 +79,15 @@ impl<'a> Checker<'a> {
                 Ok(Checked::Scalar(Expr::var(slot, span), ty))
             }
             (Some(Binding::Pool(variable)), _) => {
-                Ok(CheckedPool::new(Pool::Var(variable.slot), variable.is_text).into())
+                Ok(CheckedPool::new(Pool::Var(variable.slot), variable.coding).into())
+            }
+            (Some(Binding::Compound(variable)), _) => Ok(variable.clone().into()),
+            (Some(&Binding::Argument(argument)), _) => {
+                let caller = self.callers.pop().expect("a parameter is within a `def`");
+                let own = std::mem::replace(&mut self.scope, caller);
+                let value = self.expr(argument);
+                self.callers.push(std::mem::replace(&mut self.scope, own));
+                value
             }
             (None, Some(index)) => self.use_def(index, &[], span),
             (None, None) => Err(self.unknown_name(span)),
@@ -91,7 +107,7 @@ impl<'a> Checker<'a> {
         let Definition { name, parameters, .. } = self.defs.list[index];
         if arguments.len() != parameters.len() {
             let names: Vec<&str> =
-                parameters.iter().map(|&parameter| self.text(parameter)).collect();
+                parameters.iter().map(|parameter| self.text(parameter.name)).collect();
             let usage = if names.is_empty() {
                 name.to_owned()
             } else {
@@ -101,26 +117,67 @@ impl<'a> Checker<'a> {
         }
         self.defs.list[index].used = true;
         let mut stmts: Vec<Stmt> = Vec::new();
-        let mut values = Vec::new();
-        for (argument, &parameter) in arguments.iter().zip(parameters) {
-            values.push(match self.expr(argument)? {
-                // A `def` cannot change the caller's variables, so it needs no copy of one.
-                Checked::Scalar(expr, ty) if matches!(expr.kind, Kind::Var(_)) => {
-                    Checked::Scalar(expr, ty)
-                }
-                Checked::Pool(dice)
-                    if dice.prelude.is_empty() && matches!(dice.pool, Pool::Var(_)) =>
-                {
-                    Checked::Pool(dice)
-                }
-                value => self.roll_once(parameter, value, argument.span, &mut stmts),
-            });
+        let (mut values, mut rolled) = (Vec::new(), Vec::new());
+        for (argument, parameter) in arguments.iter().zip(parameters) {
+            if parameter.is_def {
+                // It is checked even if it is never used.
+                self.expr(argument)?;
+                values.push(Binding::Argument(argument));
+                continue;
+            }
+            let before = stmts.len();
+            values.push(Binding::Fixed(match self.expr(argument)? {
+                value if needs_no_copy(&value) => value,
+                value => self.roll_once(parameter.name, value, argument.span, &mut stmts),
+            }));
+            if stmts[before..].iter().any(|stmt| stmt.facts().rolls) {
+                rolled.push(parameter.name);
+            }
         }
-        Ok(self.expand(index, values, span)?.after(stmts, span))
+        Ok(self.expand(index, values, rolled, span)?.after(stmts, span))
     }
 
-    /// Checks a `def`'s body with its parameters bound to `values`.
-    fn expand(&mut self, index: usize, values: Vec<Checked>, span: Span) -> Result<Checked> {
+    /// Notes it if a plain parameter that was given dice stands where it should roll again.
+    pub(super) fn note_rolled_parameter(&mut self, used: &Ast) {
+        let name = self.text(used.without_parentheses().span);
+        let Some(&parameter) =
+            self.scope.rolled_parameters.iter().find(|it| self.text(**it) == name)
+        else {
+            return;
+        };
+        let source = self.sources.source_of(parameter);
+        let (before, after) = source.text().split_at(source.range(parameter).start);
+        let is_short =
+            !source.text().trim().contains('\n') && source.text().len() <= LONGEST_QUOTED;
+        let mended = if is_short { format!("{before}def {after}") } else { format!("def {name}") };
+        self.notes.insert(format!(
+            "`{name}` is rolled once, so its uses are all equal; to roll it at each use, write `{}`",
+            mended.trim()
+        ));
+    }
+
+    /// Runs `check` with only the names that a `def` sees.
+    pub(super) fn within_def<T>(
+        &mut self,
+        index: usize,
+        span: Span,
+        check: impl FnOnce(&mut Self) -> Result<T>,
+    ) -> Result<T> {
+        let inner = Scope { defs: index, is_def: true, ..Scope::default() };
+        self.callers.push(std::mem::replace(&mut self.scope, inner));
+        let checked = self.deeper(span, check);
+        self.scope = self.callers.pop().expect("it was pushed above");
+        checked
+    }
+
+    /// Checks a `def`'s body with its parameters bound to `values`. Those in `rolled` were given dice.
+    fn expand(
+        &mut self,
+        index: usize,
+        values: Vec<Binding<'a>>,
+        rolled: Vec<Span>,
+        span: Span,
+    ) -> Result<Checked> {
         let Definition { parameters, body, ref shared, .. } = self.defs.list[index];
         if let Some(shared) = shared.clone() {
             // Expressions share their nodes, but a pool is copied, with every range that `of` repeats.
@@ -130,11 +187,10 @@ impl<'a> Checker<'a> {
             }
             return Ok(shared);
         }
-        let inner = Scope { defs: index, is_def: true, ..Scope::default() };
-        let outer = std::mem::replace(&mut self.scope, inner);
-        let checked = self.deeper(span, |checker| {
-            for (&parameter, value) in parameters.iter().zip(values) {
-                checker.declare(parameter, Binding::Fixed(value))?;
+        let checked = self.within_def(index, span, |checker| {
+            checker.scope.rolled_parameters = rolled;
+            for (parameter, value) in parameters.iter().zip(values) {
+                checker.declare(parameter.name, value)?;
             }
             match body {
                 Body::Written(ast) => checker.expr(ast),
@@ -143,13 +199,14 @@ impl<'a> Checker<'a> {
                     Err(Fault::syntax(block.span, "a setting needs a value, such as `3` or `d8`"))
                 }
             }
-        });
-        self.scope = outer;
-        let checked = checked?;
-        // Two uses of a pool with a prelude may be alive at once, and need slots of their own.
-        if parameters.is_empty()
-            && !matches!(&checked, Checked::Pool(pool) if !pool.prelude.is_empty())
-        {
+        })?;
+        // Two uses of a value with a prelude may be alive at once, and need slots of their own.
+        let has_prelude = match &checked {
+            Checked::Pool(pool) => !pool.prelude.is_empty(),
+            Checked::Compound(compound) => !compound.prelude.is_empty(),
+            Checked::Scalar(..) | Checked::Total(..) => false,
+        };
+        if parameters.is_empty() && !has_prelude {
             self.defs.list[index].shared = Some(checked.clone());
         }
         Ok(checked)
@@ -169,7 +226,7 @@ impl<'a> Checker<'a> {
             return Some(fault.help("move the `def` up; two `def`s cannot use each other"));
         }
         let def = inside.filter(|_| self.defs.variables.contains(name))?;
-        let own = def.parameters.iter().map(|&parameter| self.text(parameter));
+        let own = def.parameters.iter().map(|parameter| self.text(parameter.name));
         let header = format!("{}({})", def.name, Vec::from_iter(own.chain([name])).join(", "));
         let fault = Fault::name(span, format!("a `def` cannot reach the variable `{name}`"));
         Some(
@@ -226,6 +283,16 @@ impl<'a> Checker<'a> {
                 .otherwise(format!("did you mean `{other}`?")),
             None => fault,
         }
+    }
+}
+
+/// A `def` cannot change the caller's variables, so it needs no copy of one.
+fn needs_no_copy(argument: &Checked) -> bool {
+    let is_plain = |expr: &Expr| matches!(expr.kind, Kind::Var(_) | Kind::Const(_));
+    match argument {
+        Checked::Scalar(expr, _) | Checked::Total(expr, ..) => is_plain(expr),
+        Checked::Pool(dice) => dice.prelude.is_empty() && matches!(dice.pool, Pool::Var(_)),
+        Checked::Compound(it) => it.prelude.is_empty() && it.cells.iter().all(|it| is_plain(&it.0)),
     }
 }
 

@@ -1,10 +1,11 @@
 //! The functions that make a pool from others, and `nth`.
 
 use super::Checker;
-use super::typed::{Checked, CheckedPool, Size, Type};
+use super::typed::{Checked, CheckedPool, Size};
 use crate::base::fault::{Fault, Result, Site, Span};
 use crate::lang::compiled::Variable;
-use crate::lang::ir::{DieRule, Expr, Label, Pool, Query, Stmt};
+use crate::lang::form::Coding;
+use crate::lang::ir::{Expr, Label, Pool, Query, Stmt};
 use crate::lang::ops::Binary;
 use crate::lang::pool_op::{Keep, PoolOp};
 use crate::lang::reading::Reading;
@@ -14,27 +15,19 @@ const MOST_COPIES: i64 = 100;
 
 impl<'a> Checker<'a> {
     pub(super) fn union(&mut self, arguments: &'a [Ast]) -> Result<Checked> {
-        let (mut prelude, mut pools, mut texts) = (Vec::new(), Vec::new(), None);
+        let (mut prelude, mut pools, mut coding) = (Vec::new(), Vec::new(), None);
         let mut is_single = arguments.len() == 1;
         for argument in arguments {
-            let is_text = match self.item(argument)? {
-                Checked::Scalar(value, ty) => {
-                    pools.push(Pool::Of(Expr::number(1, argument.span), value));
-                    ty == Type::Text
-                }
-                Checked::Pool(mut part) => {
-                    prelude.append(&mut part.prelude);
-                    pools.push(part.pool);
-                    is_single &= part.size == Size::One;
-                    part.is_text
-                }
-            };
-            if *texts.get_or_insert(is_text) != is_text {
-                return Err(mixed_pool(argument.span));
+            let mut part = self.any_as_pool(argument)?;
+            if !part.is_written_empty() {
+                same_coding(&mut coding, part.coding, argument.span)?;
             }
+            is_single &= part.size == Size::One;
+            prelude.append(&mut part.prelude);
+            pools.push(part.pool);
         }
-        let (is_text, size) = (texts == Some(true), Size::one_if(is_single));
-        Ok(CheckedPool { prelude, pool: Pool::Union(pools), is_text, size }.into())
+        let (coding, size) = (coding.unwrap_or_default(), Size::one_if(is_single));
+        Ok(CheckedPool { prelude, pool: Pool::Union(pools), coding, size }.into())
     }
 
     pub(super) fn range(
@@ -45,7 +38,7 @@ impl<'a> Checker<'a> {
     ) -> Result<CheckedPool> {
         let mut prelude = Vec::new();
         let (first, count) = self.first_and_count(first, last, span, &mut prelude)?;
-        Ok(CheckedPool { prelude, ..CheckedPool::new(Pool::Range(first, count), false) })
+        Ok(CheckedPool { prelude, ..CheckedPool::new(Pool::Range(first, count), Coding::Number) })
     }
 
     /// `4 of (1..13)`, if the item is a range.
@@ -114,7 +107,8 @@ impl<'a> Checker<'a> {
         let mut prelude = Vec::new();
         let count = self.operand(count, &mut prelude)?;
         let mut bag = self.pool(from)?;
-        let has_too_few = known_size(&bag.pool).zip(count.constant()).is_some_and(|(n, k)| n < k);
+        let has_too_few =
+            self.known.size(&bag.pool).zip(count.constant()).is_some_and(|(n, k)| n < k);
         if has_too_few && matches!(bag.pool, Pool::Dice(..)) {
             self.notes.insert(
                 "`draw` takes from dice that are thrown, not from a die's faces; for a deck, write `pool(1..20)`".into(),
@@ -125,12 +119,12 @@ impl<'a> Checker<'a> {
             bag = self.thrown(bag, from.span);
         }
         let draws_one = count.constant() == Some(1);
-        let has_dice = known_size(&bag.pool).is_some_and(|size| size > 0);
-        let label = Label { site: Site(span), is_text: bag.is_text };
+        let has_dice = self.known.size(&bag.pool).is_some_and(|size| size > 0);
+        let label = Label { site: Site(span), coding: bag.coding, is_optional: false };
         let mut drawn = bag.map(|bag| Pool::Draw(count, bag, label));
         if draws_one && has_dice {
             drawn.size = Size::One;
-        } else if draws_one && drawn.is_text {
+        } else if draws_one && drawn.coding != Coding::Number {
             drawn = CheckedPool { size: Size::AtMostOne, ..self.thrown(drawn, span) };
         }
         Ok(Checked::from(drawn).after(prelude, span))
@@ -142,7 +136,7 @@ impl<'a> Checker<'a> {
         let k = self.number(k)?;
         let k = self.copy(k, &mut prelude);
         let mut dice = self.number_pool(pool)?;
-        let size = match known_size(&dice.pool) {
+        let size = match self.known.size(&dice.pool) {
             Some(size) => Expr::number(size, span),
             None => {
                 dice = self.thrown(dice, pool.span);
@@ -160,20 +154,18 @@ impl<'a> Checker<'a> {
     }
 }
 
-/// How many dice a pool has, if that is plain from its form.
-fn known_size(pool: &Pool) -> Option<i64> {
-    match pool {
-        Pool::Dice(count, DieRule::Fixed(throw), _) if !throw.adds_dice() => {
-            count.constant().filter(|&count| count >= 0)
-        }
-        Pool::Of(count, _) | Pool::Range(_, count) => count.constant().filter(|&count| count >= 0),
-        Pool::Union(parts) => {
-            parts.iter().try_fold(0i64, |sum, part| sum.checked_add(known_size(part)?))
-        }
-        _ => None,
+/// Adds what some dice show to what those before them do.
+pub(super) fn same_coding(common: &mut Option<Coding>, own: Coding, span: Span) -> Result<()> {
+    let earlier = *common.get_or_insert(own);
+    if earlier == own {
+        return Ok(());
     }
-}
-
-pub(crate) fn mixed_pool(span: Span) -> Fault {
-    Fault::mismatch(span, "a pool cannot mix numbers and texts").help("keep them in two pools")
+    if earlier.plural() == own.plural() {
+        let fault = Fault::mismatch(span, "these records have other fields than those before them");
+        return Err(fault.help("give all the same fields, with 0 for those that they lack"));
+    }
+    let mut kinds = [earlier.plural(), own.plural()];
+    kinds.sort_unstable();
+    let message = format!("a pool cannot mix {} and {}", kinds[0], kinds[1]);
+    Err(Fault::mismatch(span, message).help("keep them in two pools"))
 }

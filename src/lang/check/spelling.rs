@@ -7,6 +7,7 @@ use super::dice::literal_size;
 use super::typed::Checked;
 use crate::base::fault::{Fault, Result, Span};
 use crate::die::weight::Weight;
+use crate::lang::form::Coding;
 use crate::lang::ir::{DieRule, Pool};
 use crate::lang::ops::{Binary, Compare, Test};
 use crate::lang::pool_op::PoolOp;
@@ -30,7 +31,9 @@ impl<'a> Checker<'a> {
             return Ok(());
         }
         let Checked::Pool(pool) = self.expr(last)? else { return Ok(()) };
-        if pool.is_text || right.literal().is_some_and(|value| !can_show(&pool.pool, value)) {
+        if pool.coding != Coding::Number
+            || right.literal().is_some_and(|value| !can_show(&pool.pool, value))
+        {
             return Ok(());
         }
         let (dice, number, symbol) =

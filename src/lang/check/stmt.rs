@@ -1,11 +1,9 @@
 //! Statements.
 
 use super::Checker;
-use super::typed::Type;
-use crate::base::fault::{Fault, Result, Span};
-use crate::lang::compiled::{Output, Variable};
-use crate::lang::ir::{Expr, Kind, Stmt};
-use crate::lang::ops::{Binary, Compare};
+use super::branches::switch;
+use crate::base::fault::{Fault, Result};
+use crate::lang::ir::Stmt;
 use crate::lang::syntax::ast::{Ast, Block, Statement, Syntax};
 
 impl<'a> Checker<'a> {
@@ -16,9 +14,17 @@ impl<'a> Checker<'a> {
     ) -> Result<()> {
         statements.iter().enumerate().try_for_each(|(place, statement)| match statement {
             Statement::Declare(declaration) => self.declaration(declaration, out),
-            Statement::Assign { name, op, value } => self.assign(*name, *op, value, out),
+            Statement::Assign { name, path, op, value } => {
+                self.assign(*name, path, *op, value, out)
+            }
             Statement::Def(def) => self.define(def),
-            Statement::Output { name, value, .. } => self.output(*name, value, out),
+            Statement::Output { name, value, condition, .. } => {
+                self.output(*name, value, condition.as_ref(), out)
+            }
+            Statement::Import { keyword, path } => {
+                Err(Fault::syntax(keyword.to(*path), "nothing can be imported here")
+                    .help("copy the `def`s that are needed into the program"))
+            }
             Statement::Goal { keyword, is_maximized, name, value } => {
                 self.goal(*keyword, *is_maximized, *name, value, out)
             }
@@ -47,30 +53,6 @@ impl<'a> Checker<'a> {
         Ok(stmts)
     }
 
-    pub(super) fn output(
-        &mut self,
-        name: Option<Span>,
-        value: &'a Ast,
-        out: &mut Vec<Stmt>,
-    ) -> Result<()> {
-        let is_unnamed = name.is_none();
-        let name = name.map_or_else(
-            || self.sources.one_line(value.span),
-            |name| self.unquoted(name).to_owned(),
-        );
-        let (value, ty) = self.scalar(value)?;
-        let slot = self.new_slot(Variable::default());
-        out.push(Stmt::Set(slot, value));
-        self.outputs.push(Output {
-            name,
-            is_unnamed,
-            slot,
-            is_text: ty == Type::Text,
-            is_yes_no: ty == Type::YesNo,
-        });
-        Ok(())
-    }
-
     /// An expression that stands as a statement, and so must do something instead of giving a value.
     fn action(&mut self, ast: &'a Ast, out: &mut Vec<Stmt>) -> Result<()> {
         match &ast.kind {
@@ -84,19 +66,10 @@ impl<'a> Checker<'a> {
                 out.push(Stmt::If(checked, otherwise));
             }
             Syntax::Match(subject, arms) => {
-                let number = |index: usize| Expr::number(index as i64, ast.span);
-                let chosen =
-                    self.matching(subject, arms, ast.span, |_, index| Ok(number(index)))?;
-                let slot = self.new_slot(Variable::default());
-                out.push(Stmt::Set(slot, chosen));
-                let mut checked = Vec::new();
-                for (index, arm) in arms.iter().enumerate() {
-                    let test = vec![(Binary::Compare(Compare::Equal), number(index))];
-                    let condition =
-                        Expr::new(Kind::Chain(Expr::var(slot, ast.span), test), ast.span);
-                    checked.push((condition, self.block(&arm.body)?));
-                }
-                out.push(Stmt::If(checked, Vec::new()));
+                let place = self.matching(subject, arms)?.place(ast.span);
+                let place = self.copy(place, out);
+                let bodies = arms.iter().map(|arm| self.block(&arm.body));
+                out.push(switch(&place, bodies.collect::<Result<_>>()?));
             }
             Syntax::Block(block) => out.append(&mut self.block(block)?),
             _ => {

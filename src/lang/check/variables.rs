@@ -4,9 +4,10 @@ use super::typed::{Checked, CheckedPool, PoolVariable, Size, Type};
 use super::{Binding, Checker};
 use crate::base::fault::{Fault, Result, Site, Span};
 use crate::lang::compiled::Variable;
+use crate::lang::form::Coding;
 use crate::lang::ir::{Expr, Pool, Slot, Stmt};
 use crate::lang::ops::Binary;
-use crate::lang::syntax::ast::{Ast, Declaration, Holder, Syntax};
+use crate::lang::syntax::ast::{Ast, Declaration, Holder, Selector, Syntax};
 
 impl<'a> Checker<'a> {
     pub(super) fn declaration(
@@ -20,18 +21,26 @@ impl<'a> Checker<'a> {
                 let checked = self.expr(value)?;
                 Binding::Fixed(self.roll_once(name, checked, value.span, out))
             }
-            Holder::Var => {
-                let (value, ty) = self.scalar(value)?;
-                let slot = self
-                    .new_slot(Variable { is_mutable: true, ..self.named(name, ty == Type::Text) });
-                out.push(Stmt::Set(slot, value));
-                Binding::Mutable(slot, ty)
-            }
+            Holder::Var => match self.expr(value)? {
+                parts if parts.is_compound() => {
+                    let parts = self.cells(parts, value.span)?;
+                    Binding::Compound(self.compound_variable(name, parts, out))
+                }
+                single => {
+                    let (value, ty) = single.into_scalar(value.span)?;
+                    let slot = self
+                        .new_slot(Variable { is_mutable: true, ..self.named(name, ty.coding()) });
+                    out.push(Stmt::Set(slot, value));
+                    Binding::Mutable(slot, ty)
+                }
+            },
             Holder::Pool => {
                 let mut pool = self.pool(value)?;
                 if pool.is_written_empty() {
-                    pool.is_text = self.text_pools.contains(&name);
-                    self.empty_pools.extend(Some(name).filter(|_| !pool.is_text));
+                    match self.foresight.empty_pools.iter().find(|(at, _)| *at == name) {
+                        Some((_, guess)) => pool.coding = *guess,
+                        None => drop(self.empty_pools.insert(name)),
+                    }
                 }
                 Binding::Pool(self.new_pool_variable(name, pool, value.span, out))
             }
@@ -41,8 +50,8 @@ impl<'a> Checker<'a> {
         Ok(())
     }
 
-    pub(super) fn named(&self, name: Span, is_text: bool) -> Variable {
-        Variable { name: Some(self.text(name).into()), is_text, ..Variable::default() }
+    pub(super) fn named(&self, name: Span, coding: Coding) -> Variable {
+        Variable { name: Some(self.text(name).into()), coding, ..Variable::default() }
     }
 
     fn new_pool_variable(
@@ -52,11 +61,11 @@ impl<'a> Checker<'a> {
         span: Span,
         out: &mut Vec<Stmt>,
     ) -> PoolVariable {
-        let slot = self.new_slot(Variable { is_pool: true, ..self.named(name, value.is_text) });
+        let slot = self.new_slot(Variable { is_pool: true, ..self.named(name, value.coding) });
         self.pool_variables.insert(slot);
         out.append(&mut value.prelude);
         out.push(Stmt::Bind(slot, value.pool, Site(span)));
-        PoolVariable { slot, is_text: value.is_text, nesting: self.scope.nesting }
+        PoolVariable { slot, coding: value.coding, nesting: self.scope.nesting }
     }
 
     /// Has `out` evaluate `value` into a slot, and returns the way to read it back.
@@ -70,40 +79,66 @@ impl<'a> Checker<'a> {
         match value {
             Checked::Scalar(ref expr, _) if expr.constant().is_some() => value,
             Checked::Scalar(expr, ty) => {
-                let slot = self.new_slot(self.named(name, ty == Type::Text));
-                out.push(Stmt::Set(slot, expr));
-                Checked::Scalar(Expr::var(slot, span), ty)
+                Checked::Scalar(self.set_once(name, expr, ty.coding(), span, out), ty)
             }
+            Checked::Total(expr, ty, forks) => {
+                Checked::Total(self.set_once(name, expr, ty.coding(), span, out), ty, forks)
+            }
+            Checked::Compound(value) => self.keep_compound(name, *value, out).into(),
             Checked::Pool(mut dice) => {
                 out.append(&mut dice.prelude);
-                if matches!(dice.pool, Pool::Var(slot) if !self.pool_variables.contains(&slot)) {
+                let can_change =
+                    |slot| self.pool_variables.contains(&slot) || self.variables[slot].is_mutable;
+                if matches!(dice.pool, Pool::Var(slot) if !can_change(slot)) {
                     return Checked::Pool(dice);
                 }
-                let (is_text, size) = (dice.is_text, dice.size);
-                let slot = self
-                    .new_slot(Variable { is_pool: size != Size::One, ..self.named(name, is_text) });
+                let (coding, size) = (dice.coding, dice.size);
                 // A pool of one die is kept as its number, which every engine handles faster.
-                let pool = if size == Size::One {
-                    out.push(Stmt::Set(slot, dice.total(span)));
-                    Pool::Of(Expr::number(1, span), Expr::var(slot, span))
-                } else {
-                    out.push(Stmt::Bind(slot, dice.pool, Site(span)));
-                    Pool::Var(slot)
-                };
-                CheckedPool { size, ..CheckedPool::new(pool, is_text) }.into()
+                if size == Size::One {
+                    let die = self.set_once(name, dice.total(span), coding, span, out);
+                    return CheckedPool::single(die, coding).into();
+                }
+                let slot = self.new_slot(Variable { is_pool: true, ..self.named(name, coding) });
+                self.known.note_pool(slot, &dice.pool);
+                out.push(Stmt::Bind(slot, dice.pool, Site(span)));
+                CheckedPool { size, ..CheckedPool::new(Pool::Var(slot), coding) }.into()
             }
         }
+    }
+
+    fn set_once(
+        &mut self,
+        name: Span,
+        value: Expr,
+        coding: Coding,
+        span: Span,
+        out: &mut Vec<Stmt>,
+    ) -> Expr {
+        if value.constant().is_some() && matches!(coding, Coding::Record { .. }) {
+            return value;
+        }
+        let slot = self.new_slot(self.named(name, coding));
+        self.known.note_number(slot, &value);
+        out.push(Stmt::Set(slot, value));
+        Expr::var(slot, span)
     }
 
     pub(super) fn assign(
         &mut self,
         span: Span,
+        path: &'a [Selector],
         op: Option<Binary>,
         value: &'a Ast,
         out: &mut Vec<Stmt>,
     ) -> Result<()> {
         let name = self.text(span);
         let (slot, ty) = match self.scope.bindings.get(name) {
+            Some(Binding::Compound(variable)) => {
+                return self.assign_part((span, &variable.clone()), path, op, value, out);
+            }
+            Some(Binding::Mutable(..) | Binding::Pool(_)) if let [selector, ..] = path => {
+                return self.refuse_part(span, selector);
+            }
             Some(&Binding::Mutable(slot, ty)) => (slot, ty),
             Some(&Binding::Pool(variable)) => {
                 return match op {
@@ -151,15 +186,15 @@ impl<'a> Checker<'a> {
         let name = self.text(span);
         self.require_writable(span, variable.slot)?;
         let mut pool = self.pool(value)?;
-        if pool.is_text != variable.is_text && !pool.is_written_empty() {
-            let [held, new] =
-                if pool.is_text { ["numbers", "texts"] } else { ["texts", "numbers"] };
+        if pool.coding != variable.coding && !pool.is_written_empty() {
+            let (held, new) = (variable.coding.plural(), pool.coding.plural());
+            let new = if held == new { "records with other fields" } else { new };
             let message = format!("`{name}` holds {held}, and cannot take {new}");
             return Err(Fault::mismatch(span.to(value.span), message).help("use a second variable"));
         }
         // Counted as progress, so that a right guess at an empty pool's type gets further.
         self.visited += 1;
-        pool.is_text = variable.is_text;
+        pool.coding = variable.coding;
         // Where every play passes by, a new slot will do, and the exact engine need not list its throws.
         if variable.nesting == self.scope.nesting {
             let renewed = self.new_pool_variable(span, pool, value.span, out);
@@ -172,7 +207,7 @@ impl<'a> Checker<'a> {
         Ok(())
     }
 
-    fn require_writable(&self, span: Span, slot: Slot) -> Result<()> {
+    pub(super) fn require_writable(&self, span: Span, slot: Slot) -> Result<()> {
         if slot >= self.scope.first_writable {
             return Ok(());
         }

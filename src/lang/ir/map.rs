@@ -35,6 +35,7 @@ impl Expr {
             }
             Kind::All(parts) => Kind::All(with.exprs(parts)),
             Kind::Any(parts) => Kind::Any(with.exprs(parts)),
+            Kind::Tuple(parts) => Kind::Tuple(with.exprs(parts)),
             Kind::If(arms, otherwise) => {
                 let arms = arms.iter().map(|(test, value)| (with.expr(test), with.expr(value)));
                 Kind::If(arms.collect(), with.expr(otherwise))
@@ -82,6 +83,7 @@ impl Pool {
             Self::Draw(count, pool, label) => {
                 Self::Draw(with.expr(count), Box::new(with.pool(pool)), *label)
             }
+            Self::Map(pool, table) => Self::Map(Box::new(with.pool(pool)), table.clone()),
             Self::NextSubset(whole, current) => {
                 Self::NextSubset(Box::new(with.pool(whole)), Box::new(with.pool(current)))
             }

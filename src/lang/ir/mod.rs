@@ -1,7 +1,8 @@
 //! The checked program that all three engines run.
 //!
 //! It is much smaller than the language. Every `def` is expanded, every name is a slot, a text is
-//! its index in the program's list, all loops have one form, and a pool is never used as a number.
+//! its index in the program's list, and so is a record in a pool. Any other record or list is a slot
+//! for each of its cells. All loops have one form, and a pool is never used as a number.
 //! The operands of a pool or a reading roll no dice: the checker rolls them into slots first.
 
 mod choice;
@@ -9,6 +10,7 @@ mod map;
 mod parts;
 #[cfg(test)]
 pub(crate) mod print;
+mod table;
 
 use std::hash::{BuildHasher, Hash, Hasher};
 use std::ops::Deref;
@@ -19,8 +21,10 @@ use rustc_hash::FxBuildHasher;
 pub(crate) use choice::{Choice, Chosen, Options, Pick, Policy, SharedPolicy};
 pub(crate) use map::Mapper;
 pub(crate) use parts::{Facts, Level, Part, written};
+pub(crate) use table::Table;
 
-use super::ops::{Binary, Unary};
+use super::form::Coding;
+use super::ops::{Binary, Compare, Unary};
 use super::pool_op::PoolOp;
 use super::reading::Reading;
 use super::throw::{Rules, Throw};
@@ -66,6 +70,9 @@ pub(crate) enum Kind {
     /// Statements that write only the block's own slots, then a value.
     Block(Vec<Stmt>, Expr),
     Read(Box<Query>),
+    /// The number that the player gives to these values together. Only the exact engine makes one,
+    /// for a joint output.
+    Tuple(Vec<Expr>),
 }
 
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
@@ -102,6 +109,8 @@ pub(crate) enum Pool {
     Op(PoolOp<Box<Pool>, Expr>),
     /// So many dice at random from a pool that rolls none.
     Draw(Expr, Box<Pool>, Label),
+    /// What a table makes of each die of a pool that rolls none: a field of its records.
+    Map(Box<Pool>, Arc<Table>),
     /// The subset of the first pool that follows the second. Neither pool rolls dice.
     NextSubset(Box<Pool>, Box<Pool>),
     Chosen(Box<Chosen>),
@@ -111,7 +120,9 @@ pub(crate) enum Pool {
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub(crate) struct Label {
     pub site: Site,
-    pub is_text: bool,
+    pub coding: Coding,
+    /// It stands in a branch, and has no dice if another is taken.
+    pub is_optional: bool,
 }
 
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
@@ -245,6 +256,20 @@ impl Expr {
             Some(value) => Self::number(value, span),
             None => Self::new(Kind::Unary(op, operand), span),
         }
+    }
+
+    /// `yes` if `test` holds, and else `no`.
+    pub fn either(test: Expr, yes: Expr, no: Expr, span: Span) -> Self {
+        match test.constant() {
+            Some(0) => no,
+            Some(_) => yes,
+            None => Self::new(Kind::If(vec![(test, yes)], no), span),
+        }
+    }
+
+    pub fn equal(left: Expr, right: Expr) -> Self {
+        let span = left.span;
+        Self::binary(left, Binary::Compare(Compare::Equal), right, span)
     }
 
     #[inline]

@@ -141,6 +141,7 @@ impl Kind {
                 stmts.iter().for_each(|stmt| stmt.parts(level, visit));
             }
             Self::Read(query) => query.parts(level, visit),
+            Self::Tuple(parts) => parts.iter().for_each(|part| visit(Part::Expr(part, level))),
         }
     }
 }
@@ -193,6 +194,7 @@ impl Pool {
                 visit(Part::Expr(count, level.operand()));
                 pool.parts(level.listed(), visit);
             }
+            Self::Map(pool, _) => pool.parts(level.listed(), visit),
             Self::NextSubset(whole, current) => {
                 whole.parts(level.listed(), visit);
                 current.parts(level.listed(), visit);

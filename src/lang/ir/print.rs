@@ -49,6 +49,7 @@ pub(crate) fn expr(value: &Expr) -> String {
         }
         Kind::Block(body, value) => format!("{{ {}; {} }}", stmts(body), expr(value)),
         Kind::Read(question) => query(question),
+        Kind::Tuple(parts) => format!("Tuple({})", list(parts.iter().map(expr))),
     }
 }
 
@@ -91,6 +92,7 @@ pub(crate) fn pool(dice: &Pool) -> String {
         Pool::Range(first, count) => format!("{} from {}", expr(count), expr(first)),
         Pool::Draw(count, dice, _) => format!("Draw({}, {})", expr(count), pool(dice)),
         Pool::Chosen(chosen) => format!("Chosen({})", list(chosen.known.iter().map(pool))),
+        Pool::Map(from, _) => format!("Map({})", pool(from)),
         Pool::NextSubset(whole, current) => format!("Next({}, {})", pool(whole), pool(current)),
     }
 }

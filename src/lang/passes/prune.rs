@@ -10,7 +10,7 @@ use super::rewrite::zeroed;
 use crate::base::cost;
 use crate::base::fault::{Result, Span};
 use crate::base::meter::Meter;
-use crate::lang::compiled::Compiled;
+use crate::lang::compiled::{Compiled, Output};
 use crate::lang::ir::{Expr, Kind, Loop, Query, Slot, Stmt};
 use crate::lang::reading::Reading;
 
@@ -21,13 +21,14 @@ pub(crate) fn slice_outputs(
     meter: &Meter<'_>,
 ) -> Result<Vec<Expr>> {
     let span = program.span;
-    let values: Vec<Expr> =
-        program.outputs.iter().map(|output| Expr::var(output.slot, span)).collect();
-    let mut for_any = Pruner {
-        needed: program.outputs.iter().map(|o| o.slot).collect(),
-        dummy,
-        is_checked: &|_| false,
+    let value = |output: &Output| {
+        let mut cells: Vec<Expr> =
+            output.cells.iter().map(|(slot, _)| Expr::var(*slot, span)).collect();
+        if output.is_joint() { Expr::new(Kind::Tuple(cells), span) } else { cells.remove(0) }
     };
+    let values: Vec<Expr> = program.outputs.iter().map(value).collect();
+    let mut for_any =
+        Pruner { needed: program.output_slots().collect(), dummy, is_checked: &|_| false };
     for_any.settle(&program.body, meter)?;
     // What another output needs shows its errors there. The first output checks the rest.
     let index = Index::of(&program.body);

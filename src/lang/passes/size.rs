@@ -120,6 +120,7 @@ impl Sizes {
                 self.run(stmts);
                 self.expr(value)
             }
+            Kind::Tuple(_) => LIMIT,
             Kind::Read(query) => {
                 let (Query::Read(_, pool) | Query::Beats(pool, _)) = &**query;
                 let dice = self.pool(pool);
@@ -144,7 +145,7 @@ impl Sizes {
             Binary::Remainder => right,
             Binary::Min | Binary::Max => left.max(right),
             Binary::Compare(_) => 1.0,
-            Binary::Rank => left,
+            Binary::Rank | Binary::Item => left,
         };
         size.min(LIMIT)
     }
@@ -177,6 +178,10 @@ impl Sizes {
             | Pool::Draw(kept, pool, _) => self.pool(pool).at_most(self.expr(kept)),
             Pool::Chosen(chosen) => PoolSize::alike(chosen.most_dice as f64, chosen.largest as f64),
             Pool::Op(op) => self.pool(op.pools().0),
+            Pool::Map(pool, table) => {
+                let sizes = table.values.iter().flatten().map(|&value| (value as f64).abs());
+                PoolSize::alike(self.pool(pool).count, sizes.fold(0.0, f64::max))
+            }
             Pool::NextSubset(pool, _) => self.pool(pool),
         }
     }

@@ -6,6 +6,7 @@ use dashu_int::UBig;
 
 use crate::base::fault::Span;
 use crate::die::faces::Faces;
+use crate::die::weight::Weight;
 use crate::lang::ops::{Binary, Compare, Test};
 use crate::lang::throw::Explosion;
 
@@ -35,6 +36,8 @@ pub(crate) enum Statement {
     /// `=`, or with an operator `+=` and `-=`.
     Assign {
         name: Span,
+        /// The way to a part of the variable, as in `party[i].hp`.
+        path: Vec<Selector>,
         op: Option<Binary>,
         value: Ast,
     },
@@ -43,6 +46,13 @@ pub(crate) enum Statement {
         keyword: Span,
         name: Option<Span>,
         value: Ast,
+        /// What is `given` for this output alone.
+        condition: Option<Ast>,
+    },
+    /// The `def`s of its file take its place before the program is checked.
+    Import {
+        keyword: Span,
+        path: Span,
     },
     Loop(Box<Loop>),
     For(Box<For>),
@@ -96,9 +106,16 @@ pub(crate) struct Def {
     /// From the name to the end of the body.
     pub span: Span,
     pub name: Span,
-    pub parameters: Vec<Span>,
+    pub parameters: Vec<Parameter>,
     pub body: Ast,
     pub footprint: Footprint,
+}
+
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Parameter {
+    pub name: Span,
+    /// It is marked `def`, so its argument is evaluated again at each use.
+    pub is_def: bool,
 }
 
 #[derive(Debug)]
@@ -123,6 +140,24 @@ pub(crate) struct For {
     pub options: Ast,
     pub body: Block,
     pub keyword: Span,
+    /// The body uses the name in the index of a list.
+    pub is_index: bool,
+    pub has_choice: bool,
+}
+
+/// `for x in options, y in options where test: body`.
+#[derive(Debug)]
+pub(crate) struct Each {
+    pub keyword: Span,
+    pub clauses: Vec<(Span, Ast)>,
+    pub test: Option<Ast>,
+    pub body: Ast,
+}
+
+#[derive(Debug)]
+pub(crate) enum Selector {
+    Item(Ast),
+    Field(Span),
 }
 
 #[derive(Debug)]
@@ -154,6 +189,11 @@ pub(crate) enum Syntax {
     If(Vec<(Ast, Block)>, Option<Box<Block>>),
     Match(Box<Ast>, Vec<Arm>),
     Block(Block),
+    List(Vec<Ast>),
+    Record(Vec<(Span, Ast)>),
+    Select(Box<Ast>, Box<Selector>),
+    /// It stands only in a list or in `pool(...)`.
+    Each(Box<Each>),
 }
 
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -206,6 +246,29 @@ pub(crate) enum Die {
     Numbers(Arc<Faces>),
     /// Each text, in its quotes, with its weight.
     Texts(Box<[(Span, UBig)]>),
+    /// Some of its faces or weights have to be worked out.
+    Listed(Vec<Entry>),
+}
+
+/// One entry of a list of faces.
+#[derive(Debug)]
+pub(crate) struct Entry {
+    pub face: Face,
+    pub span: Span,
+    pub weight: WeightOf,
+}
+
+#[derive(Debug)]
+pub(crate) enum Face {
+    Range(i64, i64),
+    Text,
+    Computed(Box<Ast>),
+}
+
+#[derive(Debug)]
+pub(crate) enum WeightOf {
+    Literal(Weight),
+    Computed(Box<Ast>),
 }
 
 #[derive(Debug)]
@@ -248,6 +311,15 @@ impl Modifier {
             Self::Select(..) => Stage::Select,
             Self::Success(_) => Stage::Success,
             Self::Failure(_) => Stage::Failure,
+        }
+    }
+}
+
+impl Selector {
+    pub fn span(&self) -> Span {
+        match self {
+            Self::Item(index) => index.span,
+            Self::Field(name) => *name,
         }
     }
 }

@@ -6,18 +6,13 @@
 use crate::base::fault::{Fault, Result, Span};
 use crate::lang::source::Source;
 
-const KEYWORDS: [&str; 19] = [
-    "and", "choose", "def", "else", "for", "forever", "given", "if", "in", "let", "match", "not",
-    "of", "or", "output", "repeat", "until", "var", "while",
+const KEYWORDS: [&str; 20] = [
+    "and", "choose", "def", "else", "for", "forever", "given", "if", "import", "in", "let",
+    "match", "not", "of", "or", "output", "repeat", "until", "var", "while",
 ];
-const RESERVED: [&str; 1] = ["import"];
 
 pub(crate) fn is_keyword(word: &str) -> bool {
     KEYWORDS.iter().any(|keyword| keyword.eq_ignore_ascii_case(word))
-}
-
-pub(crate) fn is_reserved(word: &str) -> bool {
-    RESERVED.iter().any(|keyword| keyword.eq_ignore_ascii_case(word))
 }
 
 pub(crate) fn keywords() -> impl Iterator<Item = &'static str> {

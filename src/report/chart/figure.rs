@@ -47,6 +47,8 @@ pub enum Mark {
     Line,
     /// A short level line at each point.
     Levels,
+    /// One row of a heat map, whose heights are shades.
+    Cells,
     /// A whisker from each point down to its lower end here.
     #[cfg_attr(not(feature = "logs"), expect(dead_code))]
     Intervals(Vec<f64>),

@@ -3,10 +3,13 @@
 mod axis;
 mod chances;
 pub mod figure;
+mod heat;
+mod heat_svg;
+pub mod paint;
 pub mod svg;
 mod sweep;
 
-use super::distribution::{ByKind, OutputKind};
+use super::distribution::{ByKind, Distribution, OutputKind, fields_by_kind};
 use super::labels::{self, Labels};
 use super::options::Options;
 use crate::study::results::Results;
@@ -27,35 +30,55 @@ pub fn figures(results: &Results, sections: &ByKind<'_>, options: &Options) -> V
     };
 
     let mut figures = Vec::new();
-    for &(kind, ref distributions) in sections {
-        let first = distributions[0].entry;
-        let is_swept = !first.case().combination.swept().is_empty();
-        let entries: Vec<_> =
-            distributions.chunk_by(|a, b| std::ptr::eq(a.entry, b.entry)).collect();
-        let has_counts_and_odds = first.odds().is_some() && !first.tallies().is_empty();
-        let is_one_measure =
-            kind == OutputKind::YesNo || kind == OutputKind::Number && options.summary;
+    for (kind, distributions) in sections {
+        figures.extend(of_kind(&blank, *kind, distributions, &labels, options));
+    }
+    figures
+}
 
-        if is_swept && is_one_measure {
-            figures.push(sweep::figure(blank.clone(), kind, distributions, &labels));
-        } else if has_counts_and_odds && entries.len() <= MOST_FIGURES {
-            for entry in entries {
-                let mut figure =
-                    chances::against_odds(blank.clone(), kind, entry, &labels, options);
-                if results.entries().len() > 1 {
-                    let name = labels.of_entry(entry[0].entry);
-                    figure.title = match &options.title {
-                        Some(title) => format!("{title}: {name}"),
-                        None => name,
-                    };
-                }
-                figures.push(figure);
-            }
-        } else if kind == OutputKind::YesNo && distributions.len() > 1 {
-            figures.push(chances::answers(blank.clone(), distributions, &labels));
-        } else {
-            figures.push(chances::figure(blank.clone(), kind, distributions, &labels, options));
+fn of_kind(
+    blank: &Figure,
+    kind: OutputKind,
+    distributions: &[Distribution<'_>],
+    labels: &Labels<'_>,
+    options: &Options,
+) -> Vec<Figure> {
+    let first = distributions[0].entry;
+    let is_swept = !first.case().combination.swept().is_empty();
+    let entries: Vec<_> = distributions.chunk_by(|a, b| std::ptr::eq(a.entry, b.entry)).collect();
+    let has_counts_and_odds = first.odds().is_some() && !first.tallies().is_empty();
+    let is_one_measure = kind == OutputKind::YesNo || kind == OutputKind::Number && options.summary;
+    let titled = |name: String| {
+        let title = options.title.as_ref().map(|title| format!("{title}: {name}"));
+        Figure { title: title.unwrap_or(name), ..blank.clone() }
+    };
+
+    let mut figures = Vec::new();
+    if kind == OutputKind::Joint {
+        let grids = heat::grids(distributions, options).filter(|_| !(is_swept && options.summary));
+        for (grid, joint) in grids.iter().flatten().zip(distributions) {
+            let is_alone = distributions.len() == 1 && !labels.has_several_subjects();
+            let blank = if is_alone { blank.clone() } else { titled(labels.of(joint)) };
+            figures.push(heat::figure(blank, grid, joint));
         }
+        if figures.is_empty() {
+            for (kind, fields) in fields_by_kind(distributions) {
+                figures.extend(of_kind(blank, kind, &fields, labels, options));
+            }
+        }
+    } else if is_swept && is_one_measure {
+        figures.push(sweep::figure(blank.clone(), kind, distributions, labels));
+    } else if has_counts_and_odds && entries.len() <= MOST_FIGURES {
+        for entry in entries {
+            let is_alone = !is_swept && !labels.has_several_subjects() && first.field().is_none();
+            let blank =
+                if is_alone { blank.clone() } else { titled(labels.of_entry(entry[0].entry)) };
+            figures.push(chances::against_odds(blank, kind, entry, labels, options));
+        }
+    } else if kind == OutputKind::YesNo && distributions.len() > 1 {
+        figures.push(chances::answers(blank.clone(), distributions, labels));
+    } else {
+        figures.push(chances::figure(blank.clone(), kind, distributions, labels, options));
     }
     figures
 }

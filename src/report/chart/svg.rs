@@ -1,43 +1,21 @@
 //! Draws figures as SVG.
 
-use plotters::coord::Shift;
 use plotters::prelude::*;
 
 use super::axis::{Axis, PIXELS};
 use super::figure::{Figure, Mark, Series, thinned};
-use crate::base::error::{Error, ErrorKind};
+use super::heat_svg;
+use super::paint::{Area, Drawn, INK, PALETTE, WIDTH, font, nth_colour, render};
+use crate::base::error::Error;
 use crate::report::text::shorten;
 
-const WIDTH: u32 = 900;
 const HEIGHT: u32 = 500;
 const MOST_LEGEND_ENTRIES: usize = 18;
 const LONGEST_TITLE: usize = 150;
 /// The most that a title's letters times their size may be.
 const TITLE_ROOM: usize = 1800;
 const LONGEST_LABEL: usize = 28;
-pub const INK: RGBColor = RGBColor(40, 40, 40);
-/// The palette of Okabe and Ito, which stays distinct under the common kinds of colour blindness.
-pub const PALETTE: [RGBColor; 7] = [
-    RGBColor(0, 114, 178),
-    RGBColor(230, 159, 0),
-    RGBColor(0, 158, 115),
-    RGBColor(213, 94, 0),
-    RGBColor(86, 180, 233),
-    RGBColor(204, 121, 167),
-    RGBColor(0, 0, 0),
-];
-/// For more series than that, a ramp through five stops of viridis.
-const RAMP: [[f64; 3]; 5] = [
-    [68.0, 1.0, 84.0],
-    [59.0, 82.0, 139.0],
-    [33.0, 145.0, 140.0],
-    [94.0, 201.0, 98.0],
-    [210.0, 226.0, 27.0],
-];
-
-pub type Area<'a> = DrawingArea<SVGBackend<'a>, Shift>;
 type Plot<'a, 'b> = ChartContext<'a, SVGBackend<'b>, Cartesian2d<Axis, Axis>>;
-pub type Drawn<T = ()> = Result<T, DrawingAreaErrorKind<std::io::Error>>;
 
 /// The figures, one under the other.
 pub fn draw(figures: &[Figure]) -> Result<String, Error> {
@@ -49,22 +27,6 @@ pub fn draw(figures: &[Figure]) -> Result<String, Error> {
     })
 }
 
-/// A white page with whatever `draw` puts on it.
-pub fn render(height: u32, draw: impl FnOnce(&Area<'_>) -> Drawn) -> Result<String, Error> {
-    let mut svg = String::new();
-    let page = SVGBackend::with_string(&mut svg, (WIDTH, height)).into_drawing_area();
-    let drawn = page.fill(&WHITE).and_then(|()| draw(&page)).and_then(|()| page.present());
-    drop(page);
-    match drawn {
-        Ok(()) => Ok(svg),
-        Err(error) => Err(Error::plain(ErrorKind::Io, format!("cannot draw the chart: {error}"))),
-    }
-}
-
-pub fn font(size: u32) -> TextStyle<'static> {
-    ("sans-serif", size).into_font().color(&INK)
-}
-
 fn draw_figure(figure: &Figure, area: &Area<'_>) -> Drawn {
     // A long title gets smaller letters.
     let title = shorten(&figure.title, LONGEST_TITLE);
@@ -72,6 +34,9 @@ fn draw_figure(figure: &Figure, area: &Area<'_>) -> Drawn {
     area.draw_text(&title, &font(size as u32), (30, 16))?;
     if !figure.caption.is_empty() {
         area.draw_text(&shorten(&figure.caption, 115), &font(16), (30, 42))?;
+    }
+    if figure.series.iter().any(|series| series.mark == Mark::Cells) {
+        return heat_svg::draw(figure, area);
     }
     let has_legend = figure.series.len() > 1;
     let in_legend = figure.some_series(MOST_LEGEND_ENTRIES);
@@ -116,6 +81,7 @@ fn draw_series(plot: &mut Plot<'_, '_>, figure: &Figure, index: usize, pixel: f6
     let gap = figure.least_gap();
     let step = if pixel < 0.2 * gap { 0.8 * gap } else { (2.5 * pixel).max(gap) };
     match mark {
+        Mark::Cells => {}
         Mark::Bars => {
             let bars =
                 figure.series.iter().filter(|series| series.mark == Mark::Bars).count() as f64;
@@ -163,7 +129,7 @@ fn draw_legend(
     for (number, (index, label)) in entries.into_iter().enumerate() {
         let y = line(number);
         let [(left, top), (right, bottom)] = match figure.series[index].mark {
-            Mark::Bars => [(4, -6), (24, 6)],
+            Mark::Bars | Mark::Cells => [(4, -6), (24, 6)],
             Mark::Line | Mark::Levels => [(4, -2), (24, 2)],
             Mark::Intervals(_) => [(13, -8), (15, 8)],
         };
@@ -184,19 +150,4 @@ fn colour(figure: &Figure, index: usize) -> RGBColor {
         Mark::Bars if has_levels && !has_several_runs => PALETTE[4],
         _ => nth_colour(index, figure.series.len()),
     }
-}
-
-pub fn nth_colour(index: usize, count: usize) -> RGBColor {
-    if count <= PALETTE.len() {
-        PALETTE[index]
-    } else {
-        along_ramp(index as f64 / (count - 1) as f64)
-    }
-}
-
-fn along_ramp(share: f64) -> RGBColor {
-    let along = share * (RAMP.len() - 1) as f64;
-    let (from, to) = (RAMP[along.floor() as usize], RAMP[along.ceil() as usize]);
-    let channel = |i: usize| (from[i] + (to[i] - from[i]) * along.fract()) as u8;
-    RGBColor(channel(0), channel(1), channel(2))
 }

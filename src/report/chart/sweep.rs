@@ -33,7 +33,8 @@ pub fn figure(
         let mut others = entry.case().combination.swept();
         let place = places[others.remove(axis).place];
         let other_places: Vec<usize> = others.iter().map(|other| other.place).collect();
-        let key = (entry.case().position(), entry.place, distribution.run(), other_places);
+        let key =
+            (entry.case().position(), entry.place, entry.field(), distribution.run(), other_places);
         let series = all.entry(key).or_insert_with(|| Series {
             label: labels.with_source(labels.with_choices(entry, &others), distribution),
             mark: if has_bars { Mark::Bars } else { Mark::Line },

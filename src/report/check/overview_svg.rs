@@ -6,7 +6,7 @@ use super::overview::{Overview, Row};
 use super::words;
 use crate::base::error::Error;
 use crate::fairness::report::Report;
-use crate::report::chart::svg::{self, Area, Drawn, INK, PALETTE, font};
+use crate::report::chart::paint::{self, Area, Drawn, INK, PALETTE, font};
 use crate::report::text::shorten;
 
 const TOP: i32 = 84;
@@ -19,7 +19,7 @@ pub fn draw(reports: &[Report]) -> Result<String, Error> {
     let overview = Overview::of(reports);
     let step = if overview.rows.len() > 12 { 19 } else { 44 };
     let bottom = TOP + step * overview.rows.len() as i32;
-    svg::render((bottom + BOTTOM) as u32, |area| {
+    paint::render((bottom + BOTTOM) as u32, |area| {
         area.draw_text(&shorten(&words::overall(reports), 100), &font(21), (30, 16))?;
         area.draw_text(&overview.caption, &font(16), (30, 44))?;
         for tick in &overview.ticks {

@@ -45,7 +45,7 @@ pub enum Scale {
 #[derive(Serialize, TS)]
 pub struct Series {
     label: String,
-    #[ts(type = r#""bars" | "line" | "levels" | "intervals""#)]
+    #[ts(type = r#""bars" | "line" | "levels" | "intervals" | "cells""#)]
     mark: &'static str,
     points: Vec<Point>,
 }
@@ -85,7 +85,7 @@ fn figure(figure: &drawn::Figure, options: &Options) -> Figure {
     Figure {
         title: shorten(&figure.title, 80),
         x_label: shorten(&figure.x_label, LONGEST_LABEL),
-        y_label: figure.y_label.clone(),
+        y_label: shorten(&figure.y_label, LONGEST_LABEL),
         is_chance: figure.height == Height::Chance,
         scale,
         gap: figure.least_gap().max(width),
@@ -115,6 +115,7 @@ fn series(
         Mark::Bars => "bars",
         Mark::Line => "line",
         Mark::Levels => "levels",
+        Mark::Cells => "cells",
         Mark::Intervals(_) => "intervals",
     };
     Series { label, mark, points }

@@ -53,7 +53,7 @@ pub struct Interval {
 
 /// The figures and tables of exact or counted results.
 pub fn results(results: &study::Results, options: &Options) -> Results {
-    let sections = distribution::by_kind(results);
+    let sections = distribution::by_kind(results.entries());
     Results {
         figures: figures::all(&chart::figures(results, &sections, options), options),
         blocks: blocks::all(&tables::document(results, &sections, options)),

@@ -39,6 +39,8 @@ pub struct Table {
     pub rows: Vec<Vec<String>>,
     /// So many of the first columns hold words; the others hold figures.
     pub left_aligned: usize,
+    /// So many of the first columns say what a row is about.
+    pub keys: usize,
     /// For each row, a length to draw after it. The longest fills the room that is left.
     pub bars: Vec<f64>,
 }
@@ -60,7 +62,7 @@ impl Document {
 impl Table {
     pub fn new<S: Into<String>>(header: impl IntoIterator<Item = S>) -> Self {
         let header = header.into_iter().map(Into::into).collect();
-        Self { header, rows: Vec::new(), left_aligned: 0, bars: Vec::new() }
+        Self { header, rows: Vec::new(), left_aligned: 0, keys: 1, bars: Vec::new() }
     }
 
     pub fn left_aligned(self, columns: usize) -> Self {
@@ -85,7 +87,7 @@ impl Table {
 
     /// Removes the columns that have a heading and nothing else.
     pub fn without_empty_columns(mut self) -> Self {
-        for column in (1..self.header.len()).rev() {
+        for column in (self.keys..self.header.len()).rev() {
             if self.rows.iter().all(|row| row[column].is_empty()) {
                 self.header.remove(column);
                 for row in &mut self.rows {

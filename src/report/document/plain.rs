@@ -40,15 +40,20 @@ pub fn write(out: &mut impl Write, block: &Block, options: &Options) -> io::Resu
         Block::Hint(hint) => writeln!(out, "{}", wrap(&hint_text(hint, options), width)),
         Block::Measures(measures) => writeln!(out, "{}", wrap(&measures_text(measures), width)),
         Block::Line(line) => writeln!(out, "{}", visible(line)),
-        Block::Table(table) => write_table(out, table, width),
+        Block::Table(table) if options.all_rows => write_table(out, table, width, usize::MAX),
+        Block::Table(table) => write_table(out, table, width, width / 2),
         Block::Counts { table, is_pair } => write_counts(out, table, *is_pair),
         Block::Gap => writeln!(out),
     }
 }
 
-/// Columns that do not fit go on in another part, under the first column again.
-fn write_table(out: &mut impl Write, table: &Table, width: usize) -> io::Result<()> {
-    let longest_cell = width / 2;
+/// Columns that do not fit go on in another part, beside the keys again.
+fn write_table(
+    out: &mut impl Write,
+    table: &Table,
+    width: usize,
+    longest_cell: usize,
+) -> io::Result<()> {
     let mut widths = vec![0; table.header.len()];
     for row in table.rows.iter().chain([&table.header]) {
         widen(&mut widths, row, longest_cell);
@@ -58,13 +63,14 @@ fn write_table(out: &mut impl Write, table: &Table, width: usize) -> io::Result<
     };
     let all: Vec<usize> = (0..widths.len()).collect();
     let gap = if used(&all, 2) > width && used(&all, 1) <= width { 1 } else { 2 };
-    let mut parts = vec![vec![0]];
-    for (column, own_width) in widths.iter().enumerate().skip(1) {
+    let keys = &all[..table.keys];
+    let mut parts = vec![keys.to_vec()];
+    for (column, own_width) in widths.iter().enumerate().skip(keys.len()) {
         match parts.last_mut() {
-            Some(part) if part.len() == 1 || used(part, gap) + gap + own_width <= width => {
+            Some(part) if part == keys || used(part, gap) + gap + own_width <= width => {
                 part.push(column);
             }
-            _ => parts.push(vec![0, column]),
+            _ => parts.push([keys, &[column]].concat()),
         }
     }
 
@@ -84,7 +90,7 @@ fn write_table(out: &mut impl Write, table: &Table, width: usize) -> io::Result<
         }
         writeln!(out, "{}", line(&table.header, part).trim_end())?;
         for (place, row) in table.rows.iter().enumerate() {
-            if parts.len() > 1 && part[1..].iter().all(|&column| row[column].is_empty()) {
+            if parts.len() > 1 && part[keys.len()..].iter().all(|&column| row[column].is_empty()) {
                 continue;
             }
             let length = table.bars.get(place).map_or(0.0, |length| length / longest_bar);

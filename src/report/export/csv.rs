@@ -13,7 +13,11 @@ pub fn text_cell(text: &str) -> String {
 }
 
 pub fn value_cell(value: &Value) -> String {
-    value.as_number().map_or_else(|| text_cell(&value.to_string()), |number| number.to_string())
+    match value {
+        Value::Number(number) => number.to_string(),
+        Value::Missing => String::new(),
+        _ => text_cell(&value.to_string()),
+    }
 }
 
 /// The shortest text that reads back as the number; empty for `None`.

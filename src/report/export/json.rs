@@ -46,7 +46,7 @@ impl<F: Fn() -> I, I: Iterator<Item: Serialize>> Serialize for Streamed<F> {
     }
 }
 
-/// A value as a JSON number, string or array.
+/// A value as JSON.
 pub struct Json(pub Value);
 
 impl Serialize for Json {
@@ -54,7 +54,12 @@ impl Serialize for Json {
         match &self.0 {
             Value::Number(number) => serializer.serialize_i64(*number),
             Value::Text(text) => serializer.serialize_str(text),
-            Value::Pool(dice) => serializer.collect_seq(dice.iter().cloned().map(Json)),
+            Value::Pool(items) | Value::List(items) => {
+                serializer.collect_seq(items.iter().cloned().map(Json))
+            }
+            Value::Record(fields) => serializer
+                .collect_map(fields.iter().map(|(name, value)| (&**name, Json(value.clone())))),
+            Value::Missing => serializer.serialize_none(),
         }
     }
 }

@@ -6,6 +6,7 @@ use std::io::{self, Write};
 use serde::Serialize;
 
 use super::csv::{CsvRows, SUMMARY_HEADER, number_cell, summary_cells, value_cell};
+use super::fields::{FieldColumns, JointJson, summarized};
 use super::identity::Identity;
 use super::json::{self, FORMAT, Json, Streamed};
 use crate::base::fraction::Fraction;
@@ -14,7 +15,7 @@ use crate::exact::odds::Odds;
 use crate::report::distribution::{Distribution, Source};
 use crate::report::numbers::chance;
 use crate::report::options::{Cumulative, Options};
-use crate::study::results::Results;
+use crate::study::results::{Entry, Results};
 
 #[derive(Serialize)]
 struct OddsJson<R> {
@@ -41,6 +42,8 @@ struct EntryJson<'a, O> {
     variance: Option<f64>,
     variance_fraction: Option<String>,
     quartiles: Option<[i64; 3]>,
+    #[serde(flatten)]
+    joint: Option<JointJson>,
 }
 
 #[derive(Serialize)]
@@ -83,7 +86,7 @@ fn outcomes<'a>(
         fraction,
         running: running.as_mut().and_then(Iterator::next),
     });
-    if !distribution.entry.output().is_text {
+    if distribution.entry.output().is_number() {
         return Box::new(outcomes);
     }
     let mut sorted: Vec<Outcome> = outcomes.collect();
@@ -113,7 +116,7 @@ fn entry_json<'a>(
     odds: &'a Odds,
     options: &Options,
 ) -> EntryJson<'a, impl Serialize + 'a> {
-    let cumulative = options.cumulative;
+    let cumulative = distribution.cumulative(options);
     let list = move || outcomes(distribution, cumulative).map(move |o| outcome_json(o, cumulative));
     let variable = |(name, value): &'a (String, Value)| (name.as_str(), Json(value.clone()));
     EntryJson {
@@ -132,6 +135,7 @@ fn entry_json<'a>(
         variance: odds.variance(),
         variance_fraction: odds.exact_variance().map(Fraction::to_string),
         quartiles: odds.quartiles(),
+        joint: JointJson::of(distribution),
     }
 }
 
@@ -156,36 +160,60 @@ fn outcome_json(outcome: Outcome, cumulative: Option<Cumulative>) -> OutcomeJson
 }
 
 pub fn csv(out: &mut impl Write, results: &Results, options: &Options) -> io::Result<()> {
-    let mut header = Vec::new();
     if options.summary {
-        header.extend(SUMMARY_HEADER);
-        header.extend(["unresolved", "never_ends"]);
-    } else {
-        header.extend(["value", "probability", "fraction", "unresolved", "never_ends"]);
-        header.extend(options.cumulative.map(Cumulative::field));
+        return summary_csv(out, results);
     }
+    let mut header = vec!["value", "probability", "fraction", "unresolved", "never_ends"];
+    header.extend(options.cumulative.map(Cumulative::field));
     let has_conditions = results.has_conditions();
     header.extend(has_conditions.then_some("given"));
+    let fields = FieldColumns::new(results.entries().iter().map(Entry::output));
     let mut rows = CsvRows::new(out);
-    rows.row(Identity::of(&results.entries()[0]).header(&header))?;
+    rows.row(fields.after(Identity::of(&results.entries()[0]).header(&header)))?;
 
     for (distribution, odds) in solved(results) {
         let identity = Identity::of(distribution.entry).cells();
-        let remainders = [odds.unresolved(), odds.never_ends()];
-        let remainders = remainders.map(|fraction| number_cell(chance(&fraction)));
-        let given = has_conditions.then(|| number_cell(odds.given().unwrap_or(1.0)));
-        if options.summary {
-            let own = summary_cells(&distribution);
-            rows.row(identity.iter().chain(&own).chain(&remainders).chain(&given))?;
-            continue;
-        }
-        let is_cut = distribution.is_cut();
-        for Outcome { value, fraction, running } in outcomes(&distribution, options.cumulative) {
+        let (remainders, given) = (remainders(odds), has_conditions.then(|| given(odds)));
+        let (is_cut, field_cells) =
+            (distribution.is_cut(), fields.cells_of(distribution.entry.output()));
+        for Outcome { value, fraction, running } in
+            outcomes(&distribution, distribution.cumulative(options))
+        {
             let exact = if is_cut { String::new() } else { fraction.to_string() };
-            let own = [value_cell(&value), number_cell(probability(&fraction)), exact];
-            let running = running.map(|sum| number_cell(probability(&sum)));
-            rows.row(identity.iter().chain(&own).chain(&remainders).chain(&running).chain(&given))?;
+            let mut own = vec![value_cell(&value), number_cell(probability(&fraction)), exact];
+            own.extend(remainders.clone());
+            own.extend(options.cumulative.map(|_| number_cell(running.as_ref().map(probability))));
+            own.extend(given.clone());
+            rows.row(identity.iter().chain(&own).chain(&field_cells(&value)))?;
         }
     }
     rows.finish()
+}
+
+fn summary_csv(out: &mut impl Write, results: &Results) -> io::Result<()> {
+    let mut header = [&SUMMARY_HEADER[..], &["unresolved", "never_ends"]].concat();
+    let (has_conditions, has_joints) = (results.has_conditions(), results.has_joints());
+    header.extend(has_conditions.then_some("given"));
+    header.extend(has_joints.then_some("field"));
+    let mut rows = CsvRows::new(out);
+    rows.row(Identity::of(&results.entries()[0]).header(&header))?;
+    for (distribution, odds) in solved(results) {
+        let identity = Identity::of(distribution.entry).cells();
+        for (part, field) in summarized(distribution) {
+            let mut own = summary_cells(&part);
+            own.extend(remainders(odds));
+            own.extend(has_conditions.then(|| given(odds)));
+            own.extend(has_joints.then_some(field));
+            rows.row(identity.iter().chain(&own))?;
+        }
+    }
+    rows.finish()
+}
+
+fn remainders(odds: &Odds) -> [String; 2] {
+    [odds.unresolved(), odds.never_ends()].map(|fraction| number_cell(chance(&fraction)))
+}
+
+fn given(odds: &Odds) -> String {
+    number_cell(odds.given().unwrap_or(1.0))
 }

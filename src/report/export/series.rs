@@ -8,10 +8,12 @@ use crate::base::value::Value;
 use crate::program::Program;
 use crate::simulate::Series;
 
-/// Writes plays as CSV: a header of the outputs' names, and then a row for each play.
+/// Writes plays as CSV: a header of the outputs' names, and then a row for each play. A record or a
+/// list has a column for each field.
 pub struct SeriesWriter<W: Write> {
     rows: CsvRows<W>,
-    outputs: usize,
+    /// How many columns each output has.
+    widths: Vec<usize>,
     /// Kept, so that a number needs no allocation.
     cell: String,
 }
@@ -24,8 +26,19 @@ impl<W: Write> SeriesWriter<W> {
     /// If `out` fails.
     pub fn new(out: W, program: &Program) -> io::Result<Self> {
         let mut rows = CsvRows::new(out);
-        rows.row(program.outputs().iter().map(|output| text_cell(output.name())))?;
-        Ok(Self { rows, outputs: program.outputs().len(), cell: String::new() })
+        let outputs = program.outputs();
+        for output in outputs {
+            let names = match outputs {
+                [only] if only.is_joint() => only.fields(),
+                _ => (0..output.cells.len())
+                    .map(|cell| output.name.clone() + &output.form.path(cell))
+                    .collect(),
+            };
+            names.iter().try_for_each(|name| rows.cell(&text_cell(name)))?;
+        }
+        rows.end_row()?;
+        let widths = outputs.iter().map(|output| output.cells.len()).collect();
+        Ok(Self { rows, widths, cell: String::new() })
     }
 
     /// Adds a stretch of plays of that program.
@@ -35,15 +48,19 @@ impl<W: Write> SeriesWriter<W> {
     /// If `out` fails.
     pub fn write(&mut self, series: &Series<'_>) -> io::Result<()> {
         for play in 0..series.plays() {
-            for output in 0..self.outputs {
-                self.cell.clear();
+            for (output, &width) in self.widths.iter().enumerate() {
                 match series.value(play, output) {
                     Value::Number(number) => {
+                        self.cell.clear();
                         write!(self.cell, "{number}").map_err(io::Error::other)?;
+                        self.rows.cell(&self.cell)?;
                     }
-                    text => self.cell = value_cell(&text),
+                    Value::Missing => (0..width).try_for_each(|_| self.rows.cell(""))?,
+                    other => other
+                        .parts()
+                        .into_iter()
+                        .try_for_each(|it| self.rows.cell(&value_cell(it)))?,
                 }
-                self.rows.cell(&self.cell)?;
             }
             self.rows.end_row()?;
         }

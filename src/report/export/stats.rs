@@ -6,6 +6,7 @@ use std::io::{self, Write};
 use serde::Serialize;
 
 use super::csv::{CsvRows, SUMMARY_HEADER, number_cell, summary_cells, value_cell};
+use super::fields::{FieldColumns, JointJson, summarized};
 use super::identity::Identity;
 use super::json::{self, FORMAT, Json, Streamed};
 use crate::base::value::Value;
@@ -42,6 +43,8 @@ struct RunJson<'a> {
     quartiles: Option<[i64; 3]>,
     #[serde(skip_serializing_if = "Option::is_none")]
     distance: Option<f64>,
+    #[serde(flatten)]
+    joint: Option<JointJson>,
 }
 
 #[derive(Serialize)]
@@ -77,7 +80,7 @@ impl<'a> Counted<'a> {
     /// The values that came up.
     fn outcomes(&self, options: &Options) -> Vec<Outcome> {
         let distribution = self.distribution();
-        let running = options.cumulative.map(|way| distribution.running_chances(way));
+        let running = distribution.cumulative(options).map(|way| distribution.running_chances(way));
         let mut outcomes = Vec::new();
         for (place, point) in distribution.points().iter().enumerate() {
             let share = running.as_ref().map(|shares| shares[place]);
@@ -94,7 +97,7 @@ impl<'a> Counted<'a> {
     /// Texts that are not sorted by count go by their code points.
     fn sorted(&self, mut outcomes: Vec<Outcome>, options: &Options) -> Vec<Outcome> {
         outcomes.sort_by(|a, b| a.value.0.cmp(&b.value.0));
-        let adds_up_numbers = options.cumulative.is_some() && !self.entry.output().is_text;
+        let adds_up_numbers = options.cumulative.is_some() && self.entry.output().is_number();
         if options.sort != Some(Sort::Value) && !adds_up_numbers {
             outcomes.reverse();
             outcomes.sort_by_key(|outcome| Reverse(outcome.count));
@@ -107,9 +110,10 @@ impl<'a> Counted<'a> {
         let values = self.entry.odds()?.outcomes().map(|(value, _)| value);
         let unseen = values.filter(|value| self.tally.count(value.clone()) == 0);
         let rows = Rows::of(unseen.collect());
-        let shares = rows.chances(&self.distribution(), options.cumulative);
+        let cumulative = self.distribution().cumulative(options);
+        let shares = rows.chances(&self.distribution(), cumulative);
         let outcome = |(row, share): (Row, Option<f64>)| {
-            self.outcome(row.low, 0, share.or(Some(0.0)), options)
+            self.outcome(row.low, 0, cumulative.map(|_| share.unwrap_or(0.0)), options)
         };
         Some(rows.rows.into_iter().zip(shares).map(outcome).collect())
     }
@@ -134,13 +138,14 @@ impl<'a> Counted<'a> {
         RunJson {
             identity: Identity::of(self.entry),
             trials: self.tally.trials(),
-            discarded: self.entry.case().program().has_condition().then(|| self.tally.discarded()),
+            discarded: self.entry.has_condition().then(|| self.tally.discarded()),
             outcomes: if options.summary { None } else { Some(self.outcomes(options)) },
             unseen: if options.summary { None } else { self.unseen(options) },
             mean: self.tally.mean(),
             variance: self.tally.variance(),
             quartiles: self.tally.quartiles(),
             distance: self.entry.distance(self.run),
+            joint: JointJson::of(&self.distribution()),
         }
     }
 }
@@ -171,11 +176,13 @@ pub fn csv(
     header.extend(options.cumulative.map(Cumulative::field));
     let has_conditions = results.has_conditions();
     header.extend(has_conditions.then_some("discarded"));
+    let fields = FieldColumns::new(results.entries().iter().map(Entry::output));
     let mut rows = CsvRows::new(out);
-    rows.row(Identity::of(first).header(&header))?;
+    rows.row(fields.after(Identity::of(first).header(&header)))?;
 
     for counted in Counted::all(results) {
         let (identity, trials) = (Identity::of(counted.entry).cells(), counted.tally.trials());
+        let field_cells = fields.cells_of(counted.entry.output());
         let mut outcomes = counted.outcomes(options);
         if let Some(unseen) = counted.unseen(options) {
             outcomes.extend(unseen);
@@ -187,8 +194,11 @@ pub fn csv(
             cells.push(number_cell(outcome.count as f64 / trials.max(1) as f64));
             cells.extend([trials.to_string(), seed.to_string()]);
             cells.extend(outcome.probability.map(number_cell));
-            cells.extend(outcome.at_least.or(outcome.at_most).map(number_cell));
+            cells.extend(
+                options.cumulative.map(|_| number_cell(outcome.at_least.or(outcome.at_most))),
+            );
             cells.extend(has_conditions.then(|| counted.tally.discarded().to_string()));
+            cells.extend(field_cells(&outcome.value.0));
             rows.row(cells)?;
         }
     }
@@ -201,20 +211,23 @@ fn summary_csv(out: &mut impl Write, results: &Results, seed: u64) -> io::Result
     if first.odds().is_some() {
         header.extend(["expected_mean", "expected_variance", "distance"]);
     }
-    let has_conditions = results.has_conditions();
+    let (has_conditions, has_joints) = (results.has_conditions(), results.has_joints());
     header.extend(has_conditions.then_some("discarded"));
+    header.extend(has_joints.then_some("field"));
     let mut rows = CsvRows::new(out);
     rows.row(Identity::of(first).header(&header))?;
     for counted in Counted::all(results) {
-        let mut cells = Identity::of(counted.entry).cells();
-        cells.extend(summary_cells(&counted.distribution()));
-        cells.extend([counted.tally.trials().to_string(), seed.to_string()]);
-        if let Some(odds) = counted.entry.odds() {
-            let distance = counted.entry.distance(counted.run);
-            cells.extend([odds.mean(), odds.variance(), distance].map(number_cell));
+        for (part, field) in summarized(counted.distribution()) {
+            let mut cells = Identity::of(counted.entry).cells();
+            cells.extend(summary_cells(&part));
+            cells.extend([counted.tally.trials().to_string(), seed.to_string()]);
+            if let Some(odds) = part.entry.odds() {
+                cells.extend([odds.mean(), odds.variance(), part.distance()].map(number_cell));
+            }
+            cells.extend(has_conditions.then(|| counted.tally.discarded().to_string()));
+            cells.extend(has_joints.then_some(field));
+            rows.row(cells)?;
         }
-        cells.extend(has_conditions.then(|| counted.tally.discarded().to_string()));
-        rows.row(cells)?;
     }
     rows.finish()
 }

@@ -8,6 +8,7 @@ use serde::Serialize;
 
 use super::document::{Block, Document};
 use super::export::csv::{CsvRows, text_cell, value_cell};
+use super::export::fields::FieldColumns;
 use super::export::identity::Identity;
 use super::export::json::{self, FORMAT, Json};
 use super::labels;
@@ -32,6 +33,7 @@ pub struct RollWriter<'a, W> {
     seed: u64,
     has_title: bool,
     is_first: bool,
+    fields: FieldColumns,
 }
 
 #[derive(Serialize)]
@@ -73,7 +75,15 @@ struct DieJson<'a> {
 impl<'a, W: Write> RollWriter<'a, W> {
     /// A writer for so many plays of each case, from this seed.
     pub fn new(out: W, times: u64, seed: u64, options: &'a Options) -> Self {
-        Self { out, options, times, seed, has_title: true, is_first: true }
+        Self {
+            out,
+            options,
+            times,
+            seed,
+            has_title: true,
+            is_first: true,
+            fields: FieldColumns::default(),
+        }
     }
 
     /// Leaves out the title, as suits a prompt, unless it has swept values to name.
@@ -182,13 +192,16 @@ impl<'a, W: Write> RollWriter<'a, W> {
         let mut text = Vec::new();
         let mut rows = CsvRows::new(&mut text);
         for (index, acts) in acts_by_output(play).iter().enumerate() {
-            let identity = Identity::new(case, &case.program().outputs()[index]);
+            let output = &case.program().outputs()[index];
+            let identity = Identity::new(case, output);
             if self.is_first && index == 0 {
-                rows.row(identity.header(&["play", "value", "dice", "seed"]))?;
+                self.fields = FieldColumns::new(case.program().outputs());
+                rows.row(self.fields.after(identity.header(&["play", "value", "dice", "seed"])))?;
             }
             let mut cells = identity.cells();
             cells.extend([number.to_string(), value_cell(&play.values()[index])]);
             cells.extend([text_cell(&acts_text(acts)), self.seed.to_string()]);
+            cells.extend(self.fields.cells_of(output)(&play.values()[index]));
             rows.row(cells)?;
         }
         rows.finish()?;

@@ -5,7 +5,7 @@ use plotters::style::text_anchor::{HPos, Pos, VPos};
 
 use super::map::Map;
 use crate::base::error::Error;
-use crate::report::chart::svg::{self, Area, Drawn, INK, font, nth_colour};
+use crate::report::chart::paint::{self, Area, Drawn, INK, font, nth_colour};
 
 const HEIGHT: i32 = 560;
 const TOP: i32 = 96;
@@ -15,7 +15,7 @@ const RIGHT: i32 = 700;
 const MOST_LEGEND_ENTRIES: usize = 18;
 
 pub fn draw(maps: &[Map]) -> Result<String, Error> {
-    svg::render(HEIGHT as u32 * maps.len() as u32, |page| {
+    paint::render(HEIGHT as u32 * maps.len() as u32, |page| {
         let areas = page.split_evenly((maps.len(), 1));
         maps.iter().zip(areas).try_for_each(|(map, area)| draw_map(map, &area))
     })

@@ -3,7 +3,7 @@
 use unicode_width::UnicodeWidthStr;
 
 use super::measures;
-use crate::report::distribution::{Distribution, OutputKind};
+use crate::report::distribution::Distribution;
 use crate::report::document::{Block, Document, Table};
 use crate::report::labels::Labels;
 use crate::report::numbers::rounded_percent;
@@ -15,7 +15,6 @@ const LONGEST_HEADING: usize = 18;
 
 pub fn add(
     document: &mut Document,
-    kind: OutputKind,
     distributions: &[Distribution<'_>],
     labels: &Labels<'_>,
     options: &Options,
@@ -29,10 +28,24 @@ pub fn add(
                 *name = format!("{} {name}", headings[index]);
             }
         }
-        add_chances(document, distributions, headings, options);
+        let rows = Rows::for_table(distributions, options);
+        let mut table = Table::new([options.value_heading()]);
+        for row in &rows.rows {
+            table.row([row.label(options.cumulative)]);
+        }
+        add_columns(&mut table, &rows, distributions, headings, options);
+        document.table(table);
+        document.blocks.extend(rows.remark(distributions));
         document.add(Block::Gap);
     }
+    document.table(measures_table(distributions, names, options));
+}
 
+pub fn measures_table(
+    distributions: &[Distribution<'_>],
+    names: Vec<String>,
+    options: &Options,
+) -> Table {
     let mut table = Table::new(["", "mean", "sd", "range", "quartiles", "likeliest", "distance"])
         .left_aligned(1);
     for (distribution, name) in distributions.iter().zip(names) {
@@ -42,26 +55,27 @@ pub fn add(
             measures::deviation(distribution, options),
             measures::range(distribution),
             measures::quartiles(distribution),
-            if kind == OutputKind::Text { measures::likeliest(distribution) } else { None },
+            if distribution.entry.output().is_number() {
+                None
+            } else {
+                measures::likeliest(distribution)
+            },
             measures::distance(distribution, options),
         ];
         table.row(cells.map(Option::unwrap_or_default));
     }
-    document.table(table.without_empty_columns());
+    table.without_empty_columns()
 }
 
-fn add_chances(
-    document: &mut Document,
+/// Adds a column of chances for each distribution to a table of these rows.
+pub fn add_columns(
+    table: &mut Table,
+    rows: &Rows,
     distributions: &[Distribution<'_>],
     headings: Vec<String>,
     options: &Options,
 ) {
-    let rows = Rows::for_table(distributions, options);
-    let mut table = Table::new([options.value_heading()]);
     table.header.extend(headings);
-    for row in &rows.rows {
-        table.row([row.label(options.cumulative)]);
-    }
     // Tiny chances would widen every column, so they are spelled out only with every row.
     let show = |chance| {
         if options.all_rows {
@@ -71,7 +85,7 @@ fn add_chances(
         }
     };
     for distribution in distributions {
-        let chances = rows.chances(distribution, options.cumulative);
+        let chances = rows.chances(distribution, distribution.cumulative(options));
         // Beside the exact odds, a value that never came up is a finding.
         let has_counts = distribution.run().is_some() && !distribution.points().is_empty();
         let has_expected = has_counts && distribution.entry.odds().is_some();
@@ -80,6 +94,4 @@ fn add_chances(
             cells.push(chance.map_or_else(|| absent.clone(), show));
         }
     }
-    document.table(table);
-    document.blocks.extend(rows.remark(distributions));
 }

@@ -11,12 +11,17 @@ use crate::study::results::{Entry, Results};
 const MOST_ROWS: usize = 20;
 
 pub fn add(document: &mut Document, results: &Results, labels: &Labels<'_>) {
-    let has_condition = |entry: &&Entry| entry.place == 0 && entry.case().program().has_condition();
-    let cases: Vec<&Entry> = results.entries().iter().filter(has_condition).collect();
-    let is_only_case = results.entries().iter().filter(|entry| entry.place == 0).count() == 1;
+    let has_own = results.entries().iter().any(|entry| entry.output().condition.is_some());
+    // Unless an output has a condition of its own, the first speaks for its case.
+    let speakers: Vec<&Entry> =
+        results.entries().iter().filter(|it| has_own || it.place == 0).collect();
+    let cases: Vec<&Entry> =
+        speakers.iter().copied().filter(|entry| entry.has_condition()).collect();
+    let label =
+        |entry: &Entry| if has_own { labels.of_entry(entry) } else { labels.of_case(entry.case()) };
     match cases[..] {
         [] => {}
-        [entry] if is_only_case => document.text(sentence(entry)),
+        [entry] if speakers.len() == 1 => document.text(sentence(entry)),
         _ if cases.len() > MOST_ROWS => {
             let shares = || cases.iter().map(|entry| share(entry));
             let (least, most) = (shares().fold(1.0, f64::min), shares().fold(0.0, f64::max));
@@ -29,7 +34,7 @@ pub fn add(document: &mut Document, results: &Results, labels: &Labels<'_>) {
         _ => {
             document.add(Block::Gap);
             document.text("These are among the plays in which what is given holds:");
-            document.table(table(&cases, labels));
+            document.table(table(&cases, label));
         }
     }
 }
@@ -48,10 +53,10 @@ fn sentence(entry: &Entry) -> String {
     )
 }
 
-fn table(cases: &[&Entry], labels: &Labels<'_>) -> Table {
+fn table(cases: &[&Entry], label: impl Fn(&Entry) -> String) -> Table {
     let mut table = Table::new(["", "of all plays", "discarded"]);
     for entry in cases {
-        let label = labels.of_case(entry.case());
+        let label = label(entry);
         table.row(match entry.odds().filter(|_| entry.tallies().is_empty()) {
             Some(odds) => [label, chance(odds), String::new()],
             None => [label, percent(share(entry)), grouped(counts(entry).1)],
@@ -69,7 +74,7 @@ fn counts(entry: &Entry) -> (u64, u64) {
 /// The share of the plays that were kept or, without any, the chance of that.
 fn share(entry: &Entry) -> f64 {
     match counts(entry) {
-        (0, _) => entry.odds().and_then(Odds::given).unwrap_or(0.0),
+        (0, 0) => entry.odds().and_then(Odds::given).unwrap_or(0.0),
         (kept, discarded) => kept as f64 / (kept as f64 + discarded as f64),
     }
 }

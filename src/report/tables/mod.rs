@@ -3,7 +3,9 @@
 mod calculator;
 mod compare;
 mod conditions;
+mod correlation;
 mod grid;
+mod joint;
 mod measures;
 mod questions;
 mod remainders;
@@ -49,6 +51,8 @@ pub fn document(results: &Results, sections: &ByKind<'_>, options: &Options) -> 
         if !matches!(layout, Arrangement::Grids | Arrangement::Counts) {
             has_starred_range |= *kind == OutputKind::Number
                 && distributions.iter().any(Distribution::has_open_range);
+            has_starred_range |=
+                distributions.iter().flat_map(Distribution::fields).any(|it| it.has_open_range());
             has_distances |= measures::distance(&distributions[0], options).is_some();
         }
     }
@@ -77,6 +81,8 @@ pub enum Arrangement {
     Odds,
     /// A column for each distribution.
     Comparison,
+    /// Records or lists, as grids or rows.
+    Joint,
 }
 
 pub fn layout(
@@ -88,6 +94,7 @@ pub fn layout(
     let has_one_entry = distributions.iter().all(|each| std::ptr::eq(each.entry, entry));
     let sweeps_two_names = entry.case().combination.swept().len() == 2;
     match (kind, entry.tallies().len()) {
+        (OutputKind::Joint, _) => Arrangement::Joint,
         (OutputKind::YesNo, 0) if has_one_entry => Arrangement::Answer,
         (_, 0) if has_one_entry => Arrangement::Odds,
         (OutputKind::YesNo, 1) if has_one_entry && options.summary => Arrangement::Answers,
@@ -112,7 +119,9 @@ impl Section<'_, '_> {
         let Self { kind, distributions, labels, options } = *self;
         let first = &distributions[0];
         let name = if needs_heading { labels.of_entry(first.entry) } else { labels.title() };
-        if needs_heading && matches!(layout, Arrangement::Odds | Arrangement::Counts) {
+        let is_alone = matches!(layout, Arrangement::Odds | Arrangement::Counts)
+            || layout == Arrangement::Joint && distributions.len() == 1;
+        if needs_heading && is_alone {
             document.add(Block::Heading(name.clone()));
         }
         match layout {
@@ -125,7 +134,8 @@ impl Section<'_, '_> {
             Arrangement::Grids => grid::add(document, kind, distributions, labels, options),
             Arrangement::Counts => calculator::add(document, kind, distributions, options),
             Arrangement::Odds => single::add(document, kind, first, options),
-            Arrangement::Comparison => compare::add(document, kind, distributions, labels, options),
+            Arrangement::Comparison => compare::add(document, distributions, labels, options),
+            Arrangement::Joint => joint::add(document, distributions, labels, options),
         }
     }
 }

@@ -28,13 +28,15 @@ pub fn add(
             unresolved = unresolved.max(chance(&odds.unresolved()));
         }
         is_rounded |= odds.is_rounded();
-        for (name, is_given) in [
-            ("mean", odds.mean().is_some()),
-            ("deviation", odds.variance().is_some()),
-            ("quartiles", odds.quartiles().is_some()),
-        ] {
-            if !is_given && odds.range().is_some() && !withheld.contains(&name) {
-                withheld.push(name);
+        for odds in odds.fields().iter().chain([odds]) {
+            for (name, is_given) in [
+                ("mean", odds.mean().is_some()),
+                ("deviation", odds.variance().is_some()),
+                ("quartiles", odds.quartiles().is_some()),
+            ] {
+                if !is_given && odds.range().is_some() && !withheld.contains(&name) {
+                    withheld.push(name);
+                }
             }
         }
         if odds.never_ends().is_zero() {

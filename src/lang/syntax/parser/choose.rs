@@ -10,7 +10,7 @@ const GOALS: [(&str, bool); 4] =
 
 impl Parser<'_> {
     pub(super) fn choose(&mut self, keyword: Span) -> Result<Statement> {
-        self.has_choices = true;
+        self.choices += 1;
         let (name, options) = self.name_and_options("choose move in {\"roll\", \"hold\"}")?;
         let mut test = self.clause("where")?;
         let player = self.clause("as")?;
@@ -36,7 +36,7 @@ impl Parser<'_> {
         Ok(Statement::Choose(Box::new(choose)))
     }
 
-    fn clause(&mut self, word: &str) -> Result<Option<Ast>> {
+    pub(super) fn clause(&mut self, word: &str) -> Result<Option<Ast>> {
         if self.accept_keyword(word) { self.expr().map(Some) } else { Ok(None) }
     }
 
@@ -53,7 +53,7 @@ impl Parser<'_> {
         let is_free = !self.declared.contains(word);
         let starts_value = match next.peek() {
             Some('(' | '{') => is_free,
-            Some('-' | '+') => is_free && self.has_choices,
+            Some('-' | '+') => is_free && self.choices > 0,
             Some(first) => first == '"' || !next.peek_word().is_empty() && !is_operator,
             None => false,
         };

@@ -135,7 +135,7 @@ impl Parser<'_> {
             let kind = if negative { Syntax::Negate(operand) } else { Syntax::Plus(operand) };
             return Ok(self.node(kind, self.scan.since(start)));
         }
-        let count = self.primary()?;
+        let count = self.primary().and_then(|primary| self.selected(primary))?;
         if !self.accept_keyword("of") {
             return Ok(count);
         }
@@ -147,6 +147,8 @@ impl Parser<'_> {
         let start = self.scan.here();
         let literal = match self.scan.peek() {
             Some('{') => return self.braces(),
+            Some('[') => return self.list_value(),
+            Some('(') if self.sees_record() => return self.record(),
             Some('"') => {
                 self.scan.quoted()?;
                 self.node(Syntax::Text, self.scan.since(start))
@@ -222,7 +224,7 @@ impl Parser<'_> {
         let name = self.name()?;
         self.footprint.mentions.push(name);
         let kind = if self.accept_with(false, |scan| scan.eat("(")) {
-            Syntax::Call(name, self.list(")", Self::item)?)
+            Syntax::Call(name, self.list(")", Self::item_or_each)?)
         } else {
             Syntax::Name
         };

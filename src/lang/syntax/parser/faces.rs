@@ -10,18 +10,12 @@ use crate::base::fault::{Fault, Result, Span};
 use crate::die::faces::Faces;
 use crate::die::run::Run;
 use crate::die::weight::{MAX_DIGITS, Weight};
-use crate::lang::syntax::ast::Die;
+use crate::lang::syntax::ast::{Die, Entry, Face, WeightOf};
+use crate::lang::syntax::scanner::Scanner;
 
-const MAX_FACES: u64 = 10_000_000;
+pub(in crate::lang) const MAX_FACES: u64 = 10_000_000;
 /// Many unrelated denominators make every weight enormous once they share one.
 const MAX_WEIGHT_BITS: usize = 1 << 31;
-
-struct Entry {
-    /// `None` for a text face.
-    faces: Option<(i64, i64)>,
-    span: Span,
-    weight: Weight,
-}
 
 impl Parser<'_> {
     /// The inside of `dw{...}`.
@@ -30,7 +24,7 @@ impl Parser<'_> {
         let entries = self.list("}", |parser| {
             face += 1;
             let span = parser.scan.here();
-            Ok(Entry { faces: Some((face, face)), span, weight: parser.weight(&face)? })
+            Ok(Entry { face: Face::Range(face, face), span, weight: parser.weight(&face)? })
         })?;
         self.build(term, entries)
     }
@@ -54,16 +48,13 @@ impl Parser<'_> {
             }
             parser.entry(false)
         })?;
-        let listed =
-            entries.iter().map(|entry| entry.faces.map_or(0, |(low, high)| low.abs_diff(high)));
+        let listed = entries.iter().filter_map(range_of).map(|(low, high)| low.abs_diff(high));
         if listed.fold(entries.len() as u64, u64::saturating_add) > MAX_FACES {
-            return Err(Fault::limit("a die can list at most 10,000,000 faces")
-                .at(self.scan.since(term))
-                .help("a fair die can be any size, and can be shifted: `d20000000 - 1`"));
+            return Err(too_many_faces(self.scan.since(term)));
         }
-        if let Some(odd) =
-            entries.iter().find(|entry| entry.faces.is_some() != entries[0].faces.is_some())
-        {
+        let mut literals = entries.iter().filter(|it| !matches!(it.face, Face::Computed(_)));
+        let is_range = literals.next().and_then(range_of).is_some();
+        if let Some(odd) = literals.find(|entry| range_of(entry).is_some() != is_range) {
             let message =
                 format!("the face {} mixes numbers and texts on one die", self.scan.text(odd.span));
             return Err(Fault::invalid(odd.span, message)
@@ -75,12 +66,17 @@ impl Parser<'_> {
     /// The inside of `d6{...}`, for a die with the faces `first` to `last`.
     pub(super) fn reweighted(&mut self, term: Span, first: i64, last: i64) -> Result<Die> {
         let mut entries = self.list("}", |parser| parser.entry(true))?;
-        entries.sort_by_key(|entry| entry.faces);
-        let plain = |low, high| Entry { faces: Some((low, high)), span: term, weight: Weight::ONE };
+        entries.sort_by_key(range_of);
+        let plain = |low, high| Entry {
+            face: Face::Range(low, high),
+            span: term,
+            weight: WeightOf::Literal(Weight::ONE),
+        };
         let (mut gaps, mut done) = (Vec::new(), first - 1);
         for entry in &entries {
             let face = self.scan.text(entry.span);
-            let Some((low, high)) = entry.faces.filter(|&(low, high)| first <= low && high <= last)
+            let Some((low, high)) =
+                range_of(entry).filter(|&(low, high)| first <= low && high <= last)
             else {
                 return Err(Fault::invalid(entry.span, format!("this die has no face {face}"))
                     .help(format!(
@@ -110,10 +106,12 @@ impl Parser<'_> {
                 "a face is a whole number, a range such as `1..6`, or a text in double quotes",
             ),
         };
-        let faces = if self.scan.sees("\"") {
-            self.scan.quoted().map(|_| None)?
+        let face = if self.scan.sees("\"") {
+            self.scan.quoted().map(|_| Face::Text)?
+        } else if !needs_weight && is_computed(self.scan, "..") {
+            Face::Computed(Box::new(self.item()?))
         } else if self.scan.peek().is_some_and(|c| c.is_ascii_digit() || "+-".contains(c)) {
-            Some(self.range()?)
+            self.range().map(|(low, high)| Face::Range(low, high))?
         } else {
             return Err(explain(self.scan.expected("a face")));
         };
@@ -121,12 +119,19 @@ impl Parser<'_> {
         let weight = match self.accept(":") {
             true => self.weight(&self.scan.text(span))?,
             false if needs_weight => return Err(explain(self.upcoming().expected("`:`"))),
-            false => Weight::ONE,
+            false => WeightOf::Literal(Weight::ONE),
         };
-        Ok(Entry { faces, span, weight })
+        Ok(Entry { face, span, weight })
     }
 
-    fn weight(&mut self, face: &dyn std::fmt::Display) -> Result<Weight> {
+    fn weight(&mut self, face: &dyn std::fmt::Display) -> Result<WeightOf> {
+        if is_computed(self.upcoming(), "/") {
+            return Ok(WeightOf::Computed(Box::new(self.expr()?)));
+        }
+        self.literal_weight(face).map(WeightOf::Literal)
+    }
+
+    fn literal_weight(&mut self, face: &dyn std::fmt::Display) -> Result<Weight> {
         let start = self.upcoming().here();
         let weight = self.decimal_weight(face)?;
         if !self.accept("/") {
@@ -171,30 +176,65 @@ impl Parser<'_> {
                 fault.help("list faces as in `d{1, 1, 2}`, or weights as in `dw{1, 2, 0.5}`")
             );
         }
-        let mut scale = UBig::ONE;
-        for entry in &entries {
-            scale = entry.weight.clear_denominator(&scale);
-            if scale.bit_len().saturating_mul(entries.len()) > MAX_WEIGHT_BITS {
-                let fault =
-                    Fault::limit("these weights take over 256 MiB once they share a denominator");
-                return Err(fault.at(span).help("write them as decimals of a few digits"));
-            }
-        }
-        let all_zero = || {
-            Fault::invalid(span, "all weights are zero")
-                .help("give at least one face a positive weight")
+        let literal = |entry: &'_ Entry| match (&entry.face, &entry.weight) {
+            (Face::Range(..) | Face::Text, WeightOf::Literal(weight)) => Some(weight.clone()),
+            _ => None,
         };
-        if entries[0].faces.is_none() {
-            let texts: Box<[_]> =
-                entries.iter().map(|entry| (entry.span, entry.weight.times(&scale))).collect();
-            let shows = texts.iter().any(|(_, weight)| !weight.is_zero());
-            return if shows { Ok(Die::Texts(texts)) } else { Err(all_zero()) };
+        let Some(weights) = entries.iter().map(literal).collect::<Option<Vec<_>>>() else {
+            return Ok(Die::Listed(entries));
+        };
+        let weights = whole_weights(&weights, span)?;
+        if range_of(&entries[0]).is_none() {
+            return Ok(Die::Texts(entries.iter().map(|entry| entry.span).zip(weights).collect()));
         }
-        let ranges = entries
-            .into_iter()
-            .filter_map(|entry| Some((entry.faces?, entry.weight.times(&scale))));
-        add_up(ranges.collect()).map(|faces| Die::Numbers(Arc::new(faces))).ok_or_else(all_zero)
+        let faces = add_up(entries.iter().filter_map(range_of).zip(weights).collect());
+        Ok(Die::Numbers(Arc::new(faces.expect("some weight is positive"))))
     }
+}
+
+fn range_of(entry: &Entry) -> Option<(i64, i64)> {
+    if let Face::Range(low, high) = entry.face { Some((low, high)) } else { None }
+}
+
+/// Whether an expression starts here, and not a literal or two with `between` between them.
+fn is_computed(mut scan: Scanner<'_>, between: &str) -> bool {
+    for sign in ["", between] {
+        if !scan.eat(sign) {
+            break;
+        }
+        scan.skip(true);
+        let _signed = scan.eat("-") || scan.eat("+");
+        if scan.decimal().is_empty() {
+            return !scan.peek_word().is_empty() || scan.sees("(") || scan.sees("[");
+        }
+        scan.skip(true);
+    }
+    scan.sees("..") || scan.peek().is_some_and(|next| "+-*/%<>=d".contains(next))
+}
+
+pub(in crate::lang) fn too_many_faces(die: Span) -> Fault {
+    Fault::limit("a die can list at most 10,000,000 faces")
+        .at(die)
+        .help("a fair die can be any size, and can be shifted: `d20000000 - 1`")
+}
+
+/// The weights of a die over one denominator. At least one is positive.
+pub(in crate::lang) fn whole_weights(weights: &[Weight], die: Span) -> Result<Vec<UBig>> {
+    let mut scale = UBig::ONE;
+    for weight in weights {
+        scale = weight.clear_denominator(&scale);
+        if scale.bit_len().saturating_mul(weights.len()) > MAX_WEIGHT_BITS {
+            let fault =
+                Fault::limit("these weights take over 256 MiB once they share a denominator");
+            return Err(fault.at(die).help("write them as decimals of a few digits"));
+        }
+    }
+    let whole: Vec<UBig> = weights.iter().map(|weight| weight.times(&scale)).collect();
+    if whole.iter().all(UBig::is_zero) {
+        let fault = Fault::invalid(die, "all weights are zero");
+        return Err(fault.help("give at least one face a positive weight"));
+    }
+    Ok(whole)
 }
 
 /// A die from weighted ranges; where ranges overlap, their weights add up.

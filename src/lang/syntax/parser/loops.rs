@@ -12,7 +12,12 @@ impl Parser<'_> {
 
     pub(super) fn for_loop(&mut self, keyword: Span) -> Result<Statement> {
         let (name, options) = self.name_and_options("for x in 1..6 { ... }")?;
-        Ok(Statement::For(Box::new(For { name, options, body: self.block()?, keyword })))
+        let (indices, choices) = (self.indices.len(), self.choices);
+        let body = self.block()?;
+        let is_own = |&index: &Span| self.scan.text(index) == self.scan.text(name);
+        let (is_index, has_choice) =
+            (self.indices[indices..].iter().any(is_own), self.choices > choices);
+        Ok(Statement::For(Box::new(For { name, options, body, keyword, is_index, has_choice })))
     }
 
     pub(super) fn name_and_options(&mut self, example: &str) -> Result<(Span, Ast)> {

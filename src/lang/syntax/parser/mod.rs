@@ -2,8 +2,9 @@
 //!
 //! ```text
 //! program    = statement { (newline | ";") statement }
-//! statement  = ("let" | "var") name "=" expr | "pool" name "=" item | name ("=" | "+=" | "-=") item
-//!            | "def" name ["(" names ")"] ("=" expr | block) | "output" [text ":"] expr
+//! statement  = ("let" | "var") name "=" expr | "pool" name "=" item | "import" text
+//!            | name { selector } ("=" | "+=" | "-=") item | "output" [text ":"] expr ["given" expr]
+//!            | "def" name ["(" ["def"] name, ... ")"] ("=" expr | block)
 //!            | "while" expr block | "repeat" block "until" expr | "repeat" expr block
 //!            | "for" name "in" item block | "forever" block | "given" expr | expr
 //!            | "choose" name "in" item ["where" expr] ["as" expr] [block ["else" block]]
@@ -12,8 +13,10 @@
 //! expr       = all { "or" all }               all     = not { "and" not }
 //! not        = "not" not | sum [compare sum]  sum     = product { ("+" | "-") product }
 //! product    = signed { ("*" | "/" | "//" | "%") signed }
-//! signed     = ("-" | "+") signed | primary ["of" signed]
+//! signed     = ("-" | "+") signed | primary { selector } ["of" signed]
+//! selector   = "[" expr "]" | "." name        each    = "for" name "in" item, ... ["where" expr] ":" expr
 //! primary    = number | text | name ["(" items ")"] | "(" expr ")" | block | dice | group
+//!            | "[" (items | each) "]" | "(" name ":" expr, ... ")"
 //!            | "if" expr block ["else" (block | if)] | "match" expr "{" arms "}"
 //! dice       = [operand] die { modifier }     operand = number | "(" expr ")"
 //! die        = "d" (operand | "%" | "F") [faces] | "d" faces | "dw{" weights "}"
@@ -26,6 +29,7 @@ mod dice;
 mod expr;
 pub(crate) mod faces;
 mod given;
+mod lists;
 mod loops;
 mod modifier;
 mod phrases;
@@ -36,7 +40,7 @@ use std::sync::Arc;
 use rustc_hash::FxHashSet;
 
 use super::ast::{
-    Ast, Block, Declaration, Def, Footprint, Holder, LoopForm, Script, Statement, Syntax,
+    Ast, Block, Declaration, Def, Footprint, Holder, LoopForm, Parameter, Script, Statement, Syntax,
 };
 use super::scanner::{self, Scanner};
 use crate::base::fault::{Fault, Result, Span};
@@ -58,7 +62,8 @@ pub(crate) fn parse(source: &Source) -> Result<Script> {
         depth: 0,
         in_brackets: false,
         footprint: Footprint::default(),
-        has_choices: false,
+        choices: 0,
+        indices: Vec::new(),
         last_term: None,
         declared: FxHashSet::default(),
         defs: Vec::new(),
@@ -90,7 +95,9 @@ struct Parser<'a> {
     /// Whether a line end counts as a space here.
     in_brackets: bool,
     footprint: Footprint,
-    has_choices: bool,
+    choices: usize,
+    /// The names that have been used within the index of a list.
+    indices: Vec<Span>,
     /// The latest dice term or group. Only advice uses it, and the fields below.
     last_term: Option<Span>,
     /// The names of the variables and `def`s so far.
@@ -262,7 +269,15 @@ impl Parser<'_> {
         }
         if self.scan.eat_keyword("output") {
             let (name, value) = self.named_value(keyword)?;
-            return Ok(Statement::Output { keyword, name, value });
+            return Ok(Statement::Output {
+                keyword,
+                name,
+                value,
+                condition: self.clause("given")?,
+            });
+        }
+        if self.scan.eat_keyword("import") {
+            return self.import(keyword);
         }
         if self.scan.eat_keyword("choose") {
             return self.choose(keyword);
@@ -273,17 +288,8 @@ impl Parser<'_> {
         if self.scan.eat_keyword("repeat") {
             return self.repeat(keyword);
         }
-        for (token, op) in [("+=", Some(Binary::Add)), ("-=", Some(Binary::Subtract)), ("=", None)]
-        {
-            let mut after = self.scan;
-            after.advance(self.scan.peek_word().len());
-            after.skip(false);
-            let named = !self.scan.at_digit() && !scanner::starts_with_die(self.scan.rest());
-            if named && after.eat(token) && !after.sees("=") && !after.sees(">") {
-                let name = self.name()?;
-                self.scan = after;
-                return Ok(Statement::Assign { name, op, value: self.item()? });
-            }
+        if let Some(assignment) = self.assignment()? {
+            return Ok(assignment);
         }
         self.refuse_other_assignments()?;
         if let Some(goal) = self.goal(keyword)? {
@@ -292,14 +298,46 @@ impl Parser<'_> {
         Ok(Statement::Expr(self.expr()?))
     }
 
+    /// `None` unless one starts here.
+    fn assignment(&mut self) -> Result<Option<Statement>> {
+        let mut after = self.past_target();
+        after.skip(false);
+        let operators = [("+=", Some(Binary::Add)), ("-=", Some(Binary::Subtract)), ("=", None)];
+        let Some((token, op)) = operators.into_iter().find(|(token, _)| after.eat(token)) else {
+            return Ok(None);
+        };
+        let is_named = !self.scan.at_digit() && !scanner::starts_with_die(self.scan.rest());
+        if !is_named || after.sees("=") || after.sees(">") {
+            return Ok(None);
+        }
+        let (name, mut path) = (self.name()?, Vec::new());
+        while let Some(selector) = self.selector(true)? {
+            path.push(selector);
+        }
+        self.expect(token)?;
+        Ok(Some(Statement::Assign { name, path, op, value: self.item()? }))
+    }
+
+    fn import(&mut self, keyword: Span) -> Result<Statement> {
+        self.require_top_level(keyword, "move it to the top of the program")?;
+        self.scan.skip(false);
+        let start = self.scan.here();
+        if !self.scan.sees("\"") {
+            let fault = self.scan.expected("the path of a file, in double quotes");
+            return Err(fault.help("write `import \"rules.dice\"`; `import` cannot be a name"));
+        }
+        self.scan.quoted()?;
+        Ok(Statement::Import { keyword, path: self.scan.since(start) })
+    }
+
     /// Such as `stake *= 2`.
     fn refuse_other_assignments(&self) -> Result<()> {
-        let (name, mut after) = (self.scan.peek_word(), self.scan);
-        after.advance(name.len());
+        let mut after = self.past_target();
+        let name = self.scan.text(after.since(self.scan.here()));
         after.skip(false);
         let start = after.here();
         let sign = after.take_while(|c| "*/%".contains(c));
-        if !self.declared.contains(name) || sign.is_empty() || !after.eat("=") {
+        if !self.declared.contains(self.scan.peek_word()) || sign.is_empty() || !after.eat("=") {
             return Ok(());
         }
         let fault = Fault::syntax(after.since(start), format!("there is no `{sign}=`"));
@@ -340,8 +378,6 @@ impl Parser<'_> {
             return refuse("reads as a die, so it cannot be a name");
         } else if scanner::is_keyword(word) || word == "_" {
             return refuse("is a keyword, so it cannot be a name");
-        } else if scanner::is_reserved(word) {
-            return refuse("is reserved for later use");
         }
         Ok(self.scan.advance(word.len()))
     }
@@ -357,7 +393,8 @@ impl Parser<'_> {
             "move it out of the block, and pass what it needs as parameters",
         )?;
         let name = self.name()?;
-        let parameters = if self.accept("(") { self.list(")", Self::name)? } else { Vec::new() };
+        let parameters =
+            if self.accept("(") { self.list(")", Self::parameter)? } else { Vec::new() };
         if !self.accept("=") && !self.accept_with(true, |scan| scan.sees("{")) {
             return Err(self.upcoming().expected("`=` or `{`"));
         }
@@ -368,6 +405,11 @@ impl Parser<'_> {
         self.declared.insert(self.scan.text(name));
         self.defs.push(Arc::clone(&def));
         Ok(Statement::Def(def))
+    }
+
+    fn parameter(&mut self) -> Result<Parameter> {
+        let is_def = self.accept_keyword("def");
+        Ok(Parameter { name: self.name()?, is_def })
     }
 
     /// What follows `output`, or the word of a goal.
