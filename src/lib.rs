@@ -86,6 +86,6 @@ pub use die::{CustomDie, Die, DieError, RollingDie, Toss, delta_game};
 pub use exact::{Detail, Odds};
 pub use interpret::trace::{Event, RolledDie};
 pub use lang::compiled::Output;
-pub use program::{Argument, Program, Roller, Simulator, Solver, Template, strategy};
+pub use program::{Argument, Import, Program, Roller, Simulator, Solver, Template, strategy};
 pub use roll::Play;
 pub use simulate::{Series, Tally};

@@ -8,6 +8,7 @@ mod failure;
 mod file;
 mod games;
 mod hints;
+mod imports;
 mod lines;
 mod manual;
 mod new_file;

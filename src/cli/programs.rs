@@ -1,15 +1,11 @@
 //! From PROGRAM arguments and `--set` flags to a study.
 
-use std::io::{self, Read};
 use std::path::Path;
 
 use super::failure::{Failure, Outcome};
-use super::{file, terminal};
+use super::{file, imports, terminal};
 use crate::study::{Setting, Study};
 use crate::{Dialect, Template, games};
-
-/// More than the largest program takes in any encoding.
-const MAX_FILE_BYTES: u64 = 34 << 20;
 
 /// Every program with every combination of settings. Their notes are shown.
 pub fn load(arguments: &[String], sets: &[String]) -> Outcome<Study> {
@@ -67,27 +63,16 @@ fn read(argument: &str, dialect: Option<Dialect>) -> Outcome<Template> {
         None if ends_in("anydice") => Dialect::AnyDice,
         None => Dialect::Astragal,
     };
-    Ok(if let Some(game) = games::find(trimmed) {
-        Template::parse_named(trimmed, game.source())?
+    let (name, text) = if let Some(game) = games::find(trimmed) {
+        return Ok(Template::parse_named(trimmed, game.source())?);
     } else if argument == "-" {
-        Template::parse_in(dialect, None, &read_text(path)?)?
+        (None, file::read_text(path)?)
     } else if ends_in("dice") || ends_in("anydice") || path.exists() && !path.is_dir() {
-        Template::parse_in(dialect, Some(argument), &read_text(path)?)?
+        (Some(argument), file::read_text(path)?)
     } else {
-        Template::parse_in(dialect, None, trimmed)?
-    })
-}
-
-fn read_text(path: &Path) -> Outcome<String> {
-    let read = crate::decode_text(file::open(path)?.take(MAX_FILE_BYTES));
-    let text = read.and_then(io::read_to_string).map_err(|error| {
-        Failure::input(format!("cannot read the file {}: {error}", path.display()))
-    })?;
-    if text.contains('\0') {
-        let failure = Failure::input(format!("{} is not a text file", path.display()));
-        return Err(failure.help("save the program as plain text, in UTF-8"));
-    }
-    Ok(text)
+        (None, trimmed.to_owned())
+    };
+    Ok(Template::parse_in(dialect, name, &text)?.with_imports(imports::finder(name))?)
 }
 
 /// The bundled game that `name` is a misspelling or the start of.

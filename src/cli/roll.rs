@@ -5,7 +5,7 @@ use std::io::Write;
 use super::args::Roll;
 use super::failure::Outcome;
 use super::lines::{Line, Lines};
-use super::{options, programs, progress, terminal};
+use super::{imports, options, programs, progress, terminal};
 use crate::report::RollWriter;
 use crate::study::{Runner, Session, Study};
 
@@ -75,7 +75,9 @@ fn prompt(args: &Roll) -> Outcome {
 }
 
 fn enter(args: &Roll, session: &mut Session, entry: &str, seed: u64) -> Outcome {
-    let Some(study) = session.enter(entry)? else { return Ok(()) };
+    let Some(study) = session.enter_with_imports(entry, imports::finder(None))? else {
+        return Ok(());
+    };
     programs::show_notes(&study);
     play(args, &study, seed)
 }

@@ -75,6 +75,7 @@ fn check_files(args: &Stats, study: &Study) -> Outcome {
         );
     }
     let mut inputs = args.programs.clone();
+    inputs.extend(study.first().program().imports().map(str::to_owned));
     if args.times.is_empty() {
         // The answers to the prompt.
         inputs.push("-".to_owned());

@@ -13,10 +13,13 @@ mod trial;
 pub(crate) use anydice::difference as anydice_difference;
 pub(crate) use notes::notes;
 
+use std::sync::Arc;
+
 use crate::base::error::Error;
 use crate::base::fault::Fault;
 use crate::base::hint::Rewrite;
 use crate::lang::source::{Origin, Source, Sources};
+use crate::lang::syntax::ast::Def;
 use edit::Edit;
 use pasted::Message;
 use search::Search;
@@ -31,14 +34,15 @@ pub(crate) fn explain(
     fault: &Fault,
     program: &Source,
     settings: &[(&str, &str)],
+    imported: &[Arc<Def>],
     most_nodes: u64,
 ) -> Error {
-    let trials = Trials::new(settings, most_nodes);
+    let trials = Trials::new(settings, most_nodes).with_imported(imported, sources);
     let source = fault.span().map_or(program, |span| sources.source_of(span));
     let trials = match &source.origin {
         Origin::Program(_) => trials,
         Origin::Setting(name) => trials.of_setting(name, program.text()),
-        Origin::Earlier => return sources.explain(fault),
+        Origin::Earlier | Origin::Imported(_) => return sources.explain(fault),
     };
     let Search { mended, partial, .. } = Search::run(trials, source, fault);
     let mut error = sources.bare_error(fault);

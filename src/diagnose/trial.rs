@@ -1,9 +1,11 @@
 //! Compiles mended texts, within one allowance of work.
 
+use std::sync::Arc;
+
 use crate::base::fault::{Fault, Result};
 use crate::lang::check::{self, Input, Setting};
 use crate::lang::source::{Origin, Source, Sources};
-use crate::lang::syntax::ast::{Script, Statement};
+use crate::lang::syntax::ast::{Def, Script, Statement};
 use crate::lang::syntax::parser;
 
 /// The work that one error may spend on trials, in bytes parsed and nodes checked.
@@ -26,13 +28,22 @@ pub(super) struct Trials<'a> {
     /// If the text under trial is a setting's, its name and the program.
     setting: Option<(&'a str, &'a str)>,
     settings: &'a [(&'a str, &'a str)],
+    /// The `def`s that stand for the imports, and the texts that they are in.
+    imported: &'a [Arc<Def>],
+    earlier: Sources,
     most_nodes: u64,
     allowance: u64,
 }
 
 impl<'a> Trials<'a> {
     pub fn new(settings: &'a [(&'a str, &'a str)], most_nodes: u64) -> Self {
-        Self { setting: None, settings, most_nodes, allowance: ALLOWANCE }
+        let earlier = Sources::default();
+        Self { setting: None, settings, imported: &[], earlier, most_nodes, allowance: ALLOWANCE }
+    }
+
+    pub fn with_imported(self, imported: &'a [Arc<Def>], sources: &Sources) -> Self {
+        let earlier = if imported.is_empty() { Sources::default() } else { sources.as_earlier() };
+        Self { imported, earlier, ..self }
     }
 
     pub fn of_setting(self, name: &'a str, program: &'a str) -> Self {
@@ -43,7 +54,7 @@ impl<'a> Trials<'a> {
     pub fn run(&mut self, text: &str) -> Verdict {
         let mut open_names: Vec<String> = Vec::new();
         loop {
-            let mut sources = Sources::default();
+            let mut sources = self.earlier.clone();
             let fault = match self.compile(text, &open_names, &mut sources) {
                 Ok(true) => return Verdict::Valid { open_names },
                 Ok(false) => return Verdict::Unknown,
@@ -91,6 +102,9 @@ impl<'a> Trials<'a> {
             return Ok(false);
         }
         let mut script = parser::parse(sources.add(Origin::Program(None), program))?;
+        let statements = &mut script.body.statements;
+        statements.retain(|statement| !matches!(statement, Statement::Import { .. }));
+        statements.splice(..0, self.imported.iter().cloned().map(Statement::Def));
         if has_only_defs(&script) {
             // That is a whole entry at a prompt.
             let output = parser::parse(sources.add(Origin::Earlier, "0"))?;

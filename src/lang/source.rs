@@ -16,6 +16,8 @@ pub(crate) enum Origin {
     Setting(String),
     /// A text before the program, whose `def`s it can use.
     Earlier,
+    /// A file that is imported, with its name.
+    Imported(String),
 }
 
 /// One normalized text.
@@ -59,8 +61,19 @@ impl Sources {
 
     /// The same texts, to stand before a new program.
     pub fn as_earlier(&self) -> Self {
-        let earlier = |source: &Source| Source { origin: Origin::Earlier, ..source.clone() };
+        let earlier = |source: &Source| match source.origin {
+            Origin::Imported(_) => source.clone(),
+            _ => Source { origin: Origin::Earlier, ..source.clone() },
+        };
         Self(self.0.iter().map(earlier).collect())
+    }
+
+    /// The names of the files that are imported.
+    pub fn imported(&self) -> impl Iterator<Item = &str> {
+        self.0.iter().filter_map(|source| match &source.origin {
+            Origin::Imported(name) => Some(name.as_str()),
+            _ => None,
+        })
     }
 
     pub fn source_of(&self, span: Span) -> &Source {
@@ -72,10 +85,14 @@ impl Sources {
         &source.text()[source.range(span)]
     }
 
-    /// Sorts places as a reader meets them: settings stand for `def`s, and so come first.
+    /// Sorts places as a reader meets them: settings and imports stand for `def`s, and so come first.
     pub fn reading_order(&self, span: Span) -> impl Ord + use<> {
-        let is_setting = matches!(self.source_of(span).origin, Origin::Setting(_));
-        (!is_setting, span.start)
+        let rank = match self.source_of(span).origin {
+            Origin::Setting(_) => 0,
+            Origin::Imported(_) => 1,
+            Origin::Earlier | Origin::Program(_) => 2,
+        };
+        (rank, span.start)
     }
 
     /// The line that a span starts on, from 1.
@@ -122,8 +139,9 @@ impl Sources {
             Origin::Program(name) => (name.clone(), None),
             Origin::Setting(name) => (Some(format!("setting {name}")), Some(name.clone())),
             Origin::Earlier => (Some("an earlier entry".to_owned()), None),
+            Origin::Imported(name) => (Some(name.clone()), None),
         };
-        let is_editable = !matches!(source.origin, Origin::Earlier);
+        let is_editable = matches!(source.origin, Origin::Program(_) | Origin::Setting(_));
         Excerpt {
             origin: origin.as_deref().map(printable),
             setting,

@@ -62,6 +62,11 @@ impl Program {
         }
     }
 
+    /// The names of the files that it imports, directly or not.
+    pub fn imports(&self) -> impl Iterator<Item = &str> {
+        self.compiled().into_iter().flat_map(|compiled| compiled.sources.imported())
+    }
+
     /// Remarks on valid text that may not mean what its writer expects, such as `d66`, or a
     /// roll that the tool it was pasted from reads another way.
     pub fn notes(&self) -> &[String] {

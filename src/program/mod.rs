@@ -2,6 +2,7 @@
 
 mod argument;
 pub(crate) mod handle;
+mod import;
 pub(crate) mod roller;
 mod shortcuts;
 pub(crate) mod simulator;
@@ -11,6 +12,7 @@ pub(crate) mod template;
 
 pub use argument::Argument;
 pub use handle::Program;
+pub use import::Import;
 pub use roller::Roller;
 pub use simulator::Simulator;
 pub use solver::Solver;

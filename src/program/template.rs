@@ -5,6 +5,7 @@ use std::sync::Arc;
 
 use super::argument::Argument;
 use super::handle::{AnyDice, Language, Program};
+use super::import::{Import, Importer};
 use crate::base::error::{Error, ErrorKind, printable};
 use crate::base::fault::Fault;
 use crate::base::hint::{Change, Dialect};
@@ -122,7 +123,7 @@ impl Template {
         limit_length(text, share).map_err(|fault| sources.explain(&fault))?;
         let source = sources.add(Origin::Program(name.clone()), text).clone();
         let explain = |fault| {
-            let error = diagnose::explain(&sources, &fault, &source, &[], most_nodes(share));
+            let error = diagnose::explain(&sources, &fault, &source, &[], &[], most_nodes(share));
             // AnyDice's comments and names may hold characters that this language replaces.
             let mut typed = Sources::default();
             let typed = typed.add_normalized(Origin::Program(None), normalize_line_ends(text));
@@ -130,6 +131,41 @@ impl Template {
         };
         let parsed = Parsed::Astragal(parser::parse(&source).map_err(explain)?);
         Ok(Self { parsed, sources, name, share })
+    }
+
+    /// Puts the `def`s of other files in the place of each `import`. The library reads no file by
+    /// itself, so without this a program with `import` is refused. `find` is given the name of the
+    /// file that imports, if it has one, and the path as it is written. It gives the file, or the
+    /// reason why not.
+    ///
+    /// ```
+    /// use astragal::{Import, Template};
+    ///
+    /// let attack = Template::parse(r#"import "weapons"; sword + 1"#)?.with_imports(|_, path| {
+    ///     match path {
+    ///         "weapons" => Ok(Import { name: path.into(), text: "def sword = d8".into() }),
+    ///         _ => Err(format!("there is no {path}")),
+    ///     }
+    /// })?;
+    /// assert_eq!(attack.with(&[])?.odds()?[0].mean(), Some(5.5));
+    /// # Ok::<(), astragal::Error>(())
+    /// ```
+    ///
+    /// # Errors
+    ///
+    /// If a file is not found or cannot be parsed, or the imports go in a circle.
+    pub fn with_imports(
+        mut self,
+        mut find: impl FnMut(Option<&str>, &str) -> Result<Import, String>,
+    ) -> Result<Self, Error> {
+        let Parsed::Astragal(script) = &mut self.parsed else { return Ok(self) };
+        let own_length = self.sources.source_of(script.body.span).text().len();
+        let room = most_text(self.share).saturating_sub(own_length);
+        let statements = std::mem::take(&mut script.body.statements);
+        let resolved = Importer::new(&mut self.sources, &mut find, room)
+            .resolve(self.name.as_deref(), statements);
+        script.body.statements = resolved.map_err(|fault| self.sources.explain(&fault))?;
+        Ok(self)
     }
 
     /// `None` for an AnyDice program.
@@ -287,7 +323,11 @@ impl Template {
         let texts: Vec<String> = settings.iter().map(|(_, argument)| argument.stand_in()).collect();
         let settings: Vec<_> =
             settings.iter().zip(&texts).map(|((name, _), text)| (*name, &**text)).collect();
-        let error = diagnose::explain(sources, fault, source, &settings, most_nodes(self.share));
+        let is_imported =
+            |def: &&Arc<Def>| matches!(sources.source_of(def.name).origin, Origin::Imported(_));
+        let imported: Vec<Arc<Def>> = self.defs().filter(is_imported).cloned().collect();
+        let error =
+            diagnose::explain(sources, fault, source, &settings, &imported, most_nodes(self.share));
         let is_anydice =
             anydice::parser::parse(source).is_ok_and(|script| !script.has_unset_variable);
         if is_anydice { with_anydice_hint(error) } else { error }
@@ -308,8 +348,12 @@ fn most_nodes(share: f64) -> u64 {
     (share * MOST_NODES as f64).round() as u64
 }
 
+fn most_text(share: f64) -> usize {
+    (share * MAX_TEXT as f64) as usize
+}
+
 fn limit_length(text: &str, share: f64) -> Result<(), Fault> {
-    let most = (share * MAX_TEXT as f64) as usize;
+    let most = most_text(share);
     if text.len() <= most {
         return Ok(());
     }

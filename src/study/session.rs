@@ -5,6 +5,7 @@ use super::definitions::Definitions;
 use super::setting::Setting;
 use crate::base::error::Error;
 use crate::games;
+use crate::program::Import;
 use crate::program::template::Template;
 
 /// The state of a prompt: it keeps each `def` for the entries that follow.
@@ -44,12 +45,26 @@ impl Session {
     ///
     /// If the entry is not valid, or would break a `def` that is kept. Nothing then changes.
     pub fn enter(&mut self, text: &str) -> Result<Option<Study>, Error> {
+        self.enter_with_imports(text, |_, _| Err("nothing can be imported here".to_owned()))
+    }
+
+    /// Like [`enter`](Self::enter), and keeps the `def`s that are imported too. `find` is as for
+    /// [`Template::with_imports`].
+    ///
+    /// # Errors
+    ///
+    /// As for those two.
+    pub fn enter_with_imports(
+        &mut self,
+        text: &str,
+        find: impl FnMut(Option<&str>, &str) -> Result<Import, String>,
+    ) -> Result<Option<Study>, Error> {
         if let Some(game) = games::find(text.trim())
             && !self.definitions.has(game.name())
         {
             return self.study(Template::parse_named(game.name(), game.source())?).map(Some);
         }
-        let entry = self.definitions.parse(text)?;
+        let entry = self.definitions.parse(text)?.with_imports(find)?;
         if entry.definitions().next().is_none() {
             return self.study(self.definitions.with(&entry).supply(entry)).map(Some);
         }
