@@ -53,6 +53,7 @@ Examples:
     #[command(help_template = TEMPLATE, after_help = PROGRAMS, before_help = "\
 Examples:
   astragal odds 4d6kh3
+  astragal odds 2d6 --ways
   astragal odds 'd20 + 5 >= 15'
   astragal odds 2d6 d12 3d4 --at-least --plot odds.svg
   astragal odds '(n)d10t8' --set n=1..8
@@ -163,6 +164,9 @@ pub struct Odds {
     /// The programs to solve
     #[arg(value_name = "PROGRAM", required = true)]
     pub programs: Vec<String>,
+    /// Give chances as so many ways out of a whole: a 7 comes 6 ways in 36
+    #[arg(long)]
+    pub ways: bool,
     /// The most probability that endless explosions and counters may leave unresolved
     #[arg(long, value_name = "P", default_value = "1e-12")]
     pub tail: f64,

@@ -3,13 +3,14 @@
 use super::failure::Outcome;
 use super::new_file::NewFile;
 use super::{args, options, programs, progress, terminal};
+use crate::report::Options;
 use crate::{Detail, report};
 
 pub fn run(args: &args::Odds) -> Outcome {
     let (view, shared) = (&args.view, &args.shared);
     let study = programs::load_in(args.dialect, &args.programs, &shared.set)?;
     NewFile::probe(view.plot.as_deref(), &args.programs)?;
-    let options = options::for_view(view, shared.format);
+    let options = Options { ways: args.ways, ..options::for_view(view, shared.format) };
     let needs_chances = view.plot.is_some() && options.summary;
     let detail = if needs_chances { Detail::Chances } else { options.detail() };
     let results = progress::runner(shared.budget, view.threads)

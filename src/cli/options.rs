@@ -33,6 +33,7 @@ pub fn note_ignored(results: &Results, options: &Options, view: &View) {
             OptionName::Cumulative if view.at_least => "--at-least",
             OptionName::Cumulative => "--at-most",
             OptionName::Sort => "--sort",
+            OptionName::Ways => "--ways",
             OptionName::AllRows => "--all",
             OptionName::Digits => "--digits",
             OptionName::Title => "--title",

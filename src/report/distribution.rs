@@ -211,7 +211,7 @@ impl<'a> Distribution<'a> {
         self.weights(cumulative).map(move |weight| Fraction::new(weight, whole.clone()))
     }
 
-    fn weights(&self, cumulative: Option<Cumulative>) -> impl Iterator<Item = UBig> {
+    pub fn weights(&self, cumulative: Option<Cumulative>) -> impl Iterator<Item = UBig> {
         let points = self.points();
         let mut sum = match cumulative {
             Some(Cumulative::AtLeast) => points.iter().map(|point| self.weight(point)).sum(),

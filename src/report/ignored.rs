@@ -3,6 +3,7 @@
 use super::distribution::{self, OutputKind};
 use super::options::{Format, Options, Sort};
 use super::tables::{self, Arrangement};
+use super::ways::Ways;
 use crate::study::results::Results;
 
 /// An option that has no effect on a report.
@@ -25,6 +26,8 @@ pub enum OptionName {
     Cumulative,
     /// [`Options::sort`]
     Sort,
+    /// [`Options::ways`]
+    Ways,
     /// [`Options::all_rows`]
     AllRows,
     /// [`Options::digits`]
@@ -89,6 +92,16 @@ pub fn ignored(results: &Results, options: &Options, has_chart: bool) -> Vec<Ign
         };
         if let Some(reason) = reason {
             add(OptionName::Sort, reason);
+        }
+    }
+    if options.ways {
+        let has_questions =
+            !is_export && layouts.iter().any(|(kind, _)| *kind == OutputKind::YesNo);
+        let mut all = sections.iter().flat_map(|(_, distributions)| distributions);
+        if !has_rows && !has_questions {
+            add(OptionName::Ways, "a summary has no row for each value");
+        } else if let Some(reason) = all.find_map(|each| Ways::find(each, options).err()) {
+            add(OptionName::Ways, reason);
         }
     }
     if options.all_rows && !has_curves && (is_export || !has_rows) {

@@ -42,6 +42,7 @@ mod rows;
 mod strategy;
 mod tables;
 mod text;
+mod ways;
 
 use std::io::{self, Write};
 

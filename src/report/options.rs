@@ -24,6 +24,8 @@ pub struct Options {
     pub sort: Option<Sort>,
     /// Give only the mean, spread, range and quartiles.
     pub summary: bool,
+    /// Give exact chances as so many ways out of their least common denominator.
+    pub ways: bool,
     /// Neither fold negligible rows nor group rows into ranges. In a check, show every die in full.
     pub all_rows: bool,
     /// The decimals of percents and means in tables, up to 10. Without it, they suit each figure.
@@ -99,6 +101,7 @@ impl Default for Options {
             cumulative: None,
             sort: None,
             summary: false,
+            ways: false,
             all_rows: false,
             digits: None,
             title: None,
@@ -115,6 +118,7 @@ impl Options {
         match self.format {
             _ if self.summary => Detail::Summary,
             Format::Json | Format::Csv => Detail::Fractions,
+            _ if self.ways => Detail::Fractions,
             Format::Table | Format::Markdown => Detail::Chances,
         }
     }

@@ -73,6 +73,11 @@ impl Table {
         self.rows.push(cells.into_iter().collect());
     }
 
+    pub fn column(&mut self, heading: impl Into<String>, cells: impl IntoIterator<Item = String>) {
+        self.header.push(heading.into());
+        self.rows.iter_mut().zip(cells).for_each(|(row, cell)| row.push(cell));
+    }
+
     /// Gives the last row a bar.
     pub fn bar(&mut self, length: f64) {
         self.bars.push(length);

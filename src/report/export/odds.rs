@@ -15,6 +15,7 @@ use crate::exact::odds::Odds;
 use crate::report::distribution::{Distribution, Source};
 use crate::report::numbers::chance;
 use crate::report::options::{Cumulative, Options};
+use crate::report::ways::Ways;
 use crate::study::results::{Entry, Results};
 
 #[derive(Serialize)]
@@ -29,6 +30,8 @@ struct EntryJson<'a, O> {
     identity: Identity<'a>,
     #[serde(skip_serializing_if = "Option::is_none")]
     outcomes: Option<O>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    out_of: Option<String>,
     unresolved: String,
     #[serde(skip_serializing_if = "std::ops::Not::not")]
     rounded: bool,
@@ -57,6 +60,8 @@ struct OutcomeJson {
     value: Json,
     probability: f64,
     fraction: String,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    ways: Option<String>,
     #[serde(flatten)]
     running: Option<RunningJson>,
 }
@@ -71,19 +76,22 @@ enum RunningJson {
 struct Outcome {
     value: Value,
     fraction: Fraction,
+    ways: Option<String>,
     running: Option<Fraction>,
 }
 
 /// The outcomes in ascending order, which for texts is that of their code points.
 fn outcomes<'a>(
     distribution: &'a Distribution<'_>,
-    cumulative: Option<Cumulative>,
+    options: &Options,
 ) -> Box<dyn Iterator<Item = Outcome> + 'a> {
+    let (cumulative, ways) = (distribution.cumulative(options), Ways::of(distribution, options));
     let mut running = cumulative.map(|_| distribution.fractions(cumulative));
     let points = distribution.points().iter().zip(distribution.fractions(None));
     let outcomes = points.map(move |(point, fraction)| Outcome {
         value: distribution.value(point),
         fraction,
+        ways: ways.as_ref().map(|ways| ways.count(&distribution.weight(point))),
         running: running.as_mut().and_then(Iterator::next),
     });
     if distribution.entry.output().is_number() {
@@ -114,14 +122,15 @@ pub fn json(out: &mut impl Write, results: &Results, options: &Options) -> io::R
 fn entry_json<'a>(
     distribution: &'a Distribution<'_>,
     odds: &'a Odds,
-    options: &Options,
+    options: &'a Options,
 ) -> EntryJson<'a, impl Serialize + 'a> {
     let cumulative = distribution.cumulative(options);
-    let list = move || outcomes(distribution, cumulative).map(move |o| outcome_json(o, cumulative));
+    let list = move || outcomes(distribution, options).map(move |o| outcome_json(o, cumulative));
     let variable = |(name, value): &'a (String, Value)| (name.as_str(), Json(value.clone()));
     EntryJson {
         identity: Identity::of(distribution.entry),
         outcomes: if options.summary { None } else { Some(Streamed(list)) },
+        out_of: out_of(distribution, options),
         unresolved: odds.unresolved().to_string(),
         rounded: odds.is_rounded(),
         never_ends: odds.never_ends().to_string(),
@@ -137,6 +146,10 @@ fn entry_json<'a>(
         quartiles: odds.quartiles(),
         joint: JointJson::of(distribution),
     }
+}
+
+fn out_of(distribution: &Distribution<'_>, options: &Options) -> Option<String> {
+    Ways::of(distribution, options).filter(|_| !options.summary).map(|ways| ways.out_of.to_string())
 }
 
 fn outcome_json(outcome: Outcome, cumulative: Option<Cumulative>) -> OutcomeJson {
@@ -155,6 +168,7 @@ fn outcome_json(outcome: Outcome, cumulative: Option<Cumulative>) -> OutcomeJson
         value: Json(outcome.value),
         probability: probability(&outcome.fraction),
         fraction: outcome.fraction.to_string(),
+        ways: outcome.ways,
         running: outcome.running.zip(cumulative).map(running),
     }
 }
@@ -167,6 +181,9 @@ pub fn csv(out: &mut impl Write, results: &Results, options: &Options) -> io::Re
     header.extend(options.cumulative.map(Cumulative::field));
     let has_conditions = results.has_conditions();
     header.extend(has_conditions.then_some("given"));
+    if options.ways {
+        header.extend(["ways", "out_of"]);
+    }
     let fields = FieldColumns::new(results.entries().iter().map(Entry::output));
     let mut rows = CsvRows::new(out);
     rows.row(fields.after(Identity::of(&results.entries()[0]).header(&header)))?;
@@ -176,14 +193,16 @@ pub fn csv(out: &mut impl Write, results: &Results, options: &Options) -> io::Re
         let (remainders, given) = (remainders(odds), has_conditions.then(|| given(odds)));
         let (is_cut, field_cells) =
             (distribution.is_cut(), fields.cells_of(distribution.entry.output()));
-        for Outcome { value, fraction, running } in
-            outcomes(&distribution, distribution.cumulative(options))
-        {
+        let out_of = out_of(&distribution, options).unwrap_or_default();
+        for Outcome { value, fraction, ways, running } in outcomes(&distribution, options) {
             let exact = if is_cut { String::new() } else { fraction.to_string() };
             let mut own = vec![value_cell(&value), number_cell(probability(&fraction)), exact];
             own.extend(remainders.clone());
             own.extend(options.cumulative.map(|_| number_cell(running.as_ref().map(probability))));
             own.extend(given.clone());
+            if options.ways {
+                own.extend([ways.unwrap_or_default(), out_of.clone()]);
+            }
             rows.row(identity.iter().chain(&own).chain(&field_cells(&value)))?;
         }
     }

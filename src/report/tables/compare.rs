@@ -9,6 +9,7 @@ use crate::report::labels::Labels;
 use crate::report::numbers::rounded_percent;
 use crate::report::options::Options;
 use crate::report::rows::Rows;
+use crate::report::ways::Ways;
 
 /// Longer labels than this head their columns by a number.
 const LONGEST_HEADING: usize = 18;
@@ -75,7 +76,6 @@ pub fn add_columns(
     headings: Vec<String>,
     options: &Options,
 ) {
-    table.header.extend(headings);
     // Tiny chances would widen every column, so they are spelled out only with every row.
     let show = |chance| {
         if options.all_rows {
@@ -84,14 +84,28 @@ pub fn add_columns(
             rounded_percent(chance, options.decimals_or(2)) + "%"
         }
     };
-    for distribution in distributions {
-        let chances = rows.chances(distribution, distribution.cumulative(options));
+    let all_ways: Vec<_> = distributions.iter().map(|each| Ways::of(each, options)).collect();
+    for ((distribution, heading), ways) in distributions.iter().zip(headings).zip(&all_ways) {
+        let cumulative = distribution.cumulative(options);
+        if let Some(ways) = ways {
+            table.column(heading, ways.in_rows(rows, distribution, cumulative));
+            continue;
+        }
         // Beside the exact odds, a value that never came up is a finding.
         let has_counts = distribution.run().is_some() && !distribution.points().is_empty();
         let has_expected = has_counts && distribution.entry.odds().is_some();
         let absent = if has_expected { show(0.0) } else { String::new() };
-        for (cells, chance) in table.rows.iter_mut().zip(chances) {
-            cells.push(chance.map_or_else(|| absent.clone(), show));
-        }
+        let chances = rows.chances(distribution, cumulative).into_iter();
+        table.column(heading, chances.map(|chance| chance.map_or_else(|| absent.clone(), show)));
+    }
+    if all_ways.iter().any(Option::is_some) {
+        let mut last = vec![String::new(); table.keys];
+        last[0] = "out of".to_owned();
+        last.extend(
+            all_ways
+                .iter()
+                .map(|it| it.as_ref().map(|it| it.out_of.to_string()).unwrap_or_default()),
+        );
+        table.row(last);
     }
 }

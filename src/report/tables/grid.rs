@@ -7,6 +7,7 @@ use crate::report::document::{Block, Document, Table};
 use crate::report::labels::Labels;
 use crate::report::numbers::rounded_percent;
 use crate::report::options::Options;
+use crate::report::ways::Ways;
 
 /// A cell holds the chance of yes for a question, and the mean for a number.
 pub fn add(
@@ -31,9 +32,14 @@ pub fn add(
             row[0] = value.clone();
             table.row(row);
         }
-        for cell in cells {
+        let all_ways: Option<Vec<Ways>> =
+            cells.iter().map(|cell| Ways::of(cell, options)).collect();
+        for (place, cell) in cells.iter().enumerate() {
             let swept = cell.entry.case().combination.swept();
             table.rows[swept[0].place][1 + swept[1].place] = match kind {
+                OutputKind::YesNo if let Some(all) = &all_ways => {
+                    format!("{}/{}", all[place].count_of_yes(cell), all[place].out_of)
+                }
                 OutputKind::YesNo => chance_of_yes(cell, options.decimals_or(1)),
                 _ => cell.mean().map(|mean| options.decimal(mean)).unwrap_or_default(),
             };
@@ -41,6 +47,8 @@ pub fn add(
 
         let subject = labels.subject(first.entry);
         let what = match (kind, labels.has_several_subjects()) {
+            (OutputKind::YesNo, false) if all_ways.is_some() => "Ways to a yes".to_owned(),
+            (OutputKind::YesNo, true) if all_ways.is_some() => format!("Ways to {subject}"),
             (OutputKind::YesNo, false) => "Percent chance of yes".to_owned(),
             (OutputKind::YesNo, true) => format!("Percent chance of {subject}"),
             (_, false) => "Mean".to_owned(),

@@ -13,6 +13,7 @@ use crate::report::numbers::{rounded_percent, share, short_fraction};
 use crate::report::options::{Options, Sort};
 use crate::report::rows::{Row, Rows};
 use crate::report::text;
+use crate::report::ways::Ways;
 
 /// A side with more rows than this makes a grid mostly empty, or too large to read.
 const LONGEST_SIDE: usize = 100;
@@ -51,12 +52,11 @@ fn add_grid(
     options: &Options,
 ) {
     let Crossing { down, across, cells } = grid;
-    let whole = joint.whole();
-    let show = |weight: &UBig| {
-        if weight.is_zero() {
-            return String::new();
-        }
-        rounded_percent(share(weight, &whole), options.decimals_or(2))
+    let (whole, ways) = (joint.whole(), Ways::of(joint, options));
+    let show = |weight: &UBig| match &ways {
+        _ if weight.is_zero() => String::new(),
+        Some(ways) => ways.count(weight),
+        None => rounded_percent(share(weight, &whole), options.decimals_or(2)),
     };
     let mut table = Table::new([down.name()]);
     table.header.extend(across.labels());
@@ -67,7 +67,11 @@ fn add_grid(
     let totals = across.margin.iter().map(show);
     table.row(["all".to_owned()].into_iter().chain(totals).chain([String::new()]));
 
-    let what = if joint.run().is_some() { "Percent of the rolls" } else { "Percent chance" };
+    let what = match (&ways, joint.run()) {
+        (Some(ways), _) => format!("Ways in {}", ways.out_of),
+        (None, Some(_)) => "Percent of the rolls".to_owned(),
+        (None, None) => "Percent chance".to_owned(),
+    };
     let of = label.map(|label| format!(" for {label}")).unwrap_or_default();
     document.text(format!("{what}{of}, with {} down and {} across", down.name(), across.name()));
     document.table(table);
@@ -107,9 +111,10 @@ fn add_rows(
 
 fn add_chances(table: &mut Table, rows: &Rows, joint: &Distribution<'_>, options: &Options) {
     table.header.extend(["count", "percent", "fraction"].map(str::to_owned));
+    let ways = Ways::of(joint, options);
     let shown = joint.points().iter().zip(rows.places(joint));
     for (point, row) in shown.filter_map(|(point, row)| Some((point, row?))) {
-        let exact = joint.odds().filter(|_| !joint.is_cut());
+        let exact = joint.odds().filter(|_| !joint.is_cut() && ways.is_none());
         let fraction = exact.and_then(|odds| short_fraction(&odds.probability(joint.value(point))));
         table.rows[row].extend([
             joint.run().map(|_| joint.count(point).to_string()).unwrap_or_default(),
@@ -117,6 +122,9 @@ fn add_chances(table: &mut Table, rows: &Rows, joint: &Distribution<'_>, options
             fraction.unwrap_or_default(),
         ]);
         table.bar(point.chance);
+    }
+    if let Some(ways) = ways {
+        table.column(format!("ways in {}", ways.out_of), ways.in_rows(rows, joint, None));
     }
     let usual = if joint.run().is_some() { Sort::Count } else { Sort::Value };
     if options.sort.unwrap_or(usual) == Sort::Count {

@@ -7,6 +7,7 @@ use crate::report::document::Table;
 use crate::report::labels::Labels;
 use crate::report::numbers::{one_in, round_step, short_fraction};
 use crate::report::options::{Options, Sort};
+use crate::report::ways::Ways;
 
 /// A cut tail below this share of the chance of yes does not show in the answer.
 const UNSEEN_SHARE: f64 = 1e-4;
@@ -57,6 +58,7 @@ fn answer(
         return (format!("{low} to {high}"), format!("{at_least} or likelier"));
     }
     let words = match (question.run(), chance) {
+        _ if let Some(ways) = Ways::of(question, options) => ways.to_yes(question),
         // What did not come up may still be possible.
         (Some(_), 0.0) => "not seen".to_owned(),
         (Some(_), 1.0) => "every time".to_owned(),

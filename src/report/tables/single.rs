@@ -9,6 +9,7 @@ use crate::report::document::{Block, Document, Table};
 use crate::report::numbers::short_fraction;
 use crate::report::options::{Options, Sort};
 use crate::report::rows::Rows;
+use crate::report::ways::Ways;
 
 pub fn add(
     document: &mut Document,
@@ -50,7 +51,8 @@ fn add_table(document: &mut Document, distribution: &Distribution<'_>, options: 
     let rows = Rows::for_table(slice::from_ref(distribution), options);
     let chances = rows.chances(distribution, options.cumulative);
     // The chances of a distribution with a cut tail are only bounds.
-    let has_fractions = rows.step.is_none() && !distribution.is_cut();
+    let ways = Ways::of(distribution, options);
+    let has_fractions = rows.step.is_none() && !distribution.is_cut() && ways.is_none();
     let mut fractions =
         distribution.points().iter().zip(distribution.fractions(options.cumulative));
     let mut table = Table::new([options.value_heading(), "percent", "fraction"]);
@@ -67,6 +69,12 @@ fn add_table(document: &mut Document, distribution: &Distribution<'_>, options: 
             fraction.unwrap_or_default(),
         ]);
         table.bar(chance);
+    }
+    if let Some(ways) = ways {
+        table.column(
+            format!("ways in {}", ways.out_of),
+            ways.in_rows(&rows, distribution, options.cumulative),
+        );
     }
     if options.sort == Some(Sort::Count) && options.cumulative.is_none() {
         table.sort_by_bars();
