@@ -114,6 +114,13 @@ impl fmt::Debug for Fraction {
     }
 }
 
+/// A percent from 0 to 100 as a share, with 99.9 meaning just that and not the nearest float.
+pub(crate) fn share_of_percent(percent: f64) -> Option<RBig> {
+    RBig::simplest_from_f64(percent)
+        .filter(|_| (0.0..=100.0).contains(&percent))
+        .map(|it| it / RBig::from(100))
+}
+
 /// The least common multiple of two positive numbers.
 pub(crate) fn lcm(a: &UBig, b: &UBig) -> UBig {
     if a == b || b.is_one() { a.clone() } else { b / a.gcd(b) * a }

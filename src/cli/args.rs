@@ -5,7 +5,7 @@ use std::path::PathBuf;
 
 use crate::Dialect;
 use crate::fairness::Layout;
-use crate::report::{Format, Sort};
+use crate::report::{Format, Sort, parse_percentiles};
 use crate::study::parse_count;
 use clap::builder::BoolishValueParser;
 use clap::{Args, Parser, Subcommand};
@@ -179,12 +179,18 @@ pub struct Odds {
     pub shared: Shared,
 }
 
+/// Under this name, clap takes the list as one value.
+type Percents = Vec<f64>;
+
 /// What `odds` and `stats` share.
 #[derive(Args)]
 pub struct View {
     /// Give only the mean, spread, range and quartiles
     #[arg(long)]
     pub summary: bool,
+    /// Give the least values whose cumulative chances reach these percents, such as 5,90
+    #[arg(long, value_name = "LIST", value_parser = percentiles)]
+    pub percentiles: Option<Percents>,
     /// Give the chance of each value or more
     #[arg(long, conflicts_with = "at_most")]
     pub at_least: bool,
@@ -350,6 +356,10 @@ fn positive_count(text: &str) -> Result<u64, String> {
         Ok(count) => Ok(count),
         Err(error) => Err(error.message().to_owned()),
     }
+}
+
+fn percentiles(text: &str) -> Result<Percents, String> {
+    parse_percentiles(text).map_err(|error| error.message().to_owned())
 }
 
 fn seed(text: &str) -> Result<u64, String> {

@@ -19,6 +19,7 @@ pub fn for_view(view: &View, format: Format) -> Options {
     }
     options.sort = view.sort;
     options.summary = view.summary;
+    options.percentiles = view.percentiles.clone().unwrap_or_default();
     options.digits = view.digits;
     // The space that keeps `-d4` from being read as a flag is no part of a title.
     options.title = view.title.as_ref().map(|title| title.trim().to_owned());
@@ -34,6 +35,7 @@ pub fn note_ignored(results: &Results, options: &Options, view: &View) {
             OptionName::Cumulative => "--at-most",
             OptionName::Sort => "--sort",
             OptionName::Ways => "--ways",
+            OptionName::Percentiles => "--percentiles",
             OptionName::AllRows => "--all",
             OptionName::Digits => "--digits",
             OptionName::Title => "--title",

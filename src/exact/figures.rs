@@ -79,18 +79,23 @@ impl Figures {
     }
 }
 
-/// The least values whose running totals reach 1/4, 1/2 and 3/4 of the plays that end, if they are
-/// the same wherever the tail lies.
 fn quartiles(dist: &Dist) -> Option<[i64; 3]> {
+    let quarters = [1u8, 2, 3].map(|quarters| RBig::from_parts(quarters.into(), 4u8.into()));
+    quantiles(dist, quarters)
+}
+
+/// The least values whose running totals reach these ascending shares of the plays that end, if
+/// they are the same wherever the tail lies.
+pub(super) fn quantiles<const N: usize>(dist: &Dist, shares: [RBig; N]) -> Option<[i64; N]> {
     let unresolved = dist.unresolved();
     let is_tiny = unresolved.to_f64().value() <= TIE;
     let weight_of =
         |share: RBig| UBig::try_from((share.relax() * &dist.total).ceil()).unwrap_or_default();
     let mut rows = dist.weights.iter();
     let (mut row, mut sum) = (None, UBig::ZERO);
-    let mut quartiles = [0; 3];
-    for (quartile, quarters) in quartiles.iter_mut().zip(1u8..) {
-        let share = (RBig::ONE - &dist.never) * RBig::from_parts(quarters.into(), 4u8.into());
+    let mut quantiles = [0; N];
+    for (quantile, share) in quantiles.iter_mut().zip(shares) {
+        let share = (RBig::ONE - &dist.never) * share;
         let perhaps = weight_of(&share - &unresolved);
         let surely = if is_tiny { perhaps.clone() } else { weight_of(share) };
         while row.is_none() || sum < surely {
@@ -98,10 +103,10 @@ fn quartiles(dist: &Dist) -> Option<[i64; 3]> {
             sum += &row?.1;
         }
         let (value, weight) = row?;
-        *quartile = *value;
+        *quantile = *value;
         if &sum - weight >= perhaps && !dist.tail.starts_at(*value) {
             return None;
         }
     }
-    Some(quartiles)
+    Some(quantiles)
 }

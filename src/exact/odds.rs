@@ -6,11 +6,11 @@ use std::sync::Arc;
 use dashu_int::UBig;
 
 use super::dist::Dist;
-use super::figures::Figures;
+use super::figures::{Figures, quantiles};
 use super::given::Kept;
 use crate::base::cost::{gcd_work, product_work, words};
 use crate::base::fault::Result;
-use crate::base::fraction::Fraction;
+use crate::base::fraction::{Fraction, share_of_percent};
 use crate::base::meter::Meter;
 use crate::base::value::Value;
 
@@ -309,6 +309,25 @@ impl Odds {
     /// `None` for texts, if no play ends, or if what is unresolved could move one of them.
     pub fn quartiles(&self) -> Option<[i64; 3]> {
         self.figures.quartiles
+    }
+
+    /// The least value whose cumulative chance reaches so many percent, from 0 to 100, on the same
+    /// terms as [`quartiles`](Self::quartiles). It needs more than [`Detail::Summary`].
+    ///
+    /// ```
+    /// let odds = &astragal::Program::parse("3d6")?.odds()?[0];
+    /// assert_eq!((odds.percentile(5.0), odds.percentile(90.0)), (Some(6), Some(14)));
+    /// # Ok::<(), astragal::Error>(())
+    /// ```
+    pub fn percentile(&self, percent: f64) -> Option<i64> {
+        let ((low, high), share) = (self.range?, share_of_percent(percent)?);
+        if share.is_one() {
+            return self.is_range_whole.then_some(high);
+        }
+        if share.is_zero() && self.is_range_whole {
+            return Some(low);
+        }
+        quantiles(&self.dist, [share]).map(|[value]| value)
     }
 }
 

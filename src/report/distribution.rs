@@ -309,6 +309,16 @@ impl<'a> Distribution<'a> {
         }
     }
 
+    /// Each percentile that was asked for, with its value if that is sure. Only numbers have any.
+    pub fn percentiles(&self, options: &Options) -> Vec<(f64, Option<i64>)> {
+        let value = |percent| match self.source {
+            Source::Exact(odds) => odds.percentile(percent),
+            Source::Counted { tally, .. } => tally.percentile(percent),
+        };
+        let asked = options.percentiles.iter().filter(|_| self.entry.output().is_number());
+        asked.map(|&percent| (percent, value(percent))).collect()
+    }
+
     /// The least and the greatest value; `None` for texts.
     pub fn range(&self) -> Option<(i64, i64)> {
         match self.source {

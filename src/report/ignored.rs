@@ -28,6 +28,8 @@ pub enum OptionName {
     Sort,
     /// [`Options::ways`]
     Ways,
+    /// [`Options::percentiles`]
+    Percentiles,
     /// [`Options::all_rows`]
     AllRows,
     /// [`Options::digits`]
@@ -102,6 +104,17 @@ pub fn ignored(results: &Results, options: &Options, has_chart: bool) -> Vec<Ign
             add(OptionName::Ways, "a summary has no row for each value");
         } else if let Some(reason) = all.find_map(|each| Ways::find(each, options).err()) {
             add(OptionName::Ways, reason);
+        }
+    }
+    if !options.percentiles.is_empty() {
+        let has_numbers = |kind| matches!(kind, OutputKind::Number | OutputKind::Joint);
+        if options.format == Format::Csv && !options.summary {
+            add(OptionName::Percentiles, "CSV gives them only in a summary");
+        } else if !layouts
+            .iter()
+            .any(|&(kind, _)| has_numbers(kind) || is_export && kind == OutputKind::YesNo)
+        {
+            add(OptionName::Percentiles, "only numbers have percentiles");
         }
     }
     if options.all_rows && !has_curves && (is_export || !has_rows) {

@@ -26,6 +26,8 @@ pub struct Options {
     pub summary: bool,
     /// Give exact chances as so many ways out of their least common denominator.
     pub ways: bool,
+    /// Give the least values whose cumulative chances reach so many percent, each from 0 to 100.
+    pub percentiles: Vec<f64>,
     /// Neither fold negligible rows nor group rows into ranges. In a check, show every die in full.
     pub all_rows: bool,
     /// The decimals of percents and means in tables, up to 10. Without it, they suit each figure.
@@ -102,6 +104,7 @@ impl Default for Options {
             sort: None,
             summary: false,
             ways: false,
+            percentiles: Vec::new(),
             all_rows: false,
             digits: None,
             title: None,
@@ -116,7 +119,8 @@ impl Options {
     /// What a report with these options needs of the odds. A chart needs at least the chances.
     pub fn detail(&self) -> Detail {
         match self.format {
-            _ if self.summary => Detail::Summary,
+            _ if self.summary && self.percentiles.is_empty() => Detail::Summary,
+            _ if self.summary => Detail::Chances,
             Format::Json | Format::Csv => Detail::Fractions,
             _ if self.ways => Detail::Fractions,
             Format::Table | Format::Markdown => Detail::Chances,

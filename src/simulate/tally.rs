@@ -2,6 +2,9 @@
 
 use std::collections::BTreeMap;
 
+use dashu_ratio::RBig;
+
+use crate::base::fraction::share_of_percent;
 use crate::base::value::Value;
 
 /// How often each value of one output came up in a simulation.
@@ -66,18 +69,20 @@ impl Tally {
     /// The least values that a quarter, half and three quarters of the plays do not exceed; `None`
     /// for texts, or if there were no plays.
     pub fn quartiles(&self) -> Option<[i64; 3]> {
-        let trials = u128::from(self.trials());
-        let quartile = |quarters: u128| {
-            let mut so_far = 0;
-            for (value, count) in &self.counts {
-                so_far += u128::from(*count);
-                if 4 * so_far >= quarters * trials {
-                    return value.as_number();
-                }
+        Some([self.percentile(25.0)?, self.percentile(50.0)?, self.percentile(75.0)?])
+    }
+
+    /// The least value that so many percent of the plays, from 0 to 100, do not exceed.
+    pub fn percentile(&self, percent: f64) -> Option<i64> {
+        let wanted = (share_of_percent(percent)? * RBig::from(self.trials())).ceil();
+        let (wanted, mut so_far) = (u64::try_from(wanted).ok()?, 0);
+        for (value, count) in &self.counts {
+            so_far += count;
+            if so_far >= wanted {
+                return value.as_number();
             }
-            None
-        };
-        Some([quartile(1)?, quartile(2)?, quartile(3)?])
+        }
+        None
     }
 
     /// The tally of each of so many parts of the values.

@@ -5,6 +5,7 @@ use std::io::{self, Write};
 use crate::base::csv_guard;
 use crate::base::value::Value;
 use crate::report::distribution::Distribution;
+use crate::report::options::Options;
 use crate::report::text::visible;
 
 /// Text that a spreadsheet will not run as a formula.
@@ -37,6 +38,19 @@ pub fn summary_cells(distribution: &Distribution<'_>) -> Vec<String> {
     for value in [min, q1, median, q3, max] {
         cells.push(value.map_or_else(String::new, |value| value.to_string()));
     }
+    cells
+}
+
+/// A header with a column for each percentile after it, such as `p90`.
+pub fn with_percentiles(mut header: Vec<String>, options: &Options) -> Vec<String> {
+    header.extend(options.percentiles.iter().map(|percent| format!("p{percent}")));
+    header
+}
+
+pub fn percentile_cells(distribution: &Distribution<'_>, options: &Options) -> Vec<String> {
+    let cell = |(_, value): (f64, Option<i64>)| value.map(|it| it.to_string()).unwrap_or_default();
+    let mut cells: Vec<String> = distribution.percentiles(options).into_iter().map(cell).collect();
+    cells.resize(options.percentiles.len(), String::new());
     cells
 }
 

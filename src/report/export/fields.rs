@@ -4,9 +4,11 @@ use indexmap::IndexSet;
 use serde::Serialize;
 
 use super::csv::{text_cell, value_cell};
+use super::json::Percentiles;
 use crate::base::value::Value;
 use crate::lang::compiled::Output;
 use crate::report::distribution::Distribution;
+use crate::report::options::Options;
 
 #[derive(Serialize)]
 pub struct JointJson {
@@ -20,15 +22,18 @@ struct FieldJson {
     mean: Option<f64>,
     variance: Option<f64>,
     quartiles: Option<[i64; 3]>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    percentiles: Option<Percentiles>,
 }
 
 impl JointJson {
-    pub fn of(distribution: &Distribution<'_>) -> Option<Self> {
+    pub fn of(distribution: &Distribution<'_>, options: &Options) -> Option<Self> {
         let field = |field: &Distribution<'_>| FieldJson {
             name: field.entry.output().name().to_owned(),
             mean: field.mean(),
             variance: field.variance(),
             quartiles: field.quartiles(),
+            percentiles: Percentiles::of(field, options),
         };
         distribution.entry.output().is_joint().then(|| Self {
             fields: distribution.fields().iter().map(field).collect(),

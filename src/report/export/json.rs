@@ -5,6 +5,8 @@ use std::io::{self, Write};
 use serde::{Serialize, Serializer};
 
 use crate::base::value::Value;
+use crate::report::distribution::Distribution;
+use crate::report::options::Options;
 use crate::report::text::is_hidden;
 
 /// The version of every JSON report. Fields may be added, but never changed.
@@ -61,5 +63,21 @@ impl Serialize for Json {
                 .collect_map(fields.iter().map(|(name, value)| (&**name, Json(value.clone())))),
             Value::Missing => serializer.serialize_none(),
         }
+    }
+}
+
+/// As `{"5": 6, "90": 14}`.
+pub struct Percentiles(Vec<(f64, Option<i64>)>);
+
+impl Percentiles {
+    /// `None` if none were asked for, or the output is no number.
+    pub fn of(distribution: &Distribution<'_>, options: &Options) -> Option<Self> {
+        Some(Self(distribution.percentiles(options))).filter(|it| !it.0.is_empty())
+    }
+}
+
+impl Serialize for Percentiles {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        serializer.collect_map(self.0.iter().map(|(percent, value)| (percent.to_string(), value)))
     }
 }

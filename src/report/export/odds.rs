@@ -5,10 +5,13 @@ use std::io::{self, Write};
 
 use serde::Serialize;
 
-use super::csv::{CsvRows, SUMMARY_HEADER, number_cell, summary_cells, value_cell};
+use super::csv::{
+    CsvRows, SUMMARY_HEADER, number_cell, percentile_cells, summary_cells, value_cell,
+    with_percentiles,
+};
 use super::fields::{FieldColumns, JointJson, summarized};
 use super::identity::Identity;
-use super::json::{self, FORMAT, Json, Streamed};
+use super::json::{self, FORMAT, Json, Percentiles, Streamed};
 use crate::base::fraction::Fraction;
 use crate::base::value::Value;
 use crate::exact::odds::Odds;
@@ -45,6 +48,8 @@ struct EntryJson<'a, O> {
     variance: Option<f64>,
     variance_fraction: Option<String>,
     quartiles: Option<[i64; 3]>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    percentiles: Option<Percentiles>,
     #[serde(flatten)]
     joint: Option<JointJson>,
 }
@@ -144,7 +149,8 @@ fn entry_json<'a>(
         variance: odds.variance(),
         variance_fraction: odds.exact_variance().map(Fraction::to_string),
         quartiles: odds.quartiles(),
-        joint: JointJson::of(distribution),
+        percentiles: Percentiles::of(distribution, options),
+        joint: JointJson::of(distribution, options),
     }
 }
 
@@ -175,7 +181,7 @@ fn outcome_json(outcome: Outcome, cumulative: Option<Cumulative>) -> OutcomeJson
 
 pub fn csv(out: &mut impl Write, results: &Results, options: &Options) -> io::Result<()> {
     if options.summary {
-        return summary_csv(out, results);
+        return summary_csv(out, results, options);
     }
     let mut header = vec!["value", "probability", "fraction", "unresolved", "never_ends"];
     header.extend(options.cumulative.map(Cumulative::field));
@@ -209,13 +215,13 @@ pub fn csv(out: &mut impl Write, results: &Results, options: &Options) -> io::Re
     rows.finish()
 }
 
-fn summary_csv(out: &mut impl Write, results: &Results) -> io::Result<()> {
+fn summary_csv(out: &mut impl Write, results: &Results, options: &Options) -> io::Result<()> {
     let mut header = [&SUMMARY_HEADER[..], &["unresolved", "never_ends"]].concat();
     let (has_conditions, has_joints) = (results.has_conditions(), results.has_joints());
     header.extend(has_conditions.then_some("given"));
     header.extend(has_joints.then_some("field"));
     let mut rows = CsvRows::new(out);
-    rows.row(Identity::of(&results.entries()[0]).header(&header))?;
+    rows.row(with_percentiles(Identity::of(&results.entries()[0]).header(&header), options))?;
     for (distribution, odds) in solved(results) {
         let identity = Identity::of(distribution.entry).cells();
         for (part, field) in summarized(distribution) {
@@ -223,6 +229,7 @@ fn summary_csv(out: &mut impl Write, results: &Results) -> io::Result<()> {
             own.extend(remainders(odds));
             own.extend(has_conditions.then(|| given(odds)));
             own.extend(has_joints.then_some(field));
+            own.extend(percentile_cells(&part, options));
             rows.row(identity.iter().chain(&own))?;
         }
     }

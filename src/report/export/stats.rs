@@ -5,10 +5,13 @@ use std::io::{self, Write};
 
 use serde::Serialize;
 
-use super::csv::{CsvRows, SUMMARY_HEADER, number_cell, summary_cells, value_cell};
+use super::csv::{
+    CsvRows, SUMMARY_HEADER, number_cell, percentile_cells, summary_cells, value_cell,
+    with_percentiles,
+};
 use super::fields::{FieldColumns, JointJson, summarized};
 use super::identity::Identity;
-use super::json::{self, FORMAT, Json, Streamed};
+use super::json::{self, FORMAT, Json, Percentiles, Streamed};
 use crate::base::value::Value;
 use crate::report::distribution::{Distribution, Source};
 use crate::report::numbers::chance;
@@ -41,6 +44,8 @@ struct RunJson<'a> {
     mean: Option<f64>,
     variance: Option<f64>,
     quartiles: Option<[i64; 3]>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    percentiles: Option<Percentiles>,
     #[serde(skip_serializing_if = "Option::is_none")]
     distance: Option<f64>,
     #[serde(flatten)]
@@ -145,7 +150,8 @@ impl<'a> Counted<'a> {
             variance: self.tally.variance(),
             quartiles: self.tally.quartiles(),
             distance: self.entry.distance(self.run),
-            joint: JointJson::of(&self.distribution()),
+            percentiles: Percentiles::of(&self.distribution(), options),
+            joint: JointJson::of(&self.distribution(), options),
         }
     }
 }
@@ -168,7 +174,7 @@ pub fn csv(
     options: &Options,
 ) -> io::Result<()> {
     if options.summary {
-        return summary_csv(out, results, seed);
+        return summary_csv(out, results, seed, options);
     }
     let first = &results.entries()[0];
     let mut header = vec!["value", "count", "share", "trials", "seed"];
@@ -205,7 +211,12 @@ pub fn csv(
     rows.finish()
 }
 
-fn summary_csv(out: &mut impl Write, results: &Results, seed: u64) -> io::Result<()> {
+fn summary_csv(
+    out: &mut impl Write,
+    results: &Results,
+    seed: u64,
+    options: &Options,
+) -> io::Result<()> {
     let first = &results.entries()[0];
     let mut header = [&SUMMARY_HEADER[..], &["trials", "seed"]].concat();
     if first.odds().is_some() {
@@ -215,7 +226,7 @@ fn summary_csv(out: &mut impl Write, results: &Results, seed: u64) -> io::Result
     header.extend(has_conditions.then_some("discarded"));
     header.extend(has_joints.then_some("field"));
     let mut rows = CsvRows::new(out);
-    rows.row(Identity::of(first).header(&header))?;
+    rows.row(with_percentiles(Identity::of(first).header(&header), options))?;
     for counted in Counted::all(results) {
         for (part, field) in summarized(counted.distribution()) {
             let mut cells = Identity::of(counted.entry).cells();
@@ -226,6 +237,7 @@ fn summary_csv(out: &mut impl Write, results: &Results, seed: u64) -> io::Result
             }
             cells.extend(has_conditions.then(|| counted.tally.discarded().to_string()));
             cells.extend(has_joints.then_some(field));
+            cells.extend(percentile_cells(&part, options));
             rows.row(cells)?;
         }
     }

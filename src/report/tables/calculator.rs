@@ -28,7 +28,7 @@ pub fn add(
     let Some(mean) = counted.mean() else { return };
     if !options.summary {
         // The report on a pair of dice has a fixed form, which ends with the table.
-        if is_pair || kind == OutputKind::YesNo {
+        if is_pair && options.percentiles.is_empty() || kind == OutputKind::YesNo {
             return;
         }
         document.add(Block::Gap);

@@ -65,6 +65,13 @@ pub fn measures_table(
         ];
         table.row(cells.map(Option::unwrap_or_default));
     }
+    let all: Vec<_> = distributions.iter().map(|each| each.percentiles(options)).collect();
+    for (place, percent) in options.percentiles.iter().enumerate() {
+        let cell = |own: &Vec<(f64, _)>| {
+            own.get(place).map(|it| measures::percentile(it.1)).unwrap_or_default()
+        };
+        table.column(format!("{percent}%"), all.iter().map(cell));
+    }
     table.without_empty_columns()
 }
 

@@ -22,6 +22,11 @@ pub fn quartiles(distribution: &Distribution<'_>) -> Option<String> {
     distribution.quartiles().map(|[low, median, high]| format!("{low}, {median}, {high}"))
 }
 
+/// A percentile's value, or a sign that the unresolved tail could move it.
+pub fn percentile(value: Option<i64>) -> String {
+    value.map_or_else(|| "?".to_owned(), |value| value.to_string())
+}
+
 /// `hit`, or `tie: hit, miss`.
 pub fn likeliest(distribution: &Distribution<'_>) -> Option<String> {
     let names: Vec<String> = distribution.likeliest().iter().map(text::value).collect();
@@ -39,6 +44,12 @@ pub fn all(distribution: &Distribution<'_>, mean: Option<String>, options: &Opti
     known.extend(deviation(distribution, options).map(|deviation| ("sd", deviation)));
     known.extend(range(distribution).map(|range| ("range", range)));
     known.extend(quartiles(distribution).map(|quartiles| ("quartiles", quartiles)));
+    let each = |(percent, value)| format!("{} ({percent}%)", percentile(value));
+    let percentiles: Vec<String> =
+        distribution.percentiles(options).into_iter().map(each).collect();
+    if !percentiles.is_empty() {
+        known.push(("percentiles", percentiles.join(", ")));
+    }
     Block::Measures(known)
 }
 

@@ -101,7 +101,11 @@ pub fn layout(
         (_, 1) if has_one_entry => Arrangement::Counts,
         (OutputKind::YesNo, _) if sweeps_two_names => Arrangement::Grids,
         (OutputKind::YesNo, _) => Arrangement::Answers,
-        (OutputKind::Number, _) if sweeps_two_names && options.summary => Arrangement::Grids,
+        (OutputKind::Number, _)
+            if sweeps_two_names && options.summary && options.percentiles.is_empty() =>
+        {
+            Arrangement::Grids
+        }
         _ => Arrangement::Comparison,
     }
 }
