@@ -6,7 +6,7 @@ use std::path::PathBuf;
 use crate::Dialect;
 use crate::fairness::Layout;
 use crate::report::{Format, Sort, parse_percentiles};
-use crate::study::parse_count;
+use crate::study::{Target, parse_count};
 use clap::builder::BoolishValueParser;
 use clap::{Args, Parser, Subcommand};
 
@@ -57,6 +57,7 @@ Examples:
   astragal odds 'd20 + 5 >= 15'
   astragal odds 2d6 d12 3d4 --at-least --plot odds.svg
   astragal odds '(n)d10t8' --set n=1..8
+  astragal odds '3d6 >= n' --set n=3..18 --closest 65%
   astragal odds risk --set attackers=1..10 --set defenders=1..10
   astragal odds --dialect anydice 'output [highest 3 of 4d6]'")]
     Odds(Odds),
@@ -191,6 +192,9 @@ pub struct View {
     /// Give the least values whose cumulative chances reach these percents, such as 5,90
     #[arg(long, value_name = "LIST", value_parser = percentiles)]
     pub percentiles: Option<Percents>,
+    /// Keep the ten cases of a sweep that come nearest to this: 65%, or mean=22,sd=5
+    #[arg(long, value_name = "TARGET", value_parser = target)]
+    pub closest: Option<Target>,
     /// Give the chance of each value or more
     #[arg(long, conflicts_with = "at_most")]
     pub at_least: bool,
@@ -360,6 +364,10 @@ fn positive_count(text: &str) -> Result<u64, String> {
 
 fn percentiles(text: &str) -> Result<Percents, String> {
     parse_percentiles(text).map_err(|error| error.message().to_owned())
+}
+
+fn target(text: &str) -> Result<Target, String> {
+    text.parse().map_err(|error: crate::Error| error.message().to_owned())
 }
 
 fn seed(text: &str) -> Result<u64, String> {

@@ -13,10 +13,13 @@ pub fn run(args: &args::Odds) -> Outcome {
     let options = Options { ways: args.ways, ..options::for_view(view, shared.format) };
     let needs_chances = view.plot.is_some() && options.summary;
     let detail = if needs_chances { Detail::Chances } else { options.detail() };
-    let results = progress::runner(shared.budget, view.threads)
+    let mut results = progress::runner(shared.budget, view.threads)
         .tail(args.tail)
         .detail(detail)
         .odds(&study)?;
+    if let Some(target) = view.closest {
+        results = results.closest(target)?;
+    }
     if let Some(path) = &view.plot {
         NewFile::save(path, &report::chart(&results, &options)?)?;
     }

@@ -64,6 +64,10 @@ fn check_files(args: &Stats, study: &Study) -> Outcome {
             "for several columns, give one program several outputs: 'output d6; output d8'",
         ));
     }
+    if args.series.is_some() && args.view.closest.is_some() {
+        return Err(Failure::input("--series saves one case, and --closest compares several")
+            .help("leave one of them out"));
+    }
     if args.series.is_some() && args.times.len() > 1 {
         return Err(Failure::input("--series saves the plays of one run").help("give -n once"));
     }
@@ -132,6 +136,9 @@ fn play(
     drop(runner);
     if let Some(expected) = expected {
         results = results.with_expected(expected);
+    }
+    if let Some(target) = args.view.closest.filter(|_| !results.is_partial()) {
+        results = results.closest(target)?;
     }
 
     let options = options::for_view(&args.view, args.shared.format);

@@ -1,6 +1,7 @@
 //! Finds the options that were asked for and cannot apply, so that a front end can say so.
 
 use super::distribution::{self, OutputKind};
+use super::labels::Labels;
 use super::options::{Format, Options, Sort};
 use super::tables::{self, Arrangement};
 use super::ways::Ways;
@@ -42,9 +43,12 @@ pub enum OptionName {
 pub fn ignored(results: &Results, options: &Options, has_chart: bool) -> Vec<Ignored> {
     let is_export = matches!(options.format, Format::Json | Format::Csv);
     let sections = distribution::by_kind(results.entries());
-    let is_swept = !results.entries()[0].case().combination.swept().is_empty();
-    let layouts: Vec<(OutputKind, Arrangement)> =
-        sections.iter().map(|(kind, all)| (*kind, tables::layout(*kind, all, options))).collect();
+    let labels = Labels::new(results);
+    let is_swept = labels.swept_names() > 0;
+    let layouts: Vec<(OutputKind, Arrangement)> = sections
+        .iter()
+        .map(|(kind, all)| (*kind, tables::layout(*kind, all, &labels, options)))
+        .collect();
 
     let lists_values = |&(kind, layout): &(OutputKind, Arrangement)| match layout {
         _ if is_export => !options.summary,

@@ -42,12 +42,11 @@ impl<'a> Labels<'a> {
         let case = self.first().case();
         if self.has_several_programs {
             let entries = self.results.entries().iter();
-            let mut titles: Vec<String> = entries
+            let titles: IndexSet<String> = entries
                 .filter(|entry| entry.place == 0)
                 .map(|entry| entry.case().title())
                 .collect();
-            titles.dedup();
-            return with_fixed_settings(case, shorten(&titles.join(" vs "), 70));
+            return with_fixed_settings(case, shorten(&Vec::from_iter(titles).join(" vs "), 70));
         }
         if case.name.is_some() && !self.has_several_subjects() {
             return format!("{}: {}", heading(case), self.first().output().name());
@@ -119,9 +118,8 @@ impl<'a> Labels<'a> {
 
     /// What tells a distribution from the others.
     pub fn of(&self, distribution: &Distribution<'_>) -> String {
-        let is_alone = self.results.entries().len() == 1
-            && self.has_several_runs()
-            && distribution.entry.field().is_none();
+        let is_alone =
+            self.has_one_entry() && self.has_several_runs() && distribution.entry.field().is_none();
         match self.source(distribution) {
             Some(source) if is_alone => source,
             _ => self.with_source(self.of_entry(distribution.entry), distribution),
@@ -146,6 +144,19 @@ impl<'a> Labels<'a> {
             }
             _ => None,
         }
+    }
+
+    /// How many names are swept, unless only the closest cases are left of the sweep.
+    pub fn swept_names(&self) -> usize {
+        if self.results.ranking.is_some() {
+            0
+        } else {
+            self.first().case().combination.swept().len()
+        }
+    }
+
+    pub fn has_one_entry(&self) -> bool {
+        self.results.entries().len() == 1
     }
 
     pub fn has_several_runs(&self) -> bool {

@@ -16,6 +16,7 @@
 //! ```
 
 pub(crate) mod case;
+mod closest;
 mod count;
 mod covariance;
 mod definitions;
@@ -26,6 +27,7 @@ pub(crate) mod runner;
 mod session;
 pub(crate) mod setting;
 pub(crate) mod strategies;
+mod target;
 
 pub use case::{Case, Study};
 pub use count::parse_count;
@@ -34,3 +36,4 @@ pub use runner::{Roll, Runner};
 pub use session::Session;
 pub use setting::Setting;
 pub use strategies::Strategies;
+pub use target::Target;

@@ -6,6 +6,7 @@ use indexmap::IndexSet;
 
 use super::case::Case;
 use super::covariance;
+use super::target::Target;
 use crate::exact::odds::Odds;
 use crate::lang::compiled::Output;
 use crate::simulate::Tally;
@@ -19,6 +20,18 @@ pub struct Results {
     pub(super) entries: Vec<Entry>,
     /// `None` if nothing was played.
     pub(crate) runs: Option<Runs>,
+    /// If the entries are those of the closest cases, and in that order.
+    #[cfg_attr(not(feature = "report"), expect(dead_code))]
+    pub(crate) ranking: Option<Ranking>,
+}
+
+#[derive(Clone, Debug)]
+#[cfg_attr(not(feature = "report"), expect(dead_code))]
+pub(crate) struct Ranking {
+    pub target: Target,
+    /// How many cases were compared with it, and how many lack the figures for that.
+    pub cases: usize,
+    pub unranked: usize,
 }
 
 /// How the cases were played.

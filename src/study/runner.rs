@@ -97,7 +97,7 @@ impl Runner {
                 entries.push(entry);
             }
         }
-        Ok(Results { entries, runs: None })
+        Ok(Results { entries, runs: None, ranking: None })
     }
 
     /// Gets a study ready to be played: if it has one case with choices, finds and keeps the best play.
@@ -236,7 +236,7 @@ impl Runner {
             }
             entries.extend(outputs);
         }
-        Ok(Results { entries, runs: Some(Runs { counts: counts.to_vec(), seed }) })
+        Ok(Results { entries, runs: Some(Runs { counts: counts.to_vec(), seed }), ranking: None })
     }
 
     /// Plays each case so many times, with every die traced. Each case starts from the seed.

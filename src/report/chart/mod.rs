@@ -44,7 +44,7 @@ fn of_kind(
     options: &Options,
 ) -> Vec<Figure> {
     let first = distributions[0].entry;
-    let is_swept = !first.case().combination.swept().is_empty();
+    let is_swept = labels.swept_names() > 0;
     let entries: Vec<_> = distributions.chunk_by(|a, b| std::ptr::eq(a.entry, b.entry)).collect();
     let has_counts_and_odds = first.odds().is_some() && !first.tallies().is_empty();
     let is_one_measure = kind == OutputKind::YesNo || kind == OutputKind::Number && options.summary;
@@ -57,7 +57,7 @@ fn of_kind(
     if kind == OutputKind::Joint {
         let grids = heat::grids(distributions, options).filter(|_| !(is_swept && options.summary));
         for (grid, joint) in grids.iter().flatten().zip(distributions) {
-            let is_alone = distributions.len() == 1 && !labels.has_several_subjects();
+            let is_alone = distributions.len() == 1 && labels.has_one_entry();
             let blank = if is_alone { blank.clone() } else { titled(labels.of(joint)) };
             figures.push(heat::figure(blank, grid, joint));
         }
@@ -70,7 +70,7 @@ fn of_kind(
         figures.push(sweep::figure(blank.clone(), kind, distributions, labels));
     } else if has_counts_and_odds && entries.len() <= MOST_FIGURES {
         for entry in entries {
-            let is_alone = !is_swept && !labels.has_several_subjects() && first.field().is_none();
+            let is_alone = labels.has_one_entry() && first.field().is_none();
             let blank =
                 if is_alone { blank.clone() } else { titled(labels.of_entry(entry[0].entry)) };
             figures.push(chances::against_odds(blank, kind, entry, labels, options));

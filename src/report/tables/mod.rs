@@ -14,8 +14,10 @@ mod single;
 use super::distribution::{ByKind, Distribution, OutputKind};
 use super::document::{Block, Document};
 use super::labels::Labels;
+use super::numbers::counted;
 use super::options::Options;
-use crate::study::results::Results;
+use crate::base::words::grouped;
+use crate::study::results::{Ranking, Results};
 
 const WHAT_DISTANCE_IS: &str =
     "Distance: the share of the rolls that would have to change to match the odds.";
@@ -39,6 +41,17 @@ pub fn document(results: &Results, sections: &ByKind<'_>, options: &Options) -> 
         (None, None) if is_one_line => {}
         (None, None) => document.add(Block::Title(labels.title())),
     }
+    if let Some(Ranking { target, cases, unranked }) = &results.ranking {
+        let others = if *unranked > 0 {
+            format!(" {} more lack the figures to tell.", grouped(*unranked as u64))
+        } else {
+            String::new()
+        };
+        document.text(format!(
+            "Of {}, the closest to {target} come first.{others}",
+            counted(*cases as u64, "case")
+        ));
+    }
     let has_several_sections = sections.len() > 1;
     let (mut has_starred_range, mut has_distances) = (false, false);
     for (kind, distributions) in sections {
@@ -46,7 +59,7 @@ pub fn document(results: &Results, sections: &ByKind<'_>, options: &Options) -> 
             document.add(Block::Gap);
         }
         let section = Section { kind: *kind, distributions, labels: &labels, options };
-        let layout = layout(*kind, distributions, options);
+        let layout = layout(*kind, distributions, &labels, options);
         section.add(&mut document, layout, has_several_sections);
         if !matches!(layout, Arrangement::Grids | Arrangement::Counts) {
             has_starred_range |= *kind == OutputKind::Number
@@ -88,11 +101,12 @@ pub enum Arrangement {
 pub fn layout(
     kind: OutputKind,
     distributions: &[Distribution<'_>],
+    labels: &Labels<'_>,
     options: &Options,
 ) -> Arrangement {
     let entry = distributions[0].entry;
     let has_one_entry = distributions.iter().all(|each| std::ptr::eq(each.entry, entry));
-    let sweeps_two_names = entry.case().combination.swept().len() == 2;
+    let sweeps_two_names = labels.swept_names() == 2;
     match (kind, entry.tallies().len()) {
         (OutputKind::Joint, _) => Arrangement::Joint,
         (OutputKind::YesNo, 0) if has_one_entry => Arrangement::Answer,
