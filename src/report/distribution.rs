@@ -267,6 +267,11 @@ impl<'a> Distribution<'a> {
         self.entry.distance(self.run()?)
     }
 
+    /// The 95% interval for the mean of a run.
+    pub fn mean_interval(&self) -> Option<[f64; 2]> {
+        self.entry.mean_interval(self.run()?)
+    }
+
     /// For a record or a list: that of each two of its numeric fields.
     pub fn covariance(&self) -> Option<Vec<Vec<f64>>> {
         self.entry.covariance(self.run())

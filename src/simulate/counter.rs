@@ -185,6 +185,7 @@ impl Totals {
                 single.chain(joint).partition(|(value, _)| *value == Value::Missing);
             counts.sort_unstable();
             Tally {
+                trials: counts.iter().map(|(_, count)| count).sum(),
                 counts,
                 restarted: discarded,
                 unmet: unmet.iter().map(|(_, count)| count).sum(),

@@ -11,6 +11,8 @@ use crate::base::value::Value;
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Tally {
     pub(super) counts: Vec<(Value, u64)>,
+    /// The sum of the counts.
+    pub(super) trials: u64,
     /// The plays that the program's `given` started again.
     pub(super) restarted: u64,
     /// Those in which the output's own `given` did not hold.
@@ -20,7 +22,7 @@ pub struct Tally {
 impl Tally {
     /// The number of plays.
     pub fn trials(&self) -> u64 {
-        self.counts.iter().map(|(_, count)| count).sum()
+        self.trials
     }
 
     /// The number of plays that a `given`, of the program or of this output, left out. They are

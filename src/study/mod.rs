@@ -20,6 +20,7 @@ mod closest;
 mod count;
 mod covariance;
 mod definitions;
+mod margins;
 mod queue;
 mod referral;
 pub(crate) mod results;

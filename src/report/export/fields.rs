@@ -20,6 +20,8 @@ pub struct JointJson {
 struct FieldJson {
     name: String,
     mean: Option<f64>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    mean_interval: Option<[f64; 2]>,
     variance: Option<f64>,
     quartiles: Option<[i64; 3]>,
     #[serde(skip_serializing_if = "Option::is_none")]
@@ -31,6 +33,7 @@ impl JointJson {
         let field = |field: &Distribution<'_>| FieldJson {
             name: field.entry.output().name().to_owned(),
             mean: field.mean(),
+            mean_interval: field.mean_interval(),
             variance: field.variance(),
             quartiles: field.quartiles(),
             percentiles: Percentiles::of(field, options),

@@ -42,6 +42,7 @@ struct RunJson<'a> {
     #[serde(skip_serializing_if = "Option::is_none")]
     unseen: Option<Vec<Outcome>>,
     mean: Option<f64>,
+    mean_interval: Option<[f64; 2]>,
     variance: Option<f64>,
     quartiles: Option<[i64; 3]>,
     #[serde(skip_serializing_if = "Option::is_none")]
@@ -56,6 +57,7 @@ struct RunJson<'a> {
 struct Outcome {
     value: Json,
     count: u64,
+    interval: Option<[f64; 2]>,
     #[serde(skip_serializing_if = "Option::is_none")]
     probability: Option<f64>,
     #[serde(skip_serializing_if = "Option::is_none")]
@@ -132,6 +134,7 @@ impl<'a> Counted<'a> {
     ) -> Outcome {
         Outcome {
             probability: self.entry.odds().map(|odds| chance(&odds.probability(value.clone()))),
+            interval: self.entry.interval(self.run, value.clone()),
             value: Json(value),
             count,
             at_least: running.filter(|_| options.cumulative == Some(Cumulative::AtLeast)),
@@ -147,6 +150,7 @@ impl<'a> Counted<'a> {
             outcomes: if options.summary { None } else { Some(self.outcomes(options)) },
             unseen: if options.summary { None } else { self.unseen(options) },
             mean: self.tally.mean(),
+            mean_interval: self.entry.mean_interval(self.run),
             variance: self.tally.variance(),
             quartiles: self.tally.quartiles(),
             distance: self.entry.distance(self.run),

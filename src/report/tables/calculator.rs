@@ -25,10 +25,18 @@ pub fn add(
         document.add(Block::Counts { table: table(&rows, kind, counted, exact, options), is_pair });
         document.blocks.extend(rows.remark(distributions));
     }
+    if kind == OutputKind::YesNo {
+        if let Some(interval) = measures::interval(counted, options) {
+            document.add(Block::Gap);
+            let yes = options.percent(counted.chance_of_yes());
+            document.add(Block::Measures(vec![("yes", yes), ("95% interval", interval)]));
+        }
+        return;
+    }
     let Some(mean) = counted.mean() else { return };
     if !options.summary {
         // The report on a pair of dice has a fixed form, which ends with the table.
-        if is_pair && options.percentiles.is_empty() || kind == OutputKind::YesNo {
+        if is_pair && options.percentiles.is_empty() {
             return;
         }
         document.add(Block::Gap);

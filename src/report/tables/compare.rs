@@ -47,12 +47,14 @@ pub fn measures_table(
     names: Vec<String>,
     options: &Options,
 ) -> Table {
-    let mut table = Table::new(["", "mean", "sd", "range", "quartiles", "likeliest", "distance"])
-        .left_aligned(1);
+    let mut table =
+        Table::new(["", "mean", "95% margin", "sd", "range", "quartiles", "likeliest", "distance"])
+            .left_aligned(1);
     for (distribution, name) in distributions.iter().zip(names) {
         let cells = [
             Some(name),
             distribution.mean().map(|mean| options.decimal(mean)),
+            measures::margin(distribution, options),
             measures::deviation(distribution, options),
             measures::range(distribution),
             measures::quartiles(distribution),

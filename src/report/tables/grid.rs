@@ -60,7 +60,24 @@ pub fn add(
         }
         document.text(format!("{what}, with {} down and {} across", down.name(), across.name()));
         document.table(table);
+        if let Some(margin) = widest_margin(cells) {
+            let margin = match kind {
+                OutputKind::YesNo => {
+                    format!("{} points", rounded_percent(margin, options.decimals_or(1)))
+                }
+                _ => options.decimal(margin),
+            };
+            document.text(format!("The widest 95% margin is {margin}."));
+        }
     }
+}
+
+fn widest_margin(cells: &[&Distribution<'_>]) -> Option<f64> {
+    let margin = |cell: &&Distribution<'_>| {
+        let ([low, high], mean) = cell.mean_interval().zip(cell.mean())?;
+        Some((mean - low).max(high - mean))
+    };
+    cells.iter().filter_map(margin).reduce(f64::max)
 }
 
 fn chance_of_yes(question: &Distribution<'_>, decimals: usize) -> String {

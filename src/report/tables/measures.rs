@@ -12,6 +12,19 @@ pub fn deviation(distribution: &Distribution<'_>, options: &Options) -> Option<S
     distribution.variance().map(|variance| options.decimal(variance.sqrt()))
 }
 
+/// `±0.05`, for the mean of a run.
+pub fn margin(distribution: &Distribution<'_>, options: &Options) -> Option<String> {
+    distribution
+        .mean_interval()
+        .map(|[low, high]| format!("±{}", options.decimal((high - low) / 2.0)))
+}
+
+/// `13.18% to 20.45%`, for the share of yes in a run.
+pub fn interval(question: &Distribution<'_>, options: &Options) -> Option<String> {
+    let [low, high] = question.mean_interval()?.map(|end| options.percent(end));
+    Some(format!("{low} to {high}"))
+}
+
 /// `2 to 12`; with a star if there may be more in the tail.
 pub fn range(distribution: &Distribution<'_>) -> Option<String> {
     let (low, high) = distribution.range()?;
@@ -41,6 +54,7 @@ pub fn likeliest(distribution: &Distribution<'_>) -> Option<String> {
 /// The measures of numbers. `mean` is the mean as it should be shown.
 pub fn all(distribution: &Distribution<'_>, mean: Option<String>, options: &Options) -> Block {
     let mut known: Vec<_> = mean.map(|mean| ("mean", mean)).into_iter().collect();
+    known.extend(margin(distribution, options).map(|margin| ("95% margin", margin)));
     known.extend(deviation(distribution, options).map(|deviation| ("sd", deviation)));
     known.extend(range(distribution).map(|range| ("range", range)));
     known.extend(quartiles(distribution).map(|quartiles| ("quartiles", quartiles)));

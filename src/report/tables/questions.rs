@@ -24,11 +24,12 @@ pub fn line(name: &str, question: &Distribution<'_>, options: &Options) -> Strin
 }
 
 pub fn table(questions: &[Distribution<'_>], labels: &Labels<'_>, options: &Options) -> Table {
-    let mut table = Table::new(["", "yes", "", "distance"]).left_aligned(1);
+    let mut table = Table::new(["", "yes", "", "95% interval", "distance"]).left_aligned(1);
     for question in questions {
         let (percent, words) = answer(question, None, options);
+        let interval = measures::interval(question, options).unwrap_or_default();
         let distance = measures::distance(question, options).unwrap_or_default();
-        table.row([labels.of(question), percent, words.replace("about ", ""), distance]);
+        table.row([labels.of(question), percent, words.replace("about ", ""), interval, distance]);
         table.bar(question.chance_of_yes());
     }
     if options.sort == Some(Sort::Count) {
