@@ -40,9 +40,11 @@ impl Engine {
     fn serve(&mut self, request: Request, log: &[u8], wanted: Wanted) -> Outcome {
         match request {
             Request::Outline { source } => programs::outline(&source),
-            Request::Odds { source, view } => self.load(source)?.odds(view.0, wanted),
-            Request::Simulate { source, run, view } => {
-                self.load(source)?.simulate(&run, view.0, wanted)
+            Request::Odds { source, view, typed } => {
+                self.load(source)?.odds(view.0, &typed, wanted)
+            }
+            Request::Simulate { source, run, view, typed } => {
+                self.load(source)?.simulate(&run, view.0, &typed, wanted)
             }
             Request::Roll { source, seed } => self.load(source)?.roll(&seed, wanted),
             Request::Strategy { source, at, view } => {

@@ -16,11 +16,13 @@ pub enum Request {
     Odds {
         source: Source,
         view: View,
+        typed: Typed,
     },
     Simulate {
         source: Source,
         run: Run,
         view: View,
+        typed: Typed,
     },
     Roll {
         source: Source,
@@ -74,6 +76,8 @@ pub struct Source {
     pub not_any_dice: bool,
     /// Names with their values. Those that the program does not use are passed over.
     pub settings: Vec<(String, String)>,
+    /// The name and the text of each draft that it imports, directly or not.
+    pub imports: Vec<(String, String)>,
     pub budget: f64,
     pub tail: f64,
 }
@@ -81,6 +85,13 @@ pub struct Source {
 /// Whatever is left out keeps its default.
 #[derive(Deserialize, TS)]
 pub struct View(#[ts(type = r#"Partial<import("./Options").Options>"#)] pub Options);
+
+/// The options that are typed into fields. An empty one asks for nothing.
+#[derive(Deserialize, TS)]
+pub struct Typed {
+    pub percentiles: String,
+    pub closest: String,
+}
 
 #[derive(Deserialize, TS)]
 pub struct Run {

@@ -4,10 +4,10 @@ use std::ops::ControlFlow;
 
 use astragal::report::{self, Options, RollWriter, data};
 use astragal::study::{Results, Runner, Setting, Strategies, Study, parse_count};
-use astragal::{Dialect, Error, Limits, Progress, Template};
+use astragal::{Dialect, Error, Import, Limits, Progress, Template};
 use wasm_bindgen::prelude::wasm_bindgen;
 
-use crate::messages::{Reply, Run, Source};
+use crate::messages::{Reply, Run, Source, Typed};
 use crate::reply::{Failure, Outcome, Wanted, written};
 
 /// A simulation does not wait long for the exact odds: they get this share of the budget.
@@ -63,17 +63,17 @@ impl Loaded {
         })
     }
 
-    pub fn odds(&mut self, view: Options, wanted: Wanted) -> Outcome {
+    pub fn odds(&mut self, view: Options, typed: &Typed, wanted: Wanted) -> Outcome {
         let odds = match self.odds.take() {
             Some(odds) => odds,
             None => self.runner().odds(&self.study).map_err(|error| blame(&self.source, &error))?,
         };
-        let shown = show(&odds, view, wanted, Reply::Odds);
+        let shown = show(&odds, view, typed, wanted, Reply::Odds);
         self.odds = Some(odds);
         shown
     }
 
-    pub fn simulate(&mut self, run: &Run, view: Options, wanted: Wanted) -> Outcome {
+    pub fn simulate(&mut self, run: &Run, view: Options, typed: &Typed, wanted: Wanted) -> Outcome {
         let (all, seed) = (count(&run.rolls)?, seed(&run.seed)?);
         let plays = run.preview.and_then(|step| preview(step, all)).unwrap_or(all);
         let mut counts =
@@ -85,7 +85,7 @@ impl Loaded {
         if wants_odds && let Some(odds) = self.expected() {
             results = results.with_expected(odds);
         }
-        show(&results, view, wanted, |mut shown| {
+        show(&results, view, typed, wanted, |mut shown| {
             shown.is_preview = plays < all;
             shown.lacks_odds = wants_odds && self.odds.is_none();
             Reply::Simulate(shown)
@@ -152,10 +152,19 @@ impl Loaded {
 
 fn show(
     results: &Results,
-    options: Options,
+    mut options: Options,
+    typed: &Typed,
     wanted: Wanted,
     reply: impl FnOnce(data::Results) -> Reply,
 ) -> Outcome {
+    let percentiles = report::parse_percentiles(&typed.percentiles);
+    options.percentiles = percentiles.map_err(|error| Failure::from(error).about("percentiles"))?;
+    let closest = match typed.closest.trim() {
+        "" => Ok(None),
+        target => target.parse().and_then(|target| results.closest(target)).map(Some),
+    };
+    let closest = closest.map_err(|error| Failure::from(error).about("closest"))?;
+    let results = closest.as_ref().unwrap_or(results);
     match wanted {
         Wanted::Data => Ok(reply(data::results(results, &options))),
         Wanted::Chart => Ok(Reply::File(report::chart(results, &options)?)),
@@ -178,7 +187,17 @@ fn limits(budget: f64) -> Limits {
 
 fn template(source: &Source) -> Result<Template, Error> {
     let dialect = if source.any_dice { Dialect::AnyDice } else { Dialect::Astragal };
-    Template::parse_in(dialect, None, &source.program)
+    Template::parse_in(dialect, None, &source.program)?.with_imports(|_, path| draft(source, path))
+}
+
+/// Drafts are in no folders, so `rules/lib.dice` is the draft `lib`.
+fn draft(source: &Source, path: &str) -> Result<Import, String> {
+    let wanted = path.rsplit('/').next().unwrap_or(path).trim_end_matches(".dice");
+    let found = source.imports.iter().find(|(name, _)| name == wanted);
+    let (name, text) = found.cloned().ok_or_else(|| {
+        format!("there is no draft named “{wanted}”; give that name to the one with the `def`s")
+    })?;
+    Ok(Import { name, text })
 }
 
 fn study(source: &Source) -> Result<Study, Error> {

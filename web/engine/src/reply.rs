@@ -19,9 +19,12 @@ impl Failure {
 
     /// A fault in what was typed beside the program.
     pub fn in_field(field: &'static str, message: &str) -> Self {
-        let mut failure = Self::plain(message);
-        failure.0.field = Some(field);
-        failure
+        Self::plain(message).about(field)
+    }
+
+    pub fn about(mut self, field: &'static str) -> Self {
+        self.0.field = Some(field);
+        self
     }
 }
 
