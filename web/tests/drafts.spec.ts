@@ -1,6 +1,7 @@
 // Nothing that the user has made is lost.
 
 import { expect, test } from "@playwright/test";
+import { readProjectFile } from "./command-line";
 import {
   append,
   button,
@@ -226,4 +227,30 @@ test("a game on an example outlasts other work", async ({ page }) => {
   await button(page, "Open Threes").click();
   await expect(page.locator(".round")).toHaveText(before, { useInnerText: true });
   await expect(drafts(page)).toHaveText([/Threes/, /Mine/]);
+});
+
+test("a stray key that is undone, or a space, costs no game and no setting", async ({ page }) => {
+  const game = `def spare = 6\n${readProjectFile("games/threes.dice")}`;
+  await open(page, game, [
+    ["view", "play"],
+    ["set", "spare=8"],
+  ]);
+  await page.locator(".options button").first().click();
+  await expect(page.locator(".grade")).toBeVisible();
+  const before = await page.locator(".round").innerText();
+  const expectSame = async (): Promise<void> => {
+    await settled(page);
+    await expect(page.locator(".round")).toHaveText(before, { useInnerText: true });
+    await expect(page).toHaveURL(/set=spare%3D8/);
+  };
+  await editor(page).press("ControlOrMeta+Home");
+  await page.keyboard.press("End");
+  await page.keyboard.type("0");
+  await expect(page.locator(".grade")).toBeHidden();
+  await page.keyboard.press("ControlOrMeta+Z");
+  await expectSame();
+  await page.keyboard.press("ArrowLeft");
+  await page.keyboard.type(" ");
+  await append(page, "\n");
+  await expectSame();
 });

@@ -4,7 +4,7 @@ import { batch } from "@preact/signals";
 import { drafts, fromStored, newWork, titleOf, toStored, type Work } from "./drafts";
 import { DEFAULTS, type State } from "./link";
 import { change, isDraft, offerReturn, state, turnTo } from "./state";
-import { definitions, shared, stillMeant } from "./text";
+import { definitions, gist, shared, stillMeant } from "./text";
 import { weightsIn } from "./weights";
 
 /** An edit that leaves less than this share of a text of some length starts another. */
@@ -19,16 +19,21 @@ interface Anchor {
 /** The work as it was before the deletions that have just been made, and the text that they left. */
 let beforeDeleting: (Anchor & { left: string }) | undefined;
 
-function revise(changes: Partial<State>, keep?: boolean): void {
+type Resting = Pick<Work, "settings" | "game">;
+
+/** What edits have ended, by the work's id and the text that it rested on. */
+const ended = new Map<string, Resting>();
+
+function revise(changes: Partial<Work>, keep?: boolean): void {
   const { changed, history, keepsSeed, seed } = state.value;
   change(
     {
-      ...changes,
       changed: Math.max(Date.now(), changed + 1),
       seed: keepsSeed ? seed : "",
       history: history.map((past) => ({ ...past, seed: null })),
       game: null,
       isTyped: true,
+      ...changes,
     },
     keep,
   );
@@ -36,11 +41,25 @@ function revise(changes: Partial<State>, keep?: boolean): void {
 
 /** The user's own text makes the work a draft. */
 export function edit(program: string, more: Partial<State> = {}): void {
-  const before = state.value;
-  const settings = stillMeant(before.settings, before.program, program);
+  const { settings, game } = carryOver(state.value, program);
+  const seed = game && state.value.view === "play" ? { seed: game.seed } : {};
   beforeDeleting = undefined;
   const weights = weightsIn(program) ?? DEFAULTS.weights;
-  revise({ ...more, program, settings, weights }, isDraft.value || program.trim() !== "");
+  revise(
+    { ...more, ...seed, program, settings, game, weights },
+    isDraft.value || program.trim() !== "",
+  );
+}
+
+/** The settings and the game for a new text. Those that end come back if the old text does. */
+function carryOver({ id, program, settings, game }: Work, next: string): Resting {
+  const hasAny = game !== null || settings.length > 0;
+  if (hasAny && gist(program) === gist(next)) return { settings, game };
+  const meant = stillMeant(settings, program, next);
+  if (game || meant.length < settings.length) ended.set(`${id} ${program}`, { settings, game });
+  const earlier = ended.get(`${id} ${next}`);
+  ended.delete(`${id} ${next}`);
+  return earlier ?? { settings: meant, game: null };
 }
 
 /**
@@ -127,6 +146,8 @@ export function setSetting(name: string, value: string): void {
   // A name without a `def` has its field only as long as it has a setting.
   if (value === "" && definitions(state.value.program).has(name)) settings.delete(name);
   beforeDeleting = undefined;
+  // A return to an earlier text must not take this back.
+  ended.clear();
   revise({ settings: [...settings] });
 }
 

@@ -15,6 +15,14 @@ export function withoutComments(program: string): string {
   return program.replace(/("[^"\n]*")|(?<!\S)#.*/g, "$1");
 }
 
+/** A sign that touches a die is part of it: `d6!>5` is not `d6! > 5`. */
+const TOKEN = /"[^"\n]*"|\d*d[\d%F][\w!<>=]*|[\p{L}\d_]+|\S/gu;
+
+/** What a program says, whatever its spacing and its comments. */
+export function gist(program: string): string {
+  return withoutComments(program).match(TOKEN)?.join(" ") ?? "";
+}
+
 /** The rest of the line of each `def`, by its name. */
 export function definitions(program: string): Map<string, string> {
   const found = withoutComments(program).matchAll(/\bdef\s+([\p{L}\d_]+)([^\n;]*)/giu);
