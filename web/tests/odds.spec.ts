@@ -1,5 +1,5 @@
 import { expect, test } from "@playwright/test";
-import { button, clipboard, download, expectRow, open, results, settled } from "./page";
+import { button, clipboard, download, expectRow, open, results, settled, view } from "./page";
 
 test("the chart and the table show exactly, at least and at most", async ({ page }) => {
   await open(page, "2d6");
@@ -70,4 +70,41 @@ test("text from a program, a link or a log stays text", async ({ page }) => {
   await page.getByLabel("Rolls", { exact: true }).fill(`${html},b\n1,2\n6,6\n3,5\n`);
   await expect(results(page)).toContainText(html);
   await expect(page.locator("#made")).toHaveCount(0);
+});
+
+test("ways and percentiles are shown, and stay in the link", async ({ page }) => {
+  await open(page, "2d6");
+  await page.getByLabel("Ways").check();
+  await expectRow(page, "7", "16.67%", "6");
+  const percentiles = page.getByLabel("Percentiles");
+  await percentiles.fill("500");
+  await percentiles.press("Enter");
+  await expect(percentiles).toHaveAttribute("aria-invalid", "true");
+  await expect(page.getByRole("status")).toContainText("numbers from 0 to 100");
+  await percentiles.fill("5, 90");
+  await percentiles.press("Enter");
+  await expect(page).toHaveURL(/percentiles=5%2C\+90.*ways=1/);
+  await page.goto(page.url().replace("#", "?again#"));
+  await expect(page.getByLabel("Ways")).toBeChecked();
+  await settled(page);
+  expect(JSON.parse(String(await download(page, "JSON")))).toMatchObject({
+    results: [{ percentiles: { 5: 3, 90: 10 }, out_of: "36" }],
+  });
+  await view(page, "Simulate");
+  await expect(percentiles).toHaveValue("5, 90");
+  await expect(page.getByLabel("Ways")).toBeHidden();
+});
+
+test("a sweep can be searched for the cases closest to a target", async ({ page }) => {
+  await open(page, "def dc = 10\nd20 >= dc", [["set", "dc=max(3, 4)"]]);
+  await settled(page);
+  const closest = page.getByLabel("Closest to");
+  await expect(closest).toBeHidden();
+  await page.getByLabel("dc", { exact: true }).fill("1..20");
+  await closest.fill("65%");
+  await closest.press("Enter");
+  await expect(page.locator("tbody tr").first()).toContainText("65.00%");
+  await expect(page).toHaveURL(/closest=65%25/);
+  await button(page, "Reset dc").click();
+  await expect(closest).toHaveValue("65%");
 });

@@ -3,6 +3,7 @@
 import type { ComponentChildren, JSX } from "preact";
 import type { Progress, Request } from "../engine/messages";
 import type { Job } from "../engine/use-job";
+import { Words } from "./controls";
 
 type AnyJob = Omit<Job<Request>, "last">;
 
@@ -29,7 +30,13 @@ export function Output({ job, isGrowing = false, failure, children }: Props): JS
     <div class="output" data-phase={phase}>
       <div role="status">
         {phase === "working" && <Working job={job} />}
-        {phase === "failed" && <p class="status">{failure + outOfDate}</p>}
+        {phase === "failed" && (
+          <p class="status">
+            <span>
+              <Words text={failure + outOfDate} />
+            </span>
+          </p>
+        )}
         {phase === "stopped" && (
           <p class="status">
             Stopped.{isGrowing ? " These are the first rolls only." : outOfDate}

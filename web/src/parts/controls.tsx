@@ -138,5 +138,5 @@ export function Words({ text }: { text: string }): JSX.Element {
 }
 
 export function capitalized(text: string): string {
-  return text.charAt(0).toUpperCase() + text.slice(1);
+  return text.replace(/^“?./u, (start) => start.toUpperCase());
 }

@@ -42,14 +42,14 @@ export function ProgramView(): JSX.Element {
 
 function AnswerCard({ job, isEmpty }: { job: ProgramJob; isEmpty: boolean }): JSX.Element {
   const { view } = state.value;
-  const faulty = job.problem?.field ?? undefined;
+  const { problem } = job;
   const isDone = job.phase === "done";
   return (
     <section class="results card" aria-label="Results">
-      {view === "odds" && <OddsBar />}
-      {view === "roll" && <RollBar faulty={faulty} />}
-      {view === "simulate" && <SimulateBar faulty={faulty} />}
-      <Output job={job} isGrowing={job.isGrowing} failure={failure(job.problem, isEmpty)}>
+      {view === "odds" && <OddsBar problem={problem} />}
+      {view === "roll" && <RollBar problem={problem} />}
+      {view === "simulate" && <SimulateBar problem={problem} />}
+      <Output job={job} isGrowing={job.isGrowing} failure={failure(problem, isEmpty)}>
         {!isEmpty && job.last?.request.job === view && <Answer last={job.last} />}
       </Output>
       {view === "roll" && <History rolled={isDone ? (job.last?.value as Rolled) : undefined} />}

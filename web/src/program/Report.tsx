@@ -10,6 +10,8 @@ import { followHint } from "./request";
 const OPTIONS = {
   Cumulative: "“at least” or “at most”",
   Sort: "the order",
+  Ways: "“ways”",
+  Percentiles: "“percentiles”",
   AllRows: "“every row”",
   Digits: "the decimals",
   Title: "the title",

@@ -6,12 +6,13 @@ import { setLanguage, setSetting } from "../state/edits";
 import { change } from "../state/state";
 
 export function sourceOf({ program, anyDice, notAnyDice, settings, budget, tail }: Work): Source {
-  return { program, anyDice, notAnyDice, settings, budget, tail };
+  return { program, anyDice, notAnyDice, settings, imports: [], budget, tail };
 }
 
 export function requestOf(state: Work, preview: number | null): ProgramRequest {
-  const { show, summary, allRows, rolls, seed, compare } = state;
+  const { show, summary, allRows, ways, percentiles, closest, rolls, seed, compare } = state;
   const source = sourceOf(state);
+  const typed = { percentiles, closest };
   const cumulative = show === "exactly" ? null : show;
   if (state.view === "roll") {
     return { job: "roll", source, seed };
@@ -25,10 +26,10 @@ export function requestOf(state: Work, preview: number | null): ProgramRequest {
   if (state.view === "simulate") {
     const run = { rolls, seed, compare, expected: !state.countsOnly, preview };
     const sort = state.byTotal ? "value" : null;
-    return { job: "simulate", source, run, view: { cumulative, summary, allRows, sort } };
+    return { job: "simulate", source, run, typed, view: { cumulative, summary, allRows, sort } };
   }
   const sort = state.byChance ? "count" : null;
-  return { job: "odds", source, view: { cumulative, summary, allRows, sort } };
+  return { job: "odds", source, typed, view: { cumulative, summary, allRows, ways, sort } };
 }
 
 export function followHint(changes: Change[]): void {

@@ -2,10 +2,11 @@
 
 import type { JSX } from "preact";
 import { useState } from "preact/hooks";
-import type { Show } from "../engine/messages";
-import { Choice, Switch } from "../parts/controls";
+import type { Problem, Show } from "../engine/messages";
+import { capitalized, Choice, Switch, Words } from "../parts/controls";
 import type { State } from "../state/link";
 import { change, randomSeed, state } from "../state/state";
+import { isSweep } from "../state/text";
 
 const FORM = "roll-form";
 const SHOWS: [Show, string][] = [
@@ -35,7 +36,12 @@ function ShowChoice(): JSX.Element {
   );
 }
 
-export function OddsBar(): JSX.Element {
+interface BarProps {
+  /** It may be that a field's value was refused. */
+  problem?: Problem;
+}
+
+export function OddsBar({ problem }: BarProps): JSX.Element {
   return (
     <div class="bars">
       <ShowChoice />
@@ -43,28 +49,29 @@ export function OddsBar(): JSX.Element {
         <Flag name="summary">Summary</Flag>
         <Flag name="byChance">Likeliest first</Flag>
         <Flag name="allRows">Every row</Flag>
+        <Flag name="ways">Ways</Flag>
       </div>
+      <ReportFields problem={problem} />
     </div>
   );
 }
 
-/** `faulty` is the name of a field whose value was refused. */
-export function RollBar({ faulty }: { faulty?: string }): JSX.Element {
+export function RollBar({ problem }: BarProps): JSX.Element {
   return (
     <div class="bars">
       <RollForm />
-      <Seed faulty={faulty} />
+      <Seed problem={problem} />
     </div>
   );
 }
 
-export function SimulateBar({ faulty }: { faulty?: string }): JSX.Element {
+export function SimulateBar({ problem }: BarProps): JSX.Element {
   return (
     <div class="bars">
       <RollForm>
-        <Field label="How many times?" name="rolls" value={state.value.rolls} faulty={faulty} />
+        <Field label="How many times?" name="rolls" form={FORM} problem={problem} />
       </RollForm>
-      <Seed faulty={faulty} />
+      <Seed problem={problem} />
       <div class="toolbar more">
         <ShowChoice />
         <Flag name="compare">Add shorter runs</Flag>
@@ -73,6 +80,34 @@ export function SimulateBar({ faulty }: { faulty?: string }): JSX.Element {
         <Flag name="summary">Summary</Flag>
         {state.value.allRows && <Flag name="allRows">Every row</Flag>}
       </div>
+      <ReportFields problem={problem} />
+    </div>
+  );
+}
+
+/** They take effect once they are entered, since a half-typed one would be refused. */
+function ReportFields({ problem }: BarProps): JSX.Element {
+  const { settings, closest } = state.value;
+  const hasClosest = closest !== "" || settings.some(([, value]) => isSweep(value));
+  const field = (label: string, name: "percentiles" | "closest", example: string): JSX.Element => (
+    <Field
+      label={label}
+      name={name}
+      placeholder={example}
+      problem={problem}
+      onChange={(event) => change({ [name]: event.currentTarget.value.trim() })}
+    />
+  );
+  return (
+    <div class="toolbar more">
+      {field("Percentiles", "percentiles", "5, 90")}
+      {hasClosest && field("Closest to", "closest", "65% or mean=22, sd=5")}
+      {(problem?.field === "percentiles" || problem?.field === "closest") && (
+        // On a phone, the message over the answer is out of sight from here.
+        <p class="aside narrow-only" aria-hidden="true">
+          <Words text={`${capitalized(problem.message)}.`} />
+        </p>
+      )}
     </div>
   );
 }
@@ -94,12 +129,12 @@ function RollForm({ children }: { children?: JSX.Element }): JSX.Element {
   );
 }
 
-function Seed({ faulty }: { faulty?: string }): JSX.Element {
-  const { seed, keepsSeed } = state.value;
+function Seed({ problem }: BarProps): JSX.Element {
+  const { keepsSeed } = state.value;
   const keep = (isOn: boolean): void => change({ keepsSeed: isOn });
   return (
     <div class="seed more">
-      <Field label="Seed" name="seed" value={seed} faulty={faulty} onInput={() => keep(true)} />
+      <Field label="Seed" name="seed" form={FORM} problem={problem} onInput={() => keep(true)} />
       <Switch isOn={keepsSeed} onChange={keep}>
         Keep it
       </Switch>
@@ -107,27 +142,30 @@ function Seed({ faulty }: { faulty?: string }): JSX.Element {
   );
 }
 
-interface FieldProps {
+interface FieldProps extends BarProps {
   label: string;
-  name: string;
-  value: string;
-  faulty?: string;
+  name: "rolls" | "seed" | "percentiles" | "closest";
+  form?: string;
+  placeholder?: string;
   onInput?: () => void;
+  onChange?: (event: { currentTarget: HTMLInputElement }) => void;
 }
 
-/** What is typed stays in the field until its form is sent, or `value` changes. */
-function Field({ label, name, value, faulty, onInput }: FieldProps): JSX.Element {
+/** What is typed stays in the field until the value in the state changes. */
+function Field({ label, name, problem, onInput, ...rest }: FieldProps): JSX.Element {
+  const value = state.value[name];
   const [typed, setTyped] = useState({ over: value, text: value });
   if (typed.over !== value) setTyped({ over: value, text: value });
   return (
     <label class="field">
       {label}
       <input
-        form={FORM}
+        {...rest}
         name={name}
         value={typed.over === value ? typed.text : value}
-        aria-invalid={name === faulty}
+        aria-invalid={name === problem?.field}
         autocomplete="off"
+        autocapitalize="off"
         onInput={(event) => {
           setTyped({ over: value, text: event.currentTarget.value });
           onInput?.();

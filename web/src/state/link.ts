@@ -22,6 +22,12 @@ export interface State {
   show: Show;
   summary: boolean;
   allRows: boolean;
+  /** In the odds, give chances over their least common denominator. */
+  ways: boolean;
+  /** As typed, like `closest`. Empty for none. */
+  percentiles: string;
+  /** Of a sweep, show only the cases nearest to this. */
+  closest: string;
   /** In the odds, put the likeliest first. */
   byChance: boolean;
   /** In a simulation, put the lowest total first. */
@@ -51,6 +57,9 @@ export const DEFAULTS: State = {
   show: "exactly",
   summary: false,
   allRows: false,
+  ways: false,
+  percentiles: "",
+  closest: "",
   byChance: false,
   byTotal: false,
   budget: 1,
@@ -70,13 +79,24 @@ const FLAGS = [
   "notAnyDice",
   "summary",
   "allRows",
+  "ways",
   "byChance",
   "byTotal",
   "compare",
   "countsOnly",
   "taps",
 ] as const;
-const VALUES = ["show", "budget", "tail", "seed", "rolls", "weights", "tolerance"] as const;
+const VALUES = [
+  "show",
+  "budget",
+  "tail",
+  "seed",
+  "rolls",
+  "weights",
+  "tolerance",
+  "percentiles",
+  "closest",
+] as const;
 
 export class BrokenLink extends Error {}
 
@@ -133,6 +153,8 @@ export function fromLink(link: string): State {
     tail: numberWithin(1e-300, 1, text("tail")),
     seed: text("seed"),
     rolls: text("rolls"),
+    percentiles: text("percentiles"),
+    closest: text("closest"),
     tolerance: numberWithin(1e-6, 1, text("tolerance")),
     weights: weights(text("weights")),
   };

@@ -36,3 +36,14 @@ export function stillMeant(settings: Setting[], before: string, after: string): 
   const words = new Set(after.match(/[\p{L}\d_]+/gu));
   return settings.filter(([name]) => words.has(name) && old.get(name) === now.get(name));
 }
+
+/** Whether a setting's value is a range or a list, and not one value with dots or commas inside. */
+export function isSweep(value: string): boolean {
+  let depth = 0;
+  for (const [sign] of value.matchAll(/"[^"]*"|\.\.|[,()[\]{}]/g)) {
+    if ("([{".includes(sign)) depth++;
+    else if (")]}".includes(sign)) depth--;
+    else if (depth === 0 && !sign.startsWith('"')) return true;
+  }
+  return false;
+}
