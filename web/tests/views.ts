@@ -20,6 +20,10 @@ export const VIEWS: Record<string, (page: Page) => Promise<void>> = {
     await button(page, "Fate").click();
     await settled(page);
   },
+  async joint(page) {
+    await open(page, "let r = 2d6; (high: nth(1, r), low: nth(2, r))");
+    await settled(page);
+  },
   async anydice(page) {
     await open(page, "");
     const program =

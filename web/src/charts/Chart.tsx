@@ -4,6 +4,7 @@ import type { JSX } from "preact";
 import { useLayoutEffect, useRef, useState } from "preact/hooks";
 import type { Figure } from "../engine/messages";
 import { colour, draw } from "./draw";
+import { drawHeatMap, isHeatMap, likeliest } from "./heat";
 
 /** Any narrower, and the margins leave no room. */
 const LEAST_WIDTH = 100;
@@ -16,7 +17,8 @@ export function Chart({ figure, hasTitle }: { figure: Figure; hasTitle?: boolean
   // With other series it is another chart.
   const hiddenLabels = hidden.among === labels ? hidden.labels : NONE;
   const setHiddenLabels = (next: string[]): void => setHidden({ among: labels, labels: next });
-  const hasLegend = figure.series.length > 1;
+  const isHeat = isHeatMap(figure);
+  const hasLegend = !isHeat && figure.series.length > 1;
   const isHidden = (label: string): boolean => hasLegend && hiddenLabels.includes(label);
 
   useLayoutEffect(() => {
@@ -28,7 +30,7 @@ export function Chart({ figure, hasTitle }: { figure: Figure; hasTitle?: boolean
     const redraw = (): void => {
       if (isGone || element.clientWidth === drawnWidth || element.clientWidth < LEAST_WIDTH) return;
       drawnWidth = element.clientWidth;
-      const svg = draw(figure, drawnWidth, leftOut);
+      const svg = isHeat ? drawHeatMap(figure, drawnWidth) : draw(figure, drawnWidth, leftOut);
       // The tables hold the same figures for those who cannot see it.
       svg.setAttribute("aria-hidden", "true");
       element.replaceChildren(svg);
@@ -52,8 +54,13 @@ export function Chart({ figure, hasTitle }: { figure: Figure; hasTitle?: boolean
       <div
         ref={box}
         role="img"
-        aria-label={`Chart of ${figure.title}: ${figure.yLabel} by ${figure.xLabel}`}
+        aria-label={`${isHeat ? "Heat map" : "Chart"} of ${figure.title}: ${figure.yLabel} by ${figure.xLabel}`}
       />
+      {isHeat && (
+        <p class="heat-key aside">
+          0% <span /> {likeliest(figure)?.text}
+        </p>
+      )}
       {hasLegend && (
         <div class="legend" role="group" aria-label="Series to show">
           {figure.series.map(({ label, mark }, index) => (

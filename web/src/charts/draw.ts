@@ -9,8 +9,11 @@ const FEW_NAMES = 7;
 const LONGEST_NAME = 16;
 const MOST_DOTS = 60;
 const MOST_TIP_LINES = 12;
-const PIXELS_PER_LETTER = 7.5;
 const SIDE_MARGINS = 70;
+
+export const PIXELS_PER_LETTER = 7.5;
+export const STYLE = { fontSize: "12px", fontFamily: "inherit", overflow: "visible" };
+export const TIP = { fill: "var(--card)", fontSize: 13, lineHeight: 1.3 };
 
 export function colour(figure: Figure, index: number): string {
   const { series } = figure;
@@ -26,7 +29,7 @@ export function nthColour(index: number, count: number): string {
 
 /** `hidden` holds the places of the series to leave out. */
 export function draw(figure: Figure, width: number, hidden: ReadonlySet<number>): Element {
-  const axis = xAxis(figure, width);
+  const axis = xAxis(figure, width - SIDE_MARGINS);
   const shown = figure.series.filter((_, index) => !hidden.has(index));
   const bars = shown.filter((series) => series.mark === "bars");
   const pixel = (axis.domain[1] - axis.domain[0]) / (width - SIDE_MARGINS);
@@ -53,7 +56,7 @@ export function draw(figure: Figure, width: number, hidden: ReadonlySet<number>)
     marginRight: 14,
     marginTop: 28,
     marginBottom: 42,
-    style: { fontSize: "12px", fontFamily: "inherit", overflow: "visible" },
+    style: STYLE,
     x: {
       domain: axis.domain,
       ticks: axis.ticks,
@@ -78,12 +81,10 @@ export function draw(figure: Figure, width: number, hidden: ReadonlySet<number>)
       Plot.tip(
         tips,
         Plot.pointerX({
+          ...TIP,
           x: "x",
           y: "y",
           title: "text",
-          fill: "var(--card)",
-          fontSize: 13,
-          lineHeight: 1.3,
           preferredAnchor: "left",
           pointerSize: 16,
         }),
@@ -134,8 +135,8 @@ interface Axis {
   tick: (x: number) => string;
 }
 
-function xAxis({ scale, gap }: Figure, width: number): Axis {
-  const letters = (width - SIDE_MARGINS) / PIXELS_PER_LETTER;
+export function xAxis({ scale, gap }: Figure, length: number): Axis {
+  const letters = length / PIXELS_PER_LETTER;
   const span = "names" in scale ? Math.max(scale.names.length - 1, 0) : scale.span;
   const margin = Math.max(0.6 * gap, span / 100);
   const domain: [number, number] = [-margin, span + margin];

@@ -6,6 +6,9 @@ import type { Play, Rolled, Step, Throw } from "../engine/messages";
 import { DrawnDie } from "../parts/DrawnDie";
 import { Notes } from "./Report";
 
+/** A longer result, such as a record, would not fit a phone in large type. */
+const LONGEST_LARGE = 10;
+
 export function Plays({ rolled }: { rolled: Rolled }): JSX.Element {
   const { plays, playsInAll, notes } = rolled;
   return useMemo(
@@ -33,7 +36,7 @@ function drawPlay({ label, results, steps, remarks }: Play): JSX.Element {
         {results.map(([name, value]) => (
           <div>
             <dt>{name}</dt>
-            <dd>{value}</dd>
+            <dd class={value.length > LONGEST_LARGE ? "is-long" : undefined}>{value}</dd>
           </div>
         ))}
       </dl>

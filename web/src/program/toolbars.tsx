@@ -50,8 +50,8 @@ export function OddsBar({ problem }: BarProps): JSX.Element {
         <Flag name="byChance">Likeliest first</Flag>
         <Flag name="allRows">Every row</Flag>
         <Flag name="ways">Ways</Flag>
+        <ReportFields problem={problem} />
       </div>
-      <ReportFields problem={problem} />
     </div>
   );
 }
@@ -79,8 +79,8 @@ export function SimulateBar({ problem }: BarProps): JSX.Element {
         <Flag name="byTotal">Lowest first</Flag>
         <Flag name="summary">Summary</Flag>
         {state.value.allRows && <Flag name="allRows">Every row</Flag>}
+        <ReportFields problem={problem} />
       </div>
-      <ReportFields problem={problem} />
     </div>
   );
 }
@@ -99,7 +99,7 @@ function ReportFields({ problem }: BarProps): JSX.Element {
     />
   );
   return (
-    <div class="toolbar more">
+    <>
       {field("Percentiles", "percentiles", "5, 90")}
       {hasClosest && field("Closest to", "closest", "65% or mean=22, sd=5")}
       {(problem?.field === "percentiles" || problem?.field === "closest") && (
@@ -108,7 +108,7 @@ function ReportFields({ problem }: BarProps): JSX.Element {
           <Words text={`${capitalized(problem.message)}.`} />
         </p>
       )}
-    </div>
+    </>
   );
 }
 
