@@ -10,6 +10,7 @@ import { edit } from "../state/edits";
 import { DEFAULTS } from "../state/link";
 import { change, isDraft, state } from "../state/state";
 import { Editor, focusEditor } from "./Editor";
+import { Imports } from "./Imports";
 import { Language } from "./Language";
 import { Settings } from "./Settings";
 
@@ -42,6 +43,7 @@ export function ProgramCard({ problem, isCurrent, retry }: Props): JSX.Element {
           <ProblemBox problem={problem} follow={followHint} retry={retry} rewrite={rewrite} />
         )}
       </div>
+      <Imports />
       <div class="unfolded">
         <div class="editor-foot">
           <Language problem={isCurrent ? problem : undefined} />

@@ -5,7 +5,7 @@ import type { Extension } from "@codemirror/state";
 import { tags } from "@lezer/highlight";
 
 export const KEYWORDS =
-  "and choose def else for forever given if in let match maximize minimize not of or output repeat until var where while".split(
+  "and choose def else for forever given if import in let match maximize minimize not of or output repeat until var where while".split(
     " ",
   );
 

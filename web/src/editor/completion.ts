@@ -1,4 +1,4 @@
-// Completes keywords, the program's own names, and the built-in functions.
+// Completes keywords, the names of the program and its imports, and the built-in functions.
 
 import {
   acceptCompletion,
@@ -12,6 +12,7 @@ import {
 import { type Extension, Prec } from "@codemirror/state";
 import { keymap } from "@codemirror/view";
 import functions from "../../engine/pkg/built-ins.json";
+import { wholeText } from "../state/imports";
 import { state } from "../state/state";
 import { KEYWORDS } from "./colours";
 
@@ -30,9 +31,9 @@ function complete(context: CompletionContext): CompletionResult | null {
   const looksLikeName = word !== null && /^[a-z_]{2,}$/i.test(word.text);
   if (!word || !(looksLikeName || context.explicit)) return null;
 
-  const declared = context.state.doc
-    .toString()
-    .matchAll(/\b(?:choose|def|for|let|pool|var) +(\w+)/g);
+  const declared = wholeText({ ...state.value, program: context.state.doc.toString() }).matchAll(
+    /\b(?:choose|def|for|let|pool|var) +(\w+)/g,
+  );
   const names = [...new Set([...declared].map((match) => match[1] ?? ""))];
   const all = [...names.map((label) => ({ label })), ...BUILT_IN];
   if (all.some(({ label }) => label === word.text) && !context.explicit) return null;

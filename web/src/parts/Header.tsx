@@ -4,6 +4,7 @@ import type { JSX } from "preact";
 import { wasTapping } from "../check/tallies";
 import { focusEditor } from "../editor/Editor";
 import { isHelpOpen, openHelp } from "../help/Help";
+import { withCopies } from "../state/imports";
 import { toLink, type ViewName } from "../state/link";
 import { open, state } from "../state/state";
 import { showView } from "../state/views";
@@ -119,7 +120,7 @@ function jumpTo(id: string): void {
 }
 
 function link(): string | undefined {
-  const fields = toLink(state.value);
+  const fields = toLink(withCopies(state.value));
   if (fields.length <= LONGEST_LINK) return new URL(`#${fields}`, location.href).href;
   announce("This program is too long for a link. Copy its text instead.");
   return undefined;

@@ -3,10 +3,12 @@
 import type { Change, ProgramRequest, Source } from "../engine/messages";
 import type { Work } from "../state/drafts";
 import { setLanguage, setSetting } from "../state/edits";
+import { importedGist, importsOf } from "../state/imports";
 import { change } from "../state/state";
 
-export function sourceOf({ program, anyDice, notAnyDice, settings, budget, tail }: Work): Source {
-  return { program, anyDice, notAnyDice, settings, imports: [], budget, tail };
+export function sourceOf(work: Work): Source {
+  const { program, anyDice, notAnyDice, settings, budget, tail } = work;
+  return { program, anyDice, notAnyDice, settings, imports: importsOf(work), budget, tail };
 }
 
 export function requestOf(state: Work, preview: number | null): ProgramRequest {
@@ -18,7 +20,9 @@ export function requestOf(state: Work, preview: number | null): ProgramRequest {
     return { job: "roll", source, seed };
   }
   if (state.view === "play") {
-    return { job: "play", source, seed, moves: state.game?.seed === seed ? state.game.moves : [] };
+    const { game } = state;
+    const goesOn = game?.seed === seed && game.imported === importedGist(state);
+    return { job: "play", source, seed, moves: goesOn ? game.moves : [] };
   }
   if (state.view === "strategy") {
     return { job: "strategy", source, at: state.at, view: { allRows } };

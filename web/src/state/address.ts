@@ -1,7 +1,9 @@
 // Keeps the address, and the browser's history, in step with the work on show.
 
 import * as v from "valibot";
-import { STORED, type Stored } from "./drafts";
+import { STORED, type Stored, toStored, type Work } from "./drafts";
+import { withCopies } from "./imports";
+import { toLink } from "./link";
 
 /** Safari refuses a page that changes its address more than 100 times in 10 seconds. */
 const MILLISECONDS_PER_ADDRESS = 150;
@@ -9,7 +11,7 @@ const MILLISECONDS_PER_ADDRESS = 150;
 const LONGEST_ADDRESS = 60_000;
 
 let timer: number | undefined;
-let waiting: Stored | undefined;
+let waiting: Work | undefined;
 
 /** The work of the current entry of the history, unless it is a link that has just been opened. */
 export function workInEntry(): Stored | undefined {
@@ -17,7 +19,7 @@ export function workInEntry(): Stored | undefined {
   return entry.success ? entry.output : undefined;
 }
 
-export function replaceAddress(work: Stored): void {
+export function replaceAddress(work: Work): void {
   waiting = work;
   if (timer !== undefined) return;
   flush();
@@ -27,7 +29,7 @@ export function replaceAddress(work: Stored): void {
   }, MILLISECONDS_PER_ADDRESS);
 }
 
-export function pushAddress(work: Stored): void {
+export function pushAddress(work: Work): void {
   flush();
   write("pushState", work);
 }
@@ -42,10 +44,12 @@ function flush(): void {
   waiting = undefined;
 }
 
-function write(method: "pushState" | "replaceState", work: Stored): void {
-  const fragment = work.link.length <= LONGEST_ADDRESS ? `#${work.link}` : "";
+function write(method: "pushState" | "replaceState", work: Work): void {
+  // Only the address gets copies of the user's drafts. The entry goes on to follow those.
+  const link = toLink(withCopies(work));
+  const fragment = link.length <= LONGEST_ADDRESS ? `#${link}` : "";
   try {
-    history[method](work, "", location.pathname + location.search + fragment);
+    history[method](toStored(work), "", location.pathname + location.search + fragment);
   } catch {
     // A stale address is better than a page that has stopped.
   }

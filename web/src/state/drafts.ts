@@ -28,7 +28,14 @@ export const STORED = v.object({
   /** The newest first. */
   history: v.array(PAST_ROLL),
   /** The engine plays a game again from its seed after each move. */
-  game: v.nullable(v.object({ seed: v.string(), moves: v.array(v.number()) })),
+  game: v.nullable(
+    v.object({
+      seed: v.string(),
+      moves: v.array(v.number()),
+      /** What its imports said. Under other rules, the moves would mean something else. */
+      imported: v.optional(v.string(), ""),
+    }),
+  ),
 });
 export type Stored = v.InferOutput<typeof STORED>;
 export type Work = State & Omit<Stored, "link">;

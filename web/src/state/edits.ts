@@ -2,6 +2,7 @@
 
 import { batch } from "@preact/signals";
 import { drafts, fromStored, newWork, titleOf, toStored, type Work } from "./drafts";
+import { wholeText } from "./imports";
 import { DEFAULTS, type State } from "./link";
 import { change, isDraft, offerReturn, state, turnTo } from "./state";
 import { definitions, gist, shared, stillMeant } from "./text";
@@ -52,10 +53,11 @@ export function edit(program: string, more: Partial<State> = {}): void {
 }
 
 /** The settings and the game for a new text. Those that end come back if the old text does. */
-function carryOver({ id, program, settings, game }: Work, next: string): Resting {
+function carryOver(work: Work, next: string): Resting {
+  const { id, program, settings, game } = work;
   const hasAny = game !== null || settings.length > 0;
   if (hasAny && gist(program) === gist(next)) return { settings, game };
-  const meant = stillMeant(settings, program, next);
+  const meant = stillMeant(settings, wholeText(work), wholeText({ ...work, program: next }));
   if (game || meant.length < settings.length) ended.set(`${id} ${program}`, { settings, game });
   const earlier = ended.get(`${id} ${next}`);
   ended.delete(`${id} ${next}`);
@@ -144,7 +146,7 @@ function isSlight({ name, program }: Work): boolean {
 export function setSetting(name: string, value: string): void {
   const settings = new Map(state.value.settings).set(name, value);
   // A name without a `def` has its field only as long as it has a setting.
-  if (value === "" && definitions(state.value.program).has(name)) settings.delete(name);
+  if (value === "" && definitions(wholeText(state.value)).has(name)) settings.delete(name);
   beforeDeleting = undefined;
   // A return to an earlier text must not take this back.
   ended.clear();
@@ -154,4 +156,11 @@ export function setSetting(name: string, value: string): void {
 /** An AnyDice program has only odds. */
 export function setLanguage(anyDice: boolean): void {
   revise(anyDice ? { anyDice, notAnyDice: false, view: "odds" } : { anyDice, notAnyDice: true });
+}
+
+/** The user's own draft of that name takes the place of a link's copy. */
+export function dropCopy(name: string): void {
+  const { copies, game, seed } = state.value;
+  // A game goes on if the draft says the same.
+  revise({ copies: copies.filter(([copied]) => copied !== name), game, seed });
 }

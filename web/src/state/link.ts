@@ -9,6 +9,8 @@ export const VIEWS = ["odds", "roll", "simulate", "strategy", "play", "die", "ch
 export type ViewName = (typeof VIEWS)[number];
 const SHOWS: readonly Show[] = ["exactly", "at-least", "at-most"];
 
+export type Import = [name: string, text: string];
+
 export interface State {
   view: ViewName;
   program: string;
@@ -16,6 +18,8 @@ export interface State {
   anyDice: boolean;
   /** The user has said that it is not. Until then, a program with two meanings gets a question. */
   notAnyDice: boolean;
+  /** What came with a link for its program to import. It wins over drafts of those names. */
+  copies: Import[];
   settings: Setting[];
   /** In the best play, the values that a position must have. */
   at: Setting[];
@@ -52,6 +56,7 @@ export const DEFAULTS: State = {
   program: "",
   anyDice: false,
   notAnyDice: false,
+  copies: [],
   settings: [],
   at: [],
   show: "exactly",
@@ -114,6 +119,10 @@ export function toLink(state: State): string {
   for (const name of FLAGS) {
     if (state[name]) fields.set(name, "1");
   }
+  // A name is the last part of a path, so it has no slash.
+  for (const [name, text] of state.copies) {
+    fields.append("import", `${name}/${text}`);
+  }
   // The program comes last, after its length, so that a link that was cut anywhere is noticed.
   fields.set("length", String(state.program.length));
   fields.set("program", state.program);
@@ -145,6 +154,7 @@ export function fromLink(link: string): State {
     ...DEFAULTS,
     view: oneOf(VIEWS, text("view")),
     program,
+    copies: fields.getAll("import").map((text) => named(text, text.indexOf("/"))),
     settings: fields.getAll("set").map((text) => named(text, text.indexOf("="))),
     // A name may be a reading such as `count(p >= 5)`.
     at: fields.getAll("at").map((text) => named(text, text.lastIndexOf("="))),

@@ -15,6 +15,7 @@ import {
   toStored,
   type Work,
 } from "./drafts";
+import { namesIn } from "./imports";
 import { BrokenLink, fromLink, programAndRest, type State } from "./link";
 import { newId, read, write } from "./storage";
 
@@ -44,7 +45,7 @@ export function change(changes: Partial<Work>, keep = isDraft.value): void {
     if (keep) drafts.put(toStored(next));
   });
   remember();
-  replaceAddress(toStored(next));
+  replaceAddress(next);
 }
 
 /** Turns to an example or another new piece of work. */
@@ -56,7 +57,7 @@ export function open(next: Partial<State>): void {
 export function turnTo(work: Work, { isTypedOver = false } = {}): void {
   show(work, isTypedOver);
   remember();
-  pushAddress(toStored(state.value));
+  pushAddress(state.value);
   // On a narrow screen, whatever opens other work is below the answer.
   if (!isTypedOver) window.scrollTo(0, 0);
 }
@@ -114,7 +115,7 @@ function readAddress(): void {
     // The address stays as it came until something changes, so that it can be looked at.
     return;
   }
-  replaceAddress(toStored(state.value));
+  replaceAddress(state.value);
 }
 
 /** Whether the link opened. */
@@ -144,4 +145,8 @@ function visit(link: string): boolean {
 export function followAddress(): void {
   readAddress();
   window.addEventListener("popstate", readAddress);
+  // The address holds the drafts that the program imports.
+  drafts.items.subscribe(() => {
+    if (!linkProblem.value && namesIn(state.value.program).length > 0) replaceAddress(state.value);
+  });
 }

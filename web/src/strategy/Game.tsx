@@ -4,6 +4,7 @@ import type { JSX } from "preact";
 import type { Round, Shown } from "../engine/messages";
 import { DrawnDie } from "../parts/DrawnDie";
 import { drawStep } from "../program/Roll";
+import { importedGist } from "../state/imports";
 import { change, randomSeed, state } from "../state/state";
 
 const PIPPED_SIDES = 6;
@@ -65,7 +66,7 @@ export function Game({ round, moves }: Props): JSX.Element {
 
 /** A move makes an example a draft, so that other work does not end the game. */
 function setMoves(moves: number[]): void {
-  change({ game: { seed: state.value.seed, moves } }, true);
+  change({ game: { seed: state.value.seed, moves, imported: importedGist(state.value) } }, true);
 }
 
 function Values({ values }: { values: [string, Shown][] }): JSX.Element {

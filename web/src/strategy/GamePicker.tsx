@@ -4,13 +4,15 @@ import type { JSX } from "preact";
 import { GAMES_TO_PLAY } from "../examples/examples";
 import { openHelp } from "../help/Help";
 import { fromStored, newestDrafts } from "../state/drafts";
+import { wholeText } from "../state/imports";
 import type { State } from "../state/link";
 import { open, state, turnTo } from "../state/state";
 import { withoutComments } from "../state/text";
 
-export function lacksChoices({ view, program, anyDice }: State): boolean {
+export function lacksChoices(work: State): boolean {
+  const { view, anyDice } = work;
   const needsThem = view === "strategy" || view === "play";
-  return needsThem && (anyDice || !/\bchoose\b/i.test(withoutComments(program)));
+  return needsThem && (anyDice || !/\bchoose\b/i.test(withoutComments(wholeText(work))));
 }
 
 /** A game that was begun goes on. */
