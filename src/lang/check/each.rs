@@ -112,8 +112,11 @@ impl<'a> Checker<'a> {
             return self.gather_one(each, is_in_loop, gathered, out);
         };
         let options = self.options(source, out)?;
-        let are_few = self.count_of(&options).is_some_and(|count| count <= MOST_CELLS);
-        let items = are_few.then(|| self.written_out(&options, source.span, out)).flatten();
+        let items = match self.count_of(&options) {
+            Some(count) if count > MOST_PARTS => return Err(too_many_options(each.keyword)),
+            Some(_) => self.written_out(&options, source.span, out),
+            None => None,
+        };
         let is_in_loop = is_in_loop || items.is_none();
         let mut body = |checker: &mut Self, out: &mut Vec<Stmt>| {
             checker.deeper(source.span, |it| it.gather(each, rest, is_in_loop, gathered, out))
@@ -167,9 +170,13 @@ impl<'a> Checker<'a> {
             }
         }
         if gathered.parts.len() > MOST_PARTS {
-            let fault = Fault::limit("`pool(for ...)` can go through at most 100,000 options");
-            return Err(fault.at(each.keyword).help("for many like dice, use `of` or a range"));
+            return Err(too_many_options(each.keyword));
         }
         Ok(())
     }
+}
+
+fn too_many_options(keyword: Span) -> Fault {
+    let fault = Fault::limit("`pool(for ...)` can go through at most 100,000 options");
+    fault.at(keyword).help("for many like dice, use `of` or a range")
 }

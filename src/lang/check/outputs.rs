@@ -44,7 +44,8 @@ impl<'a> Checker<'a> {
     fn result(&mut self, ast: &'a Ast) -> Result<Compound> {
         match self.expr(ast)? {
             Checked::Compound(empty) if empty.cells.is_empty() => {
-                Err(Fault::mismatch(ast.span, "this list is empty, so there is nothing to show"))
+                Err(Fault::mismatch(ast.span, "this list is empty, so there is nothing to show")
+                    .help("give it an item, as in `[d6, d8]`"))
             }
             value if value.is_compound() => self.cells(value, ast.span),
             Checked::Pool(pool) if let Coding::Record { kind } = pool.coding => {

@@ -12,6 +12,14 @@ impl<'a> Parser<'a> {
         Ok(self.node(Syntax::List(items), self.scan.since(open)))
     }
 
+    /// Whether the text starts as `[[1, 2], [` does, and not as Roll20's `[[1d6]]`.
+    pub(super) fn sees_list_of_lists(&self) -> bool {
+        let mut after = self.scan;
+        after.eat("[[")
+            && !after.take_while(|c| c != '[' && c != ']').is_empty()
+            && after.sees("],")
+    }
+
     /// Whether the `(` at the cursor has a name and a colon after it.
     pub(super) fn sees_record(&self) -> bool {
         let mut after = self.scan;

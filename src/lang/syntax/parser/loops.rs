@@ -2,7 +2,7 @@
 
 use super::Parser;
 use crate::base::fault::{Result, Span};
-use crate::lang::syntax::ast::{Ast, For, Loop, LoopForm, Statement};
+use crate::lang::syntax::ast::{Ast, Block, For, Loop, LoopForm, Statement, Syntax};
 
 impl Parser<'_> {
     pub(super) fn headed_loop(&mut self, form: LoopForm, keyword: Span) -> Result<Statement> {
@@ -13,7 +13,13 @@ impl Parser<'_> {
     pub(super) fn for_loop(&mut self, keyword: Span) -> Result<Statement> {
         let (name, options) = self.name_and_options("for x in 1..6 { ... }")?;
         let (indices, choices) = (self.indices.len(), self.choices);
-        let body = self.block()?;
+        let test = self.clause("where")?;
+        let mut body = self.block()?;
+        if let Some(test) = test {
+            let span = body.span;
+            let only_if = self.node(Syntax::If(vec![(test, body)], None), span);
+            body = Block { statements: vec![Statement::Expr(only_if)], span };
+        }
         let is_own = |&index: &Span| self.scan.text(index) == self.scan.text(name);
         let (is_index, has_choice) =
             (self.indices[indices..].iter().any(is_own), self.choices > choices);

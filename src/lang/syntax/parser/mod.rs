@@ -72,7 +72,7 @@ pub(crate) fn parse(source: &Source) -> Result<Script> {
     let _chat_command = ACCEPTED_COMMANDS.iter().any(|command| parser.eat_command(command));
     parser.scan.skip(true);
     let start = parser.scan.here();
-    let inline_roll = parser.scan.eat("[[");
+    let inline_roll = !parser.sees_list_of_lists() && parser.scan.eat("[[");
     let statements = parser.statements(Vec::new())?;
     if inline_roll && !parser.scan.eat("]]") {
         return Err(parser.scan.expected("`]]`"));
