@@ -126,6 +126,14 @@ impl<'a> Labels<'a> {
         }
     }
 
+    /// The same, without the name of an output that is the only one.
+    pub fn briefly(&self, distribution: &Distribution<'_>) -> String {
+        if !self.has_one_entry() {
+            return self.of(distribution);
+        }
+        self.source(distribution).unwrap_or_else(|| "rolled".to_owned())
+    }
+
     /// Adds to a label what tells a distribution from the others of its entry.
     pub fn with_source(&self, label: String, distribution: &Distribution<'_>) -> String {
         match self.source(distribution) {

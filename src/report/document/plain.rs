@@ -38,13 +38,29 @@ pub fn write(out: &mut impl Write, block: &Block, options: &Options) -> io::Resu
             writeln!(out, "{}", visible(&hint_text(hint, options)).replacen(", ", ",\n", 1))
         }
         Block::Hint(hint) => writeln!(out, "{}", wrap(&hint_text(hint, options), width)),
-        Block::Measures(measures) => writeln!(out, "{}", wrap(&measures_text(measures), width)),
+        Block::Measures(measures) => write_measures(out, measures, width),
         Block::Line(line) => writeln!(out, "{}", visible(line)),
         Block::Table(table) if options.all_rows => write_table(out, table, width, usize::MAX),
         Block::Table(table) => write_table(out, table, width, width / 2),
         Block::Counts { table, is_pair } => write_counts(out, table, *is_pair),
         Block::Gap => writeln!(out),
     }
+}
+
+/// As many on a line as fit, and none broken that has room on a line of its own.
+fn write_measures(
+    out: &mut impl Write,
+    mut measures: &[(&str, String)],
+    width: usize,
+) -> io::Result<()> {
+    while !measures.is_empty() {
+        let fits = |count: &usize| measures_text(&measures[..*count]).width() <= width;
+        let line;
+        (line, measures) =
+            measures.split_at((2..=measures.len()).take_while(fits).last().unwrap_or(1));
+        writeln!(out, "{}", wrap(&measures_text(line), width))?;
+    }
+    Ok(())
 }
 
 /// Columns that do not fit go on in another part, beside the keys again.

@@ -27,7 +27,7 @@ pub fn add(
         (2, _) => {
             let mut table = Table::new(["", "correlation"]).left_aligned(1);
             for joint in joints {
-                table.row([labels.of(joint), of_pair(joint).unwrap_or_default()]);
+                table.row([labels.briefly(joint), of_pair(joint).unwrap_or_default()]);
             }
             document.add(Block::Gap);
             document.table(table);
@@ -43,7 +43,7 @@ pub fn add(
                 }
                 document.add(Block::Gap);
                 if joints.len() > 1 {
-                    document.add(Block::Line(labels.of(joint)));
+                    document.add(Block::Line(labels.briefly(joint)));
                 }
                 document.table(table);
             }

@@ -31,7 +31,7 @@ pub fn add(
         match options.sort.is_none().then(grids).flatten() {
             Some(grids) => {
                 for (grid, joint) in grids.iter().zip(joints) {
-                    let label = (joints.len() > 1).then(|| labels.of(joint));
+                    let label = (joints.len() > 1).then(|| labels.briefly(joint));
                     add_grid(document, grid, joint, label, options);
                 }
             }
@@ -72,7 +72,7 @@ fn add_grid(
         (None, Some(_)) => "Percent of the rolls".to_owned(),
         (None, None) => "Percent chance".to_owned(),
     };
-    let of = label.map(|label| format!(" for {label}")).unwrap_or_default();
+    let of = label.map(|label| format!(" ({label})")).unwrap_or_default();
     document.text(format!("{what}{of}, with {} down and {} across", down.name(), across.name()));
     document.table(table);
     for side in [down, across] {
@@ -101,7 +101,7 @@ fn add_rows(
     if let [only] = joints {
         add_chances(&mut table, &rows, only, options);
     } else {
-        let headings = joints.iter().map(|joint| labels.of(joint)).collect();
+        let headings = joints.iter().map(|joint| labels.briefly(joint)).collect();
         compare::add_columns(&mut table, &rows, joints, headings, options);
     }
     document.table(table.without_empty_columns());
