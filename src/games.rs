@@ -30,6 +30,8 @@ pub fn all() -> &'static [Game] {
         "yahtzee",
         "pig",
         "monopoly",
+        "party",
+        "left-center-right",
         "pig-for-two",
         "shut-the-box",
         "threes",

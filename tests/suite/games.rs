@@ -1,5 +1,7 @@
 //! Whole games, solved exactly.
 
+use std::collections::BTreeMap;
+
 use astragal::{Change, Odds, Program, Solver, Template, Value, games};
 use rand::prelude::*;
 
@@ -212,4 +214,88 @@ fn a_chain_of_a_million_states_needs_no_deep_stack() {
         odds("var x = 0; while x < 1000000 { x += d2 - 1 }; x").probability(1_000_000).to_string(),
         "1"
     );
+}
+
+/// Moves the chances on, turn by turn, until nothing that matters is left in play. `next` gives
+/// each later state with its chance, and `result` says how a state has ended.
+fn play_out<S: Ord>(
+    start: S,
+    next: impl Fn(&S) -> Vec<(S, f64)>,
+    result: impl Fn(&S) -> Option<i64>,
+) -> BTreeMap<i64, f64> {
+    let (mut playing, mut ended) = (BTreeMap::from([(start, 1.0)]), BTreeMap::new());
+    while playing.values().sum::<f64>() > 1e-11 {
+        for (state, chance) in std::mem::take(&mut playing) {
+            for (later, share) in next(&state) {
+                match result(&later) {
+                    Some(result) => *ended.entry(result).or_default() += chance * share,
+                    None => *playing.entry(later).or_default() += chance * share,
+                }
+            }
+        }
+    }
+    ended
+}
+
+#[track_caller]
+fn assert_chances(odds: &Odds, truth: &BTreeMap<i64, f64>) {
+    assert_eq!(odds.outcomes().len(), truth.len());
+    for (&value, chance) in truth {
+        assert!(
+            (odds.probability(value).to_f64() - chance).abs() < 1e-9,
+            "{odds:?}, not {truth:?}"
+        );
+    }
+}
+
+#[test]
+fn left_center_right() {
+    for (players, chips) in [(2, 3), (3, 3), (4, 1)] {
+        let next = |(held, turn): &(Vec<usize>, usize)| {
+            let dice = held[*turn].min(3) as u32;
+            let throw = |faces: usize| {
+                let mut held = held.clone();
+                for face in (0..dice).map(|die| faces / 6usize.pow(die) % 6).filter(|&it| it < 3) {
+                    held[*turn] -= 1;
+                    held[(turn + 1) % players] += usize::from(face == 0);
+                    held[(turn + players - 1) % players] += usize::from(face == 1);
+                }
+                ((held, (turn + 1) % players), 6f64.powi(-(dice as i32)))
+            };
+            (0..6usize.pow(dice)).map(throw).collect()
+        };
+        let winner = |(held, _): &(Vec<usize>, usize)| {
+            let holders: Vec<i64> = (1..).zip(held).filter(|it| *it.1 > 0).map(|it| it.0).collect();
+            (holders.len() == 1).then(|| holders[0])
+        };
+        let settings = [("players", &*players.to_string()), ("chips", &*chips.to_string())];
+        let truth = play_out((vec![chips; players], 0), next, winner);
+        assert_chances(&game("left-center-right", &settings)[0], &truth);
+    }
+}
+
+#[test]
+fn party() {
+    // The monster is the last of the four.
+    let (guards, dice) = ([13, 11, 9, 11], [8, 6, 4, 8]);
+    let next = |&(hp, turn): &([i64; 4], usize)| {
+        let targets: Vec<usize> =
+            if turn < 3 { vec![3] } else { (0..3).filter(|&it| hp[it] > 0).collect() };
+        let mut later = Vec::new();
+        for &target in &targets {
+            let hits = if hp[turn] > 0 { f64::from(21 - guards[target]) / 20.0 } else { 0.0 };
+            for damage in 0..=dice[turn] {
+                let mut after = hp;
+                after[target] = (hp[target] - damage).max(0);
+                let chance = if damage == 0 { 1.0 - hits } else { hits / dice[turn] as f64 };
+                later.push(((after, (turn + 1) % 4), chance / targets.len() as f64));
+            }
+        }
+        later
+    };
+    let standing = |(hp, _): &([i64; 4], usize)| {
+        let standing = hp[..3].iter().filter(|&&it| it > 0).count() as i64;
+        (standing == 0 || hp[3] == 0).then_some(standing)
+    };
+    assert_chances(&game("party", &[])[1], &play_out(([8, 6, 4, 24], 0), next, standing));
 }
