@@ -1,6 +1,7 @@
 //! Follows every way that a program can go, with no cleverness and nothing from the library.
 
 mod search;
+mod values;
 
 use std::cell::Cell;
 use std::collections::BTreeMap;
@@ -21,7 +22,8 @@ type Ways<T> = BTreeMap<T, f64>;
 type World = BTreeMap<usize, Vec<i64>>;
 
 pub struct Truth {
-    pub chances: Ways<i64>,
+    /// By the numbers of a value, in order.
+    pub chances: Ways<Vec<i64>>,
     /// The chance of the paths that were dropped, or that never end.
     pub missing: f64,
     /// The chance that `given` discards a play. The others are chances among all plays.
@@ -39,18 +41,19 @@ struct Brute<'a> {
 pub fn solve(script: &Script) -> Option<Vec<Truth>> {
     let brute = Brute { script, work: Cell::new(0), can_fail: Cell::new(false) };
     let mut worlds = brute.run(&script.body, sure(World::from([(DISCARDED, vec![0])])));
-    let discarded = worlds.extract_if(.., |world, _| is_discarded(world)).map(|it| it.1).sum();
+    let discarded: f64 = worlds.extract_if(.., |world, _| is_discarded(world)).map(|it| it.1).sum();
     if let Some(pass) = &script.forever {
         worlds = brute.long_run(pass, worlds)?;
     }
-    let all = brute.then(worlds, |world| brute.nums(&script.outputs, world));
-    let truth = |index: usize| Truth {
-        chances: brute.then(all.clone(), |values| sure(values[index])),
-        missing: 1.0 - discarded - all.values().sum::<f64>(),
-        discarded,
-        can_fail: brute.can_fail.get(),
+    let all = brute.then(worlds, |world| brute.outputs(world));
+    let each = (0..script.outputs.len() + script.joint.iter().len())
+        .map(|index| brute.then(all.clone(), |values| sure(values[index].clone())));
+    let truth = |mut chances: Ways<Vec<i64>>| {
+        let discarded = discarded + chances.remove(&Vec::new()).unwrap_or(0.0);
+        let missing = 1.0 - discarded - chances.values().sum::<f64>();
+        Truth { chances, missing, discarded, can_fail: brute.can_fail.get() }
     };
-    let truths = (0..script.outputs.len()).map(truth).collect();
+    let truths = each.map(truth).collect();
     (!brute.is_tired()).then_some(truths)
 }
 
@@ -133,6 +136,26 @@ impl Brute<'_> {
         Some(shares.filter(|(_, share)| *share > 1e-14).collect())
     }
 
+    /// The numbers of each output. One whose own condition does not hold has none.
+    fn outputs(&self, world: &World) -> Ways<Vec<Vec<i64>>> {
+        let mut last = sure(Vec::new());
+        if let Some((whole, condition)) = &self.script.joint {
+            let holds = condition.as_ref().map_or(sure(1), |test| self.num(test, world));
+            last = self.then(holds, |&holds| {
+                if holds == 0 { sure(Vec::new()) } else { self.whole(whole, world) }
+            });
+        }
+        self.then(self.nums(&self.script.outputs, world), |numbers| {
+            self.then(last.clone(), |last| {
+                sure(numbers.iter().map(|&it| vec![it]).chain([last.clone()]).collect())
+            })
+        })
+    }
+
+    fn sum(&self, terms: &[i64]) -> Ways<i64> {
+        self.or_fail(terms.iter().try_fold(0, |sum, &term| i64::checked_add(sum, term)))
+    }
+
     fn or_fail<T: Ord>(&self, value: Option<T>) -> Ways<T> {
         self.can_fail.set(self.can_fail.get() || value.is_none());
         value.into_iter().map(|value| (value, 1.0)).collect()
@@ -181,6 +204,19 @@ impl Brute<'_> {
                             sure(after.clone().into_iter().filter(|(key, _)| key != name).collect())
                         })
                     })
+                })
+            }),
+            Stmt::Hold(_, name, whole) => {
+                self.then(self.whole(whole, world), |cells| set(*name, cells.clone()))
+            }
+            Stmt::AssignPart(place, op, value) => self.then(self.place(place, world), |&cell| {
+                let old = &world[&place.name];
+                let new = self.then(self.num(value, world), |&value| match *op {
+                    "=" => sure(value),
+                    _ => self.binary(&op[..1], old[cell], value),
+                });
+                self.then(new, |&new| {
+                    set(place.name, [&old[..cell], &[new], &old[cell + 1..]].concat())
                 })
             }),
             Stmt::Bind(_, name, pool) => {
@@ -232,6 +268,12 @@ impl Brute<'_> {
             Options::List(items) => self.then(self.nums(items, world), each),
             Options::Range(first, last) => self.then(self.range(first, last, world), each),
             Options::Dice(pool) => self.then(self.pool(pool, world), each),
+            Options::Items(name, width) => {
+                sure(world[name].chunks(*width).map(<[i64]>::to_vec).collect())
+            }
+            Options::Cards(pool) => self.then(self.pool(pool, world), |cards| {
+                sure(cards.iter().copied().map(values::fields).collect())
+            }),
             Options::Subsets(pool) => self.then(self.pool(pool, world), |dice| {
                 let chosen = |bits: u32| {
                     (0..dice.len()).filter(move |at| bits >> at & 1 == 1).map(|at| dice[at])
@@ -357,9 +399,7 @@ impl Brute<'_> {
             }
             Num::Binary(op, parts) => self
                 .then(self.nums(&parts[..], world), |values| self.binary(op, values[0], values[1])),
-            Num::Sum(terms) => {
-                self.then(self.nums(terms, world), |values| sure(values.iter().sum()))
-            }
+            Num::Sum(terms) => self.then(self.nums(terms, world), |values| self.sum(values)),
             Num::If(parts) => self.then(self.num(&parts[0], world), |&holds| {
                 self.num(&parts[if holds != 0 { 1 } else { 2 }], world)
             }),
@@ -371,7 +411,7 @@ impl Brute<'_> {
             Num::Block(stmts, value) => {
                 self.then(self.run(stmts, sure(world.clone())), |inner| self.num(value, inner))
             }
-            Num::Read("+", pool) => read(pool, &|dice| dice.iter().sum()),
+            Num::Read("+", pool) => self.then(self.pool(pool, world), |dice| self.sum(dice)),
             Num::Read("size", pool) => read(pool, &|dice| dice.len() as i64),
             Num::Read("largest_set", pool) => {
                 read(pool, &|dice| set_sizes(dice).max().unwrap_or(0))
@@ -406,6 +446,14 @@ impl Brute<'_> {
                         as i64
                 })
             }),
+            Num::Part(place) => {
+                self.then(self.place(place, world), |&cell| sure(world[&place.name][cell]))
+            }
+            Num::Thrice(value) => {
+                let once = self.then(self.num(value, world), |&value| sure(vec![value]));
+                let twice = self.extend(once.clone(), once.clone(), false);
+                self.then(self.extend(twice, once, false), |all| sure(all[0].max(all[1]) - all[2]))
+            }
             Num::Def(index, pool, value) => self.then(self.pool(pool, world), |dice| {
                 let def = &self.script.defs[*index];
                 self.then(self.num(value, world), |&value| {
@@ -436,6 +484,7 @@ impl Brute<'_> {
                     _ => sure(sorted(dice.iter().rev().copied().take(count).collect())),
                 })
             }),
+            Pool::Made(made) => self.made(made, world),
             Pool::Range(first, last) => self.range(first, last, world),
             Pool::Only(pool, filter) => self.only(*pool, filter, world),
             Pool::Distinct(pool) => self.then(self.pool(pool, world), |dice| {

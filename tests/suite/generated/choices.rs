@@ -32,7 +32,7 @@ fn values_agree_with_a_search_that_sees_no_later_roll() {
         let game = generate::game(seed);
         let (text, Some(truth)) = (game.text(), brute::best_value(&game)) else { continue };
         for strategist in [Strategist::new(), Strategist::new().always_by_passes()] {
-            let Ok(program) = Program::parse(&text) else { continue };
+            let program = Program::parse(&text).unwrap_or_else(|error| panic!("{text}\n{error}"));
             let solved = strategist.limits(Limits::new().budget(0.02)).solve(&program);
             let Some(strategy) = skipped.unless_over_budget(solved, &text) else { continue };
             assert!(is_close(strategy.value(), truth), "{strategy:?}, not {truth}, in\n{text}");
@@ -41,7 +41,8 @@ fn values_agree_with_a_search_that_sees_no_later_roll() {
             checked += 1;
         }
     }
-    skipped.assert_few(checked, 2 * games);
+    // Each game counts twice, but brute force gives up on half of them.
+    skipped.assert_few(checked, games * 3 / 2);
 }
 
 /// Each pass starts with a roll, as the solver by passes needs, and may have a second roll and choice.

@@ -1,8 +1,11 @@
 //! Makes random well-typed programs that reach every part of the engines.
 
+mod values;
+
 use rand::prelude::*;
 use rand::rngs::Xoshiro256PlusPlus;
 
+use super::syntax::values::{Place, Shape};
 use super::syntax::{Def, Dice, Filter, Game, Num, Options, Pool, Script, Stmt, Turn};
 
 #[derive(Clone, Default)]
@@ -11,6 +14,11 @@ struct Scope {
     pools: Vec<usize>,
     mutable: Vec<usize>,
     mutable_pools: Vec<usize>,
+    wholes: Vec<(usize, Shape)>,
+    mutable_wholes: Vec<(usize, Shape)>,
+    /// Pools of records.
+    cards: Vec<usize>,
+    mutable_cards: Vec<usize>,
     may_discard: bool,
 }
 
@@ -22,11 +30,19 @@ struct Generator {
     defs: usize,
     /// A pass of `forever` may not explode without end.
     is_in_pass: bool,
+    /// Every other program has lists, records and the like.
+    has_values: bool,
 }
 
 impl Generator {
     fn new(seed: u64) -> Self {
-        Self { rng: SeedableRng::seed_from_u64(seed), names: 0, defs: 0, is_in_pass: false }
+        Self {
+            rng: SeedableRng::seed_from_u64(seed),
+            names: 0,
+            defs: 0,
+            is_in_pass: false,
+            has_values: seed % 2 == 1,
+        }
     }
 }
 
@@ -57,8 +73,10 @@ pub fn endless(seed: u64) -> Script {
         let wrapped = Num::Binary("%", Box::new([Num::Var(name), Num::Const(g.pick(&[3, 4, 5]))]));
         pass.push(Stmt::Assign(name, "=", wrapped));
     }
+    pass.extend(scope.mutable_wholes.iter().flat_map(|&whole| values::wrapped(whole)));
     let outputs = vec![Num::Var(scope.mutable[0]), g.num(&scope, 1)];
-    Script { defs: Vec::new(), body, forever: Some(pass), outputs }
+    let joint = g.has_values.then(|| g.joint(&scope));
+    Script { defs: Vec::new(), body, forever: Some(pass), outputs, joint }
 }
 
 /// A game of a few choices, with rolls before, between and after them.
@@ -73,6 +91,9 @@ pub fn game(seed: u64) -> Game {
     ];
     scope.pools.push(hand);
     scope.mutable_pools.push(hand);
+    if g.has_values {
+        body.push(g.value_stmt(&mut scope, 0));
+    }
     let extra = g.pick(&[0, 1]);
     body.extend(g.stmts(&mut scope, extra, 1));
     let mut inner = scope.clone();
@@ -81,7 +102,7 @@ pub fn game(seed: u64) -> Game {
     if g.rng.random_bool(0.3) {
         goal = Num::Binary(">", Box::new([goal, Num::Const(2)]));
     }
-    let script = Script { defs: Vec::new(), body, forever: None, outputs: vec![goal] };
+    let script = Script { defs: Vec::new(), body, forever: None, outputs: vec![goal], joint: None };
     Game { script, rounds: g.pick(&[1, 2]), turns, is_maximized: g.rng.random() }
 }
 
@@ -96,12 +117,17 @@ fn starting_in(mut scope: Scope, seed: u64) -> Script {
         g.defs += 1;
     }
     let length = g.pick(&[0, 1, 2, 3, 4]) + 2 * usize::from(scope.may_discard);
-    let body = g.stmts(&mut scope, length, 2);
+    let mut body = Vec::new();
+    if g.has_values {
+        body.push(g.value_stmt(&mut scope, 0));
+    }
+    body.extend(g.stmts(&mut scope, length, 2));
     let mut outputs: Vec<Num> = (0..g.pick(&[1, 1, 2])).map(|_| g.num(&scope, 2)).collect();
     if let Some(&counter) = scope.mutable.choose(&mut g.rng) {
         outputs[0] = Num::Sum(vec![Num::Var(counter), g.num(&scope, 0)]);
     }
-    Script { defs, body, forever: None, outputs }
+    let joint = g.wants_value(0.6).then(|| g.joint(&scope));
+    Script { defs, body, forever: None, outputs, joint }
 }
 
 impl Generator {
@@ -129,6 +155,9 @@ impl Generator {
             } else {
                 test
             });
+        }
+        if self.wants_value(0.4) {
+            return self.value_stmt(scope, depth);
         }
         if let Some(&variable) = scope.mutable_pools.choose(&mut self.rng)
             && self.rng.random_bool(if depth == 2 { 0.15 } else { 0.6 })
@@ -254,10 +283,23 @@ impl Generator {
             2 => Options::Dice(Pool::Var(hand)),
             _ => Options::Subsets(Pool::Var(hand)),
         };
-        let is_pool = matches!(options, Options::Subsets(_));
-        if is_pool { &mut inner.pools } else { &mut inner.numbers }.push(name);
-        let option =
-            || if is_pool { Num::Read("+", Box::new(Pool::Var(name))) } else { Num::Var(name) };
+        let options = if self.wants_value(0.4) {
+            // Only constant records can be chosen.
+            let mut constant = scope.clone();
+            constant.wholes.retain(|(_, shape)| *shape != Shape::Party);
+            let of_values;
+            (of_values, inner) = self.value_options(name, &constant);
+            of_values
+        } else {
+            let is_pool = matches!(options, Options::Subsets(_));
+            if is_pool { &mut inner.pools } else { &mut inner.numbers }.push(name);
+            options
+        };
+        let option = || match options {
+            Options::Subsets(_) => Num::Read("+", Box::new(Pool::Var(name))),
+            Options::Cards(_) => Num::Part(Box::new(Place { name, index: None, field: Some(1) })),
+            _ => Num::Var(name),
+        };
         let test = match self.rng.random() {
             true => Num::Const(1),
             false => Num::Binary(self.pick(&COMPARISONS), Box::new([option(), known])),
@@ -292,6 +334,7 @@ impl Generator {
             Box::new(Pool::Dice(Dice {
                 count: Num::Const(1),
                 faces,
+                is_computed: false,
                 reroll: None,
                 explode: "",
                 clamp: None,
@@ -314,6 +357,9 @@ impl Generator {
     }
 
     fn num(&mut self, scope: &Scope, depth: u32) -> Num {
+        if self.wants_value(0.25) {
+            return self.value_num(scope);
+        }
         let Some(depth) = depth.checked_sub(1) else {
             return match (
                 self.rng.random_range(0..6),
@@ -346,6 +392,8 @@ impl Generator {
                 let mut inner = Scope {
                     mutable: Vec::new(),
                     mutable_pools: Vec::new(),
+                    mutable_wholes: Vec::new(),
+                    mutable_cards: Vec::new(),
                     may_discard: false,
                     ..scope.clone()
                 };
@@ -377,6 +425,9 @@ impl Generator {
     }
 
     fn pool(&mut self, scope: &Scope, depth: u32) -> Pool {
+        if self.wants_value(0.3) {
+            return self.value_pool(scope, depth);
+        }
         match (
             self.rng.random_range(if depth == 0 { 0..5 } else { 0..15 }),
             scope.pools.choose(&mut self.rng),
@@ -421,6 +472,14 @@ impl Generator {
         let mut rarely = || self.rng.random_bool(0.15);
         let (reroll, clamp, drop) =
             (rarely().then_some(reroll), rarely().then_some(clamp), rarely().then_some(drop));
-        Dice { count: self.count(scope), faces, reroll, explode, clamp, drop }
+        Dice {
+            count: self.count(scope),
+            faces,
+            is_computed: self.wants_value(0.3),
+            reroll,
+            explode,
+            clamp,
+            drop,
+        }
     }
 }

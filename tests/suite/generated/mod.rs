@@ -8,14 +8,14 @@ mod syntax;
 use std::collections::BTreeMap;
 use std::ops::Range;
 
-use astragal::{Change, Error, ErrorKind, Limits, Odds, Program, Roller, Simulator, Solver};
+use astragal::{Change, Error, ErrorKind, Limits, Odds, Program, Roller, Simulator, Solver, Value};
 
 use crate::{advised, assert_plausible};
 use syntax::Script;
 
 /// Set `ASTRAGAL_PROGRAMS` to try more.
 fn seeds() -> Range<u64> {
-    0..std::env::var("ASTRAGAL_PROGRAMS").map_or(1000, |count| count.parse().unwrap())
+    0..std::env::var("ASTRAGAL_PROGRAMS").map_or(1600, |count| count.parse().unwrap())
 }
 
 /// Counts the programs that the budget was too small for. No other refusal is passed over.
@@ -59,28 +59,33 @@ fn assert_matches(odds: &Odds, truth: &brute::Truth, text: &str) {
     let (slack, kept) = (truth.missing + 1e-10, odds.given().unwrap_or(1.0));
     let most_kept = 1.0 - truth.discarded;
     assert!(most_kept - slack <= kept && kept <= most_kept + 1e-10, "{kept} is kept in\n{text}");
-    let found: BTreeMap<i64, f64> = odds
-        .outcomes()
-        .map(|(value, chance)| (value.as_number().unwrap(), chance.to_f64()))
-        .collect();
+    let numbers = |value: Value| value.parts().iter().map(|it| it.as_number().unwrap()).collect();
+    let found: BTreeMap<Vec<i64>, f64> =
+        odds.outcomes().map(|(value, chance)| (numbers(value), chance.to_f64())).collect();
     for value in found.keys().chain(truth.chances.keys()) {
         let (ours, theirs) =
             (&(kept * found.get(value).unwrap_or(&0.0)), truth.chances.get(value).unwrap_or(&0.0));
         assert!(
             theirs - 1e-10 <= *ours && *ours <= theirs + slack,
-            "P({value}) is {ours}, not {theirs}, in\n{text}"
+            "P({value:?}) is {ours}, not {theirs}, in\n{text}"
         );
     }
     let all = found.values().sum::<f64>() + odds.unresolved().to_f64() + odds.never_ends().to_f64();
     assert!((all - 1.0).abs() < 1e-12 && odds.unresolved().to_f64() <= 1e-12, "{text}");
-    // The true moments come from another method than the outcomes do.
+    let fields = if odds.fields().is_empty() { std::slice::from_ref(odds) } else { odds.fields() };
+    for (place, field) in fields.iter().enumerate() {
+        let margin = found.iter().map(|(numbers, chance)| (numbers[place] as f64, *chance));
+        assert_moments(field, margin.collect(), text);
+    }
+}
+
+/// The true moments come from another method than the outcomes do.
+fn assert_moments(odds: &Odds, found: Vec<(f64, f64)>, text: &str) {
     let ends = 1.0 - odds.never_ends().to_f64();
     if let (Some(mean), Some(variance)) = (odds.exact_mean(), odds.exact_variance()) {
-        let listed: f64 = found.iter().map(|(&value, chance)| value as f64 * chance / ends).sum();
-        let spread: f64 = found
-            .iter()
-            .map(|(&value, chance)| (value as f64 - listed).powi(2) * chance / ends)
-            .sum();
+        let listed: f64 = found.iter().map(|(value, chance)| value * chance / ends).sum();
+        let spread: f64 =
+            found.iter().map(|(value, chance)| (value - listed).powi(2) * chance / ends).sum();
         assert!(
             (mean.to_f64() - listed).abs() < 1e-6 * (1.0 + listed.abs()),
             "mean {mean}, not {listed}, in\n{text}"
@@ -126,8 +131,9 @@ fn against_brute_force(generate: fn(u64) -> Script, seeds: Range<u64>) {
                 skipped.unless_over_budget::<()>(Err(error), &text);
             }
             Err(error) => {
-                let keeps_none = truths[0].chances.is_empty();
-                let may_fail = truths[0].can_fail || truths[0].missing > 1e-13 || keeps_none;
+                let keeps_none = truths.iter().any(|truth| truth.chances.is_empty());
+                let may_fail =
+                    truths[0].can_fail || truths.iter().any(|it| it.missing > 1e-13) || keeps_none;
                 assert!(may_fail, "{text}\n{error}");
                 failing += 1;
             }
@@ -211,6 +217,13 @@ fn engines_against_exact(generate: fn(u64) -> Script, seeds: Range<u64>) {
         let mut roller = Roller::new(&program, seed);
         let plays: Vec<_> = (0..ROLLS).map(|_| roller.roll().unwrap()).collect();
         for (index, (odds, tally)) in all.iter().zip(&tallies).enumerate() {
+            let kept_plays = plays.iter().filter(|it| it.values()[index] != Value::Missing).count();
+            assert_plausible(
+                tally.trials(),
+                PLAYS,
+                (odds.given().unwrap_or(1.0) / kept).min(1.0),
+                &text,
+            );
             assert!(
                 tally.counts().iter().all(|(value, _)| !odds.probability(value.clone()).is_zero()),
                 "{text}"
@@ -218,14 +231,14 @@ fn engines_against_exact(generate: fn(u64) -> Script, seeds: Range<u64>) {
             for (value, chance) in odds.outcomes().filter(|(_, chance)| chance.to_f64() > 0.01) {
                 assert_plausible(
                     tally.count(value.clone()),
-                    PLAYS,
+                    tally.trials(),
                     chance.to_f64(),
                     &format!("simulated {value} in\n{text}\n"),
                 );
                 let rolled = plays.iter().filter(|play| play.values()[index] == value).count();
                 assert_plausible(
                     rolled as u64,
-                    ROLLS,
+                    kept_plays as u64,
                     chance.to_f64(),
                     &format!("rolled {value} in\n{text}\n"),
                 );
@@ -254,9 +267,10 @@ fn simulated_long_runs_agree_with_exact_ones() {
                 tallies => tallies.unwrap_or_else(|error| panic!("{text}\n{error}")),
             };
         for (odds, tally) in all.iter().zip(&tallies) {
-            assert_eq!(tally.trials(), PASSES);
+            assert_eq!(tally.trials() + tally.discarded(), PASSES);
             for (value, share) in odds.outcomes() {
-                assert_plausible(tally.count(value) * GAMES / PASSES, GAMES, share.to_f64(), &text);
+                let share = share.to_f64() * odds.given().unwrap_or(1.0);
+                assert_plausible(tally.count(value) * GAMES / PASSES, GAMES, share, &text);
             }
         }
         compared += 1;
@@ -268,7 +282,7 @@ fn simulated_long_runs_agree_with_exact_ones() {
 fn mutated_programs_and_arbitrary_text_never_panic() {
     use rand::prelude::*;
     let pieces: Vec<&str> = "d d6 ! !! != ( ) { } [ ] \" , ; \n .. - + / // % < >= = => _ kh dl t f ro rr x e min 0 1 9 \
-        99999999999 9223372036854775807 1e9 .5 # of if else match let var def output repeat until while for in pool given forever × “ ２ é \u{1b} \0"
+        99999999999 9223372036854775807 1e9 .5 # of if else match let var def output repeat until while for in pool given forever import where : .a [1] × “ ２ é \u{1b} \0"
         .split(' ')
         .chain([" "])
         .collect();

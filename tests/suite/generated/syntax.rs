@@ -1,12 +1,18 @@
 //! The generator's own syntax tree, and its text in the dice language.
 
+pub mod values;
+
 use std::fmt::{self, Display, Formatter};
+
+use values::{DEFS, Made, Place, Whole};
 
 pub struct Script {
     pub defs: Vec<Def>,
     pub body: Vec<Stmt>,
     pub forever: Option<Vec<Stmt>>,
     pub outputs: Vec<Num>,
+    /// A last output, perhaps with a condition of its own.
+    pub joint: Option<(Whole, Option<Num>)>,
 }
 
 /// A recipe of one pool and one number.
@@ -25,6 +31,9 @@ pub enum Stmt {
     Until(Vec<Stmt>, Num),
     For(usize, Options, Vec<Stmt>),
     Given(Num),
+    /// The start of the statement is `let`, `var` or nothing.
+    Hold(&'static str, usize, Whole),
+    AssignPart(Place, &'static str, Num),
 }
 
 /// Choices in turn, for some rounds. The script's first output is the goal.
@@ -50,6 +59,9 @@ pub enum Options {
     Range(Num, Num),
     Dice(Pool),
     Subsets(Pool),
+    /// The items of a list, each of so many numbers.
+    Items(usize, usize),
+    Cards(Pool),
 }
 
 /// A test on each die of a named pool.
@@ -76,6 +88,9 @@ pub enum Num {
     Sets(Box<Pool>, i64),
     Beats(Box<[Pool; 2]>),
     Def(usize, Box<Pool>, Box<Num>),
+    Part(Box<Place>),
+    /// An argument that is rolled again at each of three uses.
+    Thrice(Box<Num>),
 }
 
 pub enum Pool {
@@ -88,12 +103,15 @@ pub enum Pool {
     Range(Num, Num),
     Only(usize, Filter),
     Distinct(Box<Pool>),
+    Made(Box<Made>),
 }
 
 pub struct Dice {
     pub count: Num,
     /// Ascending, with weights.
     pub faces: Vec<(i64, u32)>,
+    /// The faces and weights are written as products.
+    pub is_computed: bool,
     pub reroll: Option<(&'static str, i64)>,
     pub explode: &'static str,
     pub clamp: Option<(&'static str, i64)>,
@@ -113,10 +131,16 @@ impl Script {
             self.outputs.iter().map(|output| format!("\noutput {output}")).collect();
         let forever =
             self.forever.as_ref().map(|pass| format!("\nforever {{ {} }}", joined(pass, "; ")));
-        self.defs.iter().enumerate().map(def).collect::<String>()
+        let joint = self.joint.as_ref().map(|(whole, condition)| match condition {
+            Some(condition) => format!("\noutput {whole} given {condition}"),
+            None => format!("\noutput {whole}"),
+        });
+        DEFS.to_owned()
+            + &self.defs.iter().enumerate().map(def).collect::<String>()
             + &joined(&self.body, "\n")
             + &forever.unwrap_or_default()
             + &outputs
+            + &joint.unwrap_or_default()
     }
 }
 
@@ -131,7 +155,10 @@ impl Game {
         let (setup, turns) = (joined(&self.script.body, "\n"), self.turns.iter().map(turn));
         let (rounds, goal) = (self.rounds, &self.script.outputs[0]);
         let sense = if self.is_maximized { "maximize" } else { "minimize" };
-        format!("{setup}\nrepeat {rounds} {{\n{}}}\n{sense} ({goal})", turns.collect::<String>())
+        format!(
+            "{DEFS}{setup}\nrepeat {rounds} {{\n{}}}\n{sense} ({goal})",
+            turns.collect::<String>()
+        )
     }
 }
 
@@ -143,6 +170,8 @@ impl Display for Stmt {
             Self::For(name, options, body) => {
                 write!(f, "for v{name} in {options} {{ {} }}", joined(body, "; "))
             }
+            Self::Hold(keyword, name, whole) => write!(f, "{keyword} v{name} = {whole}"),
+            Self::AssignPart(place, op, value) => write!(f, "{place} {op} {value}"),
             Self::Given(condition) => write!(f, "given {condition}"),
             Self::Assign(name, op, value) => write!(f, "v{name} {op} {value}"),
             Self::If(condition, yes, no) => write!(
@@ -164,7 +193,8 @@ impl Display for Options {
         match self {
             Self::List(items) => write!(f, "{{{}}}", joined(items, ", ")),
             Self::Range(first, last) => write!(f, "({first})..({last})"),
-            Self::Dice(pool) => write!(f, "{pool}"),
+            Self::Items(name, _) => write!(f, "v{name}"),
+            Self::Dice(pool) | Self::Cards(pool) => write!(f, "{pool}"),
             Self::Subsets(pool) => write!(f, "subsets({pool})"),
         }
     }
@@ -211,6 +241,8 @@ impl Display for Num {
             Self::Nth(k, pool) => write!(f, "nth({k}, {pool})"),
             Self::Sets(pool, size) => write!(f, "sets({pool}, {size})"),
             Self::Beats(pools) => write!(f, "beats({}, {})", pools[0], pools[1]),
+            Self::Part(place) => write!(f, "{place}"),
+            Self::Thrice(value) => write!(f, "thrice({value})"),
             Self::Def(index, pool, value) => write!(f, "f{index}({pool}, {value})"),
         }
     }
@@ -227,9 +259,13 @@ impl Display for Pool {
             Self::Range(first, last) => write!(f, "pool(({first})..({last}))"),
             Self::Only(pool, filter) => write!(f, "only({})", filter.text(*pool)),
             Self::Distinct(pool) => write!(f, "distinct({pool})"),
-            Self::Dice(Dice { count, faces, reroll, explode, clamp, drop }) => {
-                let faces: Vec<String> =
-                    faces.iter().map(|(face, weight)| format!("{face}: {weight}")).collect();
+            Self::Made(made) => write!(f, "{made}"),
+            Self::Dice(Dice { count, faces, is_computed, reroll, explode, clamp, drop }) => {
+                let factor = if *is_computed { " * one" } else { "" };
+                let faces: Vec<String> = faces
+                    .iter()
+                    .map(|(face, weight)| format!("{face}{factor}: {weight}{factor}"))
+                    .collect();
                 write!(f, "({count})d{{{}}}", faces.join(", "))?;
                 reroll.map_or(Ok(()), |(name, face)| write!(f, "{name}={face}"))?;
                 write!(f, "{explode}")?;
