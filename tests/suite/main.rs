@@ -10,6 +10,8 @@ mod die;
 #[cfg(feature = "cli")]
 mod docs;
 mod fairness;
+#[cfg(feature = "cli")]
+mod figures;
 #[cfg(all(feature = "cli", unix))]
 mod files;
 mod games;
@@ -28,6 +30,7 @@ mod rules;
 mod simulate;
 mod strategy;
 mod study;
+mod values;
 #[cfg(feature = "cli")]
 mod views;
 

@@ -90,7 +90,7 @@ fn only_the_impossible_is_called_never() {
     assert_shows("odds 'd6 > n' --set n=6,7", &["n=6 0.00% never"]);
     assert_shows(
         "stats 'd1000000 > n' --set n=0,999999 -n 9 --seed 1",
-        &["n=999999 0.00% not seen"],
+        &["n=999999 0.00% not seen 0.00% to 29.91%"],
     );
 }
 
@@ -121,9 +121,10 @@ fn odds_sort_by_chance() {
 fn expected_totals_that_never_came_up_are_listed() {
     let command = "stats 2d2 -n 1 --seed 1 --expected";
     assert_shows(command, &["3 1 100% 50.00%", "4 0 0% 25.00%", "2 0 0% 25.00%"]);
-    let unseen =
-        |value, probability| json!({"value": value, "count": 0, "probability": probability});
-    assert_eq!(json(command)["results"][0]["unseen"], json!([unseen(2, 0.25), unseen(4, 0.25)]));
+    let unseen = json(command)["results"][0]["unseen"].take();
+    let row = |it: &serde_json::Value| json!([it["value"], it["count"], it["probability"]]);
+    let rows: Vec<_> = unseen.as_array().unwrap().iter().map(row).collect();
+    assert_eq!(rows, [json!([2, 0, 0.25]), json!([4, 0, 0.25])]);
     assert_shows(&format!("{command} --format csv"), &["0,2d2,4,0,0,1,1,0.25"]);
 }
 
