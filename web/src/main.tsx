@@ -9,7 +9,7 @@ import { Header } from "./parts/Header";
 import { Notices } from "./parts/Notices";
 import { Toasts } from "./parts/Toasts";
 import { ProgramView } from "./program/ProgramView";
-import { followAddress, state } from "./state/state";
+import { followAddress, followOtherTabs, state } from "./state/state";
 import { migrate } from "./state/version-1";
 import "./style/theme.css";
 import "./style/layout.css";
@@ -53,5 +53,6 @@ function View(): JSX.Element {
 migrate();
 void restoreFiles();
 followAddress();
+followOtherTabs();
 keepFocusNearby();
 render(<App />, document.body);

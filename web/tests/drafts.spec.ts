@@ -143,15 +143,6 @@ test("a full store is reported, and the work can still be saved", async ({ page 
   expect(String(await download(page, "Save it to a file"))).toContain("%2B+77");
 });
 
-test("two tabs that change one draft keep both versions", async ({ page, context }) => {
-  const other = await context.newPage();
-  await other.goto("");
-  await append(other, " + 7");
-  await expect(drafts(page)).toHaveText([/\+ 7/]);
-  await append(page, " + 100");
-  await expect(drafts(other)).toHaveText([/\+ 100/, /\+ 7/]);
-});
-
 test("the history of rolls outlasts a reload, and belongs to its draft", async ({ page }) => {
   await view(page, "Roll");
   for (let times = 0; times < 3; times++) {

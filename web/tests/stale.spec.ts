@@ -33,6 +33,7 @@ test("a setting's field stays when it is emptied, and asks about 10-20", async (
 
 test("a typed roll has dice of its own, and only a throw enters the history", async ({ page }) => {
   await open(page, "d1000000 + 1", [["view", "roll"]]);
+  await settled(page);
   const shown = new Set<string>();
   for (const digit of "357") {
     await append(page, digit);

@@ -7,7 +7,7 @@ import * as database from "idb-keyval";
 import * as v from "valibot";
 import type { Reading } from "../engine/messages";
 import { announce } from "../parts/toast";
-import { newId, read, remove, type Schema, write } from "../state/storage";
+import { newId, onOtherTab, read, remove, type Schema, write } from "../state/storage";
 import { shared } from "../state/text";
 
 const TYPED = "astragal.v2.log";
@@ -63,9 +63,15 @@ interface Files {
   reading: Reading;
 }
 
-export const typed = signal<Typed>(
-  read(TYPED, v.object({ text: v.string(), reading: READING })) ?? { text: "", reading: AS_FOUND },
-);
+function readTyped(): Typed {
+  return (
+    read(TYPED, v.object({ text: v.string(), reading: READING })) ?? { text: "", reading: AS_FOUND }
+  );
+}
+
+export const typed = signal(readTyped());
+// There is one typed log, and an old copy of it must not be written back.
+onOtherTab(TYPED, () => (typed.value = readTyped()));
 export const files = signal<Files | undefined>(undefined);
 export const fileProblem = signal<string | undefined>(undefined);
 

@@ -17,7 +17,8 @@ import {
 } from "./drafts";
 import { namesIn } from "./imports";
 import { BrokenLink, fromLink, programAndRest, type State } from "./link";
-import { newId, read, write } from "./storage";
+import { newId, onOtherTab, read, write } from "./storage";
+import { caughtUp, clashes } from "./tabs";
 
 /** The work that was last in use: the id of a draft, or else all of it. */
 const LAST = "astragal.v2.last";
@@ -34,18 +35,35 @@ export const editorNumber = signal(0);
 /** Changes the work on show. It becomes a draft only if `keep` says so. */
 export function change(changes: Partial<Work>, keep = isDraft.value): void {
   const before = state.value;
-  const isTyped = before.isTyped && !changes.seed;
-  const next = withSeed({ ...before, isTyped, ...changes });
-  const stored = drafts.get(before.id);
-  // If another tab has changed the draft meanwhile, both versions are kept.
-  if (stored && stored.changed !== before.changed) next.id = newId();
-  else if (stored && changes.name === undefined) next.name = stored.name;
+  const stored = inStore() ?? before;
+  // If this tab has missed what another did, both versions are kept.
+  const base = clashes(before, stored, changes)
+    ? { ...before, id: newId() }
+    : caughtUp(before, stored);
+  const isTyped = base.isTyped && !changes.seed;
+  const next = withSeed({ ...base, isTyped, ...changes });
   batch(() => {
     state.value = next;
     if (keep) drafts.put(toStored(next));
   });
   remember();
   replaceAddress(next);
+}
+
+/** The work on show as the store has it, where another tab may have changed it. */
+function inStore(): Work | undefined {
+  const { id } = state.value;
+  const stored = drafts.get(id) ?? read(LAST, STORED);
+  return stored?.id === id ? fromStored(stored) : undefined;
+}
+
+export function followOtherTabs(): void {
+  onOtherTab("astragal.", () => {
+    const next = caughtUp(state.value, inStore() ?? state.value);
+    if (next === state.value) return;
+    state.value = next;
+    if (!linkProblem.value) replaceAddress(next);
+  });
 }
 
 /** Turns to an example or another new piece of work. */

@@ -47,6 +47,15 @@ function forgetUnsaved(key: string): void {
   if (others.delete(key)) unsaved.value = others;
 }
 
+/** Calls `follow` whenever another tab may have changed a key that starts so. */
+export function onOtherTab(prefix: string, follow: () => void): void {
+  window.addEventListener("storage", ({ key }) => {
+    if (key === null || key.startsWith(prefix)) follow();
+  });
+  // A page that the browser has put aside hears nothing.
+  window.addEventListener("pageshow", ({ persisted }) => persisted && follow());
+}
+
 /** A browser that blocks storage throws at any use of it. */
 export function attempt<T>(use: () => T): T | undefined {
   try {
@@ -82,9 +91,7 @@ export class Shelf<T extends { id: string }> {
     private readonly schema: Schema<T>,
   ) {
     this.items = signal(this.readAll());
-    window.addEventListener("storage", ({ key }) => {
-      if (key === null || key.startsWith(prefix)) this.items.value = this.readAll();
-    });
+    onOtherTab(prefix, () => (this.items.value = this.readAll()));
   }
 
   get(id: string): T | undefined {
