@@ -245,3 +245,17 @@ test("a stray key that is undone, or a space, costs no game and no setting", asy
   await append(page, "\n");
   await expectSame();
 });
+
+test("“Make it fair” and New start another die, and spare the one that was built", async ({
+  page,
+}) => {
+  await view(page, "Roll", "Load a die");
+  await page.getByLabel("Sides", { exact: true }).fill("4");
+  await button(page, "Make it fair").click();
+  await expectRow(page, "2", "25.00%");
+  await button(page, "More sides").click();
+  await expectRow(page, "5", "20.00%");
+  await button(page, "New").click();
+  await expectRow(page, "6", "16.67%");
+  await expect(drafts(page)).toHaveText([/dw\{1, 1, 1, 1, 1\}/, /dw\{1, 2, 0.5, 1\}/, /Mine/]);
+});

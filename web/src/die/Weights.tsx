@@ -1,9 +1,10 @@
 // The weights of a die, as bars to drag and as numbers to type.
 
 import type { JSX } from "preact";
-import { useRef, useState } from "preact/hooks";
+import { useMemo, useState } from "preact/hooks";
 import { edit } from "../state/edits";
-import { open, state } from "../state/state";
+import { open, state, workNumber } from "../state/state";
+import { makeFair } from "../state/views";
 import { dieProgram, isWeight, MOST_SIDES, valueOf, weightsIn } from "../state/weights";
 
 const USUAL_TOP = 4;
@@ -20,23 +21,17 @@ function setWeights(weights: string[]): void {
 export function Weights(): JSX.Element {
   const { weights } = state.value;
   const [refusal, setRefusal] = useState<string>();
-  // The scale only grows, so that it does not shift under a finger.
-  const [grown, setGrown] = useState(USUAL_TOP);
-  const top = Math.max(grown, ...weights.map(valueOf));
-  // Typing 20 sides passes through 2, which must not lose the other weights.
-  const known = useRef(weights);
+  const past = useMemo(() => ({ top: USUAL_TOP, weights }), [workNumber.value]);
+  const top = Math.max(past.top, ...weights.map(valueOf));
   const setWeight = (face: number, weight: string): void => {
-    setGrown(top);
+    // The scale only grows, so that it does not shift under a finger.
+    past.top = top;
     setWeights(weights.with(face, weight));
   };
   const setSides = (sides: number): void => {
-    known.current = [...weights, ...known.current.slice(weights.length)];
-    setWeights(Array.from({ length: sides }, (_, face) => known.current[face] ?? "1"));
-  };
-  const makeFair = (): void => {
-    setGrown(USUAL_TOP);
-    known.current = [];
-    setWeights(weights.map(() => "1"));
+    // Typing 20 sides passes through 2, which must not lose the other weights.
+    past.weights = [...weights, ...past.weights.slice(weights.length)];
+    setWeights(Array.from({ length: sides }, (_, face) => past.weights[face] ?? "1"));
   };
   const sides = weights.length;
   return (
@@ -66,7 +61,9 @@ export function Weights(): JSX.Element {
             +
           </button>
         </span>
-        <button onClick={makeFair}>Make it fair</button>
+        <button disabled={weights.every((weight) => weight === "1")} onClick={makeFair}>
+          Make it fair
+        </button>
       </div>
       <div class="weights">
         {weights.map((weight, face) => (

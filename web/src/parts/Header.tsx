@@ -7,7 +7,7 @@ import { isHelpOpen, openHelp } from "../help/Help";
 import { withCopies } from "../state/imports";
 import { toLink, type ViewName } from "../state/link";
 import { open, state } from "../state/state";
-import { showView } from "../state/views";
+import { openFairDie, showView } from "../state/views";
 import { CopyButton } from "./controls";
 import { announce } from "./toast";
 
@@ -109,6 +109,7 @@ function showPage(page: Page): void {
 
 function startNew(): void {
   const { view } = state.value;
+  if (view === "die") return openFairDie();
   open({ view: view === "roll" || view === "simulate" ? view : "odds" });
   window.setTimeout(focusEditor);
 }

@@ -3,7 +3,7 @@
 import { LOADED_DIE } from "../examples/examples";
 import { fromStored, newestDrafts, type Stored, titleOf } from "./drafts";
 import { DEFAULTS, type ViewName } from "./link";
-import { change, offerReturn, open, state, turnTo } from "./state";
+import { change, isDraft, offerReturn, open, state, turnTo } from "./state";
 import { dieProgram, weightsIn } from "./weights";
 
 export function showView(view: ViewName, taps = false): void {
@@ -28,6 +28,18 @@ function showDie(): void {
   if (left.program.trim() !== "") {
     offerReturn(`This die takes the place of “${titleOf(left)}”.`, "Back to it", left);
   }
+}
+
+export function openFairDie(sides = DEFAULTS.weights.length): void {
+  const weights = Array<string>(sides).fill("1");
+  open({ view: "die", weights, program: dieProgram(weights) });
+}
+
+/** The fair die is other work, so the one that the user built stays as it is. */
+export function makeFair(): void {
+  const [left, wasDraft] = [state.value, isDraft.value];
+  openFairDie(left.weights.length);
+  if (wasDraft) offerReturn(`“${titleOf(left)}” is kept as a draft.`, "Back to it", left);
 }
 
 export function openDraft(draft: Stored): void {
