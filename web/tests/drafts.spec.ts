@@ -66,10 +66,22 @@ test("a draft is made with New, renamed, deleted and brought back", async ({ pag
   await button(page, "Delete Axe").click();
   await button(page, "Delete Mine").click();
   await expect(drafts(page)).toHaveCount(0);
-  await button(page, "Undo the deletion").first().click();
+  await button(page, "Undo the deletion").click();
   await expect(editor(page)).toHaveText("2d8");
   await page.reload();
-  await expect(drafts(page)).toHaveText([/Axe/]);
+  await expect(drafts(page)).toHaveText([/Axe/, /Mine/]);
+});
+
+test("one Undo takes back many deletions, whatever messages follow", async ({ page }) => {
+  const programs = ["d10", "d11", "d12", "d13"];
+  for (const program of programs) await editor(page).fill(program);
+  for (const title of ["Mine", ...programs]) await button(page, `Delete ${title}`).click();
+  const file = { name: "a.json", mimeType: "", buffer: Buffer.from("{") };
+  for (let times = 0; times < 4; times++)
+    await page.getByLabel("Load a saved file").setInputFiles(file);
+  await expect(page.locator(".toasts p")).toHaveText([/Deleted 5 drafts/, /Nothing was loaded/]);
+  await button(page, "Undo the deletion").click();
+  await expect(drafts(page)).toHaveCount(5);
 });
 
 test("trying examples and links makes no draft", async ({ page }) => {

@@ -82,7 +82,7 @@ export function deleteTally(): void {
   tallies.remove(deleted.id);
   // The first die may come back empty under the same id, and be tapped.
   FIRST.id = newId();
-  announceDeletion(deleted.name, () => {
+  announceDeletion("dice", deleted.name, () => {
     tallies.put(deleted);
     selectTally(deleted.id);
   });

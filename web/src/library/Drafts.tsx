@@ -53,7 +53,7 @@ function Draft({ draft, isOpen }: { draft: Stored; isOpen: boolean }): JSX.Eleme
   const remove = (): void => {
     if (isOpen) open({ view: work.view === "check" ? "check" : "odds", taps: work.taps });
     drafts.remove(draft.id);
-    announceDeletion(title, () => {
+    announceDeletion("drafts", title, () => {
       // Back may have brought it up again meanwhile, and it may have been changed.
       if (!drafts.get(draft.id)) drafts.put(draft);
       if (isOpen) openDraft(drafts.get(draft.id)!);

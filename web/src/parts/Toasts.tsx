@@ -13,7 +13,11 @@ export function Toasts(): JSX.Element {
       {toasts.value.map((toast) => (
         <p key={toast} class="notice">
           <span>{toast.text}</span>
-          {toast.action && <button onClick={() => act(toast)}>{toast.action.label}</button>}
+          {toast.action && (
+            <button aria-label={toast.action.spoken} onClick={() => act(toast)}>
+              {toast.action.label}
+            </button>
+          )}
           <button class="quiet" aria-label="Dismiss" onClick={() => dismiss(toast)}>
             ×
           </button>
