@@ -97,3 +97,20 @@ function brokenWords(): string[] {
   }
   return broken;
 }
+
+test("a message takes one row, and the way back ends by itself or with its work", async ({
+  page,
+}) => {
+  await page.clock.install();
+  await open(page, "");
+  await editor(page).fill(`# ${"A long title ".repeat(5)}\nd6`);
+  await editor(page).fill("d8");
+  const toast = page.locator(".toasts p");
+  expect((await toast.boundingBox())!.height).toBeLessThan(50);
+  await button(page, "Fate").click();
+  await expect(toast).toBeHidden({ timeout: 1000 });
+  await open(page, "d12");
+  await expect(toast).toBeVisible();
+  await page.clock.fastForward(11_000);
+  await expect(toast).toBeHidden({ timeout: 1000 });
+});

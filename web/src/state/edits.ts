@@ -130,8 +130,7 @@ function typeOver(work: Work, program: string, more: Partial<State>): void {
     turnTo(newWork({ view: work.view, anyDice, program, ...more }), { isTypedOver: true });
     edit(program);
   });
-  if (drafts.get(work.id))
-    offerReturn(`“${titleOf(work)}” is kept as a draft.`, "Back to it", work);
+  if (drafts.get(work.id)) offerReturn(`Kept as a draft: “${titleOf(work)}”`, "Back to it", work);
 }
 
 /** A key that was pressed and taken back is no draft. */

@@ -3,7 +3,7 @@
 import { batch, computed, signal } from "@preact/signals";
 import * as v from "valibot";
 import { FIRST_EXAMPLE } from "../examples/examples";
-import { announce } from "../parts/toast";
+import { announce, dismissTopic } from "../parts/toast";
 import { forgetAddress, pushAddress, replaceAddress, workInEntry } from "./address";
 import {
   drafts,
@@ -86,6 +86,8 @@ function show(work: Work, isTypedOver = false): void {
     workNumber.value++;
     if (!isTypedOver) editorNumber.value++;
     linkProblem.value = undefined;
+    // That offer was about the work that is being left.
+    dismissTopic("return");
   });
 }
 
@@ -151,12 +153,7 @@ function visit(link: string): boolean {
     linkProblem.value = `“${rest.slice(0, 40)}” came after the end of the link’s program, and was left out.`;
   }
   const [own] = newestDrafts.value;
-  if (own)
-    offerReturn(
-      "You have opened a link. Your own work is kept.",
-      "Back to my draft",
-      fromStored(own),
-    );
+  if (own) offerReturn("Your own work is kept.", "Back to my draft", fromStored(own));
   return true;
 }
 

@@ -39,7 +39,7 @@ export function openFairDie(sides = DEFAULTS.weights.length): void {
 export function makeFair(): void {
   const [left, wasDraft] = [state.value, isDraft.value];
   openFairDie(left.weights.length);
-  if (wasDraft) offerReturn(`“${titleOf(left)}” is kept as a draft.`, "Back to it", left);
+  if (wasDraft) offerReturn(`Kept as a draft: “${titleOf(left)}”`, "Back to it", left);
 }
 
 export function openDraft(draft: Stored): void {
