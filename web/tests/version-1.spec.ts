@@ -30,6 +30,14 @@ test("its drafts open in their order, with their settings, seed and die", async 
   await expectRow(page, "3", "70.00%");
 });
 
+test("settings that had leaked to a program are dropped", async ({ page }) => {
+  await visitWith(page, storage);
+  await expect(page).toHaveURL(/program=d20/);
+  expect(page.url()).not.toContain("set=");
+  await button(page, "Épée 🎲").click();
+  await expect(page).toHaveURL(/set=n%3D3/);
+});
+
 test("a draft that is deleted or changed stays so", async ({ page }) => {
   await visitWith(page, storage);
   await append(page, "0");

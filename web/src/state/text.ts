@@ -33,8 +33,13 @@ export function definitions(program: string): Map<string, string> {
 export function stillMeant(settings: Setting[], before: string, after: string): Setting[] {
   if (settings.length === 0) return settings;
   const [old, now] = [definitions(before), definitions(after)];
-  const words = new Set(after.match(/[\p{L}\d_]+/gu));
-  return settings.filter(([name]) => words.has(name) && old.get(name) === now.get(name));
+  return usedBy(after, settings).filter(([name]) => old.get(name) === now.get(name));
+}
+
+/** The settings whose names the program has, outside its comments and texts. */
+export function usedBy(program: string, settings: Setting[]): Setting[] {
+  const words = new Set(withoutComments(program).match(/"[^"\n]*"|[\p{L}\d_]+/gu));
+  return settings.filter(([name]) => words.has(name));
 }
 
 /** Whether a setting's value is a range or a list, and not one value with dots or commas inside. */

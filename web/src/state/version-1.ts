@@ -6,6 +6,7 @@ import { noteTapping, selectTally, tallies } from "../check/tallies";
 import { drafts, fromStored, newWork, type Stored, toStored } from "./drafts";
 import { DEFAULTS } from "./link";
 import { read, remove, write } from "./storage";
+import { usedBy } from "./text";
 import { dieProgram, weightsIn } from "./weights";
 
 const DRAFTS = "astragal.v1.drafts";
@@ -42,7 +43,9 @@ function split(draft: Stored): Stored[] {
   const { weights, view, program, changed } = work;
   const own = weightsIn(program) ?? DEFAULTS.weights;
   const showsOtherDie = view === "die" && !(weightsIn(program) && String(own) === String(weights));
-  const all = [toStored({ ...work, weights: own, view: showsOtherDie ? "odds" : view })];
+  // Its settings passed from each program to the next, used or not.
+  const settings = usedBy(program, work.settings);
+  const all = [toStored({ ...work, settings, weights: own, view: showsOtherDie ? "odds" : view })];
   if (String(weights) !== String(own) && String(weights) !== String(DEFAULTS.weights)) {
     const die = newWork({ view: "die", weights, program: dieProgram(weights) });
     // The drafts that held the same die give one between them.
