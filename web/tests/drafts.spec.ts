@@ -271,3 +271,16 @@ test("“Make it fair” and New start another die, and spare the one that was b
   await expectRow(page, "6", "16.67%");
   await expect(drafts(page)).toHaveText([/dw\{1, 1, 1, 1, 1\}/, /dw\{1, 2, 0.5, 1\}/, /Mine/]);
 });
+
+test("in a saved file, another view is the same draft and another setting is not", async ({
+  page,
+}) => {
+  const file = { name: "a.json", mimeType: "", buffer: await download(page, "Save all to a file") };
+  await view(page, "Roll");
+  await button(page, "Roll the dice").click();
+  await page.getByLabel("Load a saved file").setInputFiles(file);
+  await expect(page.getByText("Added 0 drafts")).toBeVisible();
+  await button(page, "Raise n").click();
+  await page.getByLabel("Load a saved file").setInputFiles(file);
+  await expect(page.getByText("Added 1 draft")).toBeVisible();
+});

@@ -1,10 +1,10 @@
 // All the drafts and tallies as one file. Loading one only ever adds to what is here.
 
 import * as v from "valibot";
-import { tallies, TALLY } from "../check/tallies";
+import { tallies, type Tally, TALLY } from "../check/tallies";
 import { saveFile } from "../parts/save-file";
 import { announce } from "../parts/toast";
-import { drafts, STORED } from "./drafts";
+import { drafts, fromStored, type Stored, STORED } from "./drafts";
 import { newId, parse, type Shelf } from "./storage";
 
 const MARK = "astragal saved work";
@@ -33,8 +33,8 @@ export async function loadAll(file: File): Promise<void> {
     announce(`${file.name} is from a newer Astragal. Close this page’s tabs, and open it again.`);
   } else if (head && backup) {
     const added = [
-      counted(merge(drafts, backup.drafts), "draft", "drafts"),
-      counted(merge(tallies, backup.tallies), "tally", "tallies"),
+      counted(merge(drafts, backup.drafts, draftContent), "draft", "drafts"),
+      counted(merge(tallies, backup.tallies, tallyContent), "tally", "tallies"),
     ];
     announce(`Added ${added.join(" and ")}. Whatever was here already is unchanged.`);
   } else {
@@ -43,12 +43,26 @@ export async function loadAll(file: File): Promise<void> {
 }
 
 /** How many items were new. One that differs from its namesake is kept beside it. */
-function merge<T extends { id: string }>(shelf: Shelf<T>, items: T[]): number {
-  const content = (item: T): string => JSON.stringify(Object.entries({ ...item, id: "" }).sort());
-  const known = new Set(shelf.items.value.map(content));
-  const fresh = items.filter((item) => !known.has(content(item)));
+function merge<T extends { id: string }>(
+  shelf: Shelf<T>,
+  items: T[],
+  content: (item: T) => unknown[],
+): number {
+  const key = (item: T): string => JSON.stringify(content(item));
+  const known = new Set(shelf.items.value.map(key));
+  const fresh = items.filter((item) => !known.has(key(item)));
   for (const item of fresh) shelf.put(shelf.get(item.id) ? { ...item, id: newId() } : item);
   return fresh.length;
+}
+
+/** What the user made. Another view, seed or throw of it is still the same draft. */
+function draftContent(draft: Stored): unknown[] {
+  const { name, program, anyDice, copies, settings, game } = fromStored(draft);
+  return [name, program, anyDice, copies, settings, game?.seed, game?.moves];
+}
+
+function tallyContent({ name, die, rolls }: Tally): unknown[] {
+  return [name, die, rolls];
 }
 
 function counted(count: number, one: string, many: string): string {
