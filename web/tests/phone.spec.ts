@@ -61,9 +61,12 @@ test("Best play and Play open on the games to pick from", async ({ page }) => {
   await page.goto("");
   for (const name of ["Strategy", "Play"]) {
     await view(page, "Best play", name);
-    await expect(button(page, "Open Pig for two")).toBeInViewport();
+    await expect(button(page, "Open Shut the Box")).toBeInViewport();
     await expect(page.locator(".problem")).toBeHidden();
   }
+  const games = page.locator(".game-picker b");
+  await expect(games.last()).toHaveText("Solitaire Yahtzee");
+  await expect(games.first()).not.toHaveText("Pig for two");
   await button(page, "Open Shut the Box").click();
   await settled(page);
   await expect(results(page)).toContainText("Take back");

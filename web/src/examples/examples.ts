@@ -48,7 +48,12 @@ export const START_HERE: Group = {
   ],
 };
 
-export const GAMES_TO_PLAY = games().filter(({ state }) => state.view);
+/** These take seconds to solve, so they are offered last. */
+const SLOW = ["Pig for two", "Solitaire Yahtzee"];
+
+export const GAMES_TO_PLAY = games()
+  .filter(({ state }) => state.view)
+  .toSorted((a, b) => SLOW.indexOf(a.title) - SLOW.indexOf(b.title));
 
 export const GROUPS: Group[] = [
   { heading: "Cookbook", examples: recipes() },
