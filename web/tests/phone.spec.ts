@@ -117,3 +117,13 @@ test("a message takes one row, and the way back ends by itself or with its work"
   await page.clock.fastForward(11_000);
   await expect(toast).toBeHidden({ timeout: 1000 });
 });
+
+test("the box of long work covers no control, and names no budget", async ({ page }) => {
+  await open(page, readProjectFile("games/yahtzee-solitaire.dice"));
+  await expect(page.getByRole("progressbar")).toBeVisible();
+  const box = (await page.locator(".working").boundingBox())!;
+  const room = (await page.locator(".output").boundingBox())!;
+  expect(box.y).toBeGreaterThanOrEqual(room.y);
+  expect(box.y + box.height).toBeLessThanOrEqual(room.y + room.height);
+  await expect(page.locator(".working")).not.toContainText("budget");
+});

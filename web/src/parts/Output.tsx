@@ -16,8 +16,7 @@ interface Props {
   children: ComponentChildren;
 }
 
-const DOING: Record<Progress["what"], string> = {
-  budget: "of the budget used",
+const DONE: Record<Exclude<Progress["what"], "budget">, string> = {
   cases: "of the cases solved",
   plays: "of the rolls made",
 };
@@ -60,13 +59,21 @@ function Working({ job }: { job: AnyJob }): JSX.Element {
   return (
     <p class="status working">
       Working…
-      {progress && <progress aria-label="Progress" value={progress.share} />}
-      {progress && (
-        <span class="aside" aria-hidden="true">
-          {Math.floor(100 * progress.share)}% {DOING[progress.what]}
-        </span>
-      )}
+      {progress && <Bar progress={progress} />}
       <button onClick={job.stop}>Stop</button>
     </p>
+  );
+}
+
+function Bar({ progress: { what, share } }: { progress: Progress }): JSX.Element {
+  // The budget only bounds the work, so its share does not say how much is left.
+  if (what === "budget") return <progress key="unknown" aria-label="Progress" />;
+  return (
+    <>
+      <progress aria-label="Progress" value={share} />
+      <span class="aside" aria-hidden="true">
+        {Math.floor(100 * share)}% {DONE[what]}
+      </span>
+    </>
   );
 }
