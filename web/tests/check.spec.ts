@@ -139,3 +139,8 @@ test("a workbook's sheet can be picked", async ({ page }) => {
   await page.getByLabel("Sheet").selectOption("Rolls 2");
   await expect(results(page)).toContainText("10 rolls, tested as d6");
 });
+
+test("the field for the die says what happens if it is left empty", async ({ page }) => {
+  await open(page, "", [["view", "check"]]);
+  await expect(page.getByPlaceholder("automatic")).toHaveAccessibleDescription(/from the rolls/);
+});

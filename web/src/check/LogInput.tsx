@@ -28,7 +28,8 @@ export function LogInput(): JSX.Element {
           Die
           <input
             value={log.reading.value.die}
-            placeholder="assume it"
+            placeholder="automatic"
+            title="Such as d20 or 2d6. If this is empty, the die is worked out from the rolls."
             autocomplete="off"
             autocapitalize="off"
             onInput={(event) => log.choose({ die: event.currentTarget.value })}
