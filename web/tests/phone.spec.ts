@@ -127,3 +127,8 @@ test("the box of long work covers no control, and names no budget", async ({ pag
   expect(box.y + box.height).toBeLessThanOrEqual(room.y + room.height);
   await expect(page.locator(".working")).not.toContainText("budget");
 });
+
+test("the first example shows a roll while it is folded", async ({ page }) => {
+  await page.goto("");
+  await expect(editor(page).getByText("2d6")).toBeInViewport({ ratio: 1 });
+});

@@ -29,11 +29,11 @@ export const DELTA = forThePage(GAMES["../../../games/delta.dice"] ?? "");
 
 export const FIRST_EXAMPLE: Partial<State> = {
   program: [
-    "# Which weapon hits harder?",
-    "# Edit it, and the odds follow.",
-    "def bonus = 3",
+    // Folded on a phone, only two lines show.
+    "def bonus = 3 # Which hits harder?",
     'output "greatsword": 2d6 + bonus',
     'output "greataxe": d12 + bonus',
+    "# Edit it, and the odds follow.",
   ].join("\n"),
 };
 
