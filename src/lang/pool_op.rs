@@ -4,7 +4,7 @@
 
 use std::ops::Range;
 
-use super::ops::Test;
+use super::ops::{Compare, Test};
 
 /// Each leaves some of the dice of its first pool, and adds none. Which of them it leaves depends
 /// only on what the dice show.
@@ -15,6 +15,9 @@ pub(crate) enum PoolOp<P, T> {
     /// Each die of the second pool removes an equal one.
     Without(P, P),
     Distinct(P),
+    /// The dice that compare so with the total of the second pool, which has one die at most. Only
+    /// the exact engine makes one, and only of dice above zero.
+    Against(P, Compare, P),
 }
 
 impl<P, T> PoolOp<P, T> {
@@ -34,6 +37,9 @@ impl<P, T> PoolOp<P, T> {
             }
             Self::Without(p, q) => PoolOp::Without(pool(with, p)?, pool(with, q)?),
             Self::Distinct(p) => PoolOp::Distinct(pool(with, p)?),
+            Self::Against(p, compare, q) => {
+                PoolOp::Against(pool(with, p)?, *compare, pool(with, q)?)
+            }
         })
     }
 
@@ -41,7 +47,7 @@ impl<P, T> PoolOp<P, T> {
     pub fn pools(&self) -> (&P, Option<&P>) {
         match self {
             Self::Keep(p, _) | Self::Only(p, _) | Self::Distinct(p) => (p, None),
-            Self::Without(p, q) => (p, Some(q)),
+            Self::Without(p, q) | Self::Against(p, _, q) => (p, Some(q)),
         }
     }
 
@@ -49,7 +55,7 @@ impl<P, T> PoolOp<P, T> {
         match self {
             Self::Keep(_, keep) => keep.operands().collect(),
             Self::Only(_, filter) => filter.operands(),
-            Self::Without(..) | Self::Distinct(_) => Vec::new(),
+            Self::Without(..) | Self::Distinct(_) | Self::Against(..) => Vec::new(),
         }
     }
 }

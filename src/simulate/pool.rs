@@ -249,6 +249,7 @@ impl<T: Number> Machine<'_, T> {
                     }
                     Ok(pool)
                 }
+                PoolOp::Against(..) => unreachable!("only the exact engine makes these"),
                 PoolOp::Distinct(pool) => {
                     let mut pool = self.throw(pool, mask)?;
                     pool.make_distinct(&self.columns);

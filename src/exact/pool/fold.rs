@@ -97,7 +97,11 @@ fn add_shape(context: &Context<'_>, fold: &mut Fold, shape: &Shape) -> Result<us
         Shape::Op(op) => {
             let op =
                 op.map(fold, |fold, input| add_shape(context, fold, input), |_, it| Ok(*it))?;
-            let registers = if matches!(op, PoolOp::Keep(..)) { 3 } else { 0 };
+            let registers = match op {
+                PoolOp::Keep(..) => 3,
+                PoolOp::Against(..) => 1,
+                _ => 0,
+            };
             Flow::Op(op, fold.machine.allocate(registers))
         }
         Shape::Union(parts) if !shape.is_flat() => Flow::Union(
@@ -278,9 +282,7 @@ impl Fold {
         let (down, up) = self
             .machine
             .dice_to_see(self.sizes(self.cases.last().map_or(&[], |(counts, _)| counts)));
-        let pairs_from_top =
-            self.machine.readers.iter().any(|reader| matches!(reader.kind, ReaderKind::Beats(..)));
-        pairs_from_top || down <= up || self.groups.len() > 2 && up > 4
+        self.machine.must_descend() || down <= up || self.groups.len() > 2 && up > 4
     }
 
     fn all_faces(&self) -> Vec<i64> {

@@ -26,7 +26,7 @@ pub(super) enum Flow {
     Source,
     Union(Vec<usize>),
     /// With its first register. A keep has three: the dice still to skip, still to take, and still
-    /// to come by the guess.
+    /// to come by the guess. `Against` has one: whether the die to compare with has come.
     Op(PoolOp<usize, i64>, usize),
 }
 
@@ -73,20 +73,26 @@ impl Machine {
     fn sources(&self, node: usize) -> Vec<usize> {
         let mut feeds = vec![false; node + 1];
         feeds[node] = true;
-        self.spread_back(&mut feeds, |_| true);
+        self.spread_back(&mut feeds, None);
         (0..=node)
             .filter(|&index| feeds[index] && matches!(self.nodes[index], Flow::Source))
             .collect()
     }
 
-    /// Marks the inputs of marked nodes, but passes only the keeps that `is_open` by their register.
-    fn spread_back(&self, marked: &mut [bool], is_open: impl Fn(usize) -> bool) {
+    /// Marks the inputs of marked nodes. With registers, only those that are still listened to.
+    fn spread_back(&self, marked: &mut [bool], registers: Option<&[i64]>) {
+        let is_open = |register: usize| registers.is_none_or(|it| it[register + 1] > 0);
         for index in (0..marked.len()).rev() {
             match &self.nodes[index] {
                 _ if !marked[index] => {}
                 Flow::Source => {}
                 Flow::Union(inputs) => inputs.iter().for_each(|&input| marked[input] = true),
                 Flow::Op(PoolOp::Keep(input, _), register) => marked[*input] |= is_open(*register),
+                Flow::Op(PoolOp::Against(input, compare, _), register)
+                    if registers.is_some_and(|it| it[*register] == 1) =>
+                {
+                    marked[*input] |= compare.holds(0, 1);
+                }
                 Flow::Op(op, _) => {
                     let (first, second) = op.pools();
                     [first].into_iter().chain(second).for_each(|&input| marked[input] = true);
@@ -120,6 +126,12 @@ impl Machine {
         self.readers.iter().all(takes) && self.nodes.iter().all(passes_lots)
     }
 
+    /// Whether it works only on the way down.
+    pub fn must_descend(&self) -> bool {
+        self.readers.iter().any(|reader| matches!(reader.kind, ReaderKind::Beats(..)))
+            || self.nodes.iter().any(|node| matches!(node, Flow::Op(PoolOp::Against(..), _)))
+    }
+
     /// Which nodes can still change an answer.
     pub fn mattering(&self, registers: &[i64]) -> SmallVec<[bool; 16]> {
         let mut matters = smallvec![false; self.nodes.len()];
@@ -134,7 +146,7 @@ impl Machine {
                 matters[input] |= registers[register + 2] != UNBOUNDED;
             }
         }
-        self.spread_back(&mut matters, |register| registers[register + 1] > 0);
+        self.spread_back(&mut matters, Some(registers));
         matters
     }
 
@@ -241,6 +253,12 @@ impl Machine {
                     flows[*input] * i64::from(filter.passes(face.value))
                 }
                 Flow::Op(PoolOp::Distinct(input), _) => flows[*input].min(1),
+                Flow::Op(PoolOp::Against(input, compare, other), register) => {
+                    // The walk goes down, so a die before the other is above it, or above none.
+                    let above = i64::from(flows[*other] == 0) - 2 * registers[*register];
+                    registers[*register] |= flows[*other];
+                    flows[*input] * i64::from(compare.holds(above, 0))
+                }
                 Flow::Op(PoolOp::Keep(input, _), register) => {
                     let ([skip, take, guess], dice) = (split(registers, *register), flows[*input]);
                     if *guess < dice {

@@ -106,6 +106,14 @@ impl Player<'_> {
                 let tests = filter.operands().len() as u64;
                 self.thin_out(pool, within, tests, |dice| dice.retain(|&die| filter.passes(die)))?;
             }
+            Pool::Op(PoolOp::Against(pool, compare, other)) => {
+                let start = self.stack.len();
+                self.throw(other, None)?;
+                let mark = self.stack.drain(start..).sum();
+                self.thin_out(pool, within, 1, |dice| {
+                    dice.retain(|&die| compare.holds(die, mark))
+                })?;
+            }
             Pool::Op(PoolOp::Distinct(pool)) => self.thin_out(pool, within, DIE_READ, |dice| {
                 dice.sort_unstable();
                 dice.dedup();
