@@ -239,11 +239,13 @@ impl Evaluator<'_> {
                     }
                     forget(state);
                 };
-                table.spread(
-                    &answers.iter().map(|table| table.cases()).collect::<Vec<_>>(),
-                    set,
-                    self.meter,
-                )
+                let cases: Vec<_> = answers.iter().map(|table| table.cases()).collect();
+                table = table.spread(&cases, set, self.meter)?;
+                // What a leg is out of, the leg before has multiplied in.
+                if joint.leg.is_some() {
+                    table.reduce();
+                }
+                Ok(table)
             }
             Action::If(arms, otherwise) => {
                 let mut ends = Vec::new();

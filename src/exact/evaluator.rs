@@ -10,6 +10,7 @@ use super::cache::{Cache, Inputs};
 use super::context::Context;
 use super::dist::Dist;
 use super::plan::{Plan, Planner};
+use super::pool::Places;
 use super::shared::{Entry, Key, SharedCache, Task};
 use super::state_table::StateTable;
 use super::throws::Throws;
@@ -30,6 +31,7 @@ pub(super) struct Memo {
     pub pool_slots: FxHashSet<Slot>,
     pub plans: FxHashMap<Expr, Rc<Plan>>,
     pub joints: Cache<(Slot, Inputs, u64), StateTable>,
+    pub places: Places,
     pub dists: Cache<(Expr, Inputs, u64), Dist>,
     pub is_deeper_too_costly: bool,
 }

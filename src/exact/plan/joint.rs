@@ -102,11 +102,22 @@ impl Planner<'_> {
         span: Span,
     ) -> Option<Replaced> {
         let (mut stmts, mut value, mut asks) = (stmts.to_vec(), value.clone(), Vec::new());
-        let mut answer = |expr: &Expr| self.answer(group, expr, &mut asks);
-        Rewriter { slots: &group.slots, on_expr: &mut answer, on_pool: &mut |_| None }
-            .rest(&mut stmts, &mut value);
+        let mut needs = Vec::new();
+        for place in group.binds[0]..=stmts.len() {
+            let known = asks.len();
+            let mut answer = |expr: &Expr| self.answer(group, expr, &mut asks);
+            Rewriter { slots: &group.slots, on_expr: &mut answer, on_pool: &mut |_| None }
+                .at(place, &mut stmts, &mut value);
+            if asks.len() > known {
+                needs.push((place, asks.len() - known));
+            }
+        }
         let joint = Joint::new(self.new_slot(), group.pools(&stmts), asks, None, span);
-        (!joint.asks.is_empty()).then(|| Replaced { stmts, value, joints: vec![(at, joint)] })
+        (!needs.is_empty()).then(|| Replaced {
+            stmts,
+            value,
+            joints: self.in_legs(joint, at, &needs),
+        })
     }
 
     /// If `expr` is a question about the group, adds it to `asks`, and returns what reads its answer.

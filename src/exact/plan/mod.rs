@@ -5,7 +5,8 @@
 //! 2. `fuse` turns many additions to a variable into one sum of dice.
 //! 3. `sink` moves a roll that is used once to where it is used.
 //! 4. `joint` replaces a bound pool by the few numbers that are read from it, if need be in `stages`.
-//!    `against` spares it the stages where one pool is compared with a die of another.
+//!    `against` spares it the stages where one pool is compared with a die of another. A pool that
+//!    is read face by face is thrown in `legs`, once `straighten` has written out its loops.
 //! 5. `floor` stops a falling variable where it no longer matters how far it falls.
 //! 6. `liveness` says when a variable can be forgotten, and which ones a loop only counts in.
 //! 7. `clock` finds the variable that limits a loop's passes, and `segments` cuts a wide pass in parts.
@@ -16,16 +17,18 @@ mod fields;
 mod floor;
 mod group;
 mod joint;
+mod legs;
 mod linear;
 mod liveness;
 mod segments;
 mod sink;
 mod stages;
 pub(crate) mod steps;
+mod straighten;
 #[cfg(test)]
 mod tests;
 
-pub(super) use steps::{Action, Ask, Clock, Cycle, Joint, StateLayout, Step};
+pub(super) use steps::{Action, Ask, Clock, Cycle, Joint, Leg, StateLayout, Step};
 
 use rustc_hash::FxHashSet;
 
@@ -166,6 +169,7 @@ impl<'a> Planner<'a> {
 
     /// Turns statements into steps. `value` is evaluated after them, and may be rewritten too.
     fn lower(&mut self, mut stmts: Vec<Stmt>, value: &mut Expr) -> Result<Vec<Step>> {
+        self.straighten(&mut stmts, value);
         self.compare_in_the_walk(&mut stmts, value);
         let mut joints = self.join_pools(&mut stmts, value)?.into_iter().peekable();
         let mut steps = Vec::new();

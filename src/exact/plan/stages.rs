@@ -10,7 +10,7 @@ use super::Planner;
 use super::group::{Group, Replaced, read_outside};
 use super::steps::Joint;
 use crate::base::fault::Span;
-use crate::lang::ir::{DieRule, Expr, Kind, Level, Mapper, Part, Pool, Query, Slot, Stmt};
+use crate::lang::ir::{DieRule, Expr, Kind, Level, Part, Pool, Query, Slot, Stmt};
 use crate::lang::passes::rewrite::Rewriter;
 use crate::lang::reading::Reading;
 
@@ -48,10 +48,7 @@ impl Planner<'_> {
                     on_expr: &mut innermost,
                     on_pool: &mut |_| None,
                 };
-                match new.stmts.get_mut(at) {
-                    Some(stmt) => *stmt = rewriter.stmts(std::slice::from_ref(stmt)).remove(0),
-                    None => new.value = rewriter.expr(&new.value),
-                }
+                rewriter.at(at, &mut new.stmts, &mut new.value);
                 if !has_changed {
                     break;
                 }
@@ -133,10 +130,7 @@ pub(super) fn hoist_rolls(
             let mut open = |expr: &Expr| (expr == block).then(|| inner.clone());
             let mut rewriter =
                 Rewriter { slots: &group.slots, on_expr: &mut open, on_pool: &mut |_| None };
-            match stmts.get_mut(at) {
-                Some(stmt) => *stmt = rewriter.stmts(std::slice::from_ref(stmt)).remove(0),
-                None => *value = rewriter.expr(value),
-            }
+            rewriter.at(at, stmts, value);
             rolls.extend(own.iter().cloned());
         }
         for (before, _) in joints.iter_mut().filter(|(before, _)| *before > at) {

@@ -27,9 +27,19 @@ pub(crate) struct Joint {
     pub earlier: Option<Rc<Joint>>,
     /// It is one of several stages, which must all cut off explosions alike.
     pub is_stage: bool,
+    /// If it is a leg of a walk. Its last ask then stands for the place that it gets to.
+    pub leg: Option<Leg>,
     /// The variables that the pools and the questions read.
     pub reads: Vec<Slot>,
     pub span: Span,
+}
+
+#[derive(Clone)]
+pub(crate) enum Leg {
+    /// The whole throw, and how many of its asks each leg answers.
+    First(Rc<Joint>, Vec<usize>),
+    /// The slot with the place where the leg before has stopped.
+    From(Slot),
 }
 
 #[derive(Clone)]
@@ -48,7 +58,8 @@ impl Joint {
         earlier: Option<Rc<Self>>,
         span: Span,
     ) -> Self {
-        let mut joint = Self { id, pools, asks, earlier, is_stage: false, reads: Vec::new(), span };
+        let mut joint =
+            Self { id, pools, asks, earlier, is_stage: false, leg: None, reads: Vec::new(), span };
         let reads = Facts::of(|visit| joint.parts(visit)).reads;
         let known = joint.earlier.iter().flat_map(|earlier| &earlier.asks).map(|ask| ask.slot);
         joint.reads = reads.into_iter().filter(|&slot| !joint.binds(slot)).chain(known).collect();

@@ -36,36 +36,11 @@ pub(super) fn fold(
     throws: &mut Throws,
     is_rounded: bool,
 ) -> Result<StateTable> {
-    let (machine, groups, pending, bound) = Default::default();
-    let mut fold = Fold {
-        machine,
-        groups,
-        pending,
-        cases: vec![(Vec::new(), UBig::ONE)],
-        total: UBig::ONE,
-        never: RBig::ZERO,
-        bound,
-        is_rounded,
-    };
-    for (slot, shape) in pools {
-        let node = add_shape(context, &mut fold, shape)?;
-        fold.bound.push((*slot, node));
-    }
-    for question in questions {
-        let kind = match question {
-            Question::Read(reading, shape) => {
-                ReaderKind::Read(*reading, add_shape(context, &mut fold, shape)?)
-            }
-            Question::Throw(shape) => ReaderKind::Throw(add_shape(context, &mut fold, shape)?),
-            Question::Beats(attack, defence) => {
-                let defence = add_shape(context, &mut fold, defence)?;
-                ReaderKind::Beats(add_shape(context, &mut fold, attack)?, defence)
-            }
-        };
-        let register = fold.machine.allocate(2);
-        fold.machine.readers.push(Reader { kind, register });
-    }
-    let sheet = fold.walk(context.texts, context.meter)?;
+    let mut fold = Fold::new(context, pools, questions, is_rounded)?;
+    fold.merge_like_faces(context.texts);
+    fold.machine.exponent = fold.widest_dense_reader(context.texts);
+    let start = fold.start(fold.goes_down(), context.meter)?;
+    let sheet = fold.walk(start, None, context.texts, context.meter)?;
     if is_rounded {
         fold.total = binomial::one();
     }
@@ -170,15 +145,54 @@ fn add_leaf(context: &Context<'_>, fold: &mut Fold, source: usize, leaf: &Shape)
 }
 
 impl Fold {
-    fn walk(&mut self, texts: &[String], meter: &Meter<'_>) -> Result<Sheet> {
-        self.merge_like_faces(texts);
-        self.machine.exponent = self.widest_dense_reader(texts);
-        self.machine.descending = self.goes_down();
-        if !self.machine.descending {
-            self.groups.iter_mut().for_each(|group| group.faces.reverse());
+    pub fn new(
+        context: &Context<'_>,
+        pools: &[(Slot, Shape)],
+        questions: &[Question],
+        is_rounded: bool,
+    ) -> Result<Self> {
+        let (machine, groups, pending, bound) = Default::default();
+        let mut fold = Self {
+            machine,
+            groups,
+            pending,
+            cases: vec![(Vec::new(), UBig::ONE)],
+            total: UBig::ONE,
+            never: RBig::ZERO,
+            bound,
+            is_rounded,
+            previous: None,
+        };
+        for (slot, shape) in pools {
+            let node = add_shape(context, &mut fold, shape)?;
+            fold.bound.push((*slot, node));
         }
-        let mut sheet = self.start(meter)?;
-        let (takes_lots, mut previous) = (self.machine.takes_lots(), None::<i64>);
+        for question in questions {
+            let kind = match question {
+                Question::Read(reading, shape) => {
+                    ReaderKind::Read(*reading, add_shape(context, &mut fold, shape)?)
+                }
+                Question::Throw(shape) => ReaderKind::Throw(add_shape(context, &mut fold, shape)?),
+                Question::Beats(attack, defence) => {
+                    let defence = add_shape(context, &mut fold, defence)?;
+                    ReaderKind::Beats(add_shape(context, &mut fold, attack)?, defence)
+                }
+            };
+            let register = fold.machine.allocate(2);
+            fold.machine.readers.push(Reader { kind, register });
+        }
+        Ok(fold)
+    }
+
+    /// Goes on through the faces: to the end, or as far as `last`.
+    pub fn walk(
+        &mut self,
+        mut sheet: Sheet,
+        last: Option<i64>,
+        texts: &[String],
+        meter: &Meter<'_>,
+    ) -> Result<Sheet> {
+        let takes_lots = self.machine.takes_lots();
         let next_faces = |groups: &[Group]| {
             groups.iter().map(|group| group.faces.last().map(|(face, _)| *face)).collect::<Vec<_>>()
         };
@@ -186,13 +200,15 @@ impl Fold {
             self.merge_like_groups(&mut sheet)?;
             let next = next_faces(&self.groups);
             let faces = next.iter().flatten().copied();
-            let Some(value) = (if self.machine.descending { faces.max() } else { faces.min() })
-            else {
-                return Ok(sheet);
+            let value = if self.machine.descending {
+                faces.max().filter(|&value| last.is_none_or(|last| value >= last))
+            } else {
+                faces.min().filter(|&value| last.is_none_or(|last| value <= last))
             };
+            let Some(value) = value else { return Ok(sheet) };
             let face = Face {
                 value,
-                continues: previous.is_some_and(|previous| previous.abs_diff(value) == 1),
+                continues: self.previous.is_some_and(|previous| previous.abs_diff(value) == 1),
                 texts,
             };
             let showing: Vec<usize> =
@@ -223,7 +239,7 @@ impl Fold {
                 }
                 sheet = step.finish();
             }
-            previous = Some(value);
+            self.previous = Some(value);
         }
     }
 
@@ -253,7 +269,11 @@ impl Fold {
         sizes
     }
 
-    fn start(&self, meter: &Meter<'_>) -> Result<Sheet> {
+    pub fn start(&mut self, descending: bool, meter: &Meter<'_>) -> Result<Sheet> {
+        self.machine.descending = descending;
+        if !descending {
+            self.groups.iter_mut().for_each(|group| group.faces.reverse());
+        }
         let (mut sheet, one) = (Sheet::default(), Polynomial::one());
         for (counts, weight) in &self.cases {
             let mut registers: Registers = smallvec![0; self.machine.registers];
@@ -294,7 +314,7 @@ impl Fold {
     }
 
     /// If only scores matter, neighbouring faces that score alike are one face.
-    fn merge_like_faces(&mut self, texts: &[String]) {
+    pub fn merge_like_faces(&mut self, texts: &[String]) {
         let score = |reader: &Reader| match reader.kind {
             ReaderKind::Read(Reading::Additive(score), _) if score != Score::Sum => Some(score),
             _ => None,

@@ -7,6 +7,7 @@ mod binomial;
 mod die;
 mod fold;
 mod handful;
+mod legs;
 mod machine;
 mod places;
 mod shape;
@@ -18,12 +19,13 @@ mod trimmed;
 use std::cell::RefCell;
 use std::sync::Arc;
 
+pub(super) use legs::Places;
 pub(super) use places::sum_at_places;
 
 use super::context::Context;
 use super::dist::Dist;
 use super::evaluator::Evaluator;
-use super::plan::{Action, Ask, Joint, Step};
+use super::plan::{Action, Ask, Joint, Leg, Step};
 use super::shared::Task;
 use super::state_table::StateTable;
 use super::throws::{Counted, Throws};
@@ -46,6 +48,15 @@ impl Evaluator<'_> {
 
     /// The joint distribution of the answers to a joint throw's questions.
     pub(super) fn joint(&mut self, joint: &Joint) -> Result<Arc<StateTable>> {
+        let (joint, legs) = match &joint.leg {
+            None => (joint, &[][..]),
+            Some(Leg::First(whole, sizes)) => (&**whole, &sizes[..]),
+            Some(Leg::From(place)) => {
+                return Ok(Arc::clone(
+                    &self.memo.places.tables[self.player.values[*place] as usize],
+                ));
+            }
+        };
         let outer_parts = |visit: &mut dyn FnMut(Part<'_>)| {
             joint.parts(&mut |part| match part {
                 Part::PoolVar(slot, _) if joint.binds(slot) => {}
@@ -57,7 +68,8 @@ impl Evaluator<'_> {
         if let Some(known) = key.as_ref().and_then(|key| self.memo.joints.get(key)) {
             return Ok(known);
         }
-        let table = Arc::new(self.throw_jointly(joint).map_err(|fault| fault.at(joint.span))?);
+        let table =
+            Arc::new(self.throw_jointly(joint, legs).map_err(|fault| fault.at(joint.span))?);
         if let Some(key) = key {
             self.memo.joints.insert(key, &table, table.bytes());
         }
@@ -75,7 +87,8 @@ impl Evaluator<'_> {
         Ok(throws.get(0).to_vec())
     }
 
-    fn throw_jointly(&mut self, joint: &Joint) -> Result<StateTable> {
+    /// With `legs`, just the first of them.
+    fn throw_jointly(&mut self, joint: &Joint, legs: &[usize]) -> Result<StateTable> {
         let is_bound = |slot| joint.binds(slot);
         let pools =
             joint.pools.iter().map(|(slot, pool)| Ok((*slot, self.shape(pool, &is_bound)?)));
@@ -94,6 +107,9 @@ impl Evaluator<'_> {
             Some(question) => question,
         };
         let questions: Vec<_> = joint.asks.iter().map(question).collect::<Result<_>>()?;
+        if !legs.is_empty() {
+            return legs::first(&self.context, &pools, questions, legs, &mut self.memo.places);
+        }
         let (context, throws) = (&self.context, RefCell::new(&mut self.memo.throws));
         let fold = |is_rounded| {
             fold::fold(context, &pools, &questions, &mut throws.borrow_mut(), is_rounded)

@@ -55,4 +55,6 @@ pub(super) struct Fold {
     pub bound: Vec<(Slot, usize)>,
     /// The weights are chances in fixed point, and not numbers of ways.
     pub is_rounded: bool,
+    /// The last face that the walk has passed.
+    pub previous: Option<i64>,
 }

@@ -53,6 +53,14 @@ impl Mapper for Rewriter<'_> {
 }
 
 impl Rewriter<'_> {
+    /// Rewrites the statement at this place or, past the last, the value.
+    pub fn at(&mut self, place: usize, stmts: &mut [Stmt], value: &mut Expr) {
+        match stmts.get_mut(place) {
+            Some(stmt) => *stmt = stmt.map_children(self),
+            None => *value = self.expr(value),
+        }
+    }
+
     /// Rewrites statements and the value after them in place.
     pub fn rest(&mut self, stmts: &mut [Stmt], value: &mut Expr) {
         let copies = self.stmts(stmts);

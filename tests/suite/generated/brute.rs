@@ -411,7 +411,7 @@ impl Brute<'_> {
             Num::Block(stmts, value) => {
                 self.then(self.run(stmts, sure(world.clone())), |inner| self.num(value, inner))
             }
-            Num::Read("+", pool) => self.then(self.pool(pool, world), |dice| self.sum(dice)),
+            Num::Read("+" | "", pool) => self.then(self.pool(pool, world), |dice| self.sum(dice)),
             Num::Read("size", pool) => read(pool, &|dice| dice.len() as i64),
             Num::Read("largest_set", pool) => {
                 read(pool, &|dice| set_sizes(dice).max().unwrap_or(0))

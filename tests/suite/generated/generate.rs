@@ -1,6 +1,9 @@
 //! Makes random well-typed programs that reach every part of the engines.
 
+mod faces;
 mod values;
+
+pub use faces::by_faces;
 
 use rand::prelude::*;
 use rand::rngs::Xoshiro256PlusPlus;

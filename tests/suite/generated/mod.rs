@@ -108,6 +108,11 @@ fn conditional_odds_agree_with_brute_force() {
 }
 
 #[test]
+fn pools_that_are_read_face_by_face_agree_with_brute_force() {
+    against_brute_force(generate::by_faces, 0..seeds().end / 4);
+}
+
+#[test]
 fn long_runs_agree_with_brute_force() {
     against_brute_force(generate::endless, 0..seeds().end / 2);
 }
@@ -147,6 +152,7 @@ fn against_brute_force(generate: fn(u64) -> Script, seeds: Range<u64>) {
 fn rounded_results_are_lower_bounds_on_the_exact_ones() {
     rounded_against_exact(generate::script, seeds());
     rounded_against_exact(generate::with_conditions, 0..seeds().end / 4);
+    rounded_against_exact(generate::by_faces, 0..seeds().end / 10);
     rounded_against_exact(generate::endless, 0..seeds().end / 4);
 }
 
