@@ -39,6 +39,8 @@ pub(crate) const NEW_STEP: f64 = 300.0;
 /// One look at a move of a game in floats, and one in a search through a cycle.
 pub(crate) const SWEPT_MOVE: f64 = 3.0;
 pub(crate) const CYCLE_MOVE: f64 = 6.0;
+/// One look at a move for its value alone.
+pub(crate) const QUICK_MOVE: f64 = 1.0;
 
 /// The memory of a position of a game while it is solved, apart from its variables, and of a move.
 pub(crate) const POSITION_BYTES: f64 = 70.0;

@@ -106,6 +106,21 @@ pub(crate) struct Checkpoints {
     pub pass_start: u32,
     /// Up to here, a pass uses no variable from outside the loop.
     pub middle: u32,
+    /// The variables from outside the loop have lower registers than this.
+    pub first_own: Register,
+}
+
+/// Where the rest of a pass stops being the same for many pass starts.
+#[derive(Default)]
+pub(crate) struct Exits {
+    /// The operations, with a stop in the place of each that an exit starts with.
+    pub ops: Vec<Op>,
+    /// The sites from this one on are the exits.
+    pub first_site: u32,
+    /// The outer variables that some roll or choice of a pass may depend on, or come after a change of.
+    pub deciding: Vec<Register>,
+    /// A pass changes no outer variable before its last roll or choice.
+    pub is_steady: bool,
 }
 
 pub(super) const START: u32 = 0;
@@ -121,6 +136,7 @@ pub(crate) struct Code {
     pub choices: Vec<Choosing>,
     pub sites: Vec<Site>,
     pub checkpoints: Option<Checkpoints>,
+    pub exits: Exits,
     /// The pools that are kept as the one number that is read from them.
     pub readings: FxHashMap<Slot, Expr>,
     /// The slots that count down the passes of a loop.
@@ -130,6 +146,57 @@ pub(crate) struct Code {
 }
 
 impl Code {
+    pub fn reads(&self, address: Address) -> Vec<Register> {
+        match self.ops[address as usize] {
+            Op::Copy { from, .. } | Op::Unary { from, .. } | Op::Gain { from, .. } => vec![from],
+            Op::Binary { left, right, .. } | Op::Branch { left, right, .. } => vec![left, right],
+            Op::Ask { question, .. } | Op::Roll { question, .. } => {
+                self.questions[question as usize].reads.clone()
+            }
+            Op::Choose(choice) => {
+                let choice = &self.choices[choice as usize];
+                match &choice.options {
+                    Options::List(items) => [&items[..], &[choice.player]].concat(),
+                    Options::Dice(pool) | Options::Subsets(pool) => vec![*pool, choice.player],
+                }
+            }
+            Op::Jump(_) | Op::Stop(_) | Op::Checkpoint(_) | Op::Reject | Op::End => Vec::new(),
+        }
+    }
+
+    pub fn written(&self, address: Address) -> Option<Register> {
+        match self.ops[address as usize] {
+            Op::Copy { to, .. }
+            | Op::Unary { to, .. }
+            | Op::Binary { to, .. }
+            | Op::Ask { to, .. }
+            | Op::Roll { to, .. } => Some(to),
+            Op::Choose(choice) => Some(self.choices[choice as usize].slot as Register),
+            _ => None,
+        }
+    }
+
+    pub fn successors(&self, address: Address) -> Vec<Address> {
+        match self.ops[address as usize] {
+            Op::Jump(target) => vec![target],
+            Op::Branch { target, .. } => vec![address + 1, target],
+            Op::Choose(choice) => {
+                [address + 1].into_iter().chain(self.choices[choice as usize].otherwise).collect()
+            }
+            Op::Reject | Op::End => Vec::new(),
+            _ => vec![address + 1],
+        }
+    }
+
+    /// For each operation, those that lead to it.
+    pub fn sources(&self) -> Vec<Vec<Address>> {
+        let mut sources = vec![Vec::new(); self.ops.len()];
+        for address in 0..self.ops.len() as Address {
+            self.successors(address).into_iter().for_each(|it| sources[it as usize].push(address));
+        }
+        sources
+    }
+
     pub fn holds_pool(&self, register: Register) -> bool {
         let slot = register as Slot;
         self.program.variables.get(slot).is_some_and(|variable| variable.is_pool)

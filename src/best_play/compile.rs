@@ -5,8 +5,8 @@ use rustc_hash::FxHashMap;
 use super::code::{
     Address, Checkpoints, Choosing, Code, Op, Options, Question, Register, Site, Subject,
 };
-use super::liveness;
 use super::simplify::{Simplified, simplify};
+use super::{exits, liveness};
 use crate::base::fault::{Result, Span, overflow};
 use crate::base::meter::Meter;
 use crate::lang::compiled::{Compiled, Goal, Variable};
@@ -32,6 +32,7 @@ pub(super) fn compile(program: &Compiled, goal: Goal, meter: &Meter<'_>) -> Resu
         choices,
         sites,
         checkpoints: None,
+        exits: Default::default(),
         readings,
         countdowns,
         totals: slots,
@@ -49,6 +50,7 @@ pub(super) fn compile(program: &Compiled, goal: Goal, meter: &Meter<'_>) -> Resu
     let Compiler { mut code, factors, constants, .. } = compiler;
     let mut unchanging: Vec<Register> = constants.into_values().collect();
     unchanging.extend(factors.into_keys().map(|slot| slot as Register));
+    exits::find(&mut code, &unchanging);
     liveness::find_keys(&mut code, &unchanging, meter)?;
     Ok(code)
 }
@@ -157,8 +159,11 @@ impl Compiler {
             (opening, body) = body.split_at(body.iter().take_while(is_apart).count());
             let pass_start = self.site(Op::Checkpoint, source.site.0);
             self.stmts(opening);
-            self.code.checkpoints =
-                Some(Checkpoints { pass_start, middle: self.site(Op::Checkpoint, source.site.0) });
+            self.code.checkpoints = Some(Checkpoints {
+                pass_start,
+                middle: self.site(Op::Checkpoint, source.site.0),
+                first_own: source.first_own as Register,
+            });
         }
         self.stmts(body);
         let jumps = self.jump_if(&source.again, true);

@@ -10,7 +10,9 @@ use rustc_hash::{FxBuildHasher, FxHashSet};
 
 use super::machine::Machine;
 use super::pass::{Opening, PassStart};
+use super::rest::{Rests, deciding};
 use super::whole::Part;
+use crate::base::cost;
 use crate::base::fault::Result;
 use crate::die::sampler::below;
 
@@ -33,9 +35,11 @@ pub(super) struct Forecast {
 pub(super) fn forecast(
     opening: &Opening,
     start: &Part,
+    rests: &Rests,
     machine: &mut Machine<'_, '_>,
 ) -> Result<Option<Forecast>> {
-    let (mut rng, mut rest) = (Xoshiro256PlusPlus::seed_from_u64(0), Part::new(machine));
+    let (code, top) = (machine.steps.code, opening.checkpoints.pass_start);
+    let mut rng = Xoshiro256PlusPlus::seed_from_u64(0);
     let first: PassStarts = start.pass_starts(opening.checkpoints).map(PassStart::from).collect();
     let (mut samples, mut seen) = ([first.clone(), first], FxHashSet::<PassStart>::default());
     let (mut forecast, mut spent) = (Forecast::default(), 0.0);
@@ -43,35 +47,36 @@ pub(super) fn forecast(
         && !samples.iter().any(PassStarts::is_empty)
     {
         let pass_starts = population(&samples);
+        let of_rests =
+            |sample: &PassStarts| sample.iter().map(|it| deciding(code, top, it)).collect();
+        let different_rests = population(&samples.each_ref().map(of_rests));
         seen.extend(samples.iter().flatten().cloned());
-        let (mut passes, mut moves, mut work) = (0.0, 0.0, 0.0);
+        let (mut passes, mut moves, mut work, mut finding) = (0.0, 0.0, 0.0, 0.0);
         for sample in &mut samples {
             let mut drawn_from = Vec::from_iter(std::mem::take(sample));
             for _ in 0..SAMPLE.min(drawn_from.len()) {
                 let pass_start =
                     drawn_from.swap_remove(below(&mut rng, drawn_from.len() as u64) as usize);
-                if !opening.explore_rest(&pass_start, &mut rest, machine)? {
+                let Some(pass) = rests.pass(opening, &pass_start, machine)? else {
+                    return Ok(None);
+                };
+                let own_moves = opening.moves() + pass.rest.moves;
+                let is_narrow = forecast.pass_starts == 0.0 && own_moves < WIDE_PASS;
+                if is_narrow || pass.nexts().any(|next| *next == *pass_start) {
                     return Ok(None);
                 }
-                let is_narrow =
-                    forecast.pass_starts == 0.0 && opening.moves_with(&rest) < WIDE_PASS;
-                if is_narrow
-                    || rest.pass_starts(opening.checkpoints).any(|next| *next == *pass_start)
-                {
-                    return Ok(None);
-                }
-                let unseen =
-                    rest.pass_starts(opening.checkpoints).filter(|next| !seen.contains(*next));
-                sample.extend(unseen.map(PassStart::from));
+                sample
+                    .extend(pass.nexts().filter(|next| !seen.contains(*next)).map(PassStart::from));
                 passes += 1.0;
-                moves += opening.moves_with(&rest) as f64;
-                work += opening.work_with(&rest);
+                moves += own_moves as f64;
+                work += opening.moves() as f64 * cost::QUICK_MOVE + pass.work();
+                finding += pass.rest.work();
             }
         }
-        spent += work;
+        spent += work + finding;
         forecast.pass_starts += pass_starts;
         forecast.moves += pass_starts * moves / passes;
-        forecast.work += pass_starts * work / passes;
+        forecast.work += (pass_starts * work + different_rests * finding) / passes;
     }
     Ok(Some(forecast))
 }

@@ -23,8 +23,12 @@ pub(super) struct Machine<'a, 'o> {
     pub registers: Vec<i64>,
     /// The one checkpoint that stops a play.
     pub checkpoint: Option<u32>,
+    /// The exits of a pass stop it too.
+    pub stops_at_exits: bool,
     /// What has been gained since the last halt.
     pub gain: i64,
+    /// Room for a sweep to work in.
+    pub values: Vec<f64>,
     /// The operations that the meter has not counted yet.
     operations: u64,
     most_jumps: u64,
@@ -43,7 +47,9 @@ impl Machine<'_, '_> {
                 steps: Steps::new(code, pools, memory, meter, oracle),
                 registers: code.registers.clone(),
                 checkpoint: None,
+                stops_at_exits: false,
                 gain: 0,
+                values: Vec::new(),
                 operations: 0,
                 most_jumps: step_limit(meter.budget()),
             })
@@ -66,12 +72,13 @@ impl Machine<'_, '_> {
     #[inline]
     pub fn run(&mut self, start: Address) -> Result<Halt> {
         let (code, registers) = (self.steps.code, &mut self.registers[..]);
+        let ops = if self.stops_at_exits { &code.exits.ops[..] } else { &code.ops[..] };
         let (mut next, mut gain, mut operations, mut jumps_back) = (start as usize, 0i64, 0, 0);
         let halt = loop {
             let at = next;
             let placed = |fault: Fault| fault.at(code.spans[at]);
             (next, operations) = (next + 1, operations + 1);
-            let target = match code.ops[at] {
+            let target = match ops[at] {
                 Op::Copy { to, from } => {
                     registers[to as usize] = registers[from as usize];
                     continue;

@@ -1,7 +1,7 @@
 //! One pass of a game's main loop, from its start to the next starts that it can lead to.
 //!
 //! The opening of a pass uses no variable from outside the loop, so one graph of it serves all passes.
-//! In Yahtzee that is the three throws, and the rest is the choice of a box.
+//! In Yahtzee that is the three throws, and the `rest` is the choice of a box.
 
 use super::blame::Scene;
 use super::code::{Checkpoints, START};
@@ -10,10 +10,10 @@ use super::positions::Positions;
 use super::whole::{Part, ROOT};
 use crate::base::cost;
 use crate::base::fault::Result;
-use crate::markov::decide::{Order, Solution, Worth};
+use crate::markov::decide::{Order, Solution, Sweep, Worth};
 
 /// A game with more positions than this in a pass is not solved pass by pass.
-const MOST_POSITIONS: u32 = 1 << 18;
+pub(super) const MOST_POSITIONS: u32 = 1 << 18;
 
 /// The key of a position where a pass of the loop starts.
 pub(super) type PassStart = Box<[i64]>;
@@ -44,17 +44,16 @@ impl Part {
         self.positions.at(checkpoints.pass_start).map(|node| self.positions.key(node))
     }
 
-    /// `worths` are those of the nodes at the checkpoint.
+    /// `ends` are the nodes that are not explored, each with its worth.
     pub(super) fn solve(
         &mut self,
-        checkpoint: u32,
-        worths: impl Iterator<Item = Worth>,
+        ends: Vec<(u32, Worth)>,
         order: &Order,
         machine: &Machine<'_, '_>,
     ) -> Result<()> {
         let (graph, steps) = (&self.positions.graph, &machine.steps);
         self.solution.reset(graph, Worth::default());
-        for (node, worth) in self.positions.at(checkpoint).zip(worths) {
+        for (node, worth) in ends {
             self.solution.worths[node as usize] = worth;
         }
         let scene = Scene { code: steps.code, pools: steps.pools, positions: &self.positions };
@@ -65,15 +64,21 @@ impl Part {
 
 pub(super) struct Opening {
     pub checkpoints: Checkpoints,
-    part: Part,
+    pub part: Part,
     order: Order,
+    sweep: Option<Sweep>,
 }
 
 impl Opening {
     pub fn new(checkpoints: Checkpoints, machine: &mut Machine<'_, '_>) -> Result<Option<Self>> {
         let zeros = vec![0; machine.steps.code.sites[checkpoints.pass_start as usize].key.len()];
         let part = Part::up_to(checkpoints.middle, checkpoints.pass_start, &zeros, machine)?;
-        Ok(part.map(|part| Self { checkpoints, order: Order::of(&part.positions.graph), part }))
+        Ok(part.map(|part| {
+            let (graph, middles) = (&part.positions.graph, part.positions.at(checkpoints.middle));
+            let sweep =
+                Sweep::new(graph, &machine.steps.memory.spreads, middles, [ROOT].into_iter());
+            Self { checkpoints, order: Order::of(graph), sweep, part }
+        }))
     }
 
     /// The part of the game before the first pass start.
@@ -81,51 +86,28 @@ impl Opening {
         Part::up_to(self.checkpoints.pass_start, START, &[], machine)
     }
 
-    /// Makes `rest` what follows the opening, in the pass from this pass start. Returns false if that is too much.
-    pub fn explore_rest(
-        &self,
-        pass_start: &[i64],
-        rest: &mut Part,
-        machine: &mut Machine<'_, '_>,
-    ) -> Result<bool> {
-        let (Checkpoints { pass_start: top_site, middle }, sites) =
-            (self.checkpoints, &machine.steps.code.sites);
-        rest.positions.clear();
-        for node in self.part.positions.at(middle) {
-            machine.load(&sites[middle as usize].key, self.part.positions.key(node));
-            machine.load(&sites[top_site as usize].key, pass_start);
-            rest.positions.node(middle, machine);
-        }
-        machine.checkpoint = Some(top_site);
-        rest.positions.explore(machine, MOST_POSITIONS)
+    pub fn moves(&self) -> usize {
+        self.part.positions.graph.targets.len()
     }
 
-    /// The worth of a pass start, given those of the pass starts that its `rest` leads to.
-    pub fn solve(
+    /// The worth of a pass start, given those of its middles, and the work that it took.
+    pub fn worth(
         &mut self,
-        rest: &mut Part,
-        pass_starts: &[Worth],
-        machine: &Machine<'_, '_>,
-    ) -> Result<Worth> {
-        rest.solve(
-            self.checkpoints.pass_start,
-            pass_starts.iter().copied(),
-            &Order::of(&rest.positions.graph),
-            machine,
-        )?;
-        let middles = rest.positions.at(self.checkpoints.middle);
-        let worths = middles.map(|node| rest.solution.worths[node as usize]);
-        self.part.solve(self.checkpoints.middle, worths, &self.order, machine)?;
-        Ok(self.part.solution.worths[ROOT as usize])
+        middles: &[Worth],
+        machine: &mut Machine<'_, '_>,
+    ) -> Result<(Worth, f64)> {
+        if let Some(worths) =
+            self.sweep.as_ref().and_then(|it| it.solve(middles, &mut machine.values))
+        {
+            return Ok((worths[0], self.moves() as f64 * cost::QUICK_MOVE));
+        }
+        self.solve(middles, machine)?;
+        Ok((self.part.solution.worths[ROOT as usize], self.moves() as f64 * cost::SWEPT_MOVE))
     }
 
-    pub fn moves_with(&self, rest: &Part) -> usize {
-        self.part.positions.graph.targets.len() + rest.positions.graph.targets.len()
-    }
-
-    /// What a pass is charged. It is the same on any thread, whatever that has to work out anew.
-    pub fn work_with(&self, rest: &Part) -> f64 {
-        self.moves_with(rest) as f64 * cost::SWEPT_MOVE
-            + rest.positions.graph.targets.len() as f64 * 2.0 * cost::MOVE
+    /// Gives each of its positions a worth and a pick.
+    pub fn solve(&mut self, middles: &[Worth], machine: &Machine<'_, '_>) -> Result<()> {
+        let ends = self.part.positions.at(self.checkpoints.middle).zip(middles.iter().copied());
+        self.part.solve(ends.collect(), &self.order, machine)
     }
 }

@@ -15,6 +15,7 @@ use super::forecast::forecast;
 use super::key_table::KeyTable;
 use super::machine::Machine;
 use super::pass::{Opening, PassStart};
+use super::rest::{Pass, Rests, deciding};
 use super::steps::Memory;
 use super::whole::{Part, ROOT};
 use crate::base::cost;
@@ -36,7 +37,11 @@ pub(super) struct PassStarts {
     /// The value of a key is its place among the worths.
     pub table: KeyTable,
     worths: Vec<Worth>,
+    pub rests: Rests,
+    /// It is the same on any number of threads, whatever each has to work out anew.
     work: f64,
+    /// The deciding variables of the rests that are paid for.
+    paid: FxHashSet<PassStart>,
 }
 
 impl PassStarts {
@@ -46,16 +51,9 @@ impl PassStarts {
 
     /// Solves a part that leads only to these pass starts.
     pub fn solve(&self, part: &mut Part, machine: &Machine<'_, '_>) -> Result<()> {
-        let worths: Vec<Worth> = part
-            .pass_starts(self.checkpoints)
-            .filter_map(|pass_start| self.worth(pass_start))
-            .collect();
-        part.solve(
-            self.checkpoints.pass_start,
-            worths.into_iter(),
-            &Order::of(&part.positions.graph),
-            machine,
-        )
+        let ends = part.positions.at(self.checkpoints.pass_start);
+        let ends = ends.filter_map(|node| Some((node, self.worth(part.positions.key(node))?)));
+        part.solve(ends.collect(), &Order::of(&part.positions.graph), machine)
     }
 }
 
@@ -67,7 +65,8 @@ pub(super) fn solve(
 ) -> Result<Option<(Part, PassStarts)>> {
     let (code, pools, meter) = (machine.steps.code, machine.steps.pools, machine.steps.meter);
     let Some(checkpoints) = code.checkpoints else { return Ok(None) };
-    let mut start = match worthwhile_start(checkpoints, machine, is_forced) {
+    let rests = Rests::default();
+    let mut start = match worthwhile_start(checkpoints, &rests, machine, is_forced) {
         Ok(Some((start, Ok(())))) => start,
         Ok(Some((_, Err(refusal)))) => {
             return Err(refusal.at(code.sites[checkpoints.pass_start as usize].span));
@@ -77,7 +76,15 @@ pub(super) fn solve(
         _ => return Ok(None),
     };
     let table = KeyTable::new(code.sites[checkpoints.pass_start as usize].key.len());
-    let pass_starts = RwLock::new(PassStarts { checkpoints, table, worths: Vec::new(), work: 0.0 });
+    let (worths, paid) = Default::default();
+    let pass_starts = RwLock::new(PassStarts {
+        checkpoints,
+        table,
+        worths,
+        rests: Rests::default(),
+        work: 0.0,
+        paid,
+    });
     let (firsts, is_over) = (
         Vec::from_iter(start.pass_starts(checkpoints).map(PassStart::from)),
         AtomicBool::new(false),
@@ -92,7 +99,7 @@ pub(super) fn solve(
             &Meter::new(budget, &goes_on),
             |machine| {
                 let Some(opening) = Opening::new(checkpoints, machine)? else { return Ok(false) };
-                Search { pass_starts: &pass_starts, opening, number, spares: Vec::new() }
+                Search { pass_starts: &pass_starts, rests: &rests, opening, number }
                     .run(&firsts, machine, after_pass)
             },
         )
@@ -116,7 +123,8 @@ pub(super) fn solve(
     if !is_solved? {
         return Ok(None);
     }
-    let pass_starts = pass_starts.into_inner().unwrap_or_else(PoisonError::into_inner);
+    let pass_starts =
+        PassStarts { rests, ..pass_starts.into_inner().unwrap_or_else(PoisonError::into_inner) };
     pass_starts.solve(&mut start, machine)?;
     if start.solution.worths[ROOT as usize].is_trap() {
         return Err(Scene { code, pools, positions: &start.positions }.trap(&start.solution, ROOT));
@@ -127,6 +135,7 @@ pub(super) fn solve(
 /// The start of a game that is to be solved pass by pass, and whether it seems to fit the budget.
 fn worthwhile_start(
     checkpoints: Checkpoints,
+    rests: &Rests,
     machine: &mut Machine<'_, '_>,
     is_forced: bool,
 ) -> Result<Option<(Part, Result<()>)>> {
@@ -137,7 +146,8 @@ fn worthwhile_start(
     if is_forced {
         return Ok(Some((start, Ok(()))));
     }
-    let Some(size) = forecast(&opening, &start, machine)?.filter(|it| it.moves >= MANY_MOVES)
+    let Some(size) =
+        forecast(&opening, &start, rests, machine)?.filter(|it| it.moves >= MANY_MOVES)
     else {
         return Ok(None);
     };
@@ -166,16 +176,18 @@ fn too_many_passes(fault: Fault, meter: &Meter<'_>) -> Fault {
 
 struct Search<'a> {
     pass_starts: &'a RwLock<PassStarts>,
+    rests: &'a Rests,
     opening: Opening,
     /// That of the thread.
     number: usize,
-    spares: Vec<Part>,
 }
 
 /// A pass start that waits for those that it leads to.
 struct Waiting {
     pass_start: PassStart,
-    rest: Part,
+    pass: Pass,
+    /// Those of the pass's nexts, as far as they were known when it was found.
+    worths: Vec<Option<Worth>>,
     unsolved: Vec<PassStart>,
 }
 
@@ -197,66 +209,61 @@ impl Search<'_> {
             match path.last_mut().map_or(&mut firsts, |last| &mut last.unsolved).pop() {
                 Some(pass_start) if self.read().worth(&pass_start).is_some() => {}
                 Some(pass_start) => {
-                    let mut rest = self.spares.pop().unwrap_or_else(|| Part::new(machine));
-                    if !on_path.insert(pass_start.clone())
-                        || !self.opening.explore_rest(&pass_start, &mut rest, machine)?
-                    {
+                    let pass = self.rests.pass(&self.opening, &pass_start, machine)?;
+                    let Some(pass) = pass.filter(|_| on_path.insert(pass_start.clone())) else {
                         return Ok(false);
-                    }
-                    held += rest.positions.bytes();
+                    };
+                    held += pass.bytes();
                     // A loop with no last pass may still have a horizon.
                     if machine.steps.meter.fit(THREAD_BUDGET * 2.0 * held).is_err() {
                         return Ok(false);
                     }
-                    path.push(Waiting { unsolved: self.unsolved(&rest), pass_start, rest });
+                    path.push(self.waiting(pass_start, pass));
                 }
                 None => {
-                    let Some(Waiting { pass_start, mut rest, .. }) = path.pop() else {
+                    let Some(waiting) = path.pop() else {
                         return after_pass(&self.read()).map(|()| true);
                     };
-                    self.finish(&pass_start, &mut rest, machine)?;
+                    held -= waiting.pass.bytes();
+                    on_path.remove(&waiting.pass_start);
+                    self.finish(waiting, machine)?;
                     after_pass(&self.read())?;
-                    held -= rest.positions.bytes();
-                    on_path.remove(&pass_start);
-                    self.spares.push(rest);
                 }
             }
         }
     }
 
-    fn unsolved(&self, rest: &Part) -> Vec<PassStart> {
+    fn waiting(&self, pass_start: PassStart, pass: Pass) -> Waiting {
         let pass_starts = self.read();
-        let mut unsolved: Vec<PassStart> = rest
-            .pass_starts(pass_starts.checkpoints)
-            .filter(|pass_start| pass_starts.worth(pass_start).is_none())
-            .map(PassStart::from)
-            .collect();
+        let worths: Vec<_> = pass.nexts().map(|next| pass_starts.worth(next)).collect();
+        let unknown = pass.nexts().zip(&worths).filter(|(_, worth)| worth.is_none());
+        let mut unsolved: Vec<PassStart> = unknown.map(|(next, _)| next.into()).collect();
         // Threads start far from each other: at the end, the middle, a quarter, and so on.
         let share = (self.number as u32).reverse_bits() as f64 / (u32::MAX as f64 + 1.0);
         let turn = (share * unsolved.len() as f64) as usize;
         unsolved.rotate_left(turn);
-        unsolved
+        Waiting { pass_start, pass, worths, unsolved }
     }
 
-    fn finish(
-        &mut self,
-        pass_start: &[i64],
-        rest: &mut Part,
-        machine: &Machine<'_, '_>,
-    ) -> Result<()> {
+    fn finish(&mut self, waiting: Waiting, machine: &mut Machine<'_, '_>) -> Result<()> {
+        let Waiting { pass_start, mut pass, worths, .. } = waiting;
         let pass_starts = self.read();
-        let worths: Vec<Worth> = rest
-            .pass_starts(pass_starts.checkpoints)
-            .filter_map(|pass_start| pass_starts.worth(pass_start))
-            .collect();
+        let worth = |(next, known): (_, Option<Worth>)| known.or_else(|| pass_starts.worth(next));
+        let nexts: Vec<Worth> = pass.nexts().zip(worths).filter_map(worth).collect();
         drop(pass_starts);
-        let worth = self.opening.solve(rest, &worths, machine)?;
+        let (middles, rest_work) = pass.middles(&nexts, (&self.opening, &pass_start), machine)?;
+        let (worth, opening_work) = self.opening.worth(&middles, machine)?;
+
+        let rest = deciding(machine.steps.code, self.opening.checkpoints.pass_start, &pass_start);
         let mut pass_starts = self.pass_starts.write().unwrap_or_else(PoisonError::into_inner);
-        if pass_starts.worth(pass_start).is_none() {
+        if pass_starts.worth(&pass_start).is_none() {
             let place = pass_starts.worths.len() as i64;
             pass_starts.table.insert(pass_start.iter().copied(), place);
             pass_starts.worths.push(worth);
-            pass_starts.work += self.opening.work_with(rest);
+            pass_starts.work += (rest_work + opening_work).ceil();
+            if pass_starts.paid.insert(rest) {
+                pass_starts.work += pass.rest.work();
+            }
         }
         Ok(())
     }

@@ -19,7 +19,7 @@ use crate::markov::decide::{Graph, Mover, Node};
 /// The node at which every game ends.
 pub(super) const END: u32 = 0;
 
-type Key = SmallVec<[i64; 8]>;
+pub(super) type Key = SmallVec<[i64; 8]>;
 
 pub(super) struct Positions {
     pub graph: Graph,
@@ -144,7 +144,8 @@ impl Positions {
             if self.explored == self.layer_end {
                 (self.layer_end, self.depth) = (self.len(), self.depth + 1);
             }
-            if Some(self.site(self.explored)) != machine.checkpoint {
+            let site = self.site(self.explored);
+            if Some(site) != machine.checkpoint && site < machine.steps.code.exits.first_site {
                 self.connect(self.explored, machine)?;
             }
             self.explored += 1;

@@ -5,7 +5,8 @@
 //!
 //! Nodes are solved in their `order`, last first: by `floats`, with a bound on the error, and then
 //! perhaps as `fractions`. For a `cycle`, `ending` finds where play can be made to end, and `improve`
-//! changes the strategies for as long as `evaluate` shows a gain.
+//! changes the strategies for as long as `evaluate` shows a gain. A graph that is solved many times
+//! becomes a `sweep`.
 
 mod cycle;
 mod ending;
@@ -15,6 +16,7 @@ mod fractions;
 mod improve;
 mod number;
 mod order;
+mod sweep;
 
 use std::ops::Range;
 
@@ -22,6 +24,7 @@ use dashu_int::UBig;
 
 pub(crate) use floats::{Solution, Worth};
 pub(crate) use order::Order;
+pub(crate) use sweep::Sweep;
 
 use crate::base::fault::Fault;
 use crate::base::fraction::Fraction;
@@ -29,7 +32,7 @@ use crate::base::fraction::Fraction;
 /// No sum of gains is larger, since it would overflow.
 pub(crate) const LARGEST_VALUE: f64 = u64::MAX as f64;
 
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub(crate) enum Mover {
     /// The node has no edges, and the caller gives its worth.
     Nobody,
