@@ -44,6 +44,14 @@ impl Filter {
         self.0.len()
     }
 
+    /// The only key of this length that passes, if there is just one.
+    pub fn key(&self, length: usize) -> Option<Vec<i64>> {
+        let value = |place| {
+            self.0.iter().find(|it| it.place == place && it.low == it.high).map(|it| it.low)
+        };
+        (0..length).map(value).collect()
+    }
+
     pub fn passes(&self, key: &[i64]) -> bool {
         self.0.iter().all(|range| {
             let merged = |value| range.classes.as_ref().map_or(value, |it| it.merged(value));
@@ -86,8 +94,7 @@ fn wanted(column: &Column, text: &str, code: &Code, pools: &Pools) -> Result<(i6
         dice.extend(low..=high);
     }
     dice.sort_unstable();
-    // No pool has a negative number.
-    let number = pools.find(&dice).unwrap_or(-1);
+    let (number, _) = pools.number(&dice);
     Ok((number, number))
 }
 

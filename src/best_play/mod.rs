@@ -3,12 +3,16 @@
 //! A program is simplified and compiled to `code`, with the `liveness` that says what a position is.
 //! The `machine` runs that from one position to the next, asking `steps` about pools and rolls, and so
 //! finds the `positions`. They are solved as a `whole`, or if the `forecast` is large, in `passes`.
+//! Those share the opening of a `pass`, and its `rest` as far as the `exits`. Only
+//! the values of pass starts are kept, and other positions are solved `again` when they are needed.
 
 pub(crate) mod advice;
+mod again;
 mod blame;
 mod code;
 pub(crate) mod columns;
 mod compile;
+mod exits;
 mod filter;
 mod forecast;
 mod key_table;
@@ -19,10 +23,12 @@ mod passes;
 mod pools;
 mod position;
 mod positions;
+mod rest;
 mod round;
 pub(crate) mod scope;
 mod simplify;
 mod solved;
+mod start;
 mod steps;
 mod strategy;
 mod whole;

@@ -1,31 +1,26 @@
 //! A solved game, which tells the engines what to choose.
 
-use std::collections::VecDeque;
-use std::sync::{Arc, Mutex, PoisonError};
+use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
 use dashu_ratio::RBig;
-use smallvec::{SmallVec, smallvec};
+use smallvec::smallvec;
 
+use super::again::{Again, Kept, Taken, not_solved};
 use super::code::{Choosing, Code};
 use super::columns::Column;
-use super::compile::compile;
 use super::machine::Machine;
 use super::passes::{self, PassStarts};
 use super::pools::Pools;
+use super::positions::Key;
 use super::steps::Memory;
 use super::whole::{self, Part};
-use crate::base::error::ErrorKind;
 use crate::base::fault::{Fault, Result};
-use crate::base::hint::Change;
 use crate::base::meter::Meter;
-use crate::lang::compiled::{Compiled, Goal};
+use crate::lang::compiled::Compiled;
 use crate::lang::ir::{self, Chosen, Expr, Pick, Policy, Pool, Query, SharedPolicy, Slot, Stmt};
 use crate::lang::passes::classes::Classes;
 use crate::lang::reading::Reading;
 use crate::markov::decide::Mover;
-
-/// How many passes are kept after they were solved again.
-const RECENT_PASSES: usize = 16;
 
 pub(super) struct Solved {
     pub code: Code,
@@ -37,18 +32,17 @@ pub(super) struct Solved {
     pub budget: f64,
     /// The rarest outcomes of some roll are not followed.
     pub has_cut_roll: bool,
-    recent: Mutex<(Memory, VecDeque<Arc<Part>>)>,
+    pub again: Mutex<Again>,
 }
 
 impl Solved {
     pub fn new(
-        program: &Compiled,
-        goal: Goal,
+        code: Code,
+        pools: Pools,
         threads: usize,
         by_passes: bool,
         meter: &Meter<'_>,
     ) -> Result<Self> {
-        let (code, pools) = (compile(program, goal, meter)?, Pools::default());
         let mut memory = Memory::new(&code);
         let (first, pass_starts, exact) =
             Machine::with(&code, &pools, &mut memory, meter, |machine| {
@@ -57,7 +51,7 @@ impl Solved {
                     None => whole::solve(machine).map(|(first, exact)| (first, None, exact))?,
                 })
             })?;
-        let recent = Mutex::new((Memory::new(&code), VecDeque::new()));
+        let again = Mutex::new(Again::new(&code));
         Ok(Self {
             code,
             pools,
@@ -66,37 +60,21 @@ impl Solved {
             exact,
             budget: meter.budget(),
             has_cut_roll: memory.has_cut_roll(),
-            recent,
+            again,
         })
     }
 
     /// Solves again what follows a position, up to the pass starts.
     pub fn pass_from(&self, pass_starts: &PassStarts, site: u32, key: &[i64]) -> Result<Arc<Part>> {
-        let mut recent = self.recent.lock().unwrap_or_else(PoisonError::into_inner);
-        let (memory, parts) = &mut *recent;
-        let has_it = |part: &&Arc<Part>| {
-            site != pass_starts.checkpoints.pass_start && part.positions.find(site, key).is_some()
-        };
-        if let Some(part) = parts.iter().find(has_it) {
-            return Ok(Arc::clone(part));
-        }
-        let meter = Meter::new(self.budget, &|_| true);
-        let part = Machine::with(&self.code, &self.pools, memory, &meter, |machine| {
-            let mut part = Part::new(machine);
-            machine.checkpoint = Some(pass_starts.checkpoints.pass_start);
-            machine.load(&self.code.sites[site as usize].key, key);
-            part.positions.explore_from(site, machine)?;
-            if part
-                .pass_starts(pass_starts.checkpoints)
-                .any(|pass_start| pass_starts.worth(pass_start).is_none())
-            {
-                return Err(not_solved());
-            }
-            pass_starts.solve(&mut part, machine).map(|()| Arc::new(part))
-        })?;
-        parts.truncate(RECENT_PASSES);
-        parts.push_front(Arc::clone(&part));
-        Ok(part)
+        self.again().part_from(self.kept(pass_starts), site, key)
+    }
+
+    fn again(&self) -> MutexGuard<'_, Again> {
+        self.again.lock().unwrap_or_else(PoisonError::into_inner)
+    }
+
+    fn kept<'a>(&'a self, pass_starts: &'a PassStarts) -> Kept<'a> {
+        Kept { code: &self.code, pools: &self.pools, pass_starts, budget: self.budget }
     }
 
     /// The places in a site's key whose values were merged.
@@ -117,23 +95,29 @@ impl Solved {
         columns
     }
 
-    /// Calls `look` with the node of the position that a choice is made in.
+    /// That of the position that a choice is made in.
+    fn key(&self, choice: &Choosing, known: &[&[i64]]) -> Result<Key> {
+        let registers = &self.code.sites[choice.site as usize].key;
+        let raw = |(&register, dice): (&u32, &&[i64])| match self.code.holds_pool(register) {
+            true => self.pools.find(dice),
+            false => dice.first().copied(),
+        };
+        let key: Option<Key> = registers.iter().zip(known).map(raw).collect();
+        let mut key = key.ok_or_else(not_solved)?;
+        for (place, classes) in self.classes(choice.site) {
+            key[*place] = classes.merged(key[*place]);
+        }
+        Ok(key)
+    }
+
+    /// Calls `look` with the node of that position.
     pub fn with_position<T>(
         &self,
         choice: &Choosing,
         known: &[&[i64]],
         look: impl FnOnce(&Part, u32) -> T,
     ) -> Result<T> {
-        let registers = &self.code.sites[choice.site as usize].key;
-        let raw = |(&register, dice): (&u32, &&[i64])| match self.code.holds_pool(register) {
-            true => self.pools.find(dice),
-            false => dice.first().copied(),
-        };
-        let key: Option<SmallVec<[i64; 8]>> = registers.iter().zip(known).map(raw).collect();
-        let mut key = key.ok_or_else(not_solved)?;
-        for (place, classes) in self.classes(choice.site) {
-            key[*place] = classes.merged(key[*place]);
-        }
+        let key = self.key(choice, known)?;
         let pass;
         let part = match &self.pass_starts {
             Some(pass_starts) => {
@@ -148,13 +132,16 @@ impl Solved {
 
     /// The option of an edge of a node. `None` if no option is legal there.
     pub fn option(&self, choice: &Choosing, part: &Part, node: u32, edge: u32) -> Option<Pick> {
-        let raw = *part.positions.options(node).get(edge as usize)?;
+        self.as_pick(choice, part.taken(node, edge))
+    }
+
+    fn as_pick(&self, choice: &Choosing, taken: Taken) -> Option<Pick> {
+        let (raw, mover) = taken?;
         let option = match self.code.holds_pool(choice.slot as u32) {
             true => self.pools.dice(raw)[..].into(),
             false => smallvec![raw],
         };
-        let is_second = part.positions.graph.nodes[node as usize].mover == Mover::Second;
-        Some(Pick { option, player: if is_second { 2 } else { 1 } })
+        Some(Pick { option, player: if mover == Mover::Second { 2 } else { 1 } })
     }
 
     /// The game with its choices left to a policy.
@@ -224,13 +211,13 @@ impl Solved {
 impl Policy for Solved {
     fn pick(&self, chosen: &Chosen, known: &[&[i64]]) -> Result<Option<Pick>> {
         let choice = self.code.choice_of(chosen.slot);
+        if let Some(pass_starts) = &self.pass_starts {
+            let key = self.key(choice, known)?;
+            let taken = self.again().best(self.kept(pass_starts), choice.site, &key)?;
+            return Ok(self.as_pick(choice, taken));
+        }
         self.with_position(choice, known, |part, node| {
             self.option(choice, part, node, part.solution.picks[node as usize])
         })
     }
-}
-
-fn not_solved() -> Fault {
-    Fault::new(ErrorKind::Invalid, "best play is not known in a position as unlikely as this")
-        .hint("to leave out such plays", Change::Tail(1e-12))
 }

@@ -4,8 +4,11 @@ use std::fmt;
 use std::sync::Arc;
 
 use super::advice::Advice;
+use super::compile::compile;
+use super::pools::Pools;
 use super::round::{self, Round};
 use super::solved::Solved;
+use super::start::start_at;
 use super::whole::ROOT;
 use crate::base::error::{Error, ErrorKind};
 use crate::base::fault::{Fault, Result};
@@ -14,26 +17,56 @@ use crate::base::limits::{Limits, Progress};
 use crate::base::meter::Meter;
 use crate::lang::compiled::{Compiled, Output};
 
+/// A game that takes no more than this share of the budget is solved whole, whatever is asked.
+const SHARE_FOR_WHOLE: f64 = 0.005;
+
 /// The best play of a game. A clone shares it.
 #[derive(Clone)]
 pub struct Strategy {
     solved: Arc<Solved>,
     exact: Option<Fraction>,
+    is_whole: bool,
 }
 
 impl Strategy {
     /// With `by_passes`, a game is solved pass by pass if it can be, however small it is.
-    pub(crate) fn find(program: &Compiled, limits: &Limits, by_passes: bool) -> Result<Self> {
+    /// Only the positions with the values `at` are needed.
+    pub(crate) fn find(
+        program: &Compiled,
+        limits: &Limits,
+        by_passes: bool,
+        at: &[(&str, &str)],
+    ) -> Result<Self> {
         let Some(goal) = program.goal else {
             return Err(Fault::new(ErrorKind::Invalid, "this program has no goal, so it has no best play")
                 .help("give it choices with `choose move in {\"roll\", \"hold\"}`, and a goal with `maximize score`"));
         };
         let goes_on = |share| limits.goes_on(Progress::Budget(share));
         let meter = Meter::new(limits.budget, &goes_on);
-        let solved = Solved::new(program, goal, limits.threads, by_passes, &meter)?;
+        let (mut code, pools) = (compile(program, goal, &meter)?, Pools::default());
+        let mut is_whole = !start_at(&mut code, &pools, at);
+        let mut small = None;
+        if !is_whole {
+            let meter = Meter::new(SHARE_FOR_WHOLE * limits.budget.min(1.0), &|_| true);
+            let whole = compile(program, goal, &meter);
+            small = whole
+                .and_then(|code| Solved::new(code, Pools::default(), 1, by_passes, &meter))
+                .ok();
+            is_whole = small.is_some();
+        }
+        let solved = match small {
+            Some(small) => Solved { budget: limits.budget, ..small },
+            None => Solved::new(code, pools, limits.threads, by_passes, &meter)?,
+        };
         let exact =
             solved.exact.as_ref().map(|value| value * dashu_ratio::RBig::from(solved.code.sign()));
-        Ok(Self { exact: exact.map(Fraction::from_ratio), solved: Arc::new(solved) })
+        Ok(Self { exact: exact.map(Fraction::from_ratio), solved: Arc::new(solved), is_whole })
+    }
+
+    /// Whether it starts where the game does. One from [`solve_at`](crate::strategy::Strategist::solve_at)
+    /// may start in the position that was asked for, and then has the value of that.
+    pub fn is_whole(&self) -> bool {
+        self.is_whole
     }
 
     /// The output that is the goal.
@@ -96,6 +129,12 @@ impl Strategy {
     ///
     /// If there is no such option, and as for [`Roller::roll`](crate::Roller::roll).
     pub fn play(&self, seed: u64, moves: &[usize]) -> Result<Round, Error> {
+        if !self.is_whole {
+            return Err(Error::plain(
+                ErrorKind::Invalid,
+                "only a part of this game is solved, so it cannot be played",
+            ));
+        }
         round::play(&self.solved, seed, moves).map_err(|fault| self.explain(&fault))
     }
 

@@ -14,7 +14,8 @@ pub fn run(args: &args::Strategy) -> Outcome {
             .help("give each --set one value"));
     }
     NewFile::probe(args.plot.as_deref(), program)?;
-    let strategies = progress::runner(shared.budget, args.threads).strategies(&study)?;
+    let needed = if args.summary { &[] } else { &at[..] };
+    let strategies = progress::runner(shared.budget, args.threads).strategies_at(&study, needed)?;
 
     let mut advice = Vec::new();
     if let Some(strategy) = strategies.strategy().filter(|_| !args.summary || args.plot.is_some()) {

@@ -26,7 +26,11 @@ pub(crate) struct Outcomes<T> {
 }
 
 pub(crate) struct Oracle<'a> {
-    evaluator: Evaluator<'a>,
+    program: &'a Compiled,
+    meter: &'a Meter<'a>,
+    shared: &'a SharedCache,
+    /// Made when it is first needed, since many short tasks never meet a new roll.
+    evaluator: Option<Evaluator<'a>>,
     joints: FxHashMap<Pool, Joint>,
 }
 
@@ -36,25 +40,32 @@ impl<'a> Oracle<'a> {
         meter: &Meter<'_>,
         task: impl FnOnce(&mut Oracle<'_>) -> T,
     ) -> T {
-        let shared = SharedCache::default();
-        let mut evaluator = Evaluator::new(program, meter, &shared, meter.budget(), &|| true);
-        evaluator.context.cut = CUT;
-        task(&mut Oracle { evaluator, joints: FxHashMap::default() })
+        let (shared, joints) = (&SharedCache::default(), FxHashMap::default());
+        task(&mut Oracle { program, meter, shared, evaluator: None, joints })
+    }
+
+    fn evaluator(&mut self) -> &mut Evaluator<'a> {
+        let Self { program, meter, shared, .. } = *self;
+        self.evaluator.get_or_insert_with(|| {
+            let mut evaluator = Evaluator::new(program, meter, shared, meter.budget(), &|| true);
+            evaluator.context.cut = CUT;
+            evaluator
+        })
     }
 
     pub fn set_number(&mut self, slot: Slot, value: i64) {
-        self.evaluator.player.values[slot] = value;
+        self.evaluator().player.values[slot] = value;
     }
 
     pub fn set_pool(&mut self, slot: Slot, sorted: &[i64]) -> Result<()> {
-        let Evaluator { memo, player, meter, .. } = &mut self.evaluator;
+        let Evaluator { memo, player, meter, .. } = self.evaluator();
         player.values[slot] = memo.throws.number(throws::counted(sorted), meter)?;
         memo.pool_slots.insert(slot);
         Ok(())
     }
 
     pub fn number(&mut self, expr: &Expr) -> Result<Outcomes<i64>> {
-        let dist = self.evaluator.dist(expr)?;
+        let dist = self.evaluator().dist(expr)?;
         require_end(&dist.never, expr.span)?;
         let (values, weights) = dist.weights.iter().cloned().unzip();
         Ok(Outcomes { values, weights, total: dist.total.clone() })
@@ -62,13 +73,15 @@ impl<'a> Oracle<'a> {
 
     /// Each outcome is sorted, and so is their list.
     pub fn pool(&mut self, pool: &Pool, span: Span) -> Result<Outcomes<Vec<i64>>> {
-        let evaluator = &mut self.evaluator;
         if !self.joints.contains_key(pool) {
+            let evaluator = self.evaluator();
             let id = evaluator.planner.new_slot();
             evaluator.player.make_room(evaluator.planner.slots());
             self.joints.insert(pool.clone(), Joint::whole_throw(id, id, pool.clone(), span));
         }
-        let table = evaluator.joint(&self.joints[pool])?;
+        let joint = self.joints[pool].clone();
+        let evaluator = self.evaluator();
+        let table = evaluator.joint(&joint)?;
         require_end(&table.never, span)?;
         let throw = |number: i64| evaluator.memo.throws.get(number);
         let dice: f64 = table.rows.iter().map(|row| throws::size(throw(row.0[0])) as f64).sum();

@@ -143,7 +143,7 @@ impl Playable {
         if let Some(known) = self.at_best_play.get() {
             return Ok(known);
         }
-        let strategy = Strategy::find(&self.compiled, limits, false)?;
+        let strategy = Strategy::find(&self.compiled, limits, false, &[])?;
         Ok(self.at_best_play.get_or_init(|| strategy.played()))
     }
 }

@@ -60,9 +60,21 @@ impl Strategist {
     /// If the program has no goal, the goal has no bound, the game cannot be made to end, a choice can
     /// have no legal option, any play can fail, or the budget is too small.
     pub fn solve(&self, program: &Program) -> Result<Strategy, Error> {
+        self.solve_at(program, &[])
+    }
+
+    /// Enough of it for the [advice](Strategy::advice) on these values. If they make one position, or
+    /// the start of one pass, then of a large game only what can follow from there is solved.
+    ///
+    /// # Errors
+    ///
+    /// As for [`solve`](Self::solve).
+    pub fn solve_at(&self, program: &Program, at: &[(&str, &str)]) -> Result<Strategy, Error> {
         program.with_plays(|playable| {
-            let strategy = Strategy::find(&playable.compiled, &self.limits, self.by_passes)?;
-            playable.at_best_play.get_or_init(|| strategy.played());
+            let strategy = Strategy::find(&playable.compiled, &self.limits, self.by_passes, at)?;
+            if strategy.is_whole() {
+                playable.at_best_play.get_or_init(|| strategy.played());
+            }
             Ok(strategy)
         })
     }

@@ -119,6 +119,15 @@ impl Runner {
     ///
     /// As for [`Strategist::solve`], from the first case that fails.
     pub fn strategies(&self, study: &Study) -> Result<Strategies, Error> {
+        self.strategies_at(study, &[])
+    }
+
+    /// The same, as far as [`Strategist::solve_at`] goes.
+    ///
+    /// # Errors
+    ///
+    /// As for [`strategies`](Self::strategies).
+    pub fn strategies_at(&self, study: &Study, at: &[(&str, &str)]) -> Result<Strategies, Error> {
         let total = study.cases.len() as u64;
         let mut strategies = Strategies { worths: Vec::new(), only: None };
         for (done, case) in (0..).zip(&study.cases) {
@@ -126,7 +135,8 @@ impl Runner {
                 1 => self.limits.clone(),
                 _ => self.limits.for_part(move |_| Progress::Cases { done, total }),
             };
-            let strategy = Strategist::new().limits(limits).solve(&own(case.program(), study));
+            let strategy =
+                Strategist::new().limits(limits).solve_at(&own(case.program(), study), at);
             let strategy = strategy.map_err(|error| case.combination.blame(error))?;
             strategies.worths.push(Worth::new(case, &strategy));
             if total == 1 {

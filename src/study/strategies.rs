@@ -21,12 +21,20 @@ pub(crate) struct Worth {
     pub value: f64,
     pub exact: Option<Fraction>,
     pub error: f64,
+    /// These are of the game, and not of some position in it.
+    pub is_whole: bool,
 }
 
 impl Worth {
     pub(super) fn new(case: &Arc<Case>, strategy: &Strategy) -> Self {
         let (value, exact) = (strategy.value(), strategy.exact_value().cloned());
-        Self { case: Arc::clone(case), value, exact, error: strategy.error() }
+        Self {
+            case: Arc::clone(case),
+            value,
+            exact,
+            error: strategy.error(),
+            is_whole: strategy.is_whole(),
+        }
     }
 }
 

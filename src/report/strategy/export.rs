@@ -24,9 +24,9 @@ struct ValueJson<'a> {
     identity: Identity<'a>,
     goal: &'a str,
     sense: &'static str,
-    value: f64,
+    value: Option<f64>,
     value_fraction: Option<String>,
-    error: f64,
+    error: Option<f64>,
 }
 
 #[derive(Serialize)]
@@ -93,9 +93,9 @@ fn value(worth: &Worth) -> Option<ValueJson<'_>> {
         identity: Identity::new(&worth.case, goal),
         goal: goal.name(),
         sense: if is_maximized(worth) { "maximize" } else { "minimize" },
-        value: worth.value,
-        value_fraction: worth.exact.as_ref().map(Fraction::to_string),
-        error: worth.error,
+        value: worth.is_whole.then_some(worth.value),
+        value_fraction: worth.exact.as_ref().filter(|_| worth.is_whole).map(Fraction::to_string),
+        error: worth.is_whole.then_some(worth.error),
     })
 }
 

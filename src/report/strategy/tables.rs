@@ -66,6 +66,9 @@ fn fraction(worth: &Worth) -> Option<String> {
 
 fn headline(worth: &Worth, options: &Options) -> String {
     let goal = goal(worth);
+    if !worth.is_whole {
+        return format!("{}: only what can follow from these values is solved.", goal.name());
+    }
     let measure = match (is_maximized(worth), goal.is_yes_no()) {
         (true, true) => "highest chance",
         (false, true) => "lowest chance",
