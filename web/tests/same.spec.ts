@@ -29,9 +29,10 @@ async function expectSame(page: Page, { name, program, settings, flags }: Comman
   };
   for (const setting of settings) both(["set", setting.join("=")], "--set", setting.join("="));
   for (const [flag, value] of flags) {
-    if (flag === "--seed" || flag === "--tail") both([flag.slice(2), value], flag, value);
+    if (["--seed", "--tail", "--percentiles", "--closest"].includes(flag))
+      both([flag.slice(2), value], flag, value);
     if (flag === "--at-least" || flag === "--at-most") both(["show", flag.slice(2)], flag);
-    if (flag === "--summary") both(["summary", "1"], flag);
+    if (flag === "--summary" || flag === "--ways") both([flag.slice(2), "1"], flag);
     if (flag === "-n" && name === "stats") both(["rolls", value], flag, value);
   }
   if (name === "stats")

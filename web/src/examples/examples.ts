@@ -67,9 +67,17 @@ export const GROUPS: Group[] = [
 /** The first command under each heading of the cookbook. */
 function recipes(): Example[] {
   const examples: Example[] = [];
-  for (const { section, program, settings } of commands(cookbook, new Map())) {
+  for (const { section, program, settings, flags } of commands(cookbook, new Map())) {
     if (examples.at(-1)?.title === section) continue;
-    examples.push({ title: section, state: { program: `# ${section}\n${program}`, settings } });
+    const report = {
+      ways: flags.has("--ways"),
+      percentiles: flags.get("--percentiles") ?? "",
+      closest: flags.get("--closest") ?? "",
+    };
+    examples.push({
+      title: section,
+      state: { program: `# ${section}\n${program}`, settings, ...report },
+    });
   }
   return examples;
 }

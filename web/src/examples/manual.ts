@@ -14,7 +14,7 @@ export interface Command {
   flags: Map<string, string>;
 }
 
-const SWITCHES = ["--summary", "--at-least", "--at-most", "--all", "--expected"];
+const SWITCHES = ["--summary", "--at-least", "--at-most", "--all", "--ways", "--expected"];
 
 /** `games` holds the source of each bundled game. */
 export function commands(markdown: string, games: Map<string, string>): Command[] {
