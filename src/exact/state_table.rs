@@ -1,5 +1,7 @@
 //! The joint distribution of a block's variables.
 
+use std::sync::Arc;
+
 use dashu_int::UBig;
 use dashu_int::ops::BitTest;
 use dashu_ratio::RBig;
@@ -26,6 +28,14 @@ pub(super) struct StateTable {
     pub rows: Vec<(State, UBig)>,
     pub total: UBig,
     pub never: RBig,
+}
+
+/// For each place between two legs of a throw: the chances of the next leg's answers, and of the
+/// place after it.
+#[derive(Default)]
+pub(super) struct Places {
+    pub tables: Vec<Arc<StateTable>>,
+    pub bytes: f64,
 }
 
 /// What a row turns into: weighted cases over a total, as in a table or a distribution.

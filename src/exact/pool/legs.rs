@@ -15,18 +15,11 @@ use crate::base::fault::Result;
 use crate::base::weights::list::mass;
 use crate::base::weights::polynomial::Polynomial;
 use crate::exact::context::Context;
-use crate::exact::state_table::{State, StateTable};
+use crate::exact::state_table::{Places, State, StateTable};
 use crate::lang::ir::Slot;
 use crate::lang::ops::Test;
 use crate::lang::pool_op::{Filter, PoolOp};
 use crate::lang::reading::{Reading, Score};
-
-/// For each place between two legs: the chances of the next leg's answers, and of the place after it.
-#[derive(Default)]
-pub(in crate::exact) struct Places {
-    pub tables: Vec<Arc<StateTable>>,
-    bytes: f64,
-}
 
 /// From one place: the answers, the next place among those of its leg, and the ways to get there.
 type Moves = Vec<(State, usize, UBig)>;

@@ -19,7 +19,6 @@ mod trimmed;
 use std::cell::RefCell;
 use std::sync::Arc;
 
-pub(super) use legs::Places;
 pub(super) use places::sum_at_places;
 
 use super::context::Context;
