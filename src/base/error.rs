@@ -63,6 +63,7 @@ pub(crate) struct Excerpt {
     /// What to call the text.
     pub origin: Option<String>,
     pub setting: Option<String>,
+    pub is_imported: bool,
     /// In the text as it was typed.
     pub range: Option<Range<usize>>,
     pub line: usize,
@@ -199,6 +200,11 @@ impl Error {
     /// The name of the setting whose value holds the fault, if it is not in the program itself.
     pub fn setting(&self) -> Option<&str> {
         self.0.excerpt.as_ref()?.setting.as_deref()
+    }
+
+    /// The name of the imported file that holds the fault, if it is in one.
+    pub fn import(&self) -> Option<&str> {
+        self.0.excerpt.as_ref().filter(|it| it.is_imported)?.origin.as_deref()
     }
 
     /// The line and column of the fault, counted from 1, if it has a place in the text.

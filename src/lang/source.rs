@@ -145,6 +145,7 @@ impl Sources {
         Excerpt {
             origin: origin.as_deref().map(printable),
             setting,
+            is_imported: matches!(source.origin, Origin::Imported(_)),
             range: is_editable.then(|| source.typed_range(source.range(span))),
             line: self.line(span),
             column: text[line_start..start].chars().count() + 1,

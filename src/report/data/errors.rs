@@ -61,6 +61,10 @@ impl Problem {
             error.hints().any(|hint| line.starts_with(hint.purpose()))
                 || error.rewrites().any(|rewrite| line.starts_with(rewrite.label()))
         };
+        let message = match error.import().zip(error.position()) {
+            Some((name, (line, _))) => format!("in {name}, line {line}: {}", error.message()),
+            None => error.message().to_owned(),
+        };
         Self {
             help: error.help().iter().filter(|line| !has_button(line)).cloned().collect(),
             note: error.note().map(str::to_owned),
@@ -68,7 +72,7 @@ impl Problem {
             range: error.range().and_then(range),
             rewrites: error.rewrites().filter_map(rewrite).collect(),
             hints: error.hints().map(Hint::from).collect(),
-            ..Self::plain(error.message())
+            ..Self::plain(&message)
         }
     }
 }
