@@ -1,5 +1,6 @@
 //! A page for a terminal: aligned columns, bars, and wrapped sentences.
 
+use std::collections::HashSet;
 use std::io::{self, Write};
 
 use unicode_width::UnicodeWidthStr;
@@ -41,7 +42,7 @@ pub fn write(out: &mut impl Write, block: &Block, options: &Options) -> io::Resu
         Block::Measures(measures) => write_measures(out, measures, width),
         Block::Line(line) => writeln!(out, "{}", visible(line)),
         Block::Table(table) if options.all_rows => write_table(out, table, width, usize::MAX),
-        Block::Table(table) => write_table(out, table, width, width / 2),
+        Block::Table(table) => write_table(out, table, width, longest_cell(table, width / 2)),
         Block::Counts { table, is_pair } => write_counts(out, table, *is_pair),
         Block::Gap => writeln!(out),
     }
@@ -61,6 +62,21 @@ fn write_measures(
         writeln!(out, "{}", wrap(&measures_text(line), width))?;
     }
     Ok(())
+}
+
+/// `wanted`, or as much more as it takes for the cells of each column to stay apart.
+fn longest_cell(table: &Table, wanted: usize) -> usize {
+    let stay_apart = |most: usize, column: usize| {
+        let cells: HashSet<&str> = table.rows.iter().map(|row| &*row[column]).collect();
+        let long = cells.into_iter().filter(|cell| cell.width() > most);
+        let mut shown = HashSet::new();
+        long.map(|cell| shorten(cell, most)).all(|cell| shown.insert(cell))
+    };
+    let mut most = wanted;
+    while !(0..table.header.len()).all(|column| stay_apart(most, column)) {
+        most *= 2;
+    }
+    most
 }
 
 /// Columns that do not fit go on in another part, beside the keys again.

@@ -43,7 +43,7 @@ pub fn add(
                 }
                 document.add(Block::Gap);
                 if joints.len() > 1 {
-                    document.add(Block::Line(labels.briefly(joint)));
+                    document.add(Block::Heading(labels.briefly(joint)));
                 }
                 document.table(table);
             }
