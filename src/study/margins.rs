@@ -42,7 +42,8 @@ impl Entry {
         let (mean, variance) = tally.mean().zip(tally.variance().filter(|&it| it > 0.0))?;
         let freedom = tally.trials() as f64 - 1.0;
         let reach = if freedom < MANY_PLAYS {
-            StudentsT::new(0.0, 1.0, freedom).ok()?.inverse_cdf(UPPER_SHARE)
+            // Its last digits differ from one platform to another.
+            f64::from(StudentsT::new(0.0, 1.0, freedom).ok()?.inverse_cdf(UPPER_SHARE) as f32)
         } else {
             NORMAL_REACH
         };
