@@ -301,6 +301,13 @@ fn owned(at: &[(&str, &str)]) -> Vec<(String, String)> {
 
 fn no_such_variable(name: &str, names: &IndexSet<String, FxBuildHasher>) -> Fault {
     let fault = Fault::new(ErrorKind::Name, format!("no choice depends on `{name}`"));
+    let is_part =
+        |it: &&String| it.strip_prefix(name).is_some_and(|rest| rest.starts_with(['[', '.']));
+    if let Some(part) = names.iter().find(is_part) {
+        let message = format!("a position takes the parts of `{name}` one by one");
+        return Fault::new(ErrorKind::Name, message)
+            .help(format!("give each a value, as `{part}`"));
+    }
     let names: Vec<String> = names.iter().map(|name| format!("`{name}`")).collect();
     if names.is_empty() {
         return fault.help("this game's choices depend on no variable");

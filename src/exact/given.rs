@@ -40,7 +40,7 @@ impl Kept {
             let share = &surely + dist.unresolved();
             if share.is_zero() {
                 return Err(Fault::new(ErrorKind::Invalid, "no play can meet what is `given`")
-                    .help("check the condition: every play is discarded, so there are no odds"));
+                    .help("check the condition: it never holds, so there are no odds"));
             }
             let unresolved = (dist.unresolved() / &share).to_f64().value();
             if unresolved <= tail {

@@ -164,7 +164,7 @@ fn refuse_other_spellings(name: &str, items: &[&str]) -> Result<(), Error> {
     for item in items {
         let is_valid = match Steps::read(item) {
             Some(steps) => steps.low <= steps.high && steps.step >= 1,
-            None => mend(item) == item.trim() && !is_range_of_rolls(item),
+            None => mend(item) == item.trim() && !is_range_of_others(item),
         };
         if is_valid {
             continue;
@@ -174,7 +174,7 @@ fn refuse_other_spellings(name: &str, items: &[&str]) -> Result<(), Error> {
             item.trim()
         );
         let error = Error::plain(ErrorKind::Syntax, message);
-        if is_range_of_rolls(item) {
+        if is_range_of_others(item) {
             return Err(
                 error.with_help("a range goes over whole numbers; list other values with commas")
             );
@@ -185,9 +185,11 @@ fn refuse_other_spellings(name: &str, items: &[&str]) -> Result<(), Error> {
     Ok(())
 }
 
-/// Such as `d4..d8`.
-fn is_range_of_rolls(item: &str) -> bool {
-    item.contains("..") && !item.contains(['{', '(', '"']) && item.contains(char::is_alphabetic)
+/// Such as `d4..d8`, or `0.1..0.5`.
+fn is_range_of_others(item: &str) -> bool {
+    let has_decimals = item.split("..").any(|end| end.trim_start_matches('.').contains('.'));
+    let has_other_ends = has_decimals || item.contains(char::is_alphabetic);
+    item.contains("..") && !item.contains(['{', '(', '"']) && has_other_ends
 }
 
 /// `low..high` or `low..high..step`.

@@ -184,7 +184,12 @@ impl Parser<'_> {
                     .rewrite("to close it at the end", parser.scan.here(), ")")
                     .otherwise("add a `)`"));
             }
-            parser.expect(")").map(|()| inner)
+            let is_name = matches!(inner.kind, Syntax::Name);
+            parser.expect(")").map(|()| inner).map_err(|fault| match parser.upcoming().peek() {
+                Some(',') => fault.help("for several results as one, write a list `[d6, d6]` or a record `(a: d6, b: d6)`"),
+                Some('=') if is_name => fault.help("a record is written `(a: 1, b: 2)`, and a test `a == 1`"),
+                _ => fault,
+            })
         })?;
         Ok(self.node(Syntax::Parenthesized(Box::new(inner)), self.scan.since(open)))
     }

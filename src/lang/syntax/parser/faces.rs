@@ -109,7 +109,7 @@ impl Parser<'_> {
         let face = if self.scan.sees("\"") {
             self.scan.quoted().map(|_| Face::Text)?
         } else if !needs_weight && is_computed(self.scan, "..") {
-            Face::Computed(Box::new(self.item()?))
+            Face::Computed(Box::new(self.wanting_constants(Self::item)?))
         } else if self.scan.peek().is_some_and(|c| c.is_ascii_digit() || "+-".contains(c)) {
             self.range().map(|(low, high)| Face::Range(low, high))?
         } else {
@@ -126,7 +126,7 @@ impl Parser<'_> {
 
     fn weight(&mut self, face: &dyn std::fmt::Display) -> Result<WeightOf> {
         if is_computed(self.upcoming(), "/") {
-            return Ok(WeightOf::Computed(Box::new(self.expr()?)));
+            return Ok(WeightOf::Computed(Box::new(self.wanting_constants(Self::expr)?)));
         }
         self.literal_weight(face).map(WeightOf::Literal)
     }

@@ -8,7 +8,15 @@ use crate::lang::syntax::scanner::Scanner;
 impl<'a> Parser<'a> {
     pub(super) fn list_value(&mut self) -> Result<Ast> {
         let open = self.scan.advance(1);
-        let items = self.list("]", Self::item_or_each)?;
+        let items = self.list("]", |parser| {
+            let item = parser.item_or_each()?;
+            let next = parser.upcoming();
+            if next.peek_word() == "for" {
+                let fault = next.expected("`,` or `]`");
+                return Err(fault.help("the `for` comes first, as in `[for x in 1..3: x * x]`"));
+            }
+            Ok(item)
+        })?;
         Ok(self.node(Syntax::List(items), self.scan.since(open)))
     }
 
@@ -63,13 +71,19 @@ impl<'a> Parser<'a> {
         if !takes_index || !self.scan.eat("[") {
             return Ok(None);
         }
-        let earlier = self.footprint.mentions.len();
         let index = self.nested(true, |parser| {
-            let index = parser.expr()?;
+            let index = parser.wanting_constants(Self::expr)?;
             parser.expect("]").map(|()| index)
         })?;
-        self.indices.extend(&self.footprint.mentions[earlier..]);
         Ok(Some(Selector::Item(index)))
+    }
+
+    /// Reads an index, a face or a weight. A loop whose name stands there is best unrolled.
+    pub(super) fn wanting_constants(&mut self, read: fn(&mut Self) -> Result<Ast>) -> Result<Ast> {
+        let earlier = self.footprint.mentions.len();
+        let value = read(self)?;
+        self.indices.extend(&self.footprint.mentions[earlier..]);
+        Ok(value)
     }
 
     /// The scanner as it would be after a word and its selectors, which are not parsed yet.

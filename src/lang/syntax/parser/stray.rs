@@ -3,7 +3,7 @@
 use super::{Parser, modifier, phrases};
 use crate::base::fault::{Fault, Span};
 use crate::base::words::closest;
-use crate::lang::syntax::ast::Statement;
+use crate::lang::syntax::ast::{Statement, Syntax};
 use crate::lang::syntax::remark::is_remark;
 use crate::lang::syntax::scanner::{self, Scanner};
 
@@ -20,6 +20,7 @@ impl Parser<'_> {
             fault = fault.in_term(term);
         }
         let expr = if let Statement::Expr(expr) = statement { Some(expr.span) } else { None };
+        let is_name = matches!(statement, Statement::Expr(it) if matches!(it.kind, Syntax::Name));
         let run = |sign: char| next.ahead({ next }.take_while(|c| c == sign).len());
         match next.peek() {
             Some('#') => self.unspaced_hash(fault, expr, next),
@@ -38,6 +39,9 @@ impl Parser<'_> {
             }
             Some('?') => fault.help("write `if condition { a } else { b }`"),
             Some(',') => fault.help("for several results, write `output a; output b`"),
+            Some(':') if is_name => {
+                fault.help("a record is written `(a: 1, b: 2)`, and a named result `output \"a\": d6`")
+            }
             Some('^') => fault.help("there are no powers: multiply, as in `x * x`"),
             Some('[') if next.sees("[[") => fault.help("give each `[[ ]]` as a roll of its own"),
             Some('[') => {
