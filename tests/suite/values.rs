@@ -142,3 +142,57 @@ fn the_library_reads_no_file() {
     let refusals = [Program::parse(text).unwrap_err(), Session::new(&[]).enter(text).unwrap_err()];
     assert!(refusals.iter().all(|error| error.message() == "nothing can be imported here"));
 }
+
+#[test]
+fn a_field_is_tested_against_that_of_the_same_record() {
+    let party = "var p = [(hp: d2, full: 2), (hp: 1, full: 3), (hp: 4, full: 4)]";
+    assert_yes(&format!("{party}; count(p.hp < p.full) == 2"), "1/2");
+    // Two of the four cards are doubles.
+    let hand = "let h = draw(2, pool(for a in 1..2, b in 1..2: (a: a, b: b)))";
+    assert_yes(&format!("{hand}; size(only(h.a == h.b)) == 2"), "1/6");
+    for doubtful in ["count(p.hp < p.full - 1)", "let l = [1, 2, 3]; count(l < p.full)"] {
+        let error = Program::parse(&format!("{party}; {doubtful}")).unwrap_err();
+        assert_eq!(error.kind(), ErrorKind::Ambiguous, "{doubtful}");
+    }
+}
+
+#[test]
+fn a_plain_parameter_that_stands_twice_gets_a_note() {
+    for body in
+        ["pool(die, die)", "{die, die}kh1", "die > die", "[die, die]", "[for i in 1..2: die]"]
+    {
+        let program = Program::parse(&format!("def f(die) = {body}; f(d6)")).unwrap();
+        assert!(program.notes()[0].contains("f(def die)"), "{body}");
+    }
+}
+
+#[test]
+fn an_index_past_the_end_fails_only_if_it_is_reached() {
+    assert_yes("def n = 2; let l = [for i in 1..n: i]; if n > 2 { l[3] } else { l[1] } == 1", "1");
+    assert!(Program::parse("[1, 2][3]").unwrap().odds().is_err());
+}
+
+#[test]
+fn a_loop_can_set_a_weight() {
+    assert_yes("var s = 0; for w in 1..3 { s += d{1: w, 0: 1} }; s == 3", "1/4");
+}
+
+#[test]
+fn large_throws_are_gone_through_without_listing_them() {
+    let mean = |text: &str| odds(text).exact_mean().unwrap().to_string();
+    // The mean square of a d10 is 77/2, and that of a die with d10 sides is 13/4.
+    assert_eq!(mean("let r = 30d10; pool(for x in r: x * x)"), "1155");
+    assert_eq!(mean("let r = 20d10; pool(for x in r: d(x))"), "65");
+    assert_eq!(mean("var s = 0; for x in 20d10 { s += x * x }; s"), "770");
+    assert_yes("size(pool(for x in 12d6 where x > 3: x)) == 0", "1/4096");
+    // Ranks have the mean 8.
+    assert_eq!(mean(&format!("var s = 0; for r in draw(7, {DECK}).rank {{ s += r }}; s")), "56");
+}
+
+#[test]
+fn two_draws_from_one_deck_are_one_hand() {
+    let hands = format!(
+        "def deck = {DECK}; let hole = draw(2, deck); let board = draw(5, without(deck, hole))"
+    );
+    assert_yes(&format!("{hands}; largest_set(pool(hole, board).suit) >= 5"), "78639/2572780");
+}

@@ -11,7 +11,9 @@ use indexmap::IndexSet;
 use super::{MAX_ARRANGED, Planner};
 use crate::base::cost;
 use crate::base::fault::{Result, Site, Span};
-use crate::lang::ir::{Expr, Kind, Loop, LoopKind, Mapper, Pool, Query, Slot, Stmt, Table};
+use crate::lang::ir::{
+    DieRule, Expr, Kind, Loop, LoopKind, Mapper, Pool, Query, Slot, Stmt, Table,
+};
 use crate::lang::ops::{Binary, Compare, Test, Unary};
 use crate::lang::passes::rewrite::uses;
 use crate::lang::pool_op::{Filter, PoolOp};
@@ -26,7 +28,7 @@ impl Planner<'_> {
         mut stmts: Vec<Stmt>,
         value: &mut Expr,
     ) -> Result<Vec<Stmt>> {
-        if self.program.records.is_empty() || stmts.len() > MAX_ARRANGED {
+        if stmts.len() > MAX_ARRANGED {
             return Ok(stmts);
         }
         for stmt in &mut stmts {
@@ -43,15 +45,14 @@ impl Planner<'_> {
         // From the last, since a later pool may be made of an earlier one.
         for index in (0..stmts.len()).rev() {
             let Stmt::Bind(slot, pool, site) = stmts[index].clone() else { continue };
-            let mut reads = Reads { slot, ..Reads::default() };
+            let all_uses = uses(slot, &stmts[index + 1..], value);
+            if self.is_mutable(slot) || !all_uses.iter().any(|it| it.is_listed) || !is_flat(&pool) {
+                continue;
+            }
+            let mut reads = Reads { slot, bag: self.bag_of(&pool), ..Reads::default() };
             self.meter.spend(cost::PLAN_NODE * 10.0 * (stmts.len() - index) as f64)?;
             reads.rewrite(&mut stmts[index + 1..], value);
-            let is_only_mapped = reads.count == uses(slot, &stmts[index + 1..], value).len();
-            if self.is_mutable(slot)
-                || reads.tables.is_empty()
-                || !is_only_mapped
-                || !is_flat(&pool)
-            {
+            if reads.count < all_uses.len() {
                 continue;
             }
             let mut before = Vec::new();
@@ -66,6 +67,12 @@ impl Planner<'_> {
             stmts.splice(index..=index, before);
         }
         Ok(stmts)
+    }
+
+    fn bag_of(&self, pool: &Pool) -> Option<Pool> {
+        let Pool::Draw(_, bag, _) = pool else { return None };
+        let can_change = bag.facts().reads.iter().any(|&slot| self.is_mutable(slot));
+        (!can_change).then(|| Pool::clone(bag))
     }
 
     /// A variable for each sum, and a loop for each kind of die.
@@ -187,6 +194,8 @@ type Sum = (Score<Expr>, Arc<Table>);
 #[derive(Default)]
 struct Reads {
     slot: Slot,
+    /// The pool that its dice were drawn from, if that cannot change.
+    bag: Option<Pool>,
     tables: IndexSet<Arc<Table>>,
     sums: IndexSet<Sum>,
     /// The uses through a table, and how many of them are sums.
@@ -233,6 +242,14 @@ impl Mapper for Reads {
     }
 
     fn pool(&mut self, pool: &Pool) -> Pool {
+        // The field of what is left in the bag is what is left of that field.
+        if let Pool::Map(from, table) = pool
+            && let Pool::Op(PoolOp::Without(bag, taken)) = &**from
+            && (self.bag.as_ref(), &**taken) == (Some(&**bag), &Pool::Var(self.slot))
+        {
+            let [bag, taken] = [bag, taken].map(|it| Box::new(mapped(Pool::clone(it), table)));
+            return Pool::Op(PoolOp::Without(bag, Box::new(self.pool(&taken))));
+        }
         let Some(table) = self.table_of(pool) else { return pool.map_children(self) };
         self.count += 1;
         let place = self.tables.insert_full(table).0;
@@ -240,13 +257,16 @@ impl Mapper for Reads {
     }
 }
 
-fn leaves(pool: &Pool) -> Vec<&Pool> {
+pub(super) fn leaves(pool: &Pool) -> Vec<&Pool> {
     if let Pool::Union(parts) = pool { parts.iter().flat_map(leaves).collect() } else { vec![pool] }
 }
 
 /// Whether no operator picks among its dice after they are rolled.
 fn is_flat(pool: &Pool) -> bool {
-    let is_plain = |leaf: &&Pool| matches!(leaf, Pool::Dice(..) | Pool::Of(..) | Pool::Draw(..));
+    let is_plain = |leaf: &&Pool| match leaf {
+        Pool::Dice(_, DieRule::Fixed(throw), _) => !throw.adds_dice(),
+        _ => matches!(leaf, Pool::Of(..) | Pool::Draw(..)),
+    };
     leaves(pool).iter().all(|leaf| is_plain(leaf) || !leaf.facts().rolls && !leaf.facts().loops)
 }
 
@@ -254,7 +274,7 @@ fn mapped(pool: Pool, table: &Arc<Table>) -> Pool {
     Pool::Map(Box::new(pool), Arc::clone(table))
 }
 
-/// How many dice a leaf has, and one of them. Dice with records for faces have no modifiers.
+/// How many dice a leaf has, and one of them.
 fn like_dice(leaf: &Pool, span: Span) -> Option<(Expr, Expr)> {
     match leaf {
         Pool::Of(count, item) => Some((count.clone(), item.clone())),

@@ -7,12 +7,15 @@ use std::collections::BTreeMap;
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
+use super::fields::leaves;
 use super::legs::{LEAST_LEGS, counts_faces};
 use super::{MAX_ARRANGED, Planner};
 use crate::base::fault::Span;
 use crate::lang::ir::{
-    Expr, Kind, Level, Loop, MAX_DEPTH, Mapper, Part, Pool, Slot, Stmt, written,
+    Expr, Kind, Level, Loop, MAX_DEPTH, Mapper, Part, Pool, Query, Slot, Stmt, written,
 };
+use crate::lang::ops::Binary;
+use crate::lang::reading::Reading;
 
 const MOST_PASSES: usize = 1000;
 
@@ -169,6 +172,18 @@ impl Line<'_, '_> {
                     }
                 }
                 Some(so_far)
+            }
+            Kind::Read(query)
+                if let Query::Read(reading @ Reading::Additive(_), pool) = &**query
+                    && let parts = leaves(pool)
+                    && self.reads_pool(&value.facts.reads)
+                    && parts.len() >= LEAST_LEGS =>
+            {
+                let read = |part: &Pool| {
+                    Expr::read(Query::Read(reading.clone(), part.clone()), value.span)
+                };
+                let terms = parts[1..].iter().map(|part| (Binary::Add, read(part))).collect();
+                self.opened(&Expr::chain(read(parts[0]), terms, value.span))
             }
             _ => Some(self.known.expr(value)),
         }

@@ -115,6 +115,12 @@ impl<'a> Checker<'a> {
             if arms.iter().any(|(value, _)| value.is_compound()) {
                 return self.compound_branches(fork, arms, span).map(Checked::from);
             }
+            let is_gathered = |(value, _): &(Checked, Span)| matches!(value, Checked::Pool(it) if matches!(&it.pool, Pool::Union(parts) if parts.len() > 1));
+            if arms.iter().any(is_gathered) {
+                let note = "a branch gives a number, so the pools of the others count as their totals; \
+                            to keep their dice, write it as a pool: `pool(1)`, or `pool()` for no dice";
+                self.notes.insert(note.to_owned());
+            }
             return scalar_branches(fork, arms, span).map(|(value, ty)| Checked::Scalar(value, ty));
         };
         let (mut forks, mut sizes) = (vec![span], Vec::new());

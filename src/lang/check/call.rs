@@ -127,9 +127,7 @@ impl<'a> Checker<'a> {
                 .otherwise("put commas between the totals"));
             }
             (Special::Extreme(op), [first, rest @ ..]) => {
-                if rest.iter().any(|other| self.text(other.span) == self.text(first.span)) {
-                    self.note_rolled_parameter(first);
-                }
+                self.note_repeated_parameter(arguments);
                 let first = self.number(first)?;
                 let rest = rest.iter().map(|ast| Ok((op, self.number(ast)?)));
                 Expr::chain(first, rest.collect::<Result<_>>()?, span)

@@ -142,6 +142,9 @@ impl<'a> Checker<'a> {
 
     /// The same pool, thrown into a slot by its prelude, so that it can be read more than once.
     pub(super) fn thrown(&mut self, mut dice: CheckedPool, span: Span) -> CheckedPool {
+        if matches!(dice.pool, Pool::Var(slot) if !self.can_change(slot)) {
+            return dice;
+        }
         let slot =
             self.new_slot(Variable { coding: dice.coding, is_pool: true, ..Variable::default() });
         let pool = std::mem::replace(&mut dice.pool, Pool::Var(slot));

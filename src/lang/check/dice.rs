@@ -40,6 +40,7 @@ impl<'a> Checker<'a> {
         let mut pool = match &term.base {
             Base::Dice(count, die) => self.dice(count.as_deref(), die, &term.modifiers, span)?,
             Base::Group(items) => {
+                self.note_repeated_parameter(items);
                 let one =
                     |item: &'a Ast| Ok(Pool::Of(Expr::number(1, item.span), self.number(item)?));
                 let pool = Pool::Union(items.iter().map(one).collect::<Result<_>>()?);

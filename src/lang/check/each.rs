@@ -25,6 +25,8 @@ struct Gathered {
     slot: Slot,
     is_slot_used: bool,
     coding: Option<Coding>,
+    /// How many options have been gone through.
+    options: usize,
 }
 
 impl<'a> Checker<'a> {
@@ -40,6 +42,7 @@ impl<'a> Checker<'a> {
             {
                 return Ok(());
             }
+            self.note_rolled_parameter(&each.body);
             let value = self.expr(&each.body)?;
             return self.add_item(value, each.body.span, items);
         };
@@ -89,7 +92,9 @@ impl<'a> Checker<'a> {
     pub(super) fn each_in_pool(&mut self, each: &'a Each, span: Span) -> Result<CheckedPool> {
         let (mut start, mut prelude) = (Vec::new(), Vec::new());
         let slot = self.stepping_pool(Pool::Union(Vec::new()), Coding::Number, span, &mut start);
-        let mut gathered = Gathered { parts: Vec::new(), slot, is_slot_used: false, coding: None };
+        let mut gathered =
+            Gathered { parts: Vec::new(), slot, is_slot_used: false, coding: None, options: 0 };
+        self.note_rolled_parameter(&each.body);
         self.gather(each, &each.clauses, false, &mut gathered, &mut prelude)?;
         let coding = gathered.coding.unwrap_or_default();
         if gathered.is_slot_used {
@@ -112,6 +117,14 @@ impl<'a> Checker<'a> {
             return self.gather_one(each, is_in_loop, gathered, out);
         };
         let options = self.options(source, out)?;
+        if let (Options::Dice(dice), [], false) = (&options, rest, is_in_loop)
+            && let Some(mut part) = self.pool_by_faces(each, *name, dice)?
+        {
+            same_coding(&mut gathered.coding, part.coding, each.body.span)?;
+            out.append(&mut part.prelude);
+            gathered.parts.push(part.pool);
+            return Ok(());
+        }
         let items = match self.count_of(&options) {
             Some(count) if count > MOST_PARTS => return Err(too_many_options(each.keyword)),
             Some(_) => self.written_out(&options, source.span, out),
@@ -134,10 +147,11 @@ impl<'a> Checker<'a> {
         gathered: &mut Gathered,
         out: &mut Vec<Stmt>,
     ) -> Result<()> {
-        let span = each.body.span;
-        let test = each.test.as_ref().map(|test| self.number(test)).transpose()?;
-        let test = test.unwrap_or_else(|| Expr::number(1, span));
-        let test = self.known.number(&test).map_or(test, |truth| Expr::number(truth, span));
+        gathered.options += 1;
+        if gathered.options > MOST_PARTS {
+            return Err(too_many_options(each.keyword));
+        }
+        let (span, test) = (each.body.span, self.test_of(each)?);
         if test.constant() == Some(0) && gathered.coding.is_some() {
             return Ok(());
         }
@@ -169,10 +183,14 @@ impl<'a> Checker<'a> {
                 gathered.is_slot_used = true;
             }
         }
-        if gathered.parts.len() > MOST_PARTS {
-            return Err(too_many_options(each.keyword));
-        }
         Ok(())
+    }
+
+    /// Its `where`, as a constant if it is known.
+    pub(super) fn test_of(&mut self, each: &'a Each) -> Result<Expr> {
+        let Some(test) = &each.test else { return Ok(Expr::number(1, each.body.span)) };
+        let value = self.number(test)?;
+        Ok(self.known.number(&value).map_or(value, |truth| Expr::number(truth, test.span)))
     }
 }
 

@@ -98,6 +98,7 @@ impl<'a> Checker<'a> {
     }
 
     fn comparison(&mut self, comparison: &'a Comparison, span: Span) -> Result<Checked> {
+        self.note_repeated_parameter([&comparison.left, &comparison.right]);
         let (left, right) = (self.expr(&comparison.left)?, self.expr(&comparison.right)?);
         let is_list =
             |it: &Checked| matches!(it, Checked::Compound(it) if it.form.length.is_some());
@@ -124,12 +125,7 @@ impl<'a> Checker<'a> {
     }
 
     /// The right side of a comparison whose left side is known.
-    pub(super) fn comparand(&mut self, comparison: &'a Comparison, left: Coding) -> Result<Expr> {
-        let right = self.expr(&comparison.right)?;
-        self.comparable(comparison, left, right)
-    }
-
-    fn comparable(
+    pub(super) fn comparable(
         &mut self,
         comparison: &Comparison,
         left: Coding,

@@ -18,6 +18,8 @@ enum Subject<'s> {
 enum Tests {
     /// Of a field, or of the whole die or item.
     One(Option<usize>, Test<Expr>),
+    /// Of one field against another of the same record.
+    Fields(usize, Compare, usize),
     Not(Box<Tests>),
     All(Vec<Tests>),
     Any(Vec<Tests>),
@@ -31,6 +33,9 @@ impl Tests {
             Self::One(field, Test { compare, value }) => {
                 Expr::binary(part(*field), Binary::Compare(*compare), value.clone(), span)
             }
+            Self::Fields(left, compare, right) => {
+                Expr::binary(part(Some(*left)), Binary::Compare(*compare), part(Some(*right)), span)
+            }
             Self::Not(test) => Expr::unary(Unary::Not, test.on(part, span), span),
             Self::All(tests) => Expr::new(Kind::All(each(tests)), span),
             Self::Any(tests) => Expr::new(Kind::Any(each(tests)), span),
@@ -41,6 +46,7 @@ impl Tests {
     fn of_dice(self) -> Filter<Expr> {
         match self {
             Self::One(_, test) => Filter::Test(test),
+            Self::Fields(..) => unreachable!("only records have fields"),
             Self::Not(test) => test.of_dice().opposite(),
             Self::All(tests) => Filter::All(tests.into_iter().map(Self::of_dice).collect()),
             Self::Any(tests) => Filter::Any(tests.into_iter().map(Self::of_dice).collect()),
@@ -90,6 +96,19 @@ impl<'a> Checker<'a> {
     pub(super) fn only(&mut self, argument: &'a Ast, span: Span) -> Result<Checked> {
         let comparisons = self.comparisons("only", argument, span)?;
         let value = self.item(pool_in(comparisons[0]))?;
+        if let Checked::Compound(list) = &value
+            && list.form.fields.is_some()
+            && list.cells.iter().any(|(cell, _)| self.known.number(cell).is_none())
+        {
+            let list = self.text(pool_in(comparisons[0]).span);
+            let message =
+                "`only` gives a pool, which cannot hold records that are rolled or change";
+            return Err(Fault::mismatch(span, message)
+                .rewrite("to count them", span, format!("count({})", self.text(argument.span)))
+                .help(format!(
+                    "for a field of each, write `pool(for x in {list} where x.a > 0: x.b)`"
+                )));
+        }
         self.passing(value, argument, &comparisons, span).map(Checked::from)
     }
 
@@ -172,16 +191,68 @@ impl<'a> Checker<'a> {
             Syntax::And(parts) => Tests::All(each(parts)?),
             Syntax::Or(parts) => Tests::Any(each(parts)?),
             Syntax::Not(inner) => Tests::Not(Box::new(self.tests(inner, subject, prelude)?)),
-            Syntax::Comparison(comparison) => {
-                let (field, coding) = self.tested_part(subject, &comparison.left)?;
-                let value = self.comparand(comparison, coding)?;
-                Tests::One(
-                    field,
-                    Test { compare: comparison.compare, value: self.settle(value, prelude) },
-                )
-            }
+            Syntax::Comparison(comparison) => self.one_test(comparison, subject, prelude)?,
             _ => unreachable!("all the parts were found to be comparisons"),
         })
+    }
+
+    fn one_test(
+        &mut self,
+        comparison: &'a Comparison,
+        subject: &Subject<'_>,
+        prelude: &mut Vec<Stmt>,
+    ) -> Result<Tests> {
+        let (field, coding) = self.tested_part(subject, &comparison.left)?;
+        let (right, name) = (comparison.right.without_parentheses(), pool_in(comparison).span);
+        if let (Some(field), Some(own)) = (field, self.own_field_in(right, name)) {
+            let (Some(other), other_coding) = self.tested_part(subject, own)? else {
+                unreachable!("it is a field")
+            };
+            if own.span != right.span {
+                return Err(self.field_or_total(own, name));
+            }
+            let stand_in = Checked::coded(Expr::number(0, own.span), other_coding);
+            self.comparable(comparison, coding, stand_in)?;
+            return Ok(Tests::Fields(field, comparison.compare, other));
+        }
+        let value = self.expr(&comparison.right)?;
+        let is_list = matches!(&value, Checked::Compound(it) if it.form.length.is_some());
+        if is_list && matches!(subject, Subject::List(..)) {
+            let message =
+                "each item could be tested against the same item of this list, or its total";
+            let (left, sign) = (self.text(comparison.left.span), comparison.compare.symbol());
+            let list = self.text(right.span);
+            return Err(Fault::ambiguous(right.span, message)
+                .rewrite("for the total", right.span, format!("pool({list})"))
+                .help(format!(
+                    "item by item, the count is `pool(for i in 1..size({list}): {left}[i] {sign} {list}[i])`"
+                )));
+        }
+        let value = self.comparable(comparison, coding, value)?;
+        let test = Test { compare: comparison.compare, value: self.settle(value, prelude) };
+        Ok(Tests::One(field, test))
+    }
+
+    /// A field of the records with this name, where it stands alone or in arithmetic.
+    fn own_field_in(&self, ast: &'a Ast, records: Span) -> Option<&'a Ast> {
+        let ast = ast.without_parentheses();
+        match &ast.kind {
+            Syntax::Negate(inner) => self.own_field_in(inner, records),
+            Syntax::Chain(first, rest) => {
+                let mut operands = std::iter::once(&**first).chain(rest.iter().map(|(_, it)| it));
+                operands.find_map(|operand| self.own_field_in(operand, records))
+            }
+            _ => field_of(ast).filter(|it| self.text(it.0.span) == self.text(records)).map(|_| ast),
+        }
+    }
+
+    fn field_or_total(&self, field: &Ast, records: Span) -> Fault {
+        let (text, records) = (self.text(field.span), self.text(records));
+        Fault::ambiguous(field.span, "this could be each record's own field, or the total of all")
+            .rewrite("for the total", field.span, format!("pool({text})"))
+            .help(format!(
+                "for each record's own, go through them: `pool(for x in {records} where x.a < x.b - 1: 1)`"
+            ))
     }
 
     /// The field that the left side of a test reads, if any, and what that shows.

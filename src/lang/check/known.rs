@@ -1,12 +1,17 @@
 //! Works out what is known before the first roll: the length of a list, or the faces of a die.
 
+use std::collections::BTreeSet;
+
 use rustc_hash::FxHashMap;
 
 use crate::lang::ir::{DieRule, Expr, Kind, Pool, Query, Slot, Stmt};
 use crate::lang::reading::Reading;
+use crate::lang::throw::Explosion;
 
 /// A larger pool is not listed.
 const MOST_DICE: i64 = 10_000;
+/// Nor are faces that lie further apart.
+const WIDEST_FACES: i64 = 100;
 
 /// What is known of the slots that never change.
 #[derive(Default)]
@@ -14,6 +19,7 @@ pub(super) struct Known {
     numbers: FxHashMap<Slot, i64>,
     sizes: FxHashMap<Slot, i64>,
     dice: FxHashMap<Slot, Vec<i64>>,
+    faces: FxHashMap<Slot, BTreeSet<i64>>,
 }
 
 impl Known {
@@ -24,6 +30,7 @@ impl Known {
     pub fn note_pool(&mut self, slot: Slot, pool: &Pool) {
         self.sizes.extend(self.size(pool).map(|size| (slot, size)));
         self.dice.extend(self.dice(pool).map(|dice| (slot, dice)));
+        self.faces.extend(self.faces(pool).map(|faces| (slot, faces)));
     }
 
     pub fn number(&self, expr: &Expr) -> Option<i64> {
@@ -117,5 +124,32 @@ impl Known {
         };
         dice.sort_unstable();
         Some(dice)
+    }
+
+    /// All that its dice can show, and perhaps more, if those are few and close together.
+    pub fn faces(&self, pool: &Pool) -> Option<BTreeSet<i64>> {
+        let are_close =
+            |low: i64, high: i64| high.checked_sub(low).is_some_and(|it| it < WIDEST_FACES);
+        let faces: BTreeSet<i64> = match pool {
+            Pool::Dice(_, DieRule::Fixed(throw), _) => {
+                let changes_faces =
+                    matches!(throw.explode, Some((Explosion::Compound | Explosion::Penetrate, _)));
+                if changes_faces || !are_close(throw.faces.lowest(), throw.faces.highest()) {
+                    return None;
+                }
+                let faces = throw.faces.runs().iter().flat_map(|run| run.first..=run.last());
+                faces.map(|face| face.clamp(throw.min, throw.max)).collect()
+            }
+            Pool::Union(parts) => {
+                let each = parts.iter().map(|part| self.faces(part));
+                each.collect::<Option<Vec<_>>>()?.into_iter().flatten().collect()
+            }
+            Pool::Var(slot) => self.faces.get(slot)?.clone(),
+            Pool::Op(op) => self.faces(op.pools().0)?,
+            Pool::Draw(_, bag, _) => self.faces(bag)?,
+            Pool::Map(_, table) => table.values.iter().flatten().copied().collect(),
+            _ => self.dice(pool)?.into_iter().collect(),
+        };
+        are_close(*faces.first()?, *faces.last()?).then_some(faces)
     }
 }

@@ -32,6 +32,7 @@ impl Items {
 impl<'a> Checker<'a> {
     pub(super) fn list_value(&mut self, written: &'a [Ast]) -> Result<Compound> {
         let mut items = Items::default();
+        self.note_repeated_parameter(written);
         for item in written {
             match &item.kind {
                 Syntax::Each(each) => self.each_in_list(each, &each.clauses, &mut items)?,
@@ -82,9 +83,10 @@ impl<'a> Checker<'a> {
             if value.is_compound() {
                 let message =
                     format!("a field is a number or a text, and this is {}", value.noun());
-                return Err(
-                    Fault::mismatch(ast.span, message).help("give each part a field of its own")
-                );
+                let total = format!("pool({})", self.text(ast.span));
+                return Err(Fault::mismatch(ast.span, message)
+                    .rewrite("for its total", ast.span, total)
+                    .help("give each part a field of its own"));
             }
             let (value, ty) = value.into_scalar(ast.span)?;
             cells.push((self.settle(value, &mut prelude), ty));
@@ -151,7 +153,8 @@ impl<'a> Checker<'a> {
                 fault.help("a list keeps its length; give it its items where it is written")
             );
         }
-        if let Some(place) = ast.literal().filter(|place| !(1..=length).contains(place)) {
+        // One that is too large fails only if it is reached, since the length may be a setting.
+        if let Some(place) = ast.literal().filter(|&place| place < 1) {
             let fault = no_such_item(place, length).at(ast.span);
             return Err(match place {
                 0 => fault.rewrite("for the first item", ast.span, "1"),

@@ -1,5 +1,8 @@
 //! Loops, which all become the one that tests after its body.
 
+use std::collections::BTreeSet;
+
+use super::by_faces::showing;
 use super::options::Options;
 use super::typed::{Checked, CheckedPool, Compound};
 use super::{Binding, Checker};
@@ -76,6 +79,16 @@ impl<'a> Checker<'a> {
         let mut body = |checker: &mut Self, out: &mut Vec<Stmt>| {
             checker.statements(&source.body.statements, out)
         };
+        if let Options::Dice(dice) = &options
+            && let Some(faces) = self.faces_of_large(dice)
+            && !source.has_choice
+            && faces.len() * self.copies <= MOST_COPIES
+        {
+            return self.for_each_face(source, dice.clone(), faces, out, &mut body);
+        }
+        if matches!(options, Options::List(_)) {
+            self.scope.options.insert(self.text(source.name));
+        }
         // With a copy of the body for each option, an index is a constant, and a list costs nothing.
         let is_over_list =
             matches!(options, Options::List(_)) && !matches!(source.options.kind, Syntax::Term(_));
@@ -88,6 +101,33 @@ impl<'a> Checker<'a> {
         };
         let outer = std::mem::replace(&mut self.copies, copies);
         let checked = self.unrolled_loop(source.name, items, out, &mut body);
+        self.copies = outer;
+        checked
+    }
+
+    /// A copy of the body for each face, which runs once for each die that shows it.
+    fn for_each_face(
+        &mut self,
+        source: &'a For,
+        dice: CheckedPool,
+        faces: BTreeSet<i64>,
+        out: &mut Vec<Stmt>,
+        body: Body<'_, 'a>,
+    ) -> Result<()> {
+        let (span, outer) = (source.options.span, self.copies);
+        let CheckedPool { mut prelude, pool, coding, .. } = self.thrown(dice, span);
+        out.append(&mut prelude);
+        self.copies *= faces.len();
+        let checked = faces.into_iter().try_for_each(|face| {
+            self.counted(showing(&pool, face, span), source.keyword, out, |checker, _| {
+                checker.pass(
+                    source.name,
+                    Checked::coded(Expr::number(face, span), coding),
+                    body,
+                    true,
+                )
+            })
+        });
         self.copies = outer;
         checked
     }

@@ -1,6 +1,7 @@
 //! The checker: resolves names, checks types, expands `def`s, and lowers the syntax to [`ir`].
 
 mod branches;
+mod by_faces;
 mod call;
 mod catalogue;
 mod choose;
@@ -146,6 +147,8 @@ struct Scope<'a> {
     order: Vec<&'a str>,
     /// The `let`, `var` or `pool` that last declared each name, for advice to change it.
     keywords: FxHashMap<&'a str, Span>,
+    /// The names that a `for` has given to the items of a list.
+    options: FxHashSet<&'a str>,
     /// The plain parameters whose arguments rolled dice.
     rolled_parameters: Vec<Span>,
     /// How many blocks are open.

@@ -1,5 +1,7 @@
 //! Looks up names, and expands the `def`s that they stand for.
 
+use rustc_hash::FxHashSet;
+
 use super::defs::{Body, Definition};
 use super::faces::is_fractional;
 use super::typed::{Checked, CheckedPool};
@@ -154,6 +156,19 @@ impl<'a> Checker<'a> {
             "`{name}` is rolled once, so its uses are all equal; to roll it at each use, write `{}`",
             mended.trim()
         ));
+    }
+
+    /// The same, if one stands twice among some items.
+    pub(super) fn note_repeated_parameter(&mut self, items: impl IntoIterator<Item = &'a Ast>) {
+        if self.scope.rolled_parameters.is_empty() {
+            return;
+        }
+        let mut seen = FxHashSet::default();
+        for item in items {
+            if !seen.insert(self.text(item.span)) {
+                self.note_rolled_parameter(item);
+            }
+        }
     }
 
     /// Runs `check` with only the names that a `def` sees.

@@ -176,8 +176,10 @@ impl<'a> Checker<'a> {
     ) -> Result<Vec<Expr>> {
         if op.is_some() && (!model.form.is_single() || model.cells[0].1 == Type::Text) {
             let message = format!("only a number can be added to, and this is {}", describe(model));
-            return Err(Fault::mismatch(span, message)
-                .help("change one number at a time, as in `hp[1] += 2`; a list keeps its length"));
+            return Err(Fault::mismatch(span, message).help(match model.form.length {
+                Some(_) => "change one item at a time, as in `hp[1] += 2`; a list keeps its length",
+                None => "change one number at a time, as in `total.hits += roll.hits`",
+            }));
         }
         let value = self.expr(ast)?;
         let mut value = if model.form.is_single() {

@@ -17,6 +17,7 @@ impl<'a> Checker<'a> {
     pub(super) fn union(&mut self, arguments: &'a [Ast]) -> Result<Checked> {
         let (mut prelude, mut pools, mut coding) = (Vec::new(), Vec::new(), None);
         let mut is_single = arguments.len() == 1;
+        self.note_repeated_parameter(arguments);
         for argument in arguments {
             let mut part = self.any_as_pool(argument)?;
             if !part.is_written_empty() {

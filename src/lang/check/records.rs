@@ -85,7 +85,17 @@ impl Checker<'_> {
         if facts.rolls || facts.loops {
             pool = self.thrown(pool, span);
         }
-        pool.map(|pool| Pool::Map(pool, Arc::new(table)))
+        pool.map(|pool| each_mapped(*pool, &Arc::new(table)))
+    }
+}
+
+/// Each part is mapped by itself, so that the exact engine can throw it as just that field.
+fn each_mapped(pool: Pool, table: &Arc<Table>) -> Pool {
+    match pool {
+        Pool::Union(parts) if parts.iter().all(|part| matches!(part, Pool::Var(_))) => {
+            Pool::Union(parts.into_iter().map(|part| each_mapped(part, table)).collect())
+        }
+        pool => Pool::Map(Box::new(pool), Arc::clone(table)),
     }
 }
 

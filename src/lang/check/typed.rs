@@ -234,7 +234,7 @@ impl Checked {
             Self::Compound(compound) => compound.into_scalar(span),
             Self::Pool(pool) if matches!(pool.coding, Coding::Record { .. }) => {
                 Err(Fault::mismatch(span, "these are records, but a number or a text is needed here")
-                    .help("pick one of their fields, as in `hand.suit`"))
+                    .help("pick one of their fields, as in `hand.suit`; to throw several together, write `pool(a, b)` or `2 of a`"))
             }
             Self::Pool(pool) if pool.coding == Coding::Text && pool.size == Size::Any => Err(Fault::mismatch(
                 span,

@@ -87,9 +87,7 @@ impl<'a> Checker<'a> {
             Checked::Compound(value) => self.keep_compound(name, *value, out).into(),
             Checked::Pool(mut dice) => {
                 out.append(&mut dice.prelude);
-                let can_change =
-                    |slot| self.pool_variables.contains(&slot) || self.variables[slot].is_mutable;
-                if matches!(dice.pool, Pool::Var(slot) if !can_change(slot)) {
+                if matches!(dice.pool, Pool::Var(slot) if !self.can_change(slot)) {
                     return Checked::Pool(dice);
                 }
                 let (coding, size) = (dice.coding, dice.size);
@@ -104,6 +102,10 @@ impl<'a> Checker<'a> {
                 CheckedPool { size, ..CheckedPool::new(Pool::Var(slot), coding) }.into()
             }
         }
+    }
+
+    pub(super) fn can_change(&self, slot: Slot) -> bool {
+        self.pool_variables.contains(&slot) || self.variables[slot].is_mutable
     }
 
     fn set_once(
@@ -230,6 +232,11 @@ impl<'a> Checker<'a> {
             if self.holds_many_dice(name) && is_replaced {
                 fault = fault.rewrite("to keep dice that can change", keyword, "pool");
             }
+        }
+        if self.scope.options.contains(name) && !self.scope.keywords.contains_key(name) {
+            return fault.help(format!(
+                "`{name}` is a copy; to change a list, go by its places: `for i in 1..size(list) {{ list[i] = ... }}`"
+            ));
         }
         fault.otherwise(format!("only a `var` or a `pool` can: declare it as `var {name} = ...`"))
     }
