@@ -10,9 +10,10 @@ const NEAR_BITS: u32 = 3;
 
 pub(super) struct KeyTable {
     /// The numbers in a key.
-    width: usize,
+    pub width: usize,
     /// The place of the number that changes most from one lookup to the next.
-    restless: usize,
+    pub restless: usize,
+    len: u32,
     /// Each key, followed by its value.
     cells: Vec<i64>,
     /// Each row with its key's hash, so that growing need not read the keys.
@@ -31,7 +32,7 @@ impl KeyTable {
     }
 
     pub fn with_restless(width: usize, restless: usize) -> Self {
-        Self { width, restless, cells: Vec::new(), rows: HashTable::new() }
+        Self { width, restless, len: 0, cells: Vec::new(), rows: HashTable::new() }
     }
 
     #[inline]
@@ -47,24 +48,39 @@ impl KeyTable {
     }
 
     pub fn len(&self) -> u32 {
-        self.rows.len() as u32
+        self.len
     }
 
     #[inline]
     pub fn find(&self, key: impl Iterator<Item = i64> + Clone) -> Option<i64> {
         let hash = self.hash(key.clone());
-        let is_same = |&(row, _): &(u32, u32)| key.clone().zip(self.key(row)).all(|(a, b)| a == *b);
+        let is_same = |&(row, own): &(u32, u32)| {
+            let known = self.key(row);
+            own == hash && key.clone().enumerate().all(|(place, number)| number == known[place])
+        };
         self.rows.find(widened(hash), is_same).map(|&(row, _)| self.value(row))
     }
 
     /// Adds a key that it does not have, and returns its row.
     #[inline]
     pub fn insert(&mut self, key: impl Iterator<Item = i64> + Clone, value: i64) -> u32 {
-        let (row, hash) = (self.len(), self.hash(key.clone()));
-        self.cells.extend(key);
-        self.cells.push(value);
+        let (hash, row) = (self.hash(key.clone()), self.push(key, value));
         self.rows.insert_unique(widened(hash), (row, hash), |&(_, hash)| widened(hash));
         row
+    }
+
+    /// The same, for a key that it need not find.
+    #[inline]
+    pub fn push(&mut self, key: impl Iterator<Item = i64>, value: i64) -> u32 {
+        key.for_each(|number| self.cells.push(number));
+        self.cells.push(value);
+        self.len += 1;
+        self.len - 1
+    }
+
+    /// It keeps its rows, but no longer finds them.
+    pub fn drop_index(&mut self) {
+        self.rows = HashTable::new();
     }
 
     #[inline]
@@ -80,5 +96,6 @@ impl KeyTable {
     pub fn clear(&mut self) {
         self.cells.clear();
         self.rows.clear();
+        self.len = 0;
     }
 }

@@ -58,8 +58,8 @@ impl Machine<'_, '_> {
 
     #[inline]
     pub fn load(&mut self, registers: &[Register], values: &[i64]) {
-        for (&register, &value) in registers.iter().zip(values) {
-            self.registers[register as usize] = value;
+        for (place, &register) in registers.iter().enumerate() {
+            self.registers[register as usize] = values[place];
         }
     }
 

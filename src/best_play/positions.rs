@@ -10,6 +10,7 @@ use super::code::{Address, Choosing, Code, Op, Options, Register, Site};
 use super::columns::no_option;
 use super::key_table::KeyTable;
 use super::machine::{Halt, Machine};
+use super::site_table::SiteTable;
 use super::steps::CERTAIN;
 use crate::base::cost;
 use crate::base::fault::Result;
@@ -24,7 +25,7 @@ pub(super) type Key = SmallVec<[i64; 8]>;
 pub(super) struct Positions {
     pub graph: Graph,
     /// For each site, the node of each key.
-    tables: Vec<KeyTable>,
+    tables: Vec<SiteTable>,
     /// For each node, its site and its row there.
     origins: Vec<(u32, u32)>,
     /// The legal options of a player's node are the list with its label.
@@ -49,10 +50,8 @@ impl Positions {
         };
         // The variable that is declared last is mostly that of the innermost loop.
         let table = |Site { key, .. }: &Site| {
-            KeyTable::with_restless(
-                key.len(),
-                key.iter().rposition(is_changing).unwrap_or(key.len()),
-            )
+            let restless = key.iter().rposition(is_changing).unwrap_or(key.len());
+            SiteTable::new(KeyTable::with_restless(key.len(), restless))
         };
         let tables = code.sites.iter().map(table).collect();
         let (graph, origins, lists, explored, layer_end, depth, merges_values, bytes) =
@@ -74,7 +73,7 @@ impl Positions {
 
     pub fn clear(&mut self) {
         self.graph.clear();
-        self.tables.iter_mut().for_each(KeyTable::clear);
+        self.tables.iter_mut().for_each(SiteTable::clear);
         self.lists.clear();
         self.graph.nodes.push(Node { mover: Mover::Nobody, label: 0, edges: 0..0 });
         self.origins.clear();
@@ -96,16 +95,16 @@ impl Positions {
 
     pub fn key(&self, node: u32) -> &[i64] {
         let (site, row) = self.origins[node as usize];
-        self.tables[site as usize].key(row)
+        self.tables[site as usize].keys.key(row)
     }
 
     pub fn find(&self, site: u32, key: &[i64]) -> Option<u32> {
-        self.tables[site as usize].find(key.iter().copied()).map(|node| node as u32)
+        self.tables[site as usize].find(|place| key[place])
     }
 
     /// The nodes of a site, in the order in which they were found.
     pub fn at(&self, site: u32) -> impl ExactSizeIterator<Item = u32> + Clone {
-        let table = &self.tables[site as usize];
+        let table = &self.tables[site as usize].keys;
         (0..table.len()).map(|row| table.value(row) as u32)
     }
 
@@ -127,12 +126,12 @@ impl Positions {
                 *value = classes.merged(*value);
             }
         }
-        let key = registers.iter().map(|&register| machine.registers[register as usize]);
+        let key = |place: usize| machine.registers[registers[place] as usize];
         let (node, table) = (self.len(), &mut self.tables[site as usize]);
-        if let Some(known) = table.find(key.clone()) {
-            return known as u32;
+        if let Some(known) = table.find(key) {
+            return known;
         }
-        self.origins.push((site, table.insert(key, node.into())));
+        self.origins.push((site, table.insert(key, node)));
         self.graph.nodes.push(Node { mover: Mover::Nobody, label: 0, edges: 0..0 });
         self.bytes += cost::POSITION_BYTES + (size_of::<i64>() * registers.len()) as f64;
         node
@@ -177,7 +176,7 @@ impl Positions {
     fn connect(&mut self, node: u32, machine: &mut Machine<'_, '_>) -> Result<()> {
         let (code, first) = (machine.steps.code, self.graph.targets.len() as u32);
         let site = &code.sites[self.site(node) as usize];
-        let key: Key = self.key(node).iter().copied().collect();
+        let key = Key::from_slice(self.key(node));
         let from = (&site.key[..], &key[..]);
         machine.load(from.0, from.1);
         let (mover, label) = match machine.run(site.start)? {
