@@ -1,10 +1,12 @@
 //! Finds picks by which the first player makes sure of leaving a cycle.
 
+use std::cell::OnceCell;
+
 use petgraph::algo::kosaraju_scc;
 use petgraph::graph::DiGraph;
 
 use super::Mover;
-use super::cycle::{Cycle, OUT, TRAP};
+use super::cycle::{Cycle, Move, OUT, TRAP};
 use super::number::Number;
 use crate::base::cost;
 use crate::base::fault::Result;
@@ -13,6 +15,12 @@ use crate::base::meter::Meter;
 /// So many of a place's first moves are tried in their order, before any way out will do.
 const STALLS_PASSED_OVER: usize = 8;
 
+/// So many sweeps try to show that the picks end the game, before it is searched backwards.
+const QUICK_SWEEPS: usize = 4;
+
+/// Most cycles never need their arrivals.
+pub(super) type LazyArrivals = OnceCell<Arrivals>;
+
 /// For each place, the moves that lead to it, each with the place that it is made at.
 pub(super) struct Arrivals {
     starts: Vec<u32>,
@@ -20,7 +28,7 @@ pub(super) struct Arrivals {
 }
 
 impl Arrivals {
-    pub fn of<N: Number>(cycle: &Cycle<N>) -> Self {
+    fn of<N: Number>(cycle: &Cycle<N>) -> Self {
         let mut starts = vec![0; cycle.movers.len() + 1];
         for with in cycle.moves.iter().filter(|with| with.to < TRAP) {
             starts[with.to as usize] += 1;
@@ -48,7 +56,7 @@ impl Arrivals {
 impl<N: Number> Cycle<N> {
     /// Makes traps of the places from which the game cannot be made to end, and leaves picks that end
     /// it from all the others.
-    pub(super) fn close_traps(&mut self, arrivals: &Arrivals, meter: &Meter<'_>) -> Result<()> {
+    pub(super) fn close_traps(&mut self, arrivals: &LazyArrivals, meter: &Meter<'_>) -> Result<()> {
         let falls_in = |&place: &usize| {
             self.movers[place] != Mover::First
                 && self.moves[self.moves_at(place)].iter().any(|with| with.to == TRAP)
@@ -59,7 +67,7 @@ impl<N: Number> Cycle<N> {
                 if std::mem::replace(&mut self.movers[trap], Mover::Nobody) == Mover::Nobody {
                     continue;
                 }
-                for &(from, index) in arrivals.at(trap) {
+                for &(from, index) in arrivals.get_or_init(|| Arrivals::of(self)).at(trap) {
                     self.moves[index as usize].to = TRAP;
                     if self.movers[from as usize] != Mover::First {
                         traps.push(from as usize);
@@ -80,7 +88,7 @@ impl<N: Number> Cycle<N> {
     /// rounding, and the quickest is the boldest.
     pub(super) fn pass_over_stalls(
         &mut self,
-        arrivals: &Arrivals,
+        arrivals: &LazyArrivals,
         is_allowed: impl Fn(&Self, usize, usize) -> bool,
     ) {
         for _ in 0..STALLS_PASSED_OVER {
@@ -117,6 +125,26 @@ impl<N: Number> Cycle<N> {
         stalling
     }
 
+    /// Whether a few sweeps show that play has a chance to leave from everywhere, whatever the second
+    /// player does. Most moves lead to an earlier place, so mostly they do.
+    pub(super) fn plainly_ends(&self) -> bool {
+        let mut leaves = vec![false; self.movers.len()];
+        let mut left: Vec<usize> = self.places().collect();
+        for _ in 0..QUICK_SWEEPS {
+            left.retain(|&place| {
+                let leads_out = |with: &Move<N>| {
+                    leaves.get(with.to as usize).copied().unwrap_or(with.to == OUT)
+                };
+                leaves[place] = match self.movers[place] {
+                    Mover::Second => self.moves[self.moves_at(place)].iter().all(leads_out),
+                    _ => self.made_at(place).iter().any(leads_out),
+                };
+                !leaves[place]
+            });
+        }
+        left.is_empty()
+    }
+
     /// Where the first player's picks stall, changes them to moves that `is_allowed` at their place, so
     /// that play has a chance to leave whatever the second does. Returns where it has none.
     ///
@@ -124,9 +152,13 @@ impl<N: Number> Cycle<N> {
     /// might take for ever to come up.
     pub(super) fn pick_ways_out(
         &mut self,
-        arrivals: &Arrivals,
+        arrivals: &LazyArrivals,
         is_allowed: impl Fn(&Self, usize, usize) -> bool,
     ) -> Vec<usize> {
+        if self.plainly_ends() {
+            return Vec::new();
+        }
+        let arrivals = arrivals.get_or_init(|| Arrivals::of(self));
         // For each place, how many more of its moves must be known to lead out.
         let needed = |place| match self.movers[place] {
             Mover::Nobody => 0,

@@ -1,7 +1,7 @@
 //! Values in floating point, each with a bound on its error.
 
 use super::cycle::{Cycle, OUT, TRAP};
-use super::ending::Arrivals;
+use super::ending::LazyArrivals;
 use super::evaluate::Elimination;
 use super::order::{Order, Part};
 use super::{Failure, Graph, LARGEST_VALUE, Mover, Spread};
@@ -101,7 +101,7 @@ impl Solution {
         let value = |node: u32| Some(self.worths[node as usize].value).filter(|it| it.is_finite());
         let mut cycle = Cycle::new(graph, spreads, members, places, value);
         meter.spend(4.0 * cycle.moves.len() as f64 * cost::CYCLE_MOVE)?;
-        let arrivals = Arrivals::of(&cycle);
+        let arrivals = LazyArrivals::new();
         cycle.solve(&arrivals, meter)?;
         for (place, &node) in members.iter().enumerate() {
             let worth = Worth { value: cycle.values[place], error: 0.0 };
@@ -151,7 +151,9 @@ impl Solution {
                     spreads[graph.nodes[node as usize].label as usize].missing * LARGEST_VALUE;
             }
             let sign = if mover == Mover::Second { -1.0 } else { 1.0 };
-            for (index, edge) in cycle.moves_at(place).zip(graph.edges(node)) {
+            let first = cycle.moves_at(place).start;
+            for (number, edge) in graph.edges(node).enumerate() {
+                let index = first + number;
                 let lead = sign * (cycle.worth(&cycle.moves[index]) - value);
                 let with = &mut cycle.moves[index];
                 with.gain = misfit + if with.to == OUT { outer_error(edge) } else { 0.0 };
@@ -190,7 +192,8 @@ fn rounding(terms: usize, size: f64) -> f64 {
 #[inline]
 fn average(outcomes: impl Iterator<Item = Worth>, spread: &Spread) -> Worth {
     let (mut value, mut error, mut size) = (0.0, spread.missing * LARGEST_VALUE, 0.0);
-    for (outcome, chance) in outcomes.zip(&spread.chances) {
+    for (edge, outcome) in outcomes.enumerate() {
+        let chance = spread.chances[edge];
         value += chance * outcome.value;
         error += chance * outcome.error;
         size += chance * outcome.value.abs();

@@ -3,7 +3,7 @@
 use dashu_ratio::RBig;
 
 use super::cycle::Cycle;
-use super::ending::Arrivals;
+use super::ending::LazyArrivals;
 use super::floats::Solution;
 use super::number::Number;
 use super::order::{Order, Part};
@@ -52,7 +52,7 @@ impl Solution {
                     for (pick, &node) in cycle.picks.iter_mut().zip(members) {
                         *pick += picks[node as usize];
                     }
-                    let solved = cycle.solve(&Arrivals::of(&cycle), meter);
+                    let solved = cycle.solve(&LazyArrivals::new(), meter);
                     solved.map_err(|failure| failure.among(members))?;
                     for (place, &node) in members.iter().enumerate() {
                         finish(node, &cycle.values[place])?;

@@ -5,7 +5,7 @@
 //! go round for ever must gain on each round.
 
 use super::cycle::{Cycle, TRAP};
-use super::ending::Arrivals;
+use super::ending::LazyArrivals;
 use super::evaluate::Elimination;
 use super::number::Number;
 use super::{Failure, Mover};
@@ -15,10 +15,16 @@ use crate::base::meter::Meter;
 /// A float is better than another if it is so by this share, and they are tied within that one.
 const GAIN: f64 = 1e-13;
 const TIE: f64 = 1e-12;
+/// So many times, both players improve at once. That is mostly much quicker, but need not settle.
+const BOLD_ROUNDS: usize = 8;
 
 impl<N: Number> Cycle<N> {
     /// Leaves the values of best play, and the first picks that have them and cannot stall.
-    pub(super) fn solve(&mut self, arrivals: &Arrivals, meter: &Meter<'_>) -> Result<(), Failure> {
+    pub(super) fn solve(
+        &mut self,
+        arrivals: &LazyArrivals,
+        meter: &Meter<'_>,
+    ) -> Result<(), Failure> {
         self.close_traps(arrivals, meter)?;
         self.improve(arrivals, meter)?;
         let floor = self.floor();
@@ -35,6 +41,9 @@ impl<N: Number> Cycle<N> {
                 self.picks[place] = first as u32;
             }
         }
+        if self.plainly_ends() {
+            return Ok(());
+        }
         self.pass_over_stalls(arrivals, is_tied);
         require_none_stuck(&self.pick_ways_out(arrivals, is_tied))
     }
@@ -42,13 +51,25 @@ impl<N: Number> Cycle<N> {
     /// Goes on from picks that are certain to end the game.
     pub(super) fn improve(
         &mut self,
-        arrivals: &Arrivals,
+        arrivals: &LazyArrivals,
         meter: &Meter<'_>,
     ) -> Result<(), Failure> {
         let (mut room, floor) = (Elimination::new(self), self.floor());
         let has_second = self.movers.contains(&Mover::Second);
+        let mut bold_rounds = if has_second { BOLD_ROUNDS } else { 0 };
         loop {
             self.evaluate(&mut room, meter)?;
+            if bold_rounds > 0 {
+                let picks = self.picks.clone();
+                if !self.sweep(true, floor, meter)? {
+                    return Ok(());
+                }
+                bold_rounds -= 1;
+                if !self.plainly_ends() {
+                    (self.picks, bold_rounds) = (picks, 0);
+                }
+                continue;
+            }
             if has_second && self.sweep(false, floor, meter)? {
                 continue;
             }

@@ -105,7 +105,8 @@ impl Graph {
     pub fn edges(&self, node: u32) -> impl ExactSizeIterator<Item = (u32, i64)> + Clone {
         let Range { start, end } = self.nodes[node as usize].edges;
         let range = start as usize..end as usize;
-        self.targets[range.clone()].iter().copied().zip(self.gains[range].iter().copied())
+        let (targets, gains) = (&self.targets[range.clone()], &self.gains[range]);
+        (0..targets.len()).map(move |edge| (targets[edge], gains[edge]))
     }
 
     pub fn clear(&mut self) {
