@@ -2,8 +2,11 @@
 
 use std::cmp::Reverse;
 use std::collections::BinaryHeap;
+use std::mem::take;
+use std::ops::Range;
 
 use dashu_int::UBig;
+use fixedbitset::FixedBitSet;
 
 use super::mass::Mass;
 use crate::base::cost::{bytes, gcd_work, product_work, words};
@@ -11,6 +14,12 @@ use crate::base::fault::Result;
 use crate::base::fraction::common_divisor;
 use crate::base::meter::{Meter, Pace};
 use crate::base::weights::totals::reduced;
+
+/// For fewer equations a forecast is not needed, and for more it takes too long.
+const FORESEEN: Range<usize> = 200..8192;
+/// Numbers grow towards the product of all the equations' totals. Most work is done on numbers
+/// that have at least this share of its length.
+const LENGTH_SHARE: f64 = 0.25;
 
 /// `own * x = constant + sum of weight * x[index]`. In a chain nothing here ever turns negative.
 #[derive(Default)]
@@ -43,8 +52,7 @@ impl Equation {
         let (share, scale) = reduced(&self.terms.remove(place).1, &pivot.own);
         self.own *= &scale;
         self.constant = &self.constant * &scale + &pivot.constant * &share;
-        let (mut gained, mut old) =
-            (Vec::new(), std::mem::take(&mut self.terms).into_iter().peekable());
+        let (mut gained, mut old) = (Vec::new(), take(&mut self.terms).into_iter().peekable());
         let rescaled = |(index, weight): (usize, UBig)| (index, weight * &scale);
         for (index, weight) in &pivot.terms {
             self.terms.extend(
@@ -72,6 +80,40 @@ impl Equation {
     }
 }
 
+/// About how many terms elimination adds to others. Nearly all come at the end,
+/// when the equations have filled up, so the first ones tell nothing of the cost.
+fn terms_to_combine(equations: &[Equation]) -> f64 {
+    let count = equations.len();
+    let empty = vec![FixedBitSet::with_capacity(count); count];
+    let (mut terms, mut users) = (empty.clone(), empty);
+    for (user, equation) in equations.iter().enumerate() {
+        for &(index, _) in &equation.terms {
+            terms[user].insert(index);
+            users[index].insert(user);
+        }
+    }
+    let fill =
+        |terms: &FixedBitSet, users: &FixedBitSet| terms.count_ones(..) * users.count_ones(..);
+    let mut fills: Vec<usize> = (0..count).map(|it| fill(&terms[it], &users[it])).collect();
+    let (mut left, mut sum) = (Vec::from_iter(0..count), 0.0);
+    while let Some(place) = (0..left.len()).min_by_key(|&place| fills[left[place]]) {
+        let pivot = left.swap_remove(place);
+        sum += fills[pivot] as f64;
+        let (own_terms, own_users) = (take(&mut terms[pivot]), take(&mut users[pivot]));
+        for (sets, changed, gained) in
+            [(&mut terms, &own_users, &own_terms), (&mut users, &own_terms, &own_users)]
+        {
+            for other in changed.ones() {
+                sets[other].union_with(gained);
+                sets[other].remove(other);
+                sets[other].remove(pivot);
+            }
+        }
+        own_terms.union(&own_users).for_each(|it| fills[it] = fill(&terms[it], &users[it]));
+    }
+    sum
+}
+
 pub(super) fn solve(mut equations: Vec<Equation>, meter: &Meter<'_>) -> Result<Vec<Mass>> {
     // For each unknown, the equations that hold it and are not solved yet.
     let mut users: Vec<Vec<usize>> = vec![Vec::new(); equations.len()];
@@ -87,13 +129,16 @@ pub(super) fn solve(mut equations: Vec<Equation>, meter: &Meter<'_>) -> Result<V
         .collect();
     let (mut order, mut is_solved) = (Vec::new(), vec![false; equations.len()]);
     let mut held: f64 = equations.iter().map(Equation::bytes).sum();
+    if FORESEEN.contains(&equations.len()) {
+        let length = LENGTH_SHARE * equations.iter().map(|it| words(&it.own)).sum::<f64>();
+        meter.afford(terms_to_combine(&equations) * 3.0 * product_work(length, length))?;
+    }
     let mut pace = Pace::new(meter, equations.len() as f64);
     while let Some(Reverse((cost, index))) = queue.pop() {
         if is_solved[index] || cost != fill(index, &equations, &users) {
             continue;
         }
-        let (pivot, own_users) =
-            (std::mem::take(&mut equations[index]), std::mem::take(&mut users[index]));
+        let (pivot, own_users) = (take(&mut equations[index]), take(&mut users[index]));
         pivot.terms.iter().for_each(|(other, _)| users[*other].retain(|&user| user != index));
         for &user in &own_users {
             let equation = &mut equations[user];
@@ -120,7 +165,7 @@ pub(super) fn solve(mut equations: Vec<Equation>, meter: &Meter<'_>) -> Result<V
     }
     let mut solutions = vec![Mass::default(); equations.len()];
     for index in order.into_iter().rev() {
-        let Equation { own, constant, terms } = std::mem::take(&mut equations[index]);
+        let Equation { own, constant, terms } = take(&mut equations[index]);
         let mut sum = Mass::new(constant, UBig::ONE);
         terms
             .iter()
