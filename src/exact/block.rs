@@ -11,7 +11,8 @@ use smallvec::{SmallVec, smallvec};
 use super::dist::{Dist, mix};
 use super::evaluator::Evaluator;
 use super::plan::{Action, Joint, Plan, StateLayout, Step};
-use super::state_table::{Cases, State, StateTable};
+use super::sequel::Sequel;
+use super::state_table::{Cases, MANY_ROWS, State, StateTable};
 use crate::base::cost::{GATHER_WORK, gcd_work, words};
 use crate::base::fault::Result;
 use crate::base::weights::list::{mass, merge};
@@ -172,16 +173,22 @@ impl Evaluator<'_> {
     pub(super) fn run(
         &mut self,
         layout: &StateLayout,
-        steps: &[Step],
+        mut steps: &[Step],
         mut table: StateTable,
     ) -> Result<StateTable> {
-        for step in steps {
-            if table.rows.is_empty() {
-                break;
+        while let Some(step) = steps.split_off_first().filter(|_| !table.rows.is_empty()) {
+            let rolls =
+                matches!(step.action, Action::Set(..) | Action::Throw(_)) && !step.is_fixed();
+            let mut sequel: &[Step] = &[];
+            if rolls && table.rows.len() >= MANY_ROWS && !self.drops_overflow {
+                (sequel, steps) =
+                    steps.split_at(steps.iter().take_while(|it| it.is_fixed()).count());
             }
             self.meter.spend(table.rows.len() as f64 * GATHER_WORK)?;
-            table = self.step(layout, step, table)?;
-            table.forget(&step.forget);
+            table = self.step(layout, step, sequel, table)?;
+            if !rolls {
+                table.forget(&step.forget);
+            }
             if self.drops_overflow && layout.holds_chances() {
                 table.drop_rarest(self.context.cut);
             }
@@ -193,13 +200,19 @@ impl Evaluator<'_> {
         Ok(table)
     }
 
+    /// A step that rolls also forgets its columns, and takes the steps of `sequel`.
     fn step(
         &mut self,
         layout: &StateLayout,
         step: &Step,
+        sequel: &[Step],
         mut table: StateTable,
     ) -> Result<StateTable> {
-        let forget = |state: &mut State| step.forget.iter().for_each(|&column| state[column] = 0);
+        let (meter, mut sequel) = (self.meter, Sequel::new(layout, sequel));
+        let mut finish = |state: &mut State, evaluator: &mut Self| {
+            step.forget.iter().for_each(|&column| state[column] = 0);
+            sequel.apply(state, evaluator)
+        };
         match &step.action {
             Action::Set(slot, value) if value.is_fixed() => {
                 let column = layout.column(*slot);
@@ -219,13 +232,9 @@ impl Evaluator<'_> {
                 )?;
                 let set = |state: &mut State, &value: &i64| {
                     state[column] = value;
-                    forget(state);
+                    finish(state, self)
                 };
-                table.spread(
-                    &dists.iter().map(|dist| dist.cases()).collect::<Vec<_>>(),
-                    set,
-                    self.meter,
-                )
+                table.spread(&dists.iter().map(|dist| dist.cases()).collect::<Vec<_>>(), set, meter)
             }
             Action::Throw(joint) => {
                 let mut answers = self
@@ -233,14 +242,16 @@ impl Evaluator<'_> {
                 if let Some(earlier) = &joint.earlier {
                     answers = self.given_earlier(layout, earlier, answers, &mut table)?;
                 }
+                let columns: SmallVec<[usize; 8]> =
+                    joint.new_asks().iter().map(|ask| layout.column(ask.slot)).collect();
                 let set = |state: &mut State, answers: &State| {
-                    for (ask, &answer) in joint.new_asks().iter().zip(answers) {
-                        state[layout.column(ask.slot)] = answer;
+                    for (place, &column) in columns.iter().enumerate() {
+                        state[column] = answers[place];
                     }
-                    forget(state);
+                    finish(state, self)
                 };
                 let cases: Vec<_> = answers.iter().map(|table| table.cases()).collect();
-                table = table.spread(&cases, set, self.meter)?;
+                table = table.spread(&cases, set, meter)?;
                 // What a leg is out of, the leg before has multiplied in.
                 if joint.leg.is_some() {
                     table.reduce();
@@ -331,7 +342,11 @@ impl Evaluator<'_> {
             let dists = self.dists(layout, condition, &table, truth)?;
             // For a moment, the truth is one more column.
             let cases: Vec<_> = dists.iter().map(|dist| dist.cases()).collect();
-            table = table.spread(&cases, |state, &truth| state.push(truth), self.meter)?;
+            let add = |state: &mut State, &truth: &i64| {
+                state.push(truth);
+                Ok(())
+            };
+            table = table.spread(&cases, add, self.meter)?;
             holds.extend(table.rows.extract_if(.., |(state, _)| state.pop() == Some(1)));
         }
         Ok((StateTable::new(holds, table.total.clone()), table))

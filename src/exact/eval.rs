@@ -106,7 +106,14 @@ impl Evaluator<'_> {
         for part in parts {
             let dist = self.dist(part)?;
             let cases: Vec<_> = table.rows.iter().map(|_| dist.cases()).collect();
-            table = table.spread(&cases, |state, &value| state.push(value), self.meter)?;
+            table = table.spread(
+                &cases,
+                |state, &value| {
+                    state.push(value);
+                    Ok(())
+                },
+                self.meter,
+            )?;
         }
         let tuples = &mut self.player.tuples;
         let numbered =

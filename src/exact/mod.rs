@@ -35,6 +35,7 @@ mod pool;
 mod recurrence;
 mod rewards;
 mod rounded;
+mod sequel;
 mod shared;
 mod solve;
 mod state_table;

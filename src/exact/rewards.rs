@@ -13,7 +13,7 @@ use super::dist::Dist;
 use super::evaluator::Evaluator;
 use super::moments::Moments;
 use super::plan::{Rewards, StateLayout};
-use super::state_table::{Cases, StateTable};
+use super::state_table::{Cases, State, StateTable};
 use crate::base::fault::Result;
 use crate::base::fraction::lcm;
 use crate::base::weights::ordered::OrderedMap;
@@ -114,6 +114,10 @@ impl Evaluator<'_> {
             Cases { cases, total, never: &never }
         };
         let cases: Vec<_> = places.iter().map(cases_at).collect();
-        table.spread(&cases, |state, &layer| state[column] = layer, self.meter)
+        let set = |state: &mut State, &layer: &i64| {
+            state[column] = layer;
+            Ok(())
+        };
+        table.spread(&cases, set, self.meter)
     }
 }

@@ -16,11 +16,17 @@ use crate::base::weights::totals::{self, common_total, ratio};
 
 /// A value for each of a block's variables. One that is no longer needed holds 0, so that states
 /// which differ only there are one state.
-pub(super) type State = SmallVec<[i64; 6]>;
+pub(super) type State = SmallVec<[i64; NARROW]>;
+
+/// A state of more columns needs an allocation.
+pub(super) const NARROW: usize = 6;
+
+/// From so many rows on, it pays to look up what has been met before.
+pub(super) const MANY_ROWS: usize = 32;
 
 /// The memory of a state beyond that of a plain number.
 pub(super) fn state_bytes(columns: usize) -> f64 {
-    48.0 + if columns > 6 { 8.0 * columns as f64 + 16.0 } else { 0.0 }
+    48.0 + if columns > NARROW { 8.0 * columns as f64 + 16.0 } else { 0.0 }
 }
 
 #[derive(Clone, Debug)]
@@ -103,15 +109,18 @@ impl StateTable {
     pub fn spread<C>(
         self,
         cases: &[Cases<'_, C>],
-        apply: impl Fn(&mut State, &C),
+        mut apply: impl FnMut(&mut State, &C) -> Result<()>,
         meter: &Meter<'_>,
     ) -> Result<Self> {
         let common = common_total(cases.iter().map(|cases| cases.total), meter)?;
         let columns = self.rows.first().map_or(0, |(state, _)| state.len());
         let work = product_work(words(&self.total), words(&common)) + GATHER_WORK + columns as f64;
         meter.afford(cases.iter().map(|cases| cases.cases.len() as f64).sum::<f64>() * work)?;
-        let mut rows =
-            Gather::new(bytes(1.0, words(&self.total) + words(&common)) + state_bytes(columns));
+        let row_bytes = bytes(1.0, words(&self.total) + words(&common)) + state_bytes(columns);
+        let mut rows = Gather::new(row_bytes);
+        if self.rows.len() >= MANY_ROWS {
+            rows.expect_repeats();
+        }
         let mut never = self.never;
         for ((state, weight), cases) in self.rows.into_iter().zip(cases) {
             meter.spend((cases.cases.len() + 1) as f64 * work)?;
@@ -121,8 +130,8 @@ impl StateTable {
             let scale =
                 if *cases.total == common { weight } else { &common / cases.total * weight };
             for (case, weight) in cases.cases {
-                let mut state = state.clone();
-                apply(&mut state, case);
+                let mut state = State::from_slice(&state);
+                apply(&mut state, case)?;
                 rows.push(state, weight * &scale, meter)?;
             }
         }
@@ -137,15 +146,16 @@ impl StateTable {
         }
         let mut union =
             Self::new(Vec::new(), common_total(tables.iter().map(|table| &table.total), meter)?);
-        for table in tables {
+        for mut table in tables {
             let scale = &union.total / &table.total;
             meter.spend(
                 table.rows.len() as f64
                     * (product_work(words(&scale), words(&table.total)) + GATHER_WORK),
             )?;
-            union
-                .rows
-                .extend(table.rows.into_iter().map(|(state, weight)| (state, weight * &scale)));
+            if !scale.is_one() {
+                table.rows.iter_mut().for_each(|(_, weight)| *weight *= &scale);
+            }
+            union.rows.append(&mut table.rows);
             meter.fit(union.bytes())?;
             if !table.never.is_zero() {
                 union.never += table.never;

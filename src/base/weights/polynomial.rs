@@ -91,8 +91,8 @@ impl Polynomial {
         let targets = self.words[low.abs_diff(self.low) as usize * self.stride..]
             .chunks_exact_mut(self.stride);
         let (factor, mut products) = (factor.as_words(), 0);
-        for (target, source) in targets.zip(other.words.chunks_exact(other.stride)) {
-            let source = significant(source);
+        for (index, target) in targets.take(other.len()).enumerate() {
+            let source = significant(&other.words[index * other.stride..][..other.stride]);
             products += units(source);
             if source.len() >= factor.len() {
                 add_product(target, source, factor);
@@ -177,7 +177,8 @@ pub(crate) fn add_product(target: &mut [Word], long: &[Word], short: &[Word]) {
     for (place, &digit) in short.iter().enumerate() {
         let (row, above) = target[place..].split_at_mut(long.len());
         let mut carry: Word = 0;
-        for (sum, &word) in row.iter_mut().zip(long) {
+        for (index, &word) in long.iter().enumerate() {
+            let sum = &mut row[index];
             let product = DoubleWord::from(word) * DoubleWord::from(digit) + DoubleWord::from(*sum);
             let product = product + DoubleWord::from(carry);
             (*sum, carry) = (product as Word, (product >> Word::BITS) as Word);

@@ -109,6 +109,30 @@ pub(crate) struct Step {
     pub forget: Vec<usize>,
 }
 
+impl Step {
+    /// Whether it takes each state to just one.
+    pub fn is_fixed(&self) -> bool {
+        let all_fixed = |steps: &[Step]| steps.iter().all(Self::is_fixed);
+        match &self.action {
+            Action::Set(_, value) => value.is_fixed(),
+            Action::If(arms, otherwise) => {
+                arms.iter().all(|(test, body)| test.is_fixed() && all_fixed(body))
+                    && all_fixed(otherwise)
+            }
+            _ => false,
+        }
+    }
+
+    pub fn has_loop(&self) -> bool {
+        match &self.action {
+            Action::If(arms, otherwise) => {
+                arms.iter().flat_map(|(_, body)| body).chain(otherwise).any(Self::has_loop)
+            }
+            action => matches!(action, Action::Loop(_)),
+        }
+    }
+}
+
 #[derive(Clone)]
 pub(crate) enum Action {
     Set(Slot, Expr),
@@ -140,8 +164,10 @@ pub(crate) struct Cycle {
 
 /// Which column of a state holds each of a block's variables.
 pub(in crate::exact) struct StateLayout {
-    /// Ascending.
+    /// The first slot of each column.
     pub slots: Vec<Slot>,
+    /// Each slot with its column, ascending.
+    pub columns: Vec<(Slot, usize)>,
     pub pools: Vec<Slot>,
     /// A last column says which moment a row is part of.
     pub has_layers: bool,
@@ -160,11 +186,20 @@ impl StateLayout {
     /// `None` for a variable of an outer block.
     #[inline]
     pub fn find(&self, slot: Slot) -> Option<usize> {
-        self.slots.binary_search(&slot).ok()
+        let place = self.columns.binary_search_by_key(&slot, |&(slot, _)| slot).ok()?;
+        Some(self.columns[place].1)
     }
 
     pub fn column(&self, slot: Slot) -> usize {
         self.find(slot).expect("a block has a column for each slot that it writes")
+    }
+
+    /// Ascending.
+    pub fn columns_of(&self, slots: impl Iterator<Item = Slot>) -> Vec<usize> {
+        let mut columns: Vec<usize> = slots.filter_map(|slot| self.find(slot)).collect();
+        columns.sort_unstable();
+        columns.dedup();
+        columns
     }
 
     pub fn slots(&self) -> &[Slot] {
