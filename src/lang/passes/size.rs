@@ -74,13 +74,16 @@ impl PoolSize {
 
     /// With the extra rolls of dice that stop with at least this chance.
     fn exploded(self, style: Explosion, stops: f64) -> Self {
-        // Chernoff: n dice explode more than k times with a chance below (1 + sqrt q)^n q^(k/2).
+        // Chernoff: for any t below 1, n dice that each explode with the chance q do so more than k
+        // times with a chance below ((1 - q) / (1 - q^(1 - t)))^n q^(t k).
+        let rarity = -(-stops).ln_1p();
+        let bound = |t: f64| {
+            let spread = self.count * (stops / -(-(1.0 - t) * rarity).exp_m1()).ln();
+            ((RAREST_EXPONENT + spread) / (t * rarity)).abs()
+        };
         let extra = match style {
             Explosion::Once => self.count,
-            _ => {
-                let spread = self.count * (1.0 - stops).sqrt().ln_1p();
-                (2.0 * (RAREST_EXPONENT + spread) / -(-stops).ln_1p()).abs().min(LIMIT)
-            }
+            _ => bound(0.5).min(bound(0.9)).min(LIMIT),
         };
         let all = Self::alike(self.count + extra, self.face + 1.0);
         match style {
