@@ -58,6 +58,8 @@ struct Details {
     proposals: Vec<Proposal>,
     /// The start of a dice term or group that may be in another tool's spelling.
     term: Option<Span>,
+    /// It is a limit that rounding would meet too.
+    is_final: bool,
 }
 
 #[derive(Clone, Debug)]
@@ -90,6 +92,7 @@ impl Fault {
             help: Vec::new(),
             proposals: Vec::new(),
             term: None,
+            is_final: false,
         }))
     }
 
@@ -204,6 +207,15 @@ impl Fault {
             };
         }
         error
+    }
+
+    pub fn made_final(mut self) -> Self {
+        self.0.is_final = true;
+        self
+    }
+
+    pub fn may_pass_if_rounded(&self) -> bool {
+        self.is_limit() && !self.0.is_final
     }
 
     pub fn is_limit(&self) -> bool {

@@ -12,6 +12,11 @@ const WORK: f64 = 30e9;
 /// The most that one structure may take. A few are alive at once, and vectors grow by doubling.
 pub(crate) const BYTES: f64 = 640e6;
 const WORK_PER_REPORT: f64 = 10e6;
+/// Forecasts are low, so the budget that is advised has so much to spare.
+const MARGIN: f64 = 5.0;
+/// What needs a larger budget than this would take hours, or more memory than a machine has.
+const LARGEST_NEED: f64 = 40.0;
+
 /// What some work took from the budget, and the room that it needed there.
 pub(crate) struct Bill {
     pub work: f64,
@@ -37,6 +42,8 @@ pub(crate) struct Meter<'a> {
     limit: Cell<f64>,
     /// How often something was over the budget.
     refusals: Cell<u64>,
+    /// The budget that the last of those was foreseen to need.
+    needed: Cell<f64>,
     budget: f64,
     report: &'a dyn Fn(f64) -> bool,
 }
@@ -51,6 +58,7 @@ impl<'a> Meter<'a> {
             kept: Cell::new(0.0),
             limit: Cell::new(WORK * budget),
             refusals: Cell::new(0),
+            needed: Cell::new(0.0),
             budget,
             report,
         }
@@ -76,13 +84,16 @@ impl<'a> Meter<'a> {
     pub fn afford(&self, work: f64) -> Result<()> {
         let work = self.spent.get() + work.ceil();
         self.raise_peak(Peak { work, bytes: 0.0 });
-        if self.allows_work(work) { Ok(()) } else { Err(self.over_budget("work")) }
+        if self.allows_work(work) { Ok(()) } else { Err(self.over_budget("work", work / WORK)) }
     }
 
     /// Refuses a structure that is too large.
     pub fn fit(&self, bytes: f64) -> Result<()> {
         self.raise_peak(Peak { work: 0.0, bytes });
-        if self.has_room(bytes) { Ok(()) } else { Err(self.over_budget("memory")) }
+        if self.has_room(bytes) {
+            return Ok(());
+        }
+        Err(self.over_budget("memory", (self.kept.get() + bytes) / BYTES))
     }
 
     fn allows_work(&self, total: f64) -> bool {
@@ -177,15 +188,23 @@ impl<'a> Meter<'a> {
         let length = words(base) * exponent as f64;
         self.fit(bytes(1.0, length))?;
         self.afford(product_work(length, length))?;
-        let exponent = usize::try_from(exponent).map_err(|_| self.over_budget("memory"))?;
+        let exponent =
+            usize::try_from(exponent).map_err(|_| self.over_budget("memory", f64::MAX))?;
         Ok(base.pow(exponent))
     }
 
+    /// `needed` is the least budget that would have got this far.
     #[cold]
-    fn over_budget(&self, what: &str) -> Fault {
+    fn over_budget(&self, what: &str, needed: f64) -> Fault {
         self.refusals.set(self.refusals.get() + 1);
-        let message = format!("the exact odds need more {what} than the budget allows");
+        self.needed.set(needed);
+        let far = if self.is_out_of_reach() { "far " } else { "" };
+        let message = format!("the exact odds need {far}more {what} than the budget allows");
         self.with_ways_out(Fault::limit(message))
+    }
+
+    fn is_out_of_reach(&self) -> bool {
+        self.needed.get() > LARGEST_NEED.max(10.0 * self.budget)
     }
 
     pub fn with_ways_out(&self, fault: Fault) -> Fault {
@@ -193,7 +212,12 @@ impl<'a> Meter<'a> {
     }
 
     pub fn with_larger_budget(&self, fault: Fault) -> Fault {
-        let larger = (10.0 * self.budget).ceil().max(1.0);
+        if self.is_out_of_reach() {
+            return fault.help("no budget is likely to serve, so scale it down");
+        }
+        let least = (10.0 * self.budget).max(MARGIN * self.needed.get()).max(1.0);
+        let unit = 10f64.powf(least.log10().floor());
+        let larger = (least / unit).ceil() * unit;
         fault.hint("to allow more time and memory", Change::Budget(larger))
     }
 }

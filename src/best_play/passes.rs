@@ -21,7 +21,6 @@ use super::whole::{Part, ROOT};
 use crate::base::cost;
 use crate::base::error::ErrorKind;
 use crate::base::fault::{Fault, Result};
-use crate::base::hint::Change;
 use crate::base::meter::Meter;
 use crate::base::threads::with_helpers;
 use crate::markov::decide::{Order, Worth};
@@ -139,8 +138,6 @@ fn worthwhile_start(
     machine: &mut Machine<'_, '_>,
     is_forced: bool,
 ) -> Result<Option<(Part, Result<()>)>> {
-    /// The forecast is low, so the budget that is advised has so much to spare.
-    const MARGIN: f64 = 5.0;
     let Some(opening) = Opening::new(checkpoints, machine)? else { return Ok(None) };
     let Some(start) = opening.start(machine)? else { return Ok(None) };
     if is_forced {
@@ -155,14 +152,12 @@ fn worthwhile_start(
     if meter.afford(size.work).is_ok() {
         return Ok(Some((start, Ok(()))));
     }
-    let needed = MARGIN * size.work / meter.share(1.0) * meter.budget();
     let unit = 10f64.powf(size.pass_starts.log10().floor());
     let pass_starts = (size.pass_starts / unit).floor() * unit;
     let refusal = Fault::limit(format!(
         "this game needs a larger budget: a pass of this loop can start in some {pass_starts} positions or more"
     ));
-    let budget = Change::Budget((needed / 10.0).ceil() * 10.0);
-    Ok(Some((start, Err(refusal.hint("to allow more time and memory", budget)))))
+    Ok(Some((start, Err(meter.with_larger_budget(refusal)))))
 }
 
 fn too_many_passes(fault: Fault, meter: &Meter<'_>) -> Fault {

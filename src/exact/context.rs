@@ -39,7 +39,7 @@ impl Context<'_> {
         rounded: impl FnOnce() -> Result<T>,
     ) -> Result<T> {
         match self.meter.within(self.exact_work.unwrap_or(f64::INFINITY), exact) {
-            Err(fault) if fault.is_limit() => {
+            Err(fault) if fault.may_pass_if_rounded() => {
                 self.note_rounding();
                 rounded()
             }

@@ -164,7 +164,7 @@ impl<'s, 'a> Search<'s, 'a> {
 
     fn exactly_or_rounded<T>(&mut self, solve: impl Fn(&mut Self) -> Result<T>) -> Result<T> {
         match solve(self) {
-            Err(fault) if fault.is_limit() && self.could_round() => {
+            Err(fault) if fault.may_pass_if_rounded() && self.could_round() => {
                 let meter = self.evaluator.meter;
                 if !std::mem::replace(&mut self.has_extra_budget, true) {
                     meter.grant(meter.share(SHARE_FOR_ROUNDING));

@@ -1,7 +1,12 @@
 //! Questions that are too large for fractions, and figures that a tail could move.
 
+use std::ops::ControlFlow;
+use std::sync::{Arc, Mutex};
+
 use astragal::study::{Runner, Setting, Study};
-use astragal::{Detail, ErrorKind, Limits, Odds, Program, Solver, Template, games};
+use astragal::{
+    Change, Detail, Error, ErrorKind, Limits, Odds, Program, Progress, Solver, Template, games,
+};
 
 fn solved(solver: Solver, text: &str) -> Odds {
     let program = Program::parse(text).unwrap();
@@ -374,4 +379,54 @@ fn a_counter_keeps_its_exact_figures_under_a_later_condition() {
     let text = "var n = 0; var x = 0; repeat { n += 1; x = d6 } until x >= 5; given x == 6; n";
     assert_eq!(exact_figures(&odds(text)), ["3", "6"]);
     assert_eq!(exact_figures(&summary(text)), ["3", "6"]);
+}
+
+/// The error, and the share of the budget that had gone by then.
+fn refusal(budget: f64, text: &str) -> (Error, f64) {
+    let spent = Arc::new(Mutex::new(0.0));
+    let seen = Arc::clone(&spent);
+    let limits = Limits::new().budget(budget).on_progress(move |progress| {
+        if let Progress::Budget(share @ 0.001..) = progress {
+            *seen.lock().unwrap() = share;
+        }
+        ControlFlow::Continue(())
+    });
+    let error = Solver::new().limits(limits).solve(&Program::parse(text).unwrap()).unwrap_err();
+    (error, *spent.lock().unwrap())
+}
+
+fn advised_budget(error: &Error) -> Option<f64> {
+    let mut changes = error.hints().flat_map(|hint| hint.changes());
+    changes
+        .find_map(|change| if let Change::Budget(budget) = change { Some(*budget) } else { None })
+}
+
+#[test]
+fn a_hopeless_question_is_refused_at_once_and_offered_no_budget() {
+    for text in ["100000d100000", "pool p = 30d20; repeat 5 { p = pool(highest(10, p), 20d20) }; p"]
+    {
+        let (error, spent) = refusal(1.0, text);
+        assert!(spent < 0.05 && advised_budget(&error).is_none(), "{spent} {error}");
+    }
+}
+
+#[test]
+fn the_budget_that_a_refusal_names_serves() {
+    for text in
+        ["d300 * d300", "pool p = 8d8; repeat 2 { p = highest(7, p) }; p", "beats(12d12, 12d12)"]
+    {
+        let budget = advised_budget(&refusal(1e-4, text).0).unwrap();
+        solved(Solver::new().budget(budget), text);
+    }
+}
+
+#[test]
+fn a_chain_with_large_cycles_is_rounded_without_a_long_try_at_fractions() {
+    let limits = Limits::new().on_progress(|progress| {
+        assert!(matches!(progress, Progress::Budget(..0.05)));
+        ControlFlow::Continue(())
+    });
+    let game = Template::parse(games::find("left-center-right").unwrap().source()).unwrap();
+    let all = Solver::new().limits(limits).solve(&game.with(&[("players", "4")]).unwrap()).unwrap();
+    assert!(all[0].is_rounded() && all[0].unresolved().to_f64() < 1e-20);
 }

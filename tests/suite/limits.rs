@@ -131,7 +131,7 @@ fn what_is_plainly_too_large_is_refused_before_any_work() {
             .limits(Limits::new().on_progress(stop_if_slow))
             .solve(&text.parse().unwrap())
             .unwrap_err();
-        assert_eq!(crate::advised(&error), [Change::Simulate, Change::Budget(10.0)], "{text}");
+        assert_eq!(crate::advised(&error)[0], Change::Simulate, "{text}");
     }
 }
 

@@ -71,11 +71,10 @@ fn threes() {
 
 /// Verhoeff, "Optimal Solitaire Yahtzee Strategies", 1999.
 #[test]
-#[ignore = "takes minutes; run it with `cargo test --release -- --ignored`"]
+#[ignore = "takes half a minute; run it with `cargo test --release -- --ignored`"]
 fn solitaire_yahtzee() {
-    let strategy = Strategist::new()
-        .limits(Limits::new().budget(10.0).threads(0))
-        .solve(&game("yahtzee-solitaire", &[]));
+    let strategy =
+        Strategist::new().limits(Limits::new().threads(0)).solve(&game("yahtzee-solitaire", &[]));
     assert_eq!(format!("{:.4}", strategy.unwrap().value()), "254.5896");
 }
 
@@ -95,8 +94,27 @@ fn a_game_that_needs_a_larger_budget_says_so_before_it_spends_one() {
         assert!(matches!(progress, Progress::Budget(..0.2)));
         ControlFlow::Continue(())
     }));
-    let error = strategist.solve(&game("yahtzee-solitaire", &[])).unwrap_err();
-    assert_eq!(advised(&error), [Change::Budget(10.0)]);
+    let error =
+        strategist.solve(&game("yahtzee-solitaire", &[("boxes", "pool(1..16)")])).unwrap_err();
+    // Each of the three further boxes doubles the work.
+    assert!(matches!(advised(&error)[..], [Change::Budget(8.0..)]), "{error}");
+}
+
+#[test]
+fn a_position_late_in_a_large_game_needs_little_of_the_budget() {
+    let at = [
+        ("open", "13"),
+        ("upper", "63"),
+        ("fifty", "0"),
+        ("hand", "1,2,5,6,6"),
+        ("passes_left", "1"),
+    ];
+    let strategist = Strategist::new().limits(Limits::new().budget(0.1));
+    let strategy = strategist.solve_at(&game("yahtzee-solitaire", &[]), &at).unwrap();
+    let position = strategy.advice(&at).unwrap()[0].positions().next().unwrap();
+    // With only chance left, the 5 and the sixes stay, and two dice are worth 7.
+    assert!(!strategy.is_whole());
+    assert!((position.options[position.best].value.unwrap() - 24.0).abs() < 1e-9);
 }
 
 /// Ten rounds of Yahtzee's chance box, with enough states to be solved pass by pass.

@@ -186,7 +186,10 @@ fn large_throws_are_gone_through_without_listing_them() {
     assert_eq!(mean("var s = 0; for x in 20d10 { s += x * x }; s"), "770");
     assert_yes("size(pool(for x in 12d6 where x > 3: x)) == 0", "1/4096");
     // Ranks have the mean 8.
-    assert_eq!(mean(&format!("var s = 0; for r in draw(7, {DECK}).rank {{ s += r }}; s")), "56");
+    assert_eq!(
+        mean(&format!("var sum = 0; for rank in draw(7, {DECK}).rank {{ sum += rank }}; sum")),
+        "56"
+    );
 }
 
 #[test]

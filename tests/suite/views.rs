@@ -248,15 +248,14 @@ fn the_advice_for_a_large_game_says_which_passes_it_is_about() {
             left = without(left, pool(box))
         }
         maximize score'";
-    for (at, scope) in [
-        ("", "in the first pass"),
-        ("--at left=4,7", "in the passes that start with left = 4,7, while left = 4,7"),
-    ] {
+    for (at, scope) in [("", "in the first pass"), ("--at left=4,7", "a choice while left = 4,7")] {
         let text = lines(&format!("strategy {game} {at}")).join(" ");
         assert!(text.contains("Players see every roll"), "{text}");
         let sentences = text.matches("Whenever there is a choice").count();
         assert_eq!((sentences, text.matches(scope).count()), (2, 2), "{text}");
     }
+    let text = lines(&format!("strategy {game} --at left=4,7")).join(" ");
+    assert!(text.contains("only what can follow from these values is solved"), "{text}");
     let refusal = ran(&format!("strategy {game} --at hand=7")).err;
     assert!(refusal.contains("in the first pass") && refusal.contains("`left`"), "{refusal}");
 }

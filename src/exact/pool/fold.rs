@@ -3,6 +3,7 @@
 //! of Dice Pool Probabilities", 2022.
 
 use dashu_int::UBig;
+use dashu_int::ops::BitTest;
 use dashu_ratio::RBig;
 use smallvec::smallvec;
 
@@ -15,6 +16,7 @@ use super::step::Step;
 use crate::base::cost::{self, GATHER_WORK, bytes, product_work, words};
 use crate::base::fault::Result;
 use crate::base::meter::{Meter, Pace};
+use crate::base::weights::fixed;
 use crate::base::weights::list::{Gather, mass, merge};
 use crate::base::weights::polynomial::{Polynomial, width_for};
 use crate::exact::context::Context;
@@ -27,6 +29,11 @@ use crate::lang::reading::{Pattern, Reading, Score};
 
 /// A rounded fold of n dice has some sqrt(100 n) likely counts for a face, and as many from each.
 const BRANCHES_PER_DIE: f64 = 100.0;
+const BYTES_PER_THROW: f64 = 150.0;
+/// Rounding drops no throw of so few dice, and leaves at least as many throws of more dice.
+const FEW_DICE: u64 = 20;
+/// A fold that fails after so little of the budget has gone would fail at a second try too.
+const LITTLE_SHARE: f64 = 0.25;
 
 /// The joint distribution of the answers to some questions about `pools` and their own dice.
 pub(super) fn fold(
@@ -39,8 +46,18 @@ pub(super) fn fold(
     let mut fold = Fold::new(context, pools, questions, is_rounded)?;
     fold.merge_like_faces(context.texts);
     fold.machine.exponent = fold.widest_dense_reader(context.texts);
-    let start = fold.start(fold.goes_down(), context.meter)?;
-    let sheet = fold.walk(start, None, context.texts, context.meter)?;
+    let meter = context.meter;
+    let has_whole_budget =
+        context.exact_work.is_none() && meter.spent() < meter.share(LITTLE_SHARE);
+    let cannot_shrink = is_rounded || fold.total.bit_len() <= fixed::BITS;
+    let walk = |fold: &mut Fold| {
+        meter.fit(fold.throws_to_list() * BYTES_PER_THROW)?;
+        let start = fold.start(fold.goes_down(), meter)?;
+        fold.walk(start, None, context.texts, meter)
+    };
+    let sheet = walk(&mut fold).map_err(|fault| {
+        if has_whole_budget && cannot_shrink { fault.made_final() } else { fault }
+    })?;
     if is_rounded {
         fold.total = binomial::one();
     }
@@ -218,9 +235,9 @@ impl Fold {
                 let size = |registers: &Registers, series: &Polynomial| {
                     (registers[left] + 1) as f64 * series.len() as f64
                 };
-                // With like dice the sums only widen, so no later face but the last costs less.
-                let are_alike = self.groups.len() == 1 && !self.groups[0].is_drawn;
-                let faces = if are_alike { self.groups[0].faces.len() - 1 } else { 1 };
+                // The sums only widen, so no later face costs less until a group is at its last.
+                let to_come = |it: &Group| if it.is_drawn { 1 } else { it.faces.len().max(2) - 1 };
+                let faces = self.groups.iter().map(to_come).min().unwrap_or(1);
                 let parts: f64 =
                     sheet.iter().map(|(registers, series)| size(registers, series)).sum();
                 let mut pace = Pace::new(meter, parts * faces as f64);
@@ -241,6 +258,24 @@ impl Fold {
             }
             self.previous = Some(value);
         }
+    }
+
+    /// At least so many different throws are asked for. Only fair dice are counted.
+    fn throws_to_list(&self) -> f64 {
+        let is_listed = |source: usize| {
+            let lists = |it: &Reader| matches!(it.kind, ReaderKind::Throw(node) if node == source);
+            self.machine.readers.iter().any(lists)
+        };
+        let of_group = |(place, group): (usize, &Group)| -> f64 {
+            let is_fair = group.faces.iter().all(|(_, weight)| *weight == group.faces[0].1);
+            if group.is_drawn || !is_fair || !is_listed(group.source) {
+                return 1.0;
+            }
+            let dice = self.cases.iter().map(|(counts, _)| counts[place]).min().unwrap_or(0);
+            let dice = if self.is_rounded { dice.min(FEW_DICE) } else { dice };
+            (1..group.faces.len()).map(|more| (dice as f64 + more as f64) / more as f64).product()
+        };
+        self.groups.iter().enumerate().map(of_group).fold(1.0, f64::max)
     }
 
     /// The units that a weight may need.
