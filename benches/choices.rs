@@ -4,7 +4,7 @@ use std::collections::HashMap;
 use std::time::Instant;
 
 use astragal::strategy::Strategist;
-use astragal::{Limits, Program, games};
+use astragal::{Program, Simulator, Template, games};
 
 const GOAL: usize = 100;
 
@@ -163,19 +163,35 @@ fn compare(game: &str, runs: usize, by_hand: fn() -> f64) {
     let program =
         Program::parse(games::find(game).expect("it is bundled").source()).expect("it is valid");
     let (theirs, their_value) = measure(&by_hand);
-    let (ours, value) = measure(&|| {
-        Strategist::new()
-            .limits(Limits::new().budget(10.0))
-            .solve(&program)
-            .expect("it fits")
-            .value()
-    });
+    let (ours, value) = measure(&|| Strategist::new().solve(&program).expect("it fits").value());
     assert!((value - their_value).abs() < 1e-9, "{game}: the values are {value} and {their_value}");
     println!("{game:18} {value:10.6} {theirs:8.2} s {ours:8.2} s {:6.1}x", ours / theirs);
+}
+
+/// What it costs to use a large game, each as a share of solving it.
+fn use_a_large_game() {
+    const PLAYS: u64 = 10_000;
+    let source = games::find("yahtzee-solitaire").expect("it is bundled").source();
+    let template = Template::parse(source).expect("it is valid");
+    let seconds = |task: &dyn Fn(&Program)| {
+        let program = template.with(&[("boxes", "pool(3..13)")]).expect("it is valid");
+        let start = Instant::now();
+        task(&program);
+        start.elapsed().as_secs_f64()
+    };
+    let solving = seconds(&|game| drop(Strategist::new().solve(game).expect("it fits")));
+    let playing =
+        seconds(&|game| drop(Simulator::new(1).threads(1).run(game, PLAYS).expect("it fits")));
+    let at = [("open", "3,7,9,13"), ("upper", "40"), ("fifty", "0")];
+    let asking = seconds(&|game| drop(Strategist::new().solve_at(game, &at).expect("it fits")));
+    println!("\nYahtzee with eleven boxes is solved in {solving:.2} s.");
+    println!("Solved and played {PLAYS} times: {:.2}x", playing / solving);
+    println!("Solved from a position with four boxes: {:.2}x", asking / solving);
 }
 
 fn main() {
     println!("                        value    by hand   astragal   ratio");
     compare("pig-for-two", 3, pig);
     compare("yahtzee-solitaire", 1, Yahtzee::solve);
+    use_a_large_game();
 }

@@ -3,7 +3,7 @@
 use std::time::Instant;
 
 use astragal::study::{Runner, Setting, Study};
-use astragal::{Detail, Limits, Template, games};
+use astragal::{Detail, Limits, Program, Solver, Template, games};
 
 const DUEL: &str = "var a = 200; var b = 200; var rounds = 0
     while a > 0 and b > 0 {
@@ -63,6 +63,7 @@ fn main() {
         ("every total of 2d6", COLLECTOR),
         ("ties for highest", "let p = 20d10; count(p == highest(1, p))"),
         ("a rolled threshold", "let p = 30d10; let t = d10; count(p >= t) + highest(1, p)"),
+        ("unlike exploding dice", "highest(3, pool(2d6!!, 2d8!!, 2d10!!, 2d12!!))"),
         ("a falling count", "var t = 0; while d20 > 1 { t -= 1 }; t"),
         ("a stake that doubles", "var x = 1; while d100 <= 49 { x = x * 2 }; x"),
         ("2,000 lines of t += d6", &format!("var t = 0\n{}t", "t += d6\n".repeat(2000))),
@@ -71,6 +72,15 @@ fn main() {
     }
     compare("(n)d6 up to 2,000", "(n)d6", &[("n", "1..2000")]);
     compare("Risk, 100 by 100", risk, &[("attackers", "1..100"), ("defenders", "1..100")]);
+    let passing = games::find("left-center-right").expect("it is bundled").source();
+    compare("Left Center Right for 4", passing, &[("players", "4")]);
+    for text in ["beats(200d20, 200d20)", "1000d1000kh500"] {
+        let (program, start) = (Program::parse(text).expect("it is valid"), Instant::now());
+        let is_refused = Solver::new().detail(Detail::Summary).solve(&program).is_err();
+        let (seconds, verb) =
+            (start.elapsed().as_secs_f64(), if is_refused { "refused" } else { "solved" });
+        println!("{text:28} {seconds:6.2} s {:6.1}x {verb}", seconds / unit);
+    }
     if let Some(peak) = peak_memory() {
         println!("The most memory at any time was {peak}.");
     }

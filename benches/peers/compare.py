@@ -34,6 +34,17 @@ DUEL_MODEL = """
 a : [0..100] init 100; b : [0..100] init 100; turn : [0..1] init 0;
 [] turn=0 & a>0 & b>0 -> 1/2:(b'=b-1)&(turn'=1) + 1/2:(turn'=1);
 [] turn=1 & a>0 & b>0 -> 11/20:(a'=a-1)&(turn'=0) + 9/20:(turn'=0);"""
+CANCELLING = """
+let a = 6d20; let b = 6d20
+count(a > highest(1, b)) - count(b > highest(1, a))"""
+SET_OR_RUN = """
+let r = 15d10; var best = 0; var run = 0; var sum = 0
+for face in 1..10 {
+  let dice = count(r == face)
+  if dice > 0 { run += 1; sum += face } else { run = 0; sum = 0 }
+  best = max(best, face * dice, if run >= 3 { sum } else { 0 })
+}
+best"""
 PIG_ALONE = """
 var score = 0; var turns = 0
 while score < 500 {
@@ -77,6 +88,41 @@ def exploding_keep() -> Any:
 
 def opposed_pools() -> Any:
     return icepool.d10.pool(20).sort_pair(">", icepool.d10.pool(20)).size()
+
+
+def walked(step: Callable[..., tuple[int, ...]], start: tuple[int, ...], *pools: Any) -> Any:
+    """The first number of a state that goes up through the faces."""
+
+    def initial_state(_: Any, order: int, *rest: Any) -> tuple[int, ...]:
+        if order < 0:
+            raise icepool.UnsupportedOrder()
+        return start
+
+    methods = {
+        "initial_state": initial_state,
+        "next_state": lambda _, state, order, face, *counts: step(state, face, *counts),
+        "final_outcome": lambda _, state, *rest: state[0],
+    }
+    return type("Walk", (icepool.MultisetEvaluator,), methods)().evaluate(*pools)
+
+
+def cancelling() -> Any:
+    def step(state: tuple[int, ...], face: int, ours: int, theirs: int) -> tuple[int, ...]:
+        if ours and theirs:
+            return (0,)
+        if ours:
+            return (max(state[0], 0) + ours,)
+        return (min(state[0], 0) - theirs,) if theirs else state
+
+    return walked(step, (0,), icepool.d20.pool(6), icepool.d20.pool(6))
+
+
+def set_or_run() -> Any:
+    def step(state: tuple[int, ...], face: int, dice: int) -> tuple[int, ...]:
+        run, total = (state[1] + 1, state[2] + face) if dice else (0, 0)
+        return max(state[0], face * dice, total if run >= 3 else 0), run, total
+
+    return walked(step, (0, 0, 0), icepool.d10.pool(15))
 
 
 def volley() -> Any:
@@ -160,6 +206,8 @@ def main() -> None:
         ("100d20kh50", ["100d20kh50"], "xdy", partial(xdy, "100D20 drop lowest 50")),
         ("exploding keep", ["10d10!!kh9"], "Icepool", partial(with_icepool, exploding_keep)),
         ("opposed pools", ["beats(20d10, 20d10)"], "Icepool", partial(with_icepool, opposed_pools)),
+        ("cancelling", [CANCELLING], "Icepool", partial(with_icepool, cancelling)),
+        ("set or run", [SET_OR_RUN], "Icepool", partial(with_icepool, set_or_run)),
         ("volley", [VOLLEY], "Icepool", partial(with_icepool, volley)),
         ("Risk", ["risk", *armies], "Storm", partial(storm, risk_model(300))),
         ("duel", [DUEL], "Storm", partial(storm, DUEL_MODEL)),
@@ -173,7 +221,7 @@ def main() -> None:
             theirs, their_mean = best(run)
             command = "strategy" if name == "Pig alone" else "odds"
             ours, mean = best(partial(astragal, command, *arguments, *summary))
-            if not math.isclose(mean, their_mean, rel_tol=1e-5):
+            if not math.isclose(mean, their_mean, rel_tol=1e-5, abs_tol=1e-9):
                 sys.exit(f"{name}: the means are {mean} and {their_mean}")
             print(f"{name:15} {peer:8} {theirs:7.3f} s   ours {ours:6.3f} s {theirs / ours:5.0f}x")
 
