@@ -50,10 +50,11 @@ pub(super) fn forecast(
     while spent < machine.steps.meter.share(SHARE_FOR_SAMPLES)
         && !samples.iter().any(PassStarts::is_empty)
     {
-        let pass_starts = population(&samples, draws);
+        let pass_starts =
+            population(&samples, samples[0].len().max(samples[1].len()) as f64 / draws);
         let of_rests =
             |sample: &PassStarts| sample.iter().map(|it| deciding(code, top, it)).collect();
-        let different_rests = population(&samples.each_ref().map(of_rests), draws);
+        let different_rests = population(&samples.each_ref().map(of_rests), 0.0);
         seen.extend(samples.iter().flatten().cloned());
         let (mut passes, mut moves, mut work, mut finding) = (0.0, 0.0, 0.0, 0.0);
         for sample in &mut samples {
@@ -90,10 +91,10 @@ pub(super) fn forecast(
     Ok(Some(forecast))
 }
 
-/// Each sample has all that follows so many `draws`.
-fn population([a, b]: &[PassStarts; 2], draws: f64) -> f64 {
+/// `siblings` is how many of them come together, as those that follow one pass do.
+fn population([a, b]: &[PassStarts; 2], siblings: f64) -> f64 {
     let (common, a, b) = (a.intersection(b).count() as f64, a.len() as f64, b.len() as f64);
-    // Luck may have kept the samples apart, and the pass starts that follow one pass come together.
-    let most_common = common + 2.0 * common.sqrt() + a.max(b) / draws + 3.0;
+    // Luck may have kept the samples apart.
+    let most_common = common + 2.0 * common.sqrt() + siblings + 3.0;
     (a * b / most_common).max(a + b - common)
 }
