@@ -3,8 +3,6 @@
 //! Two samples are drawn apart from each other, pass after pass. The fewer pass starts they have in common,
 //! the more there are, as with fish that are marked and caught again. The guess errs on the low side.
 
-use std::ops::RangeInclusive;
-
 use indexmap::IndexSet;
 use rand::SeedableRng;
 use rand_xoshiro::Xoshiro256PlusPlus;
@@ -18,10 +16,9 @@ use crate::base::cost;
 use crate::base::fault::Result;
 use crate::die::sampler::below;
 
-/// The pass starts in each sample. It has fewer where they are costly, so that later passes are seen too.
-const SAMPLE: RangeInclusive<usize> = 8..=150;
-const SHARE_FOR_ONE_SAMPLE: f64 = 0.003;
-const SHARE_FOR_SAMPLES: f64 = 0.08;
+/// The pass starts in each sample.
+const SAMPLE: usize = 150;
+const SHARE_FOR_SAMPLES: f64 = 0.05;
 /// With fewer moves than this in a pass, little is saved by forgetting them.
 const WIDE_PASS: usize = 1000;
 
@@ -46,24 +43,18 @@ pub(super) fn forecast(
     let first: PassStarts = start.pass_starts(opening.checkpoints).map(PassStart::from).collect();
     let (mut samples, mut seen) = ([first.clone(), first], FxHashSet::<PassStart>::default());
     let (mut forecast, mut spent) = (Forecast::default(), 0.0);
-    let (allowance, mut draws) = (machine.steps.meter.share(SHARE_FOR_ONE_SAMPLE), 1.0);
     while spent < machine.steps.meter.share(SHARE_FOR_SAMPLES)
         && !samples.iter().any(PassStarts::is_empty)
     {
-        let pass_starts =
-            population(&samples, samples[0].len().max(samples[1].len()) as f64 / draws);
+        let pass_starts = population(&samples);
         let of_rests =
             |sample: &PassStarts| sample.iter().map(|it| deciding(code, top, it)).collect();
-        let different_rests = population(&samples.each_ref().map(of_rests), 0.0);
+        let different_rests = population(&samples.each_ref().map(of_rests));
         seen.extend(samples.iter().flatten().cloned());
         let (mut passes, mut moves, mut work, mut finding) = (0.0, 0.0, 0.0, 0.0);
         for sample in &mut samples {
             let mut drawn_from = Vec::from_iter(std::mem::take(sample));
-            let spent_before = work + finding;
-            for drawn in 0..drawn_from.len().min(*SAMPLE.end()) {
-                if SAMPLE.contains(&drawn) && work + finding - spent_before > allowance {
-                    break;
-                }
+            for _ in 0..SAMPLE.min(drawn_from.len()) {
                 let pass_start =
                     drawn_from.swap_remove(below(&mut rng, drawn_from.len() as u64) as usize);
                 let Some(pass) = rests.pass(opening, &pass_start, machine)? else {
@@ -83,7 +74,6 @@ pub(super) fn forecast(
             }
         }
         spent += work + finding;
-        draws = passes / 2.0;
         forecast.pass_starts += pass_starts;
         forecast.moves += pass_starts * moves / passes;
         forecast.work += (pass_starts * work + different_rests * finding) / passes;
@@ -91,10 +81,9 @@ pub(super) fn forecast(
     Ok(Some(forecast))
 }
 
-/// `siblings` is how many of them come together, as those that follow one pass do.
-fn population([a, b]: &[PassStarts; 2], siblings: f64) -> f64 {
+fn population([a, b]: &[PassStarts; 2]) -> f64 {
     let (common, a, b) = (a.intersection(b).count() as f64, a.len() as f64, b.len() as f64);
-    // Luck may have kept the samples apart.
-    let most_common = common + 2.0 * common.sqrt() + siblings + 3.0;
+    // Luck may have kept the samples apart, and the pass starts that follow one pass come together.
+    let most_common = common + 2.0 * common.sqrt() + a.max(b) / SAMPLE as f64 + 3.0;
     (a * b / most_common).max(a + b - common)
 }

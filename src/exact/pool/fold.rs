@@ -240,7 +240,8 @@ impl Fold {
                 let faces = self.groups.iter().map(to_come).min().unwrap_or(1);
                 let parts: f64 =
                     sheet.iter().map(|(registers, series)| size(registers, series)).sum();
-                let mut pace = Pace::new(meter, parts * faces as f64);
+                let steps = faces + (faces - 1) * (showing.len() - 1);
+                let mut pace = Pace::new(meter, parts * steps as f64);
                 let mut step = Step::new(
                     self,
                     group,
