@@ -199,3 +199,16 @@ fn two_draws_from_one_deck_are_one_hand() {
     );
     assert_yes(&format!("{hands}; largest_set(pool(hole, board).suit) >= 5"), "78639/2572780");
 }
+
+#[test]
+fn the_number_of_dice_does_not_decide_whether_a_loop_is_valid() {
+    for dice in ["2d6", "20d6"] {
+        for text in ["var s = 0; for x in DICE { s += d{0..x} }; s", "pool(for x in DICE: d{0..x})"]
+        {
+            assert!(Program::parse(&text.replace("DICE", dice)).is_err(), "{text} {dice}");
+        }
+    }
+    let nested =
+        "let r = 3d100; pool(for x in r: pool(for y in r: pool(for z in r: x + y > z) + 0) + 0)";
+    assert!(Program::parse(nested).is_ok());
+}

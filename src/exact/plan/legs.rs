@@ -56,6 +56,7 @@ impl Planner<'_> {
             };
             let place = self.new_slot();
             let mut asks = asks.to_vec();
+            // The walk gives the place as one more answer, so the query is only a stand-in.
             asks.push(Ask {
                 slot: place,
                 query: Some(Query::Read(Reading::SIZE, Pool::Union(Vec::new()))),

@@ -30,8 +30,8 @@ impl Planner<'_> {
         let (pools, known, out) = Default::default();
         let mut line =
             Line { planner: self, pools, known, out, loops: 0, passes: 0, span: value.span };
-        let Some(last) = line.add_all(stmts).and_then(|()| line.opened(value)) else { return };
-        line.write_out(&Vec::from_iter(line.known.numbers.keys().copied()));
+        let Some(last) = line.add_all(stmts).and_then(|()| line.split_value(value)) else { return };
+        line.set_known(&Vec::from_iter(line.known.numbers.keys().copied()));
         let counts = |stmt: &&Stmt| {
             let mut found = false;
             stmt.parts(Level::default(), &mut |part| {
@@ -97,7 +97,7 @@ impl Line<'_, '_> {
         let reads_pool = self.reads_pool(&stmt.facts().reads);
         match stmt {
             Stmt::Set(slot, value) => {
-                let value = self.opened(value)?;
+                let value = self.split_value(value)?;
                 self.known.numbers.remove(slot);
                 match value.constant() {
                     Some(number) => drop(self.known.numbers.insert(*slot, number)),
@@ -126,7 +126,7 @@ impl Line<'_, '_> {
                 self.add_all(if holds != 0 { body } else { otherwise })?;
             }
             _ => {
-                self.write_out(&stmt.writes());
+                self.set_known(&stmt.writes());
                 self.out.push(stmt.map_children(&mut self.known));
             }
         }
@@ -149,16 +149,17 @@ impl Line<'_, '_> {
     }
 
     /// Adds what can come before a value, and gives the rest.
-    fn opened(&mut self, value: &Expr) -> Option<Expr> {
+    fn split_value(&mut self, value: &Expr) -> Option<Expr> {
         match &value.kind {
             Kind::Block(stmts, last) if self.reads_pool(&value.facts.reads) => {
                 self.add_all(stmts)?;
-                let (last, own) = (self.opened(last)?, written(|visit| value.kind.parts(visit)));
+                let (last, own) =
+                    (self.split_value(last)?, written(|visit| value.kind.parts(visit)));
                 self.known.numbers.retain(|slot, _| !own.contains(slot));
                 Some(last)
             }
             Kind::Chain(first, rest) if self.reads_pool(&value.facts.reads) => {
-                let mut so_far = self.opened(first)?;
+                let mut so_far = self.split_value(first)?;
                 for (op, operand) in rest {
                     if self.reads_pool(&so_far.facts.reads) && self.reads_pool(&operand.facts.reads)
                     {
@@ -166,7 +167,7 @@ impl Line<'_, '_> {
                         self.out.push(Stmt::Set(slot, so_far));
                         so_far = Expr::var(slot, value.span);
                     }
-                    so_far = Expr::binary(so_far, *op, self.opened(operand)?, value.span);
+                    so_far = Expr::binary(so_far, *op, self.split_value(operand)?, value.span);
                     if so_far.facts.depth > MAX_DEPTH / 2 {
                         return None;
                     }
@@ -183,14 +184,14 @@ impl Line<'_, '_> {
                     Expr::read(Query::Read(reading.clone(), part.clone()), value.span)
                 };
                 let terms = parts[1..].iter().map(|part| (Binary::Add, read(part))).collect();
-                self.opened(&Expr::chain(read(parts[0]), terms, value.span))
+                self.split_value(&Expr::chain(read(parts[0]), terms, value.span))
             }
             _ => Some(self.known.expr(value)),
         }
     }
 
     /// Sets those of the slots whose numbers were only known.
-    fn write_out(&mut self, slots: &[Slot]) {
+    fn set_known(&mut self, slots: &[Slot]) {
         for slot in slots {
             let number = self.known.numbers.remove(slot);
             self.out.extend(number.map(|it| Stmt::Set(*slot, Expr::number(it, self.span))));

@@ -6,12 +6,15 @@ use super::Checker;
 use super::compound::union;
 use super::typed::{Checked, CheckedPool, Size};
 use crate::base::fault::{Result, Span};
+use crate::lang::compiled::Variable;
 use crate::lang::form::Coding;
-use crate::lang::ir::{Expr, Pool, Query, Stmt, Table};
+use crate::lang::ir::{Expr, Pool, Query, Table};
 use crate::lang::ops::{Compare, Test};
 use crate::lang::reading::{Reading, Score};
 use crate::lang::syntax::ast::Each;
 
+/// The most copies of some code that unrolling the loops around it may make.
+pub(super) const MOST_COPIES: usize = 256;
 /// Fewer throws than this are as well listed.
 const MANY_THROWS: f64 = 300.0;
 
@@ -27,7 +30,8 @@ impl<'a> Checker<'a> {
         if dice.size != Size::Any || self.known.dice(&dice.pool).is_some() {
             return None;
         }
-        let faces = self.known.faces(&dice.pool)?;
+        let faces =
+            self.known.faces(&dice.pool).filter(|it| it.len() * self.copies <= MOST_COPIES)?;
         let throws = |size: i64| -> f64 {
             (1..faces.len()).map(|more| (size as f64 + more as f64) / more as f64).product()
         };
@@ -43,13 +47,21 @@ impl<'a> Checker<'a> {
     ) -> Result<Option<CheckedPool>> {
         let Some(faces) = self.faces_of_large(dice) else { return Ok(None) };
         let (span, mut bodies, mut coding) = (each.body.span, Vec::new(), Coding::Number);
-        for &face in &faces {
-            let option = Checked::coded(Expr::number(face, span), dice.coding);
+        // Whether the body is valid must not depend on the number of dice.
+        let unknown = Expr::var(self.new_slot(Variable::default()), span);
+        let copies = self.copies * faces.len();
+        let mut body_for = |face: Expr| {
+            let outer = std::mem::replace(&mut self.copies, copies);
             let body = self.scoped(|checker| {
-                let mut naming = Vec::new();
-                checker.name_option(name, option, &mut naming)?;
-                checker.one_die(each, naming)
-            })?;
+                checker.name_option(name, Checked::coded(face, dice.coding), &mut Vec::new())?;
+                checker.one_die(each)
+            });
+            self.copies = outer;
+            body
+        };
+        body_for(unknown)?;
+        for &face in &faces {
+            let body = body_for(Expr::number(face, span))?;
             let Some((test, die, own)) = body else { return Ok(None) };
             bodies.push((face, test, die));
             coding = own;
@@ -67,14 +79,10 @@ impl<'a> Checker<'a> {
     }
 
     /// The `where` and the body, unless the one rolls or the other is more than one die.
-    fn one_die(
-        &mut self,
-        each: &'a Each,
-        naming: Vec<Stmt>,
-    ) -> Result<Option<(Expr, Expr, Coding)>> {
+    fn one_die(&mut self, each: &'a Each) -> Result<Option<(Expr, Expr, Coding)>> {
         let (span, test) = (each.body.span, self.test_of(each)?);
         let part = self.any_as_pool(&each.body)?;
-        let is_plain = part.size == Size::One && test.is_fixed() && naming.is_empty();
+        let is_plain = part.size == Size::One && test.is_fixed();
         let coding = part.coding;
         Ok(is_plain.then(|| (test, part.raw(span), coding)))
     }
