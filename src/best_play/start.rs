@@ -13,6 +13,7 @@ pub(super) fn start_at(code: &mut Code, pools: &Pools, at: &[(&str, &str)]) -> b
         code.ops.push(Op::Copy { to, from: code.registers.len() as Register });
         code.registers.push(value);
     }
+    // A site starts just after the operation that stops at it.
     code.ops.push(Op::Jump(site.start - 1));
     code.spans.resize(code.ops.len(), span);
     code.sites[START as usize].start = start;
@@ -29,13 +30,18 @@ fn root(code: &Code, pools: &Pools, at: &[(&str, &str)]) -> Option<(u32, Vec<i64
 
     let mut sites: Vec<u32> = code.choices.iter().map(|choice| choice.site).collect();
     sites.retain(|&site| filter(site).is_some_and(|it| it.len() == wanted));
-    if let [only] = sites[..]
-        && let Some(root) = whole_key(only)
-    {
-        return Some(root);
-    }
-    // Where a pass keeps its outer variables up to its last choice, those say which pass it is.
-    let top = code.checkpoints?.pass_start;
-    let are_in_passes = !sites.is_empty() && sites.iter().all(|&site| site > top);
-    whole_key(top).filter(|_| wanted > 0 && are_in_passes && code.exits.is_steady)
+    // Where a pass keeps its outer variables up to its last choice, those say which pass it is. From
+    // its start, only such values of its own variables are found as can occur.
+    let of_pass = code.checkpoints.map(|it| it.pass_start).filter(|&top| {
+        // Sites are numbered in the order of the code.
+        let are_in_passes = !sites.is_empty() && sites.iter().all(|&site| site > top);
+        wanted > 0 && are_in_passes && code.exits.is_steady
+    });
+    let of_choice = if let [only] = sites[..] { Some(only) } else { None };
+    let (site, key) = of_pass.and_then(whole_key).or_else(|| whole_key(of_choice?))?;
+    let is_run_out = |(&register, &value): (&Register, &i64)| {
+        code.countdowns.contains(&(register as usize)) && value < 1
+    };
+    let has_run_out = code.sites[site as usize].key.iter().zip(&key).any(is_run_out);
+    (!has_run_out).then_some((site, key))
 }
