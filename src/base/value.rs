@@ -45,9 +45,15 @@ impl Value {
         }
     }
 
-    /// As it is written within a record or a list.
-    fn written(&self) -> String {
-        if let Self::Text(text) = self { format!("\"{text}\"") } else { self.to_string() }
+    /// As it is written in a program.
+    pub(crate) fn literal(&self) -> String {
+        match self {
+            Self::Text(text) => format!("\"{text}\""),
+            Self::Pool(dice) => {
+                format!("pool({})", Vec::from_iter(dice.iter().map(Self::literal)).join(", "))
+            }
+            _ => self.to_string(),
+        }
     }
 }
 
@@ -61,11 +67,11 @@ impl fmt::Display for Value {
                 write!(f, "[{}]", joined(dice.iter().map(Self::to_string).collect()))
             }
             Self::List(items) => {
-                write!(f, "[{}]", joined(items.iter().map(Self::written).collect()))
+                write!(f, "[{}]", joined(items.iter().map(Self::literal).collect()))
             }
             Self::Record(fields) => {
                 let field =
-                    |(name, value): &(Arc<str>, Self)| format!("{name}: {}", value.written());
+                    |(name, value): &(Arc<str>, Self)| format!("{name}: {}", value.literal());
                 write!(f, "({})", joined(fields.iter().map(field).collect()))
             }
             Self::Missing => f.write_str("no value"),

@@ -187,7 +187,7 @@ impl Solved {
         }
         all.retain(|advice| advice.len() > 0);
         if all.is_empty() && !at.is_empty() {
-            return Err(self.no_such_position(at, &in_loop));
+            return Err(self.no_such_position(at, &in_loop, &parts));
         }
         Ok(all)
     }
@@ -199,16 +199,17 @@ impl Solved {
         })
     }
 
-    fn no_such_position(&self, at: &[(&str, &str)], scope: &Scope) -> Fault {
+    fn no_such_position(&self, at: &[(&str, &str)], scope: &Scope, parts: &[Arc<Part>]) -> Fault {
         let message = format!("no choice is made with {}", scope::values(at));
+        let why = self.why_missing(at, parts).map(|why| format!(": {why}")).unwrap_or_default();
         let fewer = "name fewer variables, to see the values that the others have";
         let Some((pass_starts, passes)) = self.pass_starts.as_ref().zip(scope.passes()) else {
             let limit = if *scope == Scope::Followed { ", as far as plays get" } else { "" };
-            return Fault::new(ErrorKind::Invalid, message + limit).help(fewer);
+            return Fault::new(ErrorKind::Invalid, message + limit + &why).help(fewer);
         };
         let columns = self.code.columns(pass_starts.checkpoints.pass_start);
         let names: Vec<String> = columns.iter().map(|it| format!("`{}`", it.name)).collect();
-        Fault::new(ErrorKind::Invalid, format!("{message} {passes}"))
+        Fault::new(ErrorKind::Invalid, format!("{message} {passes}{why}"))
             .help(format!("to look in another pass, give what it starts with: {}", listed(&names)))
             .help(fewer)
     }

@@ -19,7 +19,7 @@ use crate::base::error::ErrorKind;
 use crate::base::fault::{Fault, Result};
 use crate::base::hint::Change;
 use crate::base::meter::{BYTES, Meter};
-use crate::markov::decide::Mover;
+use crate::markov::decide::{Mover, Spread};
 
 /// How many passes are kept whole.
 const RECENT_PASSES: usize = 16;
@@ -97,6 +97,10 @@ impl Again {
             taken,
             bytes: 0,
         }
+    }
+
+    pub fn spreads(&self) -> &[Spread] {
+        &self.memory.spreads
     }
 
     /// A part that has this position, and all that follows it up to the pass starts.

@@ -85,6 +85,8 @@ pub(crate) struct Choosing {
     pub site: u32,
     pub options: Options,
     pub player: Register,
+    /// It holds the option that a rule gives.
+    pub rule: Option<Register>,
     pub slot: Slot,
     /// Where to go on if no option is legal.
     pub otherwise: Option<Address>,
@@ -143,6 +145,8 @@ pub(crate) struct Code {
     pub countdowns: Vec<Slot>,
     /// The variables that add up some of the goal along the way, and are in no position.
     pub totals: Vec<Slot>,
+    /// If not, rules only make the positions as fine as they need them.
+    pub obeys_rules: bool,
 }
 
 impl Code {
@@ -155,10 +159,11 @@ impl Code {
             }
             Op::Choose(choice) => {
                 let choice = &self.choices[choice as usize];
-                match &choice.options {
-                    Options::List(items) => [&items[..], &[choice.player]].concat(),
-                    Options::Dice(pool) | Options::Subsets(pool) => vec![*pool, choice.player],
-                }
+                let options = match &choice.options {
+                    Options::List(items) => &items[..],
+                    Options::Dice(pool) | Options::Subsets(pool) => std::slice::from_ref(pool),
+                };
+                options.iter().copied().chain([choice.player]).chain(choice.rule).collect()
             }
             Op::Jump(_) | Op::Stop(_) | Op::Checkpoint(_) | Op::Reject | Op::End => Vec::new(),
         }

@@ -36,6 +36,7 @@ pub(super) fn compile(program: &Compiled, goal: Goal, meter: &Meter<'_>) -> Resu
         readings,
         countdowns,
         totals: slots,
+        obeys_rules: true,
     };
     let (factors, constants) = Default::default();
     let mut compiler = Compiler { code, factors, constants, spare_pool: dummy + 1, loops: 0 };
@@ -182,11 +183,16 @@ impl Compiler {
             ir::Options::Dice(pool) => Options::Dice(self.pool_value(pool, span)),
             ir::Options::Subsets(pool) => Options::Subsets(self.pool_value(pool, span)),
         };
+        let rule = choice.rule.as_ref().map(|rule| match (rule, &options) {
+            (Pool::Of(_, number), Options::List(_) | Options::Dice(_)) => self.value(number),
+            _ => self.pool_value(rule, span),
+        });
         let (player, number) = (self.value(&choice.player), self.code.choices.len());
         self.code.choices.push(Choosing {
             site,
             options,
             player,
+            rule,
             slot: choice.slot,
             otherwise: None,
         });

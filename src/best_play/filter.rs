@@ -82,12 +82,16 @@ fn wanted(column: &Column, text: &str, code: &Code, pools: &Pools) -> Result<(i6
         return item(column, text, code).ok_or_else(refusal);
     }
     let mut dice = Vec::new();
-    let list = text.trim_start_matches("pool").trim_matches(['[', ']', '(', ')', '{', '}']);
+    let mut list = text.trim_start_matches("pool").trim_matches(['[', ']', '(', ')', '{', '}']);
     let is_separator = |c: char| match column.coding {
         Coding::Number => c == ',' || c == ' ',
         Coding::Text => c == ',',
         Coding::Record { .. } => c == ')',
     };
+    if column.coding == Coding::Number && is_row_of_dice(text, pools) {
+        dice.extend(text.bytes().map(|digit| i64::from(digit - b'0')));
+        list = "";
+    }
     for word in list.split(is_separator).map(str::trim).filter(|word| !word.is_empty()) {
         let range = item(column, word, code).filter(|(low, high)| low.abs_diff(*high) < MOST_DICE);
         let (low, high) = range.ok_or_else(refusal)?;
@@ -96,6 +100,14 @@ fn wanted(column: &Column, text: &str, code: &Code, pools: &Pools) -> Result<(i6
     dice.sort_unstable();
     let (number, _) = pools.number(&dice);
     Ok((number, number))
+}
+
+/// Whether digits such as `23356` are a die each, since no die that is known has as many.
+fn is_row_of_dice(text: &str, pools: &Pools) -> bool {
+    /// Before a game is solved, its dice are taken to have no more digits than this.
+    const USUAL_DIGITS: usize = 2;
+    let digits = pools.largest_die().map_or(USUAL_DIGITS, |die| die.to_string().len());
+    text.len() > digits && text.bytes().all(|byte| byte.is_ascii_digit())
 }
 
 fn item(column: &Column, text: &str, code: &Code) -> Option<(i64, i64)> {

@@ -5,6 +5,7 @@
 //! finds the `positions`. They are solved as a `whole`, or if the `forecast` is large, in `passes`.
 //! Those share the opening of a `pass`, and its `rest` as far as the `exits`. Only
 //! the values of pass starts are kept, and other positions are solved `again` when they are needed.
+//! Rules of `thumb` are fitted to a solved game, and valued by solving it again under them.
 
 pub(crate) mod advice;
 mod again;
@@ -19,6 +20,7 @@ mod grid;
 mod key_table;
 mod liveness;
 mod machine;
+mod missing;
 mod pass;
 mod passes;
 mod pools;
@@ -27,15 +29,18 @@ mod positions;
 mod rest;
 mod round;
 pub(crate) mod scope;
+mod shown;
 mod simplify;
 mod site_table;
 mod solved;
 mod start;
 mod steps;
 mod strategy;
+mod thumb;
 mod whole;
 
 pub use advice::Advice;
-pub use position::{Offer, Position};
+pub use position::{Offer, Position, Shown};
 pub use round::{Decision, Round};
 pub use strategy::Strategy;
+pub use thumb::{Mistake, Rule, Rules};

@@ -26,6 +26,11 @@ impl Pools {
         self.0.write().unwrap_or_else(PoisonError::into_inner).number(sorted)
     }
 
+    pub fn largest_die(&self) -> Option<i64> {
+        let store = self.read();
+        (0..).map_while(|number| store.get(number)).filter_map(|dice| dice.last().copied()).max()
+    }
+
     pub fn dice(&self, number: i64) -> Arc<[i64]> {
         self.read().get(number).cloned().unwrap_or_default()
     }

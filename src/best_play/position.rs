@@ -20,6 +20,24 @@ pub struct Position {
     pub options: Vec<Offer>,
     /// The place among the options of the one that the strategy takes.
     pub best: usize,
+    /// In a [`Round`](crate::strategy::Round), what the program asks a person here, if it says.
+    pub question: Option<String>,
+    /// In a round, what the program `show`s here, or else the variables.
+    pub shown: Vec<Shown>,
+    /// In a round, the pool whose subsets are the options, if they are.
+    pub source: Option<Value>,
+}
+
+/// Something that a person sees of a game.
+#[derive(Clone, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct Shown {
+    /// What it is called.
+    pub caption: String,
+    /// The answer to a question is the text `yes` or `no`.
+    pub value: Value,
+    /// It is a pool that is best drawn as tiles, and not as dice.
+    pub is_tiles: bool,
 }
 
 /// One option of a [`Position`].
@@ -28,6 +46,8 @@ pub struct Position {
 pub struct Offer {
     /// A number, a text or a pool.
     pub option: Value,
+    /// In a [`Round`](crate::strategy::Round), what the program says that it is `called`.
+    pub label: Option<Value>,
     /// The mean of the goal, with best play from then on; of a [running
     /// total](crate::best_play::Strategy::has_running_total), only what is still to be added. `None` if the game
     /// then cannot be made to end.
@@ -55,6 +75,7 @@ impl Solved {
             let noise = worth.error + worths[best].error + f64::EPSILON * worth.value.abs();
             options.push(Offer {
                 option: code.shown(&chosen, raw, &self.pools),
+                label: None,
                 value: (!worth.is_trap()).then_some(f64::from(code.sign()) * worth.value + 0.0),
                 loss: gap.is_finite().then_some(if gap <= noise { 0.0 } else { gap }),
             });
@@ -66,6 +87,9 @@ impl Solved {
             state,
             options,
             best,
+            question: None,
+            shown: Vec::new(),
+            source: None,
         }
     }
 }

@@ -230,6 +230,8 @@ impl Positions {
             2 => Mover::Second,
             other => return Err(no_such_player(other)),
         };
+        let is_ruled = mover == Mover::First && machine.steps.code.obeys_rules;
+        let ruled = choice.rule.as_ref().filter(|_| is_ruled).map(held);
         let (mut listed, of_pool) = (Key::new(), &mut None);
         let options = match &choice.options {
             Options::List(items) => {
@@ -244,11 +246,16 @@ impl Positions {
             Options::Subsets(pool) => of_pool.insert(machine.steps.options(held(pool), true)?),
         };
         let mut legal = SmallVec::<[i64; 32]>::new();
-        for &option in options {
+        for option in
+            ruled.filter(|it| options.contains(it)).into_iter().chain(options.iter().copied())
+        {
             machine.load(from.0, from.1);
             machine.registers[choice.slot] = option;
             if self.follow(at + 1, machine)? {
                 legal.push(option);
+                if ruled.is_some() {
+                    break;
+                }
             }
         }
         if !legal.is_empty() {

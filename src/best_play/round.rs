@@ -3,21 +3,22 @@
 //! It is played from its start each time, with the same dice, up to the first move that is not given.
 //! So a front end keeps only the seed and the moves.
 
+use std::collections::VecDeque;
 use std::sync::{Arc, Mutex, PoisonError};
 
 use rand::SeedableRng;
 use rand_xoshiro::Xoshiro256PlusPlus;
 
 use super::columns::Column;
-use super::position::Position;
+use super::position::{Position, Shown};
+use super::shown::Onlooker;
 use super::solved::Solved;
 use crate::base::error::ErrorKind;
 use crate::base::fault::{Fault, Result};
-use crate::base::value::Value;
 use crate::interpret::limits::step_limit;
 use crate::interpret::player::Player;
-use crate::interpret::trace::Tracer;
-use crate::lang::ir::{Chosen, Pick, Policy};
+use crate::interpret::trace::{Event, Tracer};
+use crate::lang::ir::{Chosen, Pick, Policy, Slot};
 use crate::roll::Play;
 
 /// A game so far, from [`Strategy::play`](crate::best_play::Strategy::play).
@@ -26,10 +27,13 @@ use crate::roll::Play;
 pub struct Round {
     /// What has happened. It has no values until the game is over.
     pub play: Play,
-    /// One for each [`Event::Choice`](crate::Event::Choice), in order.
+    /// One for each [`Event::Choice`](crate::Event::Choice), in order. The last hundred have what was
+    /// shown.
     pub decisions: Vec<Decision>,
     /// Where the person is to move, with any running totals added to the state. `None` at the end.
     pub waiting: Option<Position>,
+    /// At the end, what the program `show`s there, or else the variables of its last loop.
+    pub shown: Vec<Shown>,
 }
 
 /// A choice that was made in a [`Round`].
@@ -66,6 +70,8 @@ struct Record {
     moves_left: Vec<usize>,
     decisions: Vec<Decision>,
     waiting: Option<Position>,
+    /// For each of those, the slot of its choice, and its options.
+    offered: Vec<(Slot, Vec<Pick>)>,
 }
 
 impl Policy for Person {
@@ -88,6 +94,9 @@ impl Policy for Person {
             let position = solved.position(choice, state, part, node);
             let (options, mut taken) = (position.options.len(), position.best);
             let is_yours = position.player == 1 && options > 1;
+            let picks =
+                (0..options as u32).filter_map(|edge| solved.option(choice, part, node, edge));
+            record.offered.push((chosen.slot, picks.collect()));
             if is_yours {
                 let Some(given) = record.moves_left.pop() else {
                     record.waiting = Some(position);
@@ -113,23 +122,34 @@ pub(super) fn play(solved: &Arc<Solved>, seed: u64, moves: &[usize]) -> Result<R
     let mut player = Player::new(&program, step_limit(solved.budget), &|| true);
     player.rng = Xoshiro256PlusPlus::seed_from_u64(seed);
     player.tracer = Some(Tracer::new(&program));
+    player.at_choices = Some(VecDeque::new());
     let ending = player.run(&program.body);
 
     let mut record = person.record.lock().unwrap_or_else(PoisonError::into_inner);
-    let Record { decisions, mut waiting, .. } = std::mem::take(&mut *record);
-    let mut values: Vec<Value> = Vec::new();
-    match &mut waiting {
-        Some(position) => {
-            let totals = solved.code.totals.iter();
-            position
-                .state
-                .extend(totals.map(|&slot| program.named_value(slot, &[player.values[slot]])));
-        }
-        None => {
-            ending?;
-            values.extend(program.output_values(&player.values));
-        }
+    let Record { mut decisions, mut waiting, mut offered, .. } = std::mem::take(&mut *record);
+    let trace = player.tracer.take().map(Tracer::finish).unwrap_or_default();
+    let (mut values, mut shown) = (Vec::new(), Vec::new());
+    let mut onlooker = Onlooker { program: &program, player };
+    if let Some(position) = &mut waiting {
+        let total = |&slot: &Slot| program.named_value(slot, &[onlooker.player.values[slot]]);
+        position.state.extend(solved.code.totals.iter().map(total));
+        let (slot, picks) = offered.pop().expect("it was offered");
+        onlooker.describe(position, slot, &picks)?;
+    } else {
+        ending?;
+        values = program.output_values(&onlooker.player.values);
+        let last_turn = trace.events.iter().rev().find_map(|event| match event {
+            Event::Turn { variables, .. } => Some(&variables[..]),
+            _ => None,
+        });
+        shown = onlooker.shown(&program.displays.at_the_end, last_turn.unwrap_or_default())?;
     }
-    let play = Play::new(values, player.tracer.map(Tracer::finish).unwrap_or_default(), 0);
-    Ok(Round { play, decisions, waiting })
+    let earlier = onlooker.player.at_choices.take().unwrap_or_default();
+    for ((decision, (slot, picks)), variables) in
+        decisions.iter_mut().zip(offered).rev().zip(earlier.into_iter().rev())
+    {
+        onlooker.player.restore(variables);
+        onlooker.describe(&mut decision.position, slot, &picks)?;
+    }
+    Ok(Round { play: Play::new(values, trace, 0), decisions, waiting, shown })
 }

@@ -13,14 +13,15 @@ use super::passes::{self, PassStarts};
 use super::pools::Pools;
 use super::positions::Key;
 use super::steps::Memory;
-use super::whole::{self, Part};
+use super::whole::{self, Part, ROOT};
 use crate::base::fault::{Fault, Result};
+use crate::base::fraction::Fraction;
 use crate::base::meter::Meter;
 use crate::lang::compiled::Compiled;
 use crate::lang::ir::{self, Chosen, Expr, Pick, Policy, Pool, Query, SharedPolicy, Slot, Stmt};
 use crate::lang::passes::classes::Classes;
 use crate::lang::reading::Reading;
-use crate::markov::decide::Mover;
+use crate::markov::decide::{Mover, Spread};
 
 pub(super) struct Solved {
     pub code: Code,
@@ -33,6 +34,8 @@ pub(super) struct Solved {
     /// The rarest outcomes of some roll are not followed.
     pub has_cut_roll: bool,
     pub again: Mutex<Again>,
+    /// Those of the rolls in `first`.
+    pub spreads: Vec<Spread>,
 }
 
 impl Solved {
@@ -61,12 +64,29 @@ impl Solved {
             budget: meter.budget(),
             has_cut_roll: memory.has_cut_roll(),
             again,
+            spreads: memory.spreads,
         })
     }
 
     /// Solves again what follows a position, up to the pass starts.
     pub fn pass_from(&self, pass_starts: &PassStarts, site: u32, key: &[i64]) -> Result<Arc<Part>> {
         self.again().part_from(self.kept(pass_starts), site, key)
+    }
+
+    /// Calls `look` with the spreads of a part's rolls.
+    pub fn with_spreads<T>(&self, part: &Arc<Part>, look: impl FnOnce(&[Spread]) -> T) -> T {
+        if Arc::ptr_eq(part, &self.first) {
+            look(&self.spreads)
+        } else {
+            look(self.again().spreads())
+        }
+    }
+
+    /// The mean of the goal, and its exact value if that is known.
+    pub fn value(&self) -> (f64, Option<Fraction>) {
+        let (sign, worth) = (self.code.sign(), self.first.solution.worths[ROOT as usize]);
+        let exact = self.exact.as_ref().map(|value| Fraction::from_ratio(value * RBig::from(sign)));
+        (f64::from(sign) * worth.value + 0.0, exact)
     }
 
     fn again(&self) -> MutexGuard<'_, Again> {

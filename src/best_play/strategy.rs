@@ -3,18 +3,22 @@
 use std::fmt;
 use std::sync::Arc;
 
+use indexmap::IndexMap;
+
 use super::advice::Advice;
 use super::compile::compile;
 use super::pools::Pools;
 use super::round::{self, Round};
 use super::solved::Solved;
 use super::start::start_at;
+use super::thumb::{self, Rules};
 use super::whole::ROOT;
 use crate::base::error::{Error, ErrorKind};
 use crate::base::fault::{Fault, Result};
 use crate::base::fraction::Fraction;
 use crate::base::limits::{Limits, Progress};
 use crate::base::meter::Meter;
+use crate::base::value::Value;
 use crate::lang::compiled::{Compiled, Output};
 
 /// A game that takes no more than this share of the budget is solved whole, whatever is asked.
@@ -24,6 +28,7 @@ const SHARE_FOR_WHOLE: f64 = 0.005;
 #[derive(Clone)]
 pub struct Strategy {
     solved: Arc<Solved>,
+    value: f64,
     exact: Option<Fraction>,
     is_whole: bool,
 }
@@ -58,9 +63,29 @@ impl Strategy {
             Some(small) => Solved { budget: limits.budget, ..small },
             None => Solved::new(code, pools, limits.threads, by_passes, &meter)?,
         };
-        let exact =
-            solved.exact.as_ref().map(|value| value * dashu_ratio::RBig::from(solved.code.sign()));
-        Ok(Self { exact: exact.map(Fraction::from_ratio), solved: Arc::new(solved), is_whole })
+        let (value, exact) = solved.value();
+        Ok(Self { value, exact, solved: Arc::new(solved), is_whole })
+    }
+
+    pub(crate) fn grade(&self, rules: &[(&str, &str)], limits: &Limits) -> Result<Rules, Error> {
+        self.require_whole()?;
+        thumb::grade(&self.solved, rules, limits)
+    }
+
+    pub(crate) fn simple_rules(&self, most: usize, limits: &Limits) -> Result<Rules, Error> {
+        self.require_whole()?;
+        thumb::find(&self.solved, most, limits)
+    }
+
+    /// Whether only the values of its pass starts are kept.
+    #[cfg(feature = "report")]
+    pub(crate) fn is_by_passes(&self) -> bool {
+        self.solved.pass_starts.is_some()
+    }
+
+    fn require_whole(&self) -> Result<(), Error> {
+        let message = "only a part of this game is solved, so it cannot be played";
+        if self.is_whole { Ok(()) } else { Err(Error::plain(ErrorKind::Invalid, message)) }
     }
 
     /// Whether it starts where the game does. One from [`solve_at`](crate::strategy::Strategist::solve_at)
@@ -81,8 +106,7 @@ impl Strategy {
 
     /// The mean of the goal under best play.
     pub fn value(&self) -> f64 {
-        let worth = self.solved.first.solution.worths[ROOT as usize];
-        f64::from(self.solved.code.sign()) * worth.value + 0.0
+        self.value
     }
 
     /// The same as a fraction, if that was affordable.
@@ -112,6 +136,21 @@ impl Strategy {
         self.solved.advice(at).map_err(|fault| self.explain(&fault))
     }
 
+    /// The names that [`advice`](Self::advice) takes values for, each with the value that it has where
+    /// a game starts, if it has one there. Dice that are thrown before the first choice are an example.
+    pub fn variables(&self) -> Vec<(String, Option<Value>)> {
+        let code = &self.solved.code;
+        let columns = code.choices.iter().flat_map(|choice| code.columns(choice.site));
+        let mut variables: IndexMap<_, _> = columns.map(|column| (column.name, None)).collect();
+        let round = self.play(0, &[]).ok();
+        let first = round
+            .and_then(|it| it.waiting.or_else(|| Some(it.decisions.into_iter().next()?.position)));
+        for (name, value) in first.into_iter().flat_map(|position| position.state) {
+            variables.entry(name).and_modify(|known| *known = Some(value));
+        }
+        variables.into_iter().collect()
+    }
+
     /// Plays with these moves for player 1, and the best ones for player 2, as far as the moves go. A
     /// move is the place of an option; where only one is legal, none is needed.
     ///
@@ -129,13 +168,33 @@ impl Strategy {
     ///
     /// If there is no such option, and as for [`Roller::roll`](crate::Roller::roll).
     pub fn play(&self, seed: u64, moves: &[usize]) -> Result<Round, Error> {
-        if !self.is_whole {
-            return Err(Error::plain(
-                ErrorKind::Invalid,
-                "only a part of this game is solved, so it cannot be played",
-            ));
-        }
+        self.require_whole()?;
         round::play(&self.solved, seed, moves).map_err(|fault| self.explain(&fault))
+    }
+
+    /// What the dice of a pool variable show, in the positions that are kept. `None` if it is no
+    /// pool, or has more faces than `most`.
+    #[cfg(feature = "page")]
+    pub(crate) fn faces_of(&self, name: &str, most: usize) -> Option<Vec<Value>> {
+        let Solved { code, pools, first, pass_starts, .. } = &*self.solved;
+        let first_pass = pass_starts.as_ref().and_then(|it| {
+            let key = first.pass_starts(it.checkpoints).next()?;
+            self.solved.pass_from(it, it.checkpoints.pass_start, key).ok()
+        });
+        let mut faces = std::collections::BTreeSet::new();
+        for choice in &code.choices {
+            let columns = code.columns(choice.site);
+            let Some(place) = columns.iter().position(|it| it.name == name && it.is_pool) else {
+                continue;
+            };
+            let positions = &first_pass.as_ref().unwrap_or(first).positions;
+            for node in positions.at(choice.site) {
+                let dice = pools.dice(positions.key(node)[place]);
+                faces
+                    .extend(dice.iter().map(|&die| code.program.value(columns[place].coding, die)));
+            }
+        }
+        (1..=most).contains(&faces.len()).then(|| faces.into_iter().collect())
     }
 
     /// The game with every choice made by this strategy.

@@ -42,7 +42,7 @@ pub(crate) fn explain(
     let trials = match &source.origin {
         Origin::Program(_) => trials,
         Origin::Setting(name) => trials.of_setting(name, program.text()),
-        Origin::Earlier | Origin::Imported(_) => return sources.explain(fault),
+        Origin::Earlier | Origin::Imported(_) | Origin::Rule(_) => return sources.explain(fault),
     };
     let Search { mended, partial, .. } = Search::run(trials, source, fault);
     let mut error = sources.bare_error(fault);

@@ -115,8 +115,13 @@ impl<'a> Trials<'a> {
             let script = parser::parse(sources.add(Origin::Setting(name.to_owned()), value))?;
             parsed.push(Setting { name, script });
         }
-        let input =
-            Input { script: &script, settings: &parsed, sources, most_nodes: self.most_nodes };
+        let input = Input {
+            script: &script,
+            settings: &parsed,
+            rules: &[],
+            sources,
+            most_nodes: self.most_nodes,
+        };
         if !self.spend(check::expanded_size(input)?) {
             return Ok(false);
         }

@@ -5,9 +5,11 @@ use std::sync::Arc;
 
 use indexmap::IndexSet;
 
+use super::display::Displays;
 use super::form::{Coding, Form};
 use super::ir::{Loop, Slot, Stmt};
 use super::source::Sources;
+use super::syntax::ast::Script;
 use crate::base::fault::Span;
 use crate::base::value::Value;
 
@@ -113,6 +115,16 @@ pub(crate) struct Compiled {
     pub forever: Option<usize>,
     pub goal: Option<Goal>,
     pub has_choices: bool,
+    pub displays: Arc<Displays>,
+    /// A game with choices may be checked again, with rules for them.
+    pub recipe: Option<Arc<Recipe>>,
+}
+
+/// What a program was checked from.
+pub(crate) struct Recipe {
+    pub script: Script,
+    pub settings: Vec<(String, Script)>,
+    pub most_nodes: u64,
 }
 
 #[derive(Clone, Copy)]

@@ -10,6 +10,7 @@
 pub(crate) mod built_ins;
 pub(crate) mod check;
 pub(crate) mod compiled;
+pub(crate) mod display;
 pub(crate) mod form;
 pub(crate) mod ir;
 pub(crate) mod normalize;

@@ -18,6 +18,8 @@ pub(crate) enum Origin {
     Earlier,
     /// A file that is imported, with its name.
     Imported(String),
+    /// The rule for the choice with this name.
+    Rule(String),
 }
 
 /// One normalized text.
@@ -90,7 +92,7 @@ impl Sources {
         let rank = match self.source_of(span).origin {
             Origin::Setting(_) => 0,
             Origin::Imported(_) => 1,
-            Origin::Earlier | Origin::Program(_) => 2,
+            Origin::Earlier | Origin::Program(_) | Origin::Rule(_) => 2,
         };
         (rank, span.start)
     }
@@ -138,6 +140,7 @@ impl Sources {
         let (origin, setting) = match &source.origin {
             Origin::Program(name) => (name.clone(), None),
             Origin::Setting(name) => (Some(format!("setting {name}")), Some(name.clone())),
+            Origin::Rule(name) => (Some(format!("the rule for {name}")), None),
             Origin::Earlier => (Some("an earlier entry".to_owned()), None),
             Origin::Imported(name) => (Some(name.clone()), None),
         };

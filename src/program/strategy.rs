@@ -20,7 +20,9 @@
 //! # Ok::<(), astragal::Error>(())
 //! ```
 
-pub use crate::best_play::{Advice, Decision, Offer, Position, Round, Strategy};
+pub use crate::best_play::{
+    Advice, Decision, Mistake, Offer, Position, Round, Rule, Rules, Shown, Strategy,
+};
 
 use super::handle::Program;
 use crate::base::error::Error;
@@ -77,5 +79,39 @@ impl Strategist {
             }
             Ok(strategy)
         })
+    }
+
+    /// What player 1 gets by some rules. Each is the name of a choice, and an expression that gives
+    /// the option from the variables there.
+    ///
+    /// ```
+    /// use astragal::strategy::Strategist;
+    ///
+    /// let game = r#"let r = d6; choose move in {"keep", "reroll"}
+    ///               maximize if move == "keep" { r } else { d6 }"#;
+    /// let best = astragal::Program::parse(game)?.strategy()?;
+    /// let greedy = [("move", r#"if r == 6 { "keep" } else { "reroll" }"#)];
+    /// assert_eq!(Strategist::new().grade(&best, &greedy)?.exact_value.unwrap().to_string(), "47/12");
+    ///
+    /// let simple = Strategist::new().simple_rules(&best, 2)?;
+    /// assert_eq!(simple.exact_value.as_ref(), best.exact_value());
+    /// # Ok::<(), astragal::Error>(())
+    /// ```
+    ///
+    /// # Errors
+    ///
+    /// If a rule is not valid or stalls the game, and as for [`solve`](Self::solve).
+    pub fn grade(&self, best: &Strategy, rules: &[(&str, &str)]) -> Result<Rules, Error> {
+        best.grade(rules, &self.limits)
+    }
+
+    /// Rules that a person can learn, with no more than `most_cases` for each choice. They are good,
+    /// but need not be the best of their size. Their value is as sure as any.
+    ///
+    /// # Errors
+    ///
+    /// If `most_cases` is not from 1 to 30, none are found that end the game, or the budget is too small.
+    pub fn simple_rules(&self, best: &Strategy, most_cases: usize) -> Result<Rules, Error> {
+        best.simple_rules(most_cases, &self.limits)
     }
 }

@@ -307,6 +307,7 @@ impl Template {
         check::check(Input {
             script,
             settings: &parsed,
+            rules: &[],
             sources,
             most_nodes: most_nodes(self.share),
         })

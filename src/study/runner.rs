@@ -129,7 +129,7 @@ impl Runner {
     /// As for [`strategies`](Self::strategies).
     pub fn strategies_at(&self, study: &Study, at: &[(&str, &str)]) -> Result<Strategies, Error> {
         let total = study.cases.len() as u64;
-        let mut strategies = Strategies { worths: Vec::new(), only: None };
+        let mut strategies = Strategies { worths: Vec::new(), only: None, rules: None };
         for (done, case) in (0..).zip(&study.cases) {
             let limits = match total {
                 1 => self.limits.clone(),
@@ -144,6 +144,11 @@ impl Runner {
             }
         }
         Ok(strategies)
+    }
+
+    /// A strategist with its limits.
+    pub fn strategist(&self) -> Strategist {
+        Strategist::new().limits(self.limits.clone())
     }
 
     /// The odds of the cases in order, at least as far as the first that fails.

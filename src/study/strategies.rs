@@ -4,13 +4,14 @@ use std::sync::Arc;
 
 use super::case::Case;
 use crate::base::fraction::Fraction;
-use crate::best_play::Strategy;
+use crate::best_play::{Rules, Strategy};
 
 /// What [`Runner::strategies`](super::Runner::strategies) found.
 #[derive(Clone, Debug)]
 pub struct Strategies {
     pub(crate) worths: Vec<Worth>,
     pub(super) only: Option<Strategy>,
+    pub(super) rules: Option<Rules>,
 }
 
 /// The value of one case.
@@ -47,5 +48,16 @@ impl Strategies {
     /// The strategy of a study with one case. Of several, only the values are kept.
     pub fn strategy(&self) -> Option<&Strategy> {
         self.only.as_ref()
+    }
+
+    /// The same, with rules for a report to hold against best play.
+    #[must_use]
+    pub fn with_rules(self, rules: Option<Rules>) -> Self {
+        Self { rules, ..self }
+    }
+
+    /// What [`with_rules`](Self::with_rules) was given.
+    pub fn rules(&self) -> Option<&Rules> {
+        self.rules.as_ref()
     }
 }

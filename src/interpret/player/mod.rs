@@ -2,6 +2,7 @@
 
 mod pools;
 
+use std::collections::VecDeque;
 use std::iter::repeat_n;
 
 use indexmap::IndexSet;
@@ -26,6 +27,12 @@ const TICKS_PER_PASS: u64 = 1 << 10;
 /// One play of an endless game stops after so many passes.
 pub(crate) const FIRST_PASSES: u64 = 10;
 
+/// So many choices back, the variables are remembered.
+const REMEMBERED_CHOICES: usize = 100;
+
+/// The number and the dice in each slot.
+pub(crate) type Variables = (Vec<i64>, Vec<Vec<i64>>);
+
 pub(crate) struct Player<'a> {
     program: &'a Compiled,
     pub values: Vec<i64>,
@@ -34,6 +41,8 @@ pub(crate) struct Player<'a> {
     /// What [`Kind::Tuple`] has given, by its number.
     pub tuples: IndexSet<Box<[i64]>, FxBuildHasher>,
     pub tracer: Option<Tracer<'a>>,
+    /// If it is given, it gets the variables as they were at the last few choices.
+    pub at_choices: Option<VecDeque<Variables>>,
     /// Steps taken in this play.
     pub steps: u64,
     /// Expressions evaluated and bound dice read in this play, neither of which is a step.
@@ -58,6 +67,7 @@ impl<'a> Player<'a> {
             rng: Xoshiro256PlusPlus::seed_from_u64(0),
             tuples: IndexSet::default(),
             tracer: None,
+            at_choices: None,
             steps: 0,
             operations: 0,
             largest_variable: 0,
@@ -110,6 +120,20 @@ impl<'a> Player<'a> {
         if self.held > 0 {
             self.pools.iter_mut().for_each(empty);
             self.held = 0;
+        }
+    }
+
+    pub fn restore(&mut self, (values, pools): Variables) {
+        self.held = pools.iter().map(Vec::len).sum();
+        (self.values, self.pools) = (values, pools);
+    }
+
+    fn remember_choice(&mut self) {
+        if let Some(earlier) = &mut self.at_choices {
+            if earlier.len() == REMEMBERED_CHOICES {
+                earlier.pop_front();
+            }
+            earlier.push_back((self.values.clone(), self.pools.clone()));
         }
     }
 

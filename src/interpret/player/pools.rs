@@ -162,6 +162,7 @@ impl Player<'_> {
         if let Some(pick) = pick {
             self.stack.extend_from_slice(chosen.dice(&pick));
             if !chosen.only_tests {
+                self.remember_choice();
                 self.trace(|tracer| tracer.choice(chosen.slot, &pick));
             }
         }

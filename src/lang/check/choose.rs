@@ -45,6 +45,8 @@ impl<'a> Checker<'a> {
             return Err(no_such_player(number).at(player.span));
         }
         let is_pool = matches!(options, ir::Options::Subsets(_));
+        let mut display = self.display(source, &options, coding, &prelude)?;
+        let rule = self.rule(source.name, is_pool, coding, &mut prelude)?;
         let slot = self.new_slot(Variable { is_pool, ..self.named(source.name, coding) });
         if coding == Coding::Text
             && let Some(texts) = written(&options)
@@ -59,7 +61,18 @@ impl<'a> Checker<'a> {
         self.declare(source.name, Binding::Fixed(option))?;
         self.scope.keywords.remove(self.text(source.name));
         let test = self.unrolled(source.test.as_ref(), "the test", span)?;
-        Ok(Choice { prelude, options, slot, test, player, has_option: None, site: Site(span) })
+        display.label = source.label.as_ref().map(|it| self.shown_item("", it)).transpose()?;
+        self.displays.at_choices.insert(slot, display);
+        Ok(Choice {
+            prelude,
+            options,
+            slot,
+            test,
+            player,
+            rule,
+            has_option: None,
+            site: Site(span),
+        })
     }
 
     /// Notes it if the option of a choice is compared with a text that it cannot be.

@@ -39,7 +39,7 @@ pub(crate) struct Defs<'a> {
 }
 
 impl<'a> Defs<'a> {
-    pub fn new(Input { script, settings, sources, most_nodes }: Input<'a>) -> Result<Self> {
+    pub fn new(Input { script, settings, rules, sources, most_nodes }: Input<'a>) -> Result<Self> {
         let declared = script.body.statements.iter().filter_map(|statement| match statement {
             Statement::Declare(declaration) => Some(sources.text(declaration.name)),
             _ => None,
@@ -82,7 +82,9 @@ impl<'a> Defs<'a> {
             };
             defs.add(name, &def.parameters, body, footprint, sources)?;
         }
-        defs.limit_size(defs.expanded(&script.footprint, sources), script.body.span)?;
+        for script in rules.iter().map(|rule| &rule.script).chain([script]) {
+            defs.limit_size(defs.expanded(&script.footprint, sources), script.body.span)?;
+        }
         Ok(defs)
     }
 
@@ -158,6 +160,8 @@ pub(crate) struct Setting<'a> {
 pub(crate) struct Input<'a> {
     pub script: &'a Script,
     pub settings: &'a [Setting<'a>],
+    /// Each has the name of a choice, and gives the option to take.
+    pub rules: &'a [Setting<'a>],
     pub sources: &'a Sources,
     /// How large the program may be, once its `def`s are expanded.
     pub most_nodes: u64,

@@ -56,6 +56,7 @@ fn start_of_action(statement: &Statement) -> Option<Span> {
         | Statement::Goal { .. }
         | Statement::Def(_)
         | Statement::Import { .. } => None,
+        Statement::Show(show) => Some(show.caption),
         Statement::Choose(choose) => Some(choose.keyword),
         Statement::Declare(declaration) => Some(declaration.keyword),
         Statement::Assign { name, .. } => Some(*name),

@@ -2,7 +2,7 @@
 
 use std::collections::BTreeSet;
 
-use super::by_faces::showing;
+use super::by_faces::{MOST_COPIES, showing};
 use super::options::Options;
 use super::typed::{Checked, CheckedPool, Compound};
 use super::{Binding, Checker};
@@ -14,9 +14,6 @@ use crate::lang::ops::{Binary, Compare, Unary};
 use crate::lang::pool_op::{Keep, PoolOp};
 use crate::lang::reading::Reading;
 use crate::lang::syntax::ast::{self, For, LoopForm, Syntax};
-
-/// The most copies of some code that unrolling the loops around it may make.
-const MOST_COPIES: usize = 256;
 
 /// Checks what a `for` does with an option that has been given its name.
 type Body<'b, 'a> = &'b mut dyn FnMut(&mut Checker<'a>, &mut Vec<Stmt>) -> Result<()>;
@@ -64,7 +61,10 @@ impl<'a> Checker<'a> {
         let (slot, span) = (self.new_slot(Variable::default()), count.span);
         let left = Expr::var(slot, span);
         out.push(Stmt::Set(slot, count));
-        let mut body = body(self, left.clone())?;
+        self.countdowns.push(slot);
+        let body = body(self, left.clone());
+        self.countdowns.pop();
+        let mut body = body?;
         let one_less = Expr::binary(left.clone(), Binary::Subtract, Expr::number(1, span), span);
         body.push(Stmt::Set(slot, one_less));
         let (kind, site) = (LoopKind::Counted, Site(keyword));
@@ -82,7 +82,6 @@ impl<'a> Checker<'a> {
         if let Options::Dice(dice) = &options
             && let Some(faces) = self.faces_of_large(dice)
             && !source.has_choice
-            && faces.len() * self.copies <= MOST_COPIES
         {
             return self.for_each_face(source, dice.clone(), faces, out, &mut body);
         }
@@ -120,12 +119,12 @@ impl<'a> Checker<'a> {
         self.copies *= faces.len();
         let checked = faces.into_iter().try_for_each(|face| {
             self.counted(showing(&pool, face, span), source.keyword, out, |checker, _| {
-                checker.pass(
-                    source.name,
-                    Checked::coded(Expr::number(face, span), coding),
-                    body,
-                    true,
-                )
+                // As a constant, it would make code valid that is not with fewer dice.
+                let slot = checker.new_slot(Variable::default());
+                let option = Checked::coded(Expr::var(slot, span), coding);
+                let mut stmts = vec![Stmt::Set(slot, Expr::number(face, span))];
+                stmts.append(&mut checker.pass(source.name, option, body, true)?);
+                Ok(stmts)
             })
         });
         self.copies = outer;
@@ -271,11 +270,13 @@ impl<'a> Checker<'a> {
     ) -> Result<Vec<Stmt>> {
         self.scoped(|checker| {
             let (mut naming, mut body) = (Vec::new(), Vec::new());
+            let choices_before = checker.displays.at_choices.len();
             checker.name_option(name, option, &mut naming)?;
             check(checker, &mut body)?;
+            let may_be_shown = checker.displays.at_choices.len() > choices_before;
             // If nothing reads the name, this is a plain `repeat`, which has faster methods.
             let is_read = |slot: &Slot| body.iter().any(|stmt| stmt.facts().reads.contains(slot));
-            naming.retain(|stmt| !is_loop || stmt.writes().iter().any(is_read));
+            naming.retain(|stmt| !is_loop || may_be_shown || stmt.writes().iter().any(is_read));
             naming.append(&mut body);
             Ok(naming)
         })

@@ -9,6 +9,7 @@ mod compound;
 mod convert;
 mod defs;
 mod dice;
+mod display;
 mod each;
 mod expr;
 mod faces;
@@ -24,6 +25,7 @@ mod outputs;
 mod places;
 mod pools;
 mod records;
+mod rules;
 mod spelling;
 mod stmt;
 pub(crate) mod typed;
@@ -36,12 +38,14 @@ use rustc_hash::{FxBuildHasher, FxHashMap, FxHashSet};
 
 pub(crate) use choose::no_such_player;
 pub(crate) use defs::{Input, Setting};
+pub(crate) use rules::with_rules;
 
-use super::compiled::{Compiled, Goal, Output, Variable};
+use super::compiled::{Compiled, Goal, Output, Recipe, Variable};
+use super::display::Displays;
 use super::form::Coding;
 use super::ir::{self, MAX_DEPTH, Slot};
 use super::source::Sources;
-use super::syntax::ast::{Ast, Script, Statement};
+use super::syntax::ast::{Ast, Script, Show, Statement};
 use crate::base::error::ErrorKind;
 use crate::base::fault::{Fault, Result, Span};
 use catalogue::Catalogue;
@@ -68,7 +72,7 @@ pub(crate) fn check(input: Input<'_>) -> Result<Compiled> {
             (checker, body) = (other, other_body);
         }
     }
-    Ok(checker.finish(body?, input.script.body.span))
+    Ok(checker.finish(body?, input))
 }
 
 /// What a late part of a program decides about an earlier one. A check that adds to it is repeated.
@@ -134,6 +138,12 @@ struct Checker<'a> {
     /// For each choice among written texts, the slot of its option, and those texts.
     text_options: FxHashMap<Slot, Vec<i64>>,
     goal: Option<Goal>,
+    rules: &'a [Setting<'a>],
+    displays: Displays,
+    /// The `show`s that are in force.
+    shows: Vec<&'a Show>,
+    /// The slots that count down the passes of the loops around the code at hand, the innermost last.
+    countdowns: Vec<Slot>,
     depth: u16,
     /// Expressions checked so far.
     visited: u64,
@@ -197,6 +207,10 @@ impl<'a> Checker<'a> {
             first_choice: None,
             text_options: FxHashMap::default(),
             goal: None,
+            rules: input.rules,
+            displays: Displays::default(),
+            shows: Vec::new(),
+            countdowns: Vec::new(),
             depth: 0,
             visited: 0,
         })
@@ -208,7 +222,12 @@ impl<'a> Checker<'a> {
         self.empty_pools.iter().flat_map(|&pool| codings().map(move |it| (pool, it))).collect()
     }
 
-    fn finish(self, body: Vec<ir::Stmt>, span: Span) -> Compiled {
+    fn finish(self, body: Vec<ir::Stmt>, input: Input<'_>) -> Compiled {
+        let recipe = self.first_choice.map(|_| {
+            let settings = input.settings.iter().map(|it| (it.name.to_owned(), it.script.clone()));
+            let (script, most_nodes) = (input.script.clone(), input.most_nodes);
+            Arc::new(Recipe { script, settings: settings.collect(), most_nodes })
+        });
         let Foresight { texts, records, .. } = self.foresight;
         let mut written: Vec<_> = texts.iter().collect();
         written.sort_by_key(|(_, span)| self.sources.reading_order(**span));
@@ -226,7 +245,9 @@ impl<'a> Checker<'a> {
             texts,
             notes: self.notes.into_iter().collect(),
             sources: self.sources.clone(),
-            span,
+            span: input.script.body.span,
+            displays: Arc::new(self.displays),
+            recipe,
             condition: self.condition,
             goal: self.goal,
             has_choices: self.first_choice.is_some(),
@@ -242,6 +263,7 @@ impl<'a> Checker<'a> {
         if let Some(value) = last {
             self.output(None, value, None, &mut body)?;
         }
+        self.displays.at_the_end = self.shown_items()?;
         self.finish_defs()?;
         let last_output = statements.iter().rev().find_map(|statement| match statement {
             Statement::Output { keyword, name, value, .. } => {
@@ -326,10 +348,11 @@ impl<'a> Checker<'a> {
 
     /// Runs `check`, and then forgets the names that it declared.
     fn scoped<T>(&mut self, check: impl FnOnce(&mut Self) -> Result<T>) -> Result<T> {
-        let outer = self.scope.order.len();
+        let (outer, outer_shows) = (self.scope.order.len(), self.shows.len());
         self.scope.nesting += 1;
         let result = check(self);
         self.scope.nesting -= 1;
+        self.shows.truncate(outer_shows);
         for name in self.scope.order.drain(outer..) {
             self.scope.bindings.remove(name);
         }
@@ -353,5 +376,5 @@ pub(crate) fn compiled(text: &str) -> Compiled {
     let mut sources = Sources::default();
     let script = super::syntax::parser::parse(sources.add(super::source::Origin::Earlier, text));
     let (script, sources) = (&script.unwrap(), &sources);
-    check(Input { script, settings: &[], sources, most_nodes: MOST_NODES }).unwrap()
+    check(Input { script, settings: &[], rules: &[], sources, most_nodes: MOST_NODES }).unwrap()
 }

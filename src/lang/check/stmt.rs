@@ -28,6 +28,7 @@ impl<'a> Checker<'a> {
             Statement::Goal { keyword, is_maximized, name, value } => {
                 self.goal(*keyword, *is_maximized, *name, value, out)
             }
+            Statement::Show(show) => self.show(show),
             Statement::Choose(choose) => {
                 self.deeper(choose.keyword, |checker| checker.choose(choose, out))
             }

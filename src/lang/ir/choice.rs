@@ -20,6 +20,9 @@ pub(crate) struct Choice {
     pub slot: Slot,
     pub test: Expr,
     pub player: Expr,
+    /// The option that player 1 is held to, if it is legal, and otherwise the first that is. A number
+    /// is one die.
+    pub rule: Option<Pool>,
     /// Where to record whether any option was legal. Without it, having none is an error.
     pub has_option: Option<Slot>,
     pub site: Site,

@@ -117,7 +117,8 @@ impl Stmt {
                 };
                 let (test, player) = (with.expr(&choice.test), with.expr(&choice.player));
                 let prelude = with.stmts(&choice.prelude);
-                Self::Choose(Box::new(Choice { prelude, options, test, player, ..**choice }))
+                let rule = choice.rule.as_ref().map(|rule| with.pool(rule));
+                Self::Choose(Box::new(Choice { prelude, options, test, player, rule, ..**choice }))
             }
         }
     }

@@ -279,6 +279,7 @@ impl Choice {
         }
         visit(Part::Expr(&self.test, level.repeated()));
         visit(Part::Expr(&self.player, level));
+        self.rule.iter().for_each(|rule| rule.parts(level.listed(), visit));
         for &slot in [&self.slot].into_iter().chain(&self.has_option) {
             visit(Part::Write(slot));
         }

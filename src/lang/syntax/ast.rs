@@ -10,7 +10,7 @@ use crate::die::weight::Weight;
 use crate::lang::ops::{Binary, Compare, Test};
 use crate::lang::throw::Explosion;
 
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 pub(crate) struct Script {
     pub body: Block,
     /// Of everything outside the `def`s.
@@ -18,19 +18,19 @@ pub(crate) struct Script {
 }
 
 /// Enough to tell how large some code gets once its `def`s are expanded, without expanding them.
-#[derive(Debug, Default)]
+#[derive(Clone, Debug, Default)]
 pub(crate) struct Footprint {
     pub nodes: u64,
     pub mentions: Vec<Span>,
 }
 
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 pub(crate) struct Block {
     pub statements: Vec<Statement>,
     pub span: Span,
 }
 
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 pub(crate) enum Statement {
     Declare(Box<Declaration>),
     /// `=`, or with an operator `+=` and `-=`.
@@ -65,6 +65,7 @@ pub(crate) enum Statement {
         condition: Ast,
     },
     Choose(Box<Choose>),
+    Show(Box<Show>),
     /// An output that is to be made large, or small.
     Goal {
         keyword: Span,
@@ -75,18 +76,31 @@ pub(crate) enum Statement {
     Expr(Ast),
 }
 
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 pub(crate) struct Choose {
     pub keyword: Span,
+    /// What a person is asked, in quotes.
+    pub question: Option<Span>,
     pub name: Span,
     pub options: Ast,
     pub test: Option<Ast>,
     pub player: Option<Ast>,
+    /// What a person sees of an option.
+    pub label: Option<Ast>,
     pub body: Option<Block>,
     pub otherwise: Option<Block>,
 }
 
-#[derive(Debug)]
+/// What a person sees of a game.
+#[derive(Clone, Debug)]
+pub(crate) struct Show {
+    /// In quotes.
+    pub caption: Span,
+    pub value: Ast,
+    pub is_tiles: bool,
+}
+
+#[derive(Clone, Debug)]
 pub(crate) struct Declaration {
     pub holder: Holder,
     pub keyword: Span,
@@ -101,7 +115,7 @@ pub(crate) enum Holder {
     Pool,
 }
 
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 pub(crate) struct Def {
     /// From the name to the end of the body.
     pub span: Span,
@@ -118,7 +132,7 @@ pub(crate) struct Parameter {
     pub is_def: bool,
 }
 
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 pub(crate) struct Loop {
     pub form: LoopForm,
     /// The condition, or the count.
@@ -134,7 +148,7 @@ pub(crate) enum LoopForm {
     Counted,
 }
 
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 pub(crate) struct For {
     pub name: Span,
     pub options: Ast,
@@ -146,7 +160,7 @@ pub(crate) struct For {
 }
 
 /// `for x in options, y in options where test: body`.
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 pub(crate) struct Each {
     pub keyword: Span,
     pub clauses: Vec<(Span, Ast)>,
@@ -154,19 +168,19 @@ pub(crate) struct Each {
     pub body: Ast,
 }
 
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 pub(crate) enum Selector {
     Item(Ast),
     Field(Span),
 }
 
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 pub(crate) struct Ast {
     pub kind: Syntax,
     pub span: Span,
 }
 
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 pub(crate) enum Syntax {
     Number(u64),
     /// Always refused, but later, when a rewrite can be offered.
@@ -203,7 +217,7 @@ pub(crate) enum Operator {
     Slash,
 }
 
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 pub(crate) struct Comparison {
     pub left: Ast,
     pub compare: Compare,
@@ -213,7 +227,7 @@ pub(crate) struct Comparison {
     pub touches_right: bool,
 }
 
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 pub(crate) struct Arm {
     pub patterns: Vec<(Pattern, Span)>,
     pub body: Block,
@@ -227,19 +241,19 @@ pub(crate) enum Pattern {
 }
 
 /// Dice or a group, with modifiers in the order in which they act.
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 pub(crate) struct Term {
     pub base: Base,
     pub modifiers: Vec<(Modifier, Span)>,
 }
 
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 pub(crate) enum Base {
     Dice(Option<Box<Ast>>, Die),
     Group(Vec<Ast>),
 }
 
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 pub(crate) enum Die {
     Sides(i64),
     Computed(Box<Ast>),
@@ -251,27 +265,27 @@ pub(crate) enum Die {
 }
 
 /// One entry of a list of faces.
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 pub(crate) struct Entry {
     pub face: Face,
     pub span: Span,
     pub weight: WeightOf,
 }
 
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 pub(crate) enum Face {
     Range(i64, i64),
     Text,
     Computed(Box<Ast>),
 }
 
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 pub(crate) enum WeightOf {
     Literal(Weight),
     Computed(Box<Ast>),
 }
 
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 pub(crate) enum Modifier {
     RerollOnce(Test<Ast>),
     Reroll(Test<Ast>),

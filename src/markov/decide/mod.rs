@@ -17,6 +17,7 @@ mod improve;
 mod number;
 mod order;
 mod sweep;
+mod visits;
 
 use std::ops::Range;
 

@@ -292,6 +292,9 @@ impl Parser<'_> {
             return Ok(assignment);
         }
         self.refuse_other_assignments()?;
+        if let Some(show) = self.show()? {
+            return Ok(show);
+        }
         if let Some(goal) = self.goal(keyword)? {
             return Ok(goal);
         }
@@ -418,15 +421,7 @@ impl Parser<'_> {
             keyword,
             "keep the value in a `var`, and output that after the block",
         )?;
-        let mut name = None;
-        self.accept_with(false, |scan| {
-            let start = scan.here();
-            let quoted = scan.sees("\"") && scan.quoted().is_ok();
-            let span = scan.since(start);
-            scan.skip(false);
-            name = (quoted && scan.eat(":")).then_some(span);
-            name.is_some()
-        });
+        let name = self.caption();
         let value = self.expr()?;
         let mut after = self.upcoming();
         if after.eat_keyword("named") {
@@ -440,6 +435,20 @@ impl Parser<'_> {
             return Err(fault.rewrite("to name the output", after.since(value.span), named));
         }
         Ok((name, value))
+    }
+
+    /// A text and a colon, if they come next.
+    fn caption(&mut self) -> Option<Span> {
+        let mut caption = None;
+        self.accept_with(false, |scan| {
+            let start = scan.here();
+            let quoted = scan.sees("\"") && scan.quoted().is_ok();
+            let span = scan.since(start);
+            scan.skip(false);
+            caption = (quoted && scan.eat(":")).then_some(span);
+            caption.is_some()
+        });
+        caption
     }
 
     fn block(&mut self) -> Result<Block> {
