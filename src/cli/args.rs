@@ -228,6 +228,15 @@ pub struct Strategy {
     /// Only the positions with this value, and what each option costs there: turn=12, hand=1,3,3
     #[arg(long, value_name = "NAME=VALUE")]
     pub at: Vec<String>,
+    /// Solve once, and then take one position after another
+    #[arg(long, conflicts_with_all = ["at", "summary", "plot", "simple", "rule"])]
+    pub ask: bool,
+    /// Find at most N rules of thumb for each choice, and what they cost
+    #[arg(long, value_name = "N", value_parser = clap::value_parser!(u8).range(1..=30))]
+    pub simple: Option<u8>,
+    /// Grade a rule of your own: 'move=if turn < 20 { "roll" } else { "hold" }'
+    #[arg(long, value_name = "CHOICE=OPTION", conflicts_with = "simple")]
+    pub rule: Vec<String>,
     /// Give only the value of best play
     #[arg(long)]
     pub summary: bool,

@@ -40,6 +40,10 @@ impl Lines {
         }
     }
 
+    pub fn is_interactive(&self) -> bool {
+        self.editor.is_some()
+    }
+
     /// Adds an entry to the history.
     pub fn remember(&mut self, entry: &str) -> Outcome {
         if let Some(editor) = &mut self.editor {

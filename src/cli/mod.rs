@@ -3,6 +3,7 @@
 
 mod answers;
 mod args;
+mod ask;
 mod check;
 mod failure;
 mod file;

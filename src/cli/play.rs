@@ -55,10 +55,17 @@ fn play(strategy: &Strategy, seed: u64, options: &Options) -> Outcome<bool> {
 
 fn ask_move(position: &Position) -> Outcome<Option<usize>> {
     let count = position.options.len();
-    let prompt = format!("Choose {} (option 1 to {count}, or quit)? ", visible(&position.choice));
+    let prompt = match position.question {
+        Some(_) => format!("Option 1 to {count}, or quit? "),
+        None => format!("Choose {} (option 1 to {count}, or quit)? ", visible(&position.choice)),
+    };
     while let Some(answer) = answers::ask(&prompt, &say)? {
         let by_number = answer.parse().ok().filter(|number| (1..=count).contains(number));
-        let by_name = position.options.iter().position(|offer| is_named(&offer.option, &answer));
+        let by_name = position.options.iter().position(|offer| {
+            let label =
+                offer.label.iter().flat_map(Value::parts).filter(|it| matches!(it, Value::Text(_)));
+            label.chain([&offer.option]).any(|name| is_named(name, &answer))
+        });
         match by_number.map(|number: usize| number - 1).or(by_name) {
             Some(taken) => return Ok(Some(taken)),
             None if matches!(&*answer, "q" | "quit" | "exit") => break,

@@ -55,7 +55,7 @@ pub use ignored::{Ignored, OptionName, ignored};
 pub use options::{Cumulative, Format, Options, Sort};
 pub use percentiles::parse_percentiles;
 pub use roll::RollWriter;
-pub use strategy::{RoundWriter, chart_strategy, write_strategy};
+pub use strategy::{RoundWriter, chart_strategy, opening_rules, write_advice, write_strategy};
 pub use text::visible;
 
 use crate::base::error::Error;

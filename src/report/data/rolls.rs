@@ -82,13 +82,12 @@ pub fn roll(roll: &Roll) -> Play {
 pub(super) fn act(act: &Act<'_>, room: &mut usize) -> Throw {
     match act {
         Act::Throw(thrown) => throw(thrown, room),
-        Act::Choice { .. } => Throw {
-            term: shorten(&act.text(), LONGEST_TEXT),
-            dice: Vec::new(),
-            more: 0,
-            is_choice: true,
-        },
+        Act::Choice { .. } => choice(&act.text()),
     }
+}
+
+pub(super) fn choice(words: &str) -> Throw {
+    Throw { term: shorten(words, 2 * LONGEST_TEXT), dice: Vec::new(), more: 0, is_choice: true }
 }
 
 /// As many of a throw's dice as there is room for.

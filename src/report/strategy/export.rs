@@ -7,7 +7,7 @@ use serde::{Serialize, Serializer};
 use super::tables::is_maximized;
 use crate::base::fraction::Fraction;
 use crate::base::value::Value;
-use crate::best_play::{Advice, Position};
+use crate::best_play::{Advice, Mistake, Position, Rule, Rules};
 use crate::report::export::csv::{CsvRows, number_cell, text_cell, value_cell};
 use crate::report::export::identity::Identity;
 use crate::report::export::json::{self, FORMAT, Json};
@@ -34,8 +34,38 @@ struct GameJson<'a> {
     format: u32,
     #[serde(flatten)]
     value: ValueJson<'a>,
+    #[serde(flatten)]
+    rules: Option<RulesJson<'a>>,
     #[serde(skip_serializing_if = "Option::is_none")]
     choices: Option<Vec<ChoiceJson<'a>>>,
+}
+
+#[derive(Serialize)]
+struct RulesJson<'a> {
+    rules_value: f64,
+    rules_value_fraction: Option<String>,
+    rules_error: f64,
+    rules: Vec<RuleJson<'a>>,
+    mistakes: Vec<MistakeJson<'a>>,
+}
+
+#[derive(Serialize)]
+struct RuleJson<'a> {
+    choice: &'a str,
+    expression: &'a str,
+    count: usize,
+    sentences: &'a [String],
+}
+
+#[derive(Serialize)]
+struct MistakeJson<'a> {
+    choice: &'a str,
+    #[serde(serialize_with = "state")]
+    state: &'a [(String, Value)],
+    option: Json,
+    best: Json,
+    loss: Option<f64>,
+    visits: f64,
 }
 
 #[derive(Serialize)]
@@ -99,6 +129,26 @@ fn value(worth: &Worth) -> Option<ValueJson<'_>> {
     })
 }
 
+fn rules(rules: &Rules) -> RulesJson<'_> {
+    let (mut each, mut mistakes) = (Vec::new(), Vec::new());
+    for Rule { choice, expression, count, sentences, .. } in &rules.rules {
+        each.push(RuleJson { choice, expression, count: *count, sentences });
+    }
+    for Mistake { position, taken, visits, .. } in &rules.mistakes {
+        let Position { choice, state, options, best, .. } = position;
+        let [option, best] = [taken, best].map(|&place| Json(options[place].option.clone()));
+        let loss = options[*taken].loss;
+        mistakes.push(MistakeJson { choice, state, option, best, loss, visits: *visits });
+    }
+    RulesJson {
+        rules_value: rules.value,
+        rules_value_fraction: rules.exact_value.as_ref().map(Fraction::to_string),
+        rules_error: rules.error,
+        rules: each,
+        mistakes,
+    }
+}
+
 fn written(advice: &Advice, options: &Options) -> usize {
     if options.all_rows { advice.len() } else { advice.len().min(MOST_ROWS) }
 }
@@ -124,8 +174,8 @@ pub fn json(
             truncated,
         });
     }
-    let choices = (!options.summary).then_some(choices);
-    json::write(out, &GameJson { format: FORMAT, value: results.remove(0), choices })
+    let (rules, choices) = (strategies.rules().map(rules), (!options.summary).then_some(choices));
+    json::write(out, &GameJson { format: FORMAT, value: results.remove(0), rules, choices })
 }
 
 pub fn csv(
@@ -135,6 +185,15 @@ pub fn csv(
     options: &Options,
 ) -> io::Result<()> {
     let mut rows = CsvRows::new(out);
+    if let (Some(rules), Some(best)) = (strategies.rules(), strategies.strategy()) {
+        rows.row(["choice", "expression", "count", "rules_value", "value"].map(str::to_owned))?;
+        for Rule { choice, expression, count, .. } in &rules.rules {
+            let values = [rules.value, best.value()].map(|value| number_cell(Some(value)));
+            let cells = [text_cell(choice), text_cell(expression), count.to_string()];
+            rows.row(cells.into_iter().chain(values))?;
+        }
+        return rows.finish();
+    }
     if !options.summary && strategies.strategy().is_some() {
         return positions_csv(rows, advice);
     }

@@ -61,19 +61,27 @@ fn map(advice: &Advice) -> Option<Map> {
     let varies =
         |column: &usize| rows.iter().any(|&row| rank(*column, row) != rank(*column, rows[0]));
     if columns.is_empty() {
-        columns.push((0..advice.columns.len()).rev().find(varies)?);
+        columns.push((0..advice.columns.len()).filter(|&it| advice.is_number(it)).rfind(varies)?);
     }
+    // Only numbers have an order. A map for one pool among many would say little.
+    if columns.iter().any(|&column| advice.columns[column].is_pool) {
+        return None;
+    }
+    let (mut columns, mut others): (Vec<_>, Vec<_>) =
+        columns.into_iter().partition(|&column| advice.is_number(column));
     if columns.len() > 2 {
         // The axes go to the variables with the most values, give or take a factor of two.
         columns.sort_by_key(|&column| advice.values[column].values.len().ilog2());
     }
+    columns.first()?;
     let (mut x, mut y) = (columns.pop(), columns.pop());
     if y.is_some() {
         std::mem::swap(&mut x, &mut y);
     }
     // Any further variable is held at the value that leaves the most to show.
     let mut held = Vec::new();
-    for column in columns {
+    others.append(&mut columns);
+    for column in others {
         let mut counts = vec![0; advice.values[column].values.len()];
         rows.iter().for_each(|&row| counts[rank(column, row) as usize] += 1);
         let commonest = (0..counts.len()).rev().max_by_key(|&rank| counts[rank])?;
@@ -134,13 +142,11 @@ fn axis<'a>(
         (column.map_or("", |it| &advice.columns[it].name), used.len().div_ceil(step));
     let mut axis = Axis { name: shorten(name, 2 * LONGEST_LABEL), cells, ticks: Vec::new() };
     if let Some(ranked) = ranked {
-        let most =
-            if column.is_some_and(|it| advice.is_number(it)) { MOST_TICKS } else { MOST_TICKS / 2 };
         let value = |cell: usize| &ranked.values[used[cell * step] as usize];
-        let gap = round_step(cells as f64 / most as f64).max(1.0) as usize;
+        let gap = round_step(cells as f64 / MOST_TICKS as f64).max(1.0) as usize;
         let round = |cell: &usize| value(*cell).as_number().is_some_and(|it| it % gap as i64 == 0);
         let mut ticks: Vec<usize> = (0..cells).filter(round).collect();
-        if !(2..=most + 1).contains(&ticks.len()) {
+        if !(2..=MOST_TICKS + 1).contains(&ticks.len()) {
             ticks = (0..cells).step_by(gap).collect();
         }
         let tick = |cell| (cell, shorten(&text::value(value(cell)), LONGEST_LABEL));

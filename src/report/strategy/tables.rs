@@ -1,21 +1,22 @@
 //! Lays out the page of a strategy.
 
+use super::amount::amount;
 use super::rules::{Rules, Run};
-use super::scope;
+use super::{scope, thumb};
 use crate::base::hint::{Change, Hint};
 use crate::base::value::Value;
 use crate::best_play::scope::Scope;
 use crate::best_play::{Advice, Strategy};
 use crate::lang::compiled::Output;
 use crate::report::document::{Block, Document, Table};
-use crate::report::numbers::{counted, percent, rounded, rounded_percent};
+use crate::report::numbers::counted;
 use crate::report::options::Options;
 use crate::report::{labels, text};
 use crate::study::Strategies;
 use crate::study::case::SettingValue;
 use crate::study::strategies::Worth;
 
-const MOST_ROWS: usize = 40;
+pub(super) const MOST_ROWS: usize = 40;
 const LONGEST_FRACTION: usize = 30;
 /// A game of bluffing or guessing, written as it is played, has another value than its writer expects.
 const NOTHING_HIDDEN: &str = "Players see every roll and every choice once it is made.";
@@ -31,6 +32,19 @@ pub fn document(strategies: &Strategies, advice: &[Advice], options: &Options) -
     };
     document.text(headline(first, options));
     document.text(NOTHING_HIDDEN);
+    if let Some(rules) = strategies.rules() {
+        thumb::add(&mut document, strategy, rules, options);
+    }
+    add_advice(&mut document, strategy, advice, options);
+    document
+}
+
+pub fn add_advice(
+    document: &mut Document,
+    strategy: &Strategy,
+    advice: &[Advice],
+    options: &Options,
+) {
     for choice in advice {
         document.add(Block::Gap);
         document.add(Block::Heading(format!("{} (line {})", choice.name(), choice.line())));
@@ -38,16 +52,15 @@ pub fn document(strategies: &Strategies, advice: &[Advice], options: &Options) -
         // Where there is just one position, no flag could pick it.
         let is_asked_for = !choice.at.is_empty();
         if is_asked_for && (is_short || options.all_rows) || choice.len() == 1 {
-            add_options(&mut document, strategy, choice, options);
+            add_options(document, strategy, choice, options);
         } else {
-            add_rules(&mut document, choice, options);
+            add_rules(document, choice, options);
             document.blocks.extend(one_position(choice).map(Block::Hint));
         }
     }
     document
         .blocks
         .extend(scope::remark(advice).into_iter().flat_map(|remark| [Block::Gap, remark]));
-    document
 }
 
 fn goal(worth: &Worth) -> &Output {
@@ -67,7 +80,9 @@ fn fraction(worth: &Worth) -> Option<String> {
 fn headline(worth: &Worth, options: &Options) -> String {
     let goal = goal(worth);
     if !worth.is_whole {
-        return format!("{}: only what can follow from these values is solved.", goal.name());
+        let scope =
+            "only what can follow from these values is solved, whether or not a play can get there";
+        return format!("{}: {scope}.", goal.name());
     }
     let measure = match (is_maximized(worth), goal.is_yes_no()) {
         (true, true) => "highest chance",
@@ -98,7 +113,7 @@ fn values(worths: &[Worth], options: &Options) -> Table {
 
 fn add_rules(document: &mut Document, advice: &Advice, options: &Options) {
     let Rules { columns, best, open, rules } = Rules::of(advice);
-    let option = |rank: u32| text::value(&best.values[rank as usize]);
+    let option = |rank: u32| written(&best.values[rank as usize], options);
     let scope = scope::phrase(advice).map(|phrase| format!(" {phrase}")).unwrap_or_default();
     match &rules[..] {
         [] => return document.text(format!("There is never more than one legal option{scope}.")),
@@ -123,7 +138,7 @@ fn add_rules(document: &mut Document, advice: &Advice, options: &Options) {
     for rule in &rules[..shown] {
         let cell = |(place, &column): (usize, &usize)| {
             let run = rule.runs.get(place).copied().unwrap_or_default();
-            run_text(run, ends[place], advice, column)
+            run_text(run, ends[place], advice, column, options)
         };
         table.row(columns.iter().enumerate().map(cell).chain([option(rule.best)]));
     }
@@ -135,7 +150,22 @@ fn add_rules(document: &mut Document, advice: &Advice, options: &Options) {
     }
 }
 
-fn run_text(run: Run, ends: (u32, u32), advice: &Advice, column: usize) -> String {
+/// With all rows, a long pool is not cut, or two might look alike.
+fn written(value: &Value, options: &Options) -> String {
+    if options.all_rows && matches!(value, Value::Pool(_)) {
+        value.to_string()
+    } else {
+        text::value(value)
+    }
+}
+
+fn run_text(
+    run: Run,
+    ends: (u32, u32),
+    advice: &Advice,
+    column: usize,
+    options: &Options,
+) -> String {
     let value = |rank: u32| advice.values[column].values[rank as usize].clone();
     let (mut low, mut high) =
         (Some(value(run.low.unwrap_or(ends.0))), Some(value(run.high.unwrap_or(ends.1))));
@@ -145,7 +175,8 @@ fn run_text(run: Run, ends: (u32, u32), advice: &Advice, column: usize) -> Strin
     } else if run.high.is_none() && advice.scope == Scope::Followed && low != high {
         high = None;
     }
-    match (low.as_ref().map(text::value), high.as_ref().map(text::value)) {
+    let [low, high] = [low, high].map(|end| end.map(|value| written(&value, options)));
+    match (low, high) {
         _ if run == Run::default() => "any".to_owned(),
         (Some(low), Some(high)) if low == high => low,
         (Some(low), Some(high)) => format!("{low} to {high}"),
@@ -188,7 +219,7 @@ fn add_options(document: &mut Document, strategy: &Strategy, advice: &Advice, op
             };
             let value =
                 offer.value.map_or("may never end".to_owned(), |it| amount(goal, it, options));
-            table.row([text::value(&offer.option), value, loss]);
+            table.row([written(&offer.option, options), value, loss]);
         }
         document.table(table);
         if shown < order.len() {
@@ -198,17 +229,5 @@ fn add_options(document: &mut Document, strategy: &Strategy, advice: &Advice, op
                 Hint::new("to see all", [Change::AllRows]),
             ));
         }
-    }
-}
-
-/// The mean of a goal, or a difference of two. For a question it is a chance.
-pub(super) fn amount(goal: &Output, value: f64, options: &Options) -> String {
-    let decimals = options.decimals_or(4);
-    let is_tiny = |least: f64| value != 0.0 && value.abs() < least && options.digits.is_none();
-    match goal.is_yes_no() {
-        true if is_tiny(1e-6) => percent(value),
-        true => rounded_percent(value, decimals) + "%",
-        false if is_tiny(1e-4) => format!("{value:.1e}"),
-        false => rounded(value, decimals),
     }
 }
