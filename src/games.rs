@@ -35,6 +35,8 @@ pub fn all() -> &'static [Game] {
         "pig-for-two",
         "shut-the-box",
         "threes",
+        "farkle",
+        "zombie-dice",
         "yahtzee-solitaire"
     ]
 }
