@@ -30,6 +30,7 @@ mod rules;
 mod simulate;
 mod strategy;
 mod study;
+mod thumb;
 mod values;
 #[cfg(feature = "cli")]
 mod views;

@@ -158,6 +158,18 @@ fn strategies() {
 }
 
 #[test]
+fn rules_of_thumb() {
+    let own = r#"strategy threes --set dice=2 --rule 'keep=lowest(1, throw)'"#;
+    in_every_format("thumb", &["strategy threes --set dice=2 --simple 2", own]);
+}
+
+#[test]
+fn one_position_after_another() {
+    let typed = "throw=36\n\nleft = 2, throw = 1, 2\nthrow=77\nhello\nquit\nthrow=1\n";
+    insta::assert_snapshot!(transcript(&folder(), "strategy threes --set dice=2 --ask", typed));
+}
+
+#[test]
 fn a_game_at_the_prompt() {
     let answers = "1\n\nfly\n9\nHOLD\nmaybe\ny\n2\n";
     insta::assert_snapshot!(transcript(

@@ -95,8 +95,8 @@ fn a_game_that_needs_a_larger_budget_says_so_before_it_spends_one() {
         ControlFlow::Continue(())
     }));
     let error =
-        strategist.solve(&game("yahtzee-solitaire", &[("boxes", "pool(1..16)")])).unwrap_err();
-    // Each of the three further boxes doubles the work.
+        strategist.solve(&game("yahtzee-solitaire", &[("boxes", "pool(1..19)")])).unwrap_err();
+    // Each of the six further boxes doubles the work.
     assert!(matches!(advised(&error)[..], [Change::Budget(8.0..)]), "{error}");
 }
 
@@ -114,6 +114,11 @@ fn a_position_late_in_a_large_game_needs_little_of_the_budget() {
     let position = strategy.advice(&at).unwrap()[0].positions().next().unwrap();
     // With only chance left, the 5 and the sixes stay, and two dice are worth 7.
     assert!(!strategy.is_whole());
+    for impossible in [("hand", "1,2,3,4"), ("passes_left", "0")] {
+        let at = at.map(|pair| if pair.0 == impossible.0 { impossible } else { pair });
+        let strategy = strategist.solve_at(&game("yahtzee-solitaire", &[]), &at).unwrap();
+        assert!(strategy.advice(&at).unwrap_err().message().starts_with("no choice is made"));
+    }
     assert!((position.options[position.best].value.unwrap() - 24.0).abs() < 1e-9);
 }
 
