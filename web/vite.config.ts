@@ -14,6 +14,8 @@ export default defineConfig({
       manifest: false,
       workbox: {
         globPatterns: ["**/*.{html,js,css,svg,wasm}"],
+        // The page fetches and keeps it when a die is first checked.
+        globIgnores: ["**/whole_engine*.wasm"],
         maximumFileSizeToCacheInBytes: 16 << 20,
         navigateFallback: null,
         ignoreURLParametersMatching: [/.*/],

@@ -1,5 +1,5 @@
-//! Writes what the page needs beside the compiled engine: `bind WASM FOLDER`. That is its
-//! JavaScript, the types of its messages, and the built-in functions to complete.
+//! Writes what the page needs beside the compiled engines: `bind FOLDER WASM...`. That is their
+//! JavaScript, the types of their messages, and the built-in functions to complete.
 //!
 //! The `wasm-bindgen` command takes minutes to install, and its version must match the library's.
 //! This is an example and not a binary, so that `cargo install --git` finds only Astragal.
@@ -17,10 +17,14 @@ use wasm_bindgen_cli_support::Bindgen;
 
 fn main() -> Result<(), Box<dyn Error>> {
     let arguments: Vec<String> = std::env::args().skip(1).collect();
-    let [wasm, folder] = &arguments[..] else { return Err("usage: bind WASM FOLDER".into()) };
-    let mut bindgen = Bindgen::new();
-    bindgen.input_path(wasm).web(true)?.typescript(true).omit_default_module_path(true);
-    bindgen.generate(folder)?;
+    let [folder, engines @ ..] = &arguments[..] else {
+        return Err("usage: bind FOLDER WASM...".into());
+    };
+    for wasm in engines {
+        let mut bindgen = Bindgen::new();
+        bindgen.input_path(wasm).web(true)?.typescript(true).omit_default_module_path(true);
+        bindgen.generate(folder)?;
+    }
 
     let (folder, types) = (Path::new(folder), Path::new(folder).join("types"));
     fs::write(

@@ -1,79 +1,13 @@
 //! The page's engine: a thin shim that turns requests into calls of the library.
 
 mod check;
+mod engine;
 mod messages;
 mod programs;
 mod reply;
 mod strategy;
 
-use astragal::report::data;
-use wasm_bindgen::prelude::wasm_bindgen;
+pub use engine::Engine;
 
-use messages::{Reply, Request, Source};
-use programs::Loaded;
-use reply::{Failure, Outcome, Wanted};
-
-/// Answers requests. It keeps the last program's results, so another view of them is quick.
-#[wasm_bindgen]
-#[derive(Default)]
-pub struct Engine {
-    loaded: Option<Loaded>,
-}
-
-#[wasm_bindgen]
-impl Engine {
-    #[wasm_bindgen(constructor)]
-    pub fn new() -> Self {
-        Self::default()
-    }
-
-    /// Takes a request as JSON, with the bytes of a log if it is a check, and gives the reply as JSON.
-    pub fn answer(&mut self, request: &str, log: &[u8]) -> String {
-        let reply = match serde_json::from_str(request) {
-            Ok(request) => self.serve(request, log, Wanted::Data),
-            Err(error) => Err(Failure::plain(&format!("the request is not valid: {error}"))),
-        };
-        let reply = reply.unwrap_or_else(|Failure(problem)| Reply::Failed(problem));
-        serde_json::to_string(&reply).expect("a reply is plain data")
-    }
-
-    fn serve(&mut self, request: Request, log: &[u8], wanted: Wanted) -> Outcome {
-        match request {
-            Request::Outline { source } => programs::outline(&source),
-            Request::Odds { source, view, typed } => {
-                self.load(source)?.odds(view.0, &typed, wanted)
-            }
-            Request::Simulate { source, run, view, typed } => {
-                self.load(source)?.simulate(&run, view.0, &typed, wanted)
-            }
-            Request::Roll { source, seed } => self.load(source)?.roll(&seed, wanted),
-            Request::Strategy { source, at, view } => {
-                strategy::show(self.load(source)?.strategies()?, &at, view.0, wanted)
-            }
-            Request::Play { source, seed, moves } => {
-                strategy::play(self.load(source)?.strategies()?, programs::seed(&seed)?, &moves)
-            }
-            Request::Die { weights, z } => die(&weights, z),
-            Request::Faces { die } => check::faces(&die),
-            Request::Preview { reading } => check::preview(&reading, log),
-            Request::Taps { tally } => check::tally_as_log(&tally),
-            Request::Check { check } => check::run(&check, log, wanted),
-            Request::File { of, format } => {
-                self.serve(*of, log, format.map_or(Wanted::Chart, Wanted::Text))
-            }
-        }
-    }
-
-    fn load(&mut self, source: Source) -> Outcome<&mut Loaded> {
-        let loaded = match self.loaded.take().filter(|loaded| loaded.source == source) {
-            Some(loaded) => loaded,
-            None => Loaded::new(source)?,
-        };
-        Ok(self.loaded.insert(loaded))
-    }
-}
-
-fn die(weights: &[String], z: Option<f64>) -> Outcome {
-    let die = data::die(weights).map_err(|message| Failure::plain(&message))?;
-    Ok(Reply::Die { faces: data::intervals(&die), rolled: z.and_then(|z| die.face_at(z)) })
-}
+/// Without the checks, linking drops the reader of logs, which is too large for a first visit.
+const HAS_CHECKS: bool = false;

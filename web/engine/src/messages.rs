@@ -30,8 +30,9 @@ pub enum Request {
     },
     Strategy {
         source: Source,
-        /// The values that a position must have.
+        /// The values that a position must have. With none, the answer is about the whole game.
         at: Vec<(String, String)>,
+        thumb: Thumb,
         view: View,
     },
     /// A game against best play, as far as these moves go.
@@ -85,6 +86,23 @@ pub struct Source {
 /// Whatever is left out keeps its default.
 #[derive(Deserialize, TS)]
 pub struct View(#[ts(type = r#"Partial<import("./Options").Options>"#)] pub Options);
+
+/// The rules of thumb to hold against best play. With neither, a long table gets a few.
+#[derive(Deserialize, PartialEq, TS)]
+pub struct Thumb {
+    /// How many simple rules to find.
+    pub simple: Option<usize>,
+    /// The user's own, each with its choice. They come before simple ones.
+    pub own: Vec<(String, String)>,
+}
+
+/// Why no rules are shown.
+#[derive(Serialize, TS)]
+pub struct RuleProblem {
+    /// The choice whose rule is at fault, if it is one alone.
+    pub choice: Option<String>,
+    pub problem: Box<Problem>,
+}
 
 /// The options that are typed into fields. An empty one asks for nothing.
 #[derive(Deserialize, TS)]
@@ -166,7 +184,12 @@ pub enum Reply {
         plays_in_all: usize,
         notes: Vec<String>,
     },
-    Strategy(BestPlay),
+    Strategy {
+        best: BestPlay,
+        /// Why no choice is made in the position.
+        position_problem: Option<Box<Problem>>,
+        rule_problem: Option<RuleProblem>,
+    },
     Play(Round),
     Die {
         faces: Vec<Interval>,

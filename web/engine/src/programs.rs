@@ -3,12 +3,13 @@
 use std::ops::ControlFlow;
 
 use astragal::report::{self, Options, RollWriter, data};
-use astragal::study::{Results, Runner, Setting, Strategies, Study, parse_count};
+use astragal::study::{Results, Runner, Setting, Study, parse_count};
 use astragal::{Dialect, Error, Import, Limits, Progress, Template};
 use wasm_bindgen::prelude::wasm_bindgen;
 
 use crate::messages::{Reply, Run, Source, Typed};
 use crate::reply::{Failure, Outcome, Wanted, written};
+use crate::strategy::Solution;
 
 /// A simulation does not wait long for the exact odds: they get this share of the budget.
 const BUDGET_OF_EXPECTED: f64 = 0.05;
@@ -34,7 +35,7 @@ pub struct Loaded {
     has_tried_odds: bool,
     /// The last counts and seed, with their results.
     played: Option<(Vec<u64>, u64, Results)>,
-    strategies: Option<Strategies>,
+    solution: Option<Solution>,
 }
 
 /// The names that can be set, each with its value in the program if it has one.
@@ -53,14 +54,7 @@ pub fn outline(source: &Source) -> Outcome {
 impl Loaded {
     pub fn new(source: Source) -> Outcome<Self> {
         let study = study(&source).map_err(|error| blame(&source, &error))?;
-        Ok(Self {
-            source,
-            study,
-            odds: None,
-            has_tried_odds: false,
-            played: None,
-            strategies: None,
-        })
+        Ok(Self { source, study, odds: None, has_tried_odds: false, played: None, solution: None })
     }
 
     pub fn odds(&mut self, view: Options, typed: &Typed, wanted: Wanted) -> Outcome {
@@ -137,12 +131,14 @@ impl Loaded {
         })
     }
 
-    pub fn strategies(&mut self) -> Outcome<&Strategies> {
-        let strategies = match self.strategies.take() {
-            Some(strategies) => strategies,
-            None => self.runner().strategies(&self.study).map_err(|it| blame(&self.source, &it))?,
+    pub fn solution(&mut self) -> Outcome<&mut Solution> {
+        let solution = match self.solution.take() {
+            Some(solution) => solution,
+            None => {
+                Solution::new(self.runner(), &self.study).map_err(|it| blame(&self.source, &it))?
+            }
         };
-        Ok(self.strategies.insert(strategies))
+        Ok(self.solution.insert(solution))
     }
 
     fn runner(&self) -> Runner {

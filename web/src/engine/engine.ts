@@ -1,8 +1,8 @@
 // The page's side of a worker: one job at a time, and the newest always wins.
 
-import wasmUrl from "../../engine/pkg/astragal_engine_bg.wasm?url";
 import type * as messages from "./messages";
 import type { Progress, Reply, ReplyTo, Request } from "./messages";
+import { compile, type EngineKind, kindFor } from "./modules";
 import type { FromWorker, ToWorker } from "./worker";
 
 /** After a crash, the same request may work another time. */
@@ -30,21 +30,12 @@ interface Job extends Extras {
 const PATIENCE_MILLISECONDS = 30;
 
 const CRASHED = "The engine stopped, most likely because it ran out of memory.";
-const NOT_LOADED = "The engine could not be loaded. It needs one visit online, in a recent browser.";
-
-let compiled: Promise<WebAssembly.Module> | undefined;
-
-/** Compiled once, so that a new worker starts at once. */
-function compile(): Promise<WebAssembly.Module> {
-  // Not as a stream, since that needs a host that knows the type of a .wasm file.
-  compiled ??= fetch(wasmUrl)
-    .then((response) => response.arrayBuffer())
-    .then((bytes) => WebAssembly.compile(bytes));
-  return compiled;
-}
+const NOT_LOADED = "The engine could not be loaded. Its first use must be online, in a recent browser.";
 
 class Runner {
   private worker: Worker | undefined;
+  /** The engine that the worker has. */
+  private kind: EngineKind = "first";
   private running: Job | undefined;
   private waiting: Job | undefined;
   private patience: number | undefined;
@@ -54,10 +45,12 @@ class Runner {
       this.abandonJobs();
       const settle = (outcome: Outcome<unknown>): void => resolve(outcome as Outcome<ReplyTo<R["job"]>>);
 this.waiting = { request, ...extras, settle, asked: performance.now() };
-      if (this.running) {
-        this.patience ??= window.setTimeout(() => this.replaceWorker(), PATIENCE_MILLISECONDS);
-      } else {
+      if (!this.running) {
         void this.startNext();
+      } else if (sharesSolution(this.running.request, request)) {
+        this.endPatience();
+      } else {
+        this.patience ??= window.setTimeout(() => this.replaceWorker(), PATIENCE_MILLISECONDS);
       }
     });
   }
@@ -88,22 +81,31 @@ this.waiting = { request, ...extras, settle, asked: performance.now() };
     void this.startNext();
   }
 
-  private async startNext(): Promise<void> {
+  private endPatience(): void {
     window.clearTimeout(this.patience);
     this.patience = undefined;
+  }
+
+  private async startNext(): Promise<void> {
+    this.endPatience();
     const job = this.waiting;
     this.running = job;
     this.waiting = undefined;
     if (!job) return;
 
+    const kind = kindFor(job.request);
+    if (kind !== this.kind) {
+      this.worker?.terminate();
+      this.worker = undefined;
+      this.kind = kind;
+    }
     const worker = (this.worker ??= this.newWorker());
     try {
-      const module = await compile();
+      const module = await compile(kind);
       const log = job.log ?? new Uint8Array();
-      const message: ToWorker = { module, request: JSON.stringify(job.request), log };
+      const message: ToWorker = { kind, module, request: JSON.stringify(job.request), log };
       if (this.running === job) worker.postMessage(message);
     } catch {
-      compiled = undefined;
       this.crash(worker, NOT_LOADED);
     }
   }
@@ -140,6 +142,13 @@ this.waiting = { request, ...extras, settle, asked: performance.now() };
     this.running?.settle({ kind: "failed", problem });
     this.replaceWorker();
   }
+}
+
+/** Both need the same solved game, which would be lost with the worker. */
+function sharesSolution(running: Request, next: Request): boolean {
+  const game = (request: Request): string | undefined =>
+    request.job === "strategy" || request.job === "play" ? JSON.stringify(request.source) : undefined;
+  return game(running) !== undefined && game(running) === game(next);
 }
 
 function finish({ request, asked, settle }: Job, json: string): void {

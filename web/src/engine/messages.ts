@@ -11,6 +11,7 @@ export type ReplyTo<J extends JobName> = Extract<Reply, { job: J }>["value"];
 export type ProgramJobName = "odds" | "simulate" | "roll" | "strategy" | "play";
 export type ProgramRequest = RequestFor<ProgramJobName>;
 export type CheckRequest = RequestFor<"check">;
+export type Advised = ReplyTo<"strategy">;
 export type Rolled = ReplyTo<"roll">;
 
 export type Setting = [name: string, value: string];

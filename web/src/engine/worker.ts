@@ -1,9 +1,12 @@
 // Runs the engine off the page's thread. The page stops a job by ending this worker.
 
-import { Engine, initSync } from "../../engine/pkg/astragal_engine";
+import * as first from "../../engine/pkg/astragal_engine";
+import * as whole from "../../engine/pkg/whole_engine";
 import type { Progress } from "./messages";
+import type { EngineKind } from "./modules";
 
 export interface ToWorker {
+  kind: EngineKind;
   module: WebAssembly.Module;
   request: string;
   log: Uint8Array;
@@ -17,7 +20,7 @@ export type FromWorker =
 
 const MILLISECONDS_PER_REPORT = 80;
 
-let engine: Engine | undefined;
+let engine: first.Engine | undefined;
 let lastReport = 0;
 
 function send(message: FromWorker): void {
@@ -34,6 +37,7 @@ Object.assign(self, { reportProgress });
 self.onmessage = ({ data }: MessageEvent<ToWorker>) => {
   lastReport = performance.now();
   try {
+    const { initSync, Engine } = data.kind === "whole" ? whole : first;
     initSync({ module: data.module });
     engine ??= new Engine();
     send({ kind: "reply", json: engine.answer(data.request, data.log) });
