@@ -11,7 +11,7 @@ export type Follow = (changes: Change[]) => void;
 interface Props {
   problem: Problem;
   follow: Follow;
-  retry: () => void;
+  retry?: () => void;
   rewrite?: (rewrite: Rewrite) => void;
 }
 

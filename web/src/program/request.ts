@@ -1,6 +1,6 @@
 // From the page's state to a request for the engine, and from the engine's hints back.
 
-import type { Change, ProgramRequest, Source } from "../engine/messages";
+import type { Change, ProgramRequest, Setting, Source } from "../engine/messages";
 import type { Work } from "../state/drafts";
 import { setLanguage, setSetting } from "../state/edits";
 import { importedGist, importsOf } from "../state/imports";
@@ -9,6 +9,11 @@ import { change } from "../state/state";
 export function sourceOf(work: Work): Source {
   const { program, anyDice, notAnyDice, settings, budget, tail } = work;
   return { program, anyDice, notAnyDice, settings, imports: importsOf(work), budget, tail };
+}
+
+/** The fields of the position that are filled in. */
+export function positionOf({ at }: Work): Setting[] {
+  return at.filter(([, value]) => value.trim() !== "");
 }
 
 export function requestOf(state: Work, preview: number | null): ProgramRequest {
@@ -25,7 +30,8 @@ export function requestOf(state: Work, preview: number | null): ProgramRequest {
     return { job: "play", source, seed, moves: goesOn ? game.moves : [] };
   }
   if (state.view === "strategy") {
-    return { job: "strategy", source, at: state.at, view: { allRows } };
+    const thumb = { simple: state.simple || null, own: state.rules };
+    return { job: "strategy", source, at: positionOf(state), thumb, view: { allRows } };
   }
   if (state.view === "simulate") {
     const run = { rolls, seed, compare, expected: !state.countsOnly, preview };

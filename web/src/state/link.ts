@@ -21,8 +21,12 @@ export interface State {
   /** What came with a link for its program to import. It wins over drafts of those names. */
   copies: Import[];
   settings: Setting[];
-  /** In the best play, the values that a position must have. */
+  /** In the best play, the values that a position must have. An empty one stands for any. */
   at: Setting[];
+  /** How many simple rules to find. With 0, only a long table gets any. */
+  simple: number;
+  /** The user's own rule for each choice that has one. */
+  rules: Setting[];
   show: Show;
   summary: boolean;
   allRows: boolean;
@@ -59,6 +63,8 @@ export const DEFAULTS: State = {
   copies: [],
   settings: [],
   at: [],
+  simple: 0,
+  rules: [],
   show: "exactly",
   summary: false,
   allRows: false,
@@ -77,6 +83,8 @@ export const DEFAULTS: State = {
   taps: false,
   tolerance: 0.1,
 };
+
+export const MOST_SIMPLE = 30;
 
 const VERSION = 1;
 const FLAGS = [
@@ -101,6 +109,7 @@ const VALUES = [
   "tolerance",
   "percentiles",
   "closest",
+  "simple",
 ] as const;
 
 export class BrokenLink extends Error {}
@@ -112,6 +121,9 @@ export function toLink(state: State): string {
   }
   for (const [name, value] of state.at) {
     fields.append("at", `${name}=${value}`);
+  }
+  for (const [choice, rule] of state.rules) {
+    fields.append("rule", `${choice}=${rule}`);
   }
   for (const name of VALUES) {
     if (String(state[name]) !== String(DEFAULTS[name])) fields.set(name, String(state[name]));
@@ -158,6 +170,8 @@ export function fromLink(link: string): State {
     settings: fields.getAll("set").map((text) => named(text, text.indexOf("="))),
     // A name may be a reading such as `count(p >= 5)`.
     at: fields.getAll("at").map((text) => named(text, text.lastIndexOf("="))),
+    simple: Math.floor(numberWithin(0, MOST_SIMPLE, text("simple"))),
+    rules: fields.getAll("rule").map((text) => named(text, text.indexOf("="))),
     show: oneOf(SHOWS, text("show")),
     budget: numberWithin(1e-9, 1e6, text("budget")),
     tail: numberWithin(1e-300, 1, text("tail")),

@@ -1,58 +1,40 @@
-// The best play: its value, fields that pick a position, the maps and the tables.
+// The best play: its value, then rules, maps and tables for the whole game or for one position.
 
 import type { JSX } from "preact";
 import { MapChart } from "../charts/MapChart";
-import type { BestPlay } from "../engine/messages";
+import type { Advised, Block } from "../engine/messages";
 import { Blocks } from "../parts/Blocks";
-import { Switch } from "../parts/controls";
 import { Notes } from "../program/Report";
-import { followHint } from "../program/request";
-import { change, state } from "../state/state";
+import { followHint, positionOf } from "../program/request";
+import { state } from "../state/state";
+import { PositionBar } from "./PositionBar";
+import { Refusal } from "./Refusal";
+import { RulesBar } from "./RulesBar";
 
-export function Advice({ best }: { best: BestPlay }): JSX.Element {
+export function Advice({ advised }: { advised: Advised }): JSX.Element {
+  const { best, positionProblem, ruleProblem } = advised;
   // The first block is a title that names the goal, as the next does.
   const [, headline, ...rest] = best.blocks;
   const hasHeadline = headline?.kind === "text";
+  const blocks = hasHeadline ? rest : best.blocks;
+  // The rules come before the maps, and the tables of the choices after them.
+  const isOfChoice = (block: Block): boolean =>
+    block.kind === "heading" &&
+    best.choices.some(([name]) => block.text.startsWith(`${name} (line`));
+  const firstTable = best.rules.length > 0 ? Math.max(blocks.findIndex(isOfChoice), 0) : 0;
+  const hasRules = positionOf(state.value).length === 0 && best.choices.length > 0;
   return (
     <>
       {hasHeadline && <h2>{headline.text}</h2>}
       <PositionBar variables={best.variables} />
+      {positionProblem && <Refusal problem={positionProblem} />}
+      {hasRules && <RulesBar best={best} problem={ruleProblem} />}
       <Notes notes={best.notes} />
+      <Blocks blocks={blocks.slice(0, firstTable)} follow={followHint} />
       {best.maps.map((map, index) => (
         <MapChart key={index} map={map} />
       ))}
-      <Blocks blocks={hasHeadline ? rest : best.blocks} follow={followHint} />
+      <Blocks blocks={blocks.slice(firstTable)} follow={followHint} />
     </>
-  );
-}
-
-function PositionBar({ variables }: { variables: BestPlay["variables"] }): JSX.Element {
-  const { at, allRows } = state.value;
-  const examples = new Map(variables);
-  const names = new Set([...examples.keys(), ...at.map(([name]) => name)]);
-  const set = (name: string, value: string): void => {
-    const values = new Map(at).set(name, value);
-    if (value === "") values.delete(name);
-    change({ at: [...values] });
-  };
-  return (
-    <div class="toolbar position" role="group" aria-label="Position">
-      {[...names].map((name) => (
-        <label key={name} class="field">
-          {name}
-          <input
-            value={new Map(at).get(name) ?? ""}
-            placeholder="any"
-            title={examples.has(name) ? `For example ${examples.get(name)}` : undefined}
-            autocomplete="off"
-            autocapitalize="off"
-            onInput={(event) => set(name, event.currentTarget.value)}
-          />
-        </label>
-      ))}
-      <Switch isOn={allRows} onChange={(isOn) => change({ allRows: isOn })}>
-        Every row
-      </Switch>
-    </div>
   );
 }
