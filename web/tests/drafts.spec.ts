@@ -9,6 +9,7 @@ import {
   drafts,
   editor,
   expectRow,
+  makeMove,
   open,
   results,
   settled,
@@ -177,7 +178,7 @@ test("the history of rolls outlasts a reload, and belongs to its draft", async (
 test("a game in progress outlasts a reload and a roll, even of an example", async ({ page }) => {
   await view(page, "Best play", "Play");
   await button(page, "Open Threes").click();
-  await page.locator(".options button").first().click();
+  await makeMove(page);
   await expect(page.locator(".grade")).toBeVisible();
   const before = await page.locator(".round").innerText();
   await page.reload();
@@ -223,7 +224,7 @@ test("undo and redo pass through several drafts, and change none", async ({ page
 test("a game on an example outlasts other work", async ({ page }) => {
   await view(page, "Best play", "Play");
   await button(page, "Open Threes").click();
-  await page.locator(".options button").first().click();
+  await makeMove(page);
   await expect(page.locator(".grade")).toBeVisible();
   const before = await page.locator(".round").innerText();
   await view(page, "Roll", "Load a die", "Best play", "Play");
@@ -238,7 +239,7 @@ test("a stray key that is undone, or a space, costs no game and no setting", asy
     ["view", "play"],
     ["set", "spare=8"],
   ]);
-  await page.locator(".options button").first().click();
+  await makeMove(page);
   await expect(page.locator(".grade")).toBeVisible();
   const before = await page.locator(".round").innerText();
   const expectSame = async (): Promise<void> => {

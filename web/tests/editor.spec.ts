@@ -16,6 +16,10 @@ test("it opens on an example with its chart, and every example works", async ({ 
   expect(titles).toEqual(expect.arrayContaining(["Savage Worlds", "Risk"]));
   for (const example of await examples.all()) {
     await example.click();
+    if ((await example.innerText()) === "Solitaire Yahtzee") {
+      await expect(page.getByText("Solving this game takes")).toBeVisible();
+      await page.getByLabel("boxes", { exact: true }).fill("pool(12..13)");
+    }
     await settled(page);
   }
 });

@@ -51,6 +51,19 @@ export async function expectRow(page: Page, ...cells: string[]): Promise<void> {
   await expect.poll(read).toContainEqual(cells);
 }
 
+/** Makes some legal move, by a button or by picking dice. */
+export async function makeMove(page: Page): Promise<void> {
+  await settled(page);
+  const pieces = await page.locator(".source button").all();
+  const move = page.locator(".options button").last();
+  // A Gray code goes through every subset, with one tap for each.
+  for (let step = 1; await move.isDisabled(); step++) {
+    await pieces[Math.log2(step & -step)]!.dispatchEvent("click");
+  }
+  await move.click();
+  await settled(page);
+}
+
 export async function download(page: Page, format: string): Promise<Buffer> {
   const [file] = await Promise.all([page.waitForEvent("download"), button(page, format).click()]);
   return readFileSync(await file.path());

@@ -2,7 +2,7 @@
 
 import type { Page } from "@playwright/test";
 import { readProjectFile } from "./command-line";
-import { button, editor, open, settled } from "./page";
+import { button, editor, makeMove, open, settled, view } from "./page";
 
 const LOADED_ROLLS = "6 6 1 2 6 3 4 6 5 6 2 6 1 3 6 4 5 6 ".repeat(12);
 
@@ -66,6 +66,7 @@ export const VIEWS: Record<string, (page: Page) => Promise<void>> = {
     await page.goto("");
     await button(page, "Pig for two").click();
     await page.getByLabel("goal", { exact: true }).fill("50");
+    await view(page, "Strategy");
     await settled(page);
   },
   async play(page) {
@@ -74,7 +75,7 @@ export const VIEWS: Record<string, (page: Page) => Promise<void>> = {
       ["set", "boxes=pool(9..12)"],
       ["seed", "3"],
     ]);
-    await page.locator(".options button").nth(2).click();
+    await makeMove(page);
     await page.locator(".grade").waitFor();
   },
   async die(page) {

@@ -5,7 +5,7 @@ import type { Extension } from "@codemirror/state";
 import { tags } from "@lezer/highlight";
 
 export const KEYWORDS =
-  "and choose def else for forever given if import in let match maximize minimize not of or output repeat until var where while".split(
+  "and called choose def else for forever given if import in let match maximize minimize not of or output repeat show until var where while".split(
     " ",
   );
 
@@ -19,6 +19,8 @@ const language = StreamLanguage.define({
     if (stream.match(/^"[^"]*"?/)) return "string";
     if (stream.match(DICE)) return "atom";
     if (stream.match(/^\d+/)) return "number";
+    // By itself, `tiles` is a name like any other.
+    if (stream.match(/^as +tiles\b/i)) return "keyword";
     if (stream.match(WORD)) {
       if (KEYWORDS.includes(stream.current().toLowerCase())) return "keyword";
       return stream.peek() === "(" ? "labelName" : null;

@@ -1,7 +1,6 @@
 // The examples, taken from the cookbook and the bundled games.
 
 import cookbook from "../../../docs/cookbook.md?raw";
-import type { Setting } from "../engine/messages";
 import { DEFAULTS, type State } from "../state/link";
 import { dieProgram } from "../state/weights";
 import { commands } from "./manual";
@@ -21,9 +20,6 @@ const GAMES = import.meta.glob<string>("../../../games/*.dice", {
   import: "default",
   eager: true,
 });
-
-/** Settings for the games that would take minutes. */
-const QUICK: Record<string, Setting[]> = { "Solitaire Yahtzee": [["boxes", "pool(7..13)"]] };
 
 export const DELTA = forThePage(GAMES["../../../games/delta.dice"] ?? "");
 
@@ -48,12 +44,24 @@ export const START_HERE: Group = {
   ],
 };
 
-/** These take seconds to solve, so they are offered last. */
-const SLOW = ["Pig for two", "Solitaire Yahtzee"];
+/** How long the slow games take to solve. They are offered last. */
+const WAITS = new Map([
+  ["Farkle", "a few seconds"],
+  ["Pig for two", "a few seconds"],
+  ["Solitaire Yahtzee", "about a minute"],
+]);
+const SLOW = [...WAITS.keys()];
 
 export const GAMES_TO_PLAY = games()
   .filter(({ state }) => state.view)
   .toSorted((a, b) => SLOW.indexOf(a.title) - SLOW.indexOf(b.title));
+
+/** What to say about the wait, if this is a slow example as it came. */
+export function waitFor({ program, settings = [] }: Partial<State>): string | undefined {
+  const example = GAMES_TO_PLAY.find(({ state }) => state.program === program);
+  const wait = example && settings.length === 0 ? WAITS.get(example.title) : undefined;
+  return wait && `Solving this game takes ${wait}, and longer on a phone.`;
+}
 
 export const GROUPS: Group[] = [
   { heading: "Cookbook", examples: recipes() },
@@ -86,8 +94,8 @@ function recipes(): Example[] {
 function games(): Example[] {
   return Object.values(GAMES).map((source) => {
     const title = source.slice("# ".length, source.indexOf(":"));
-    const state: Partial<State> = { program: forThePage(source), settings: QUICK[title] ?? [] };
-    if (/^ *choose /m.test(source)) state.view = "strategy";
+    const state: Partial<State> = { program: forThePage(source) };
+    if (/^ *choose /m.test(source)) state.view = "play";
     return { title, state };
   });
 }

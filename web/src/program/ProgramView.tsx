@@ -2,7 +2,8 @@
 
 import type { JSX } from "preact";
 import { ProgramCard } from "../editor/ProgramCard";
-import type { BestPlay, Problem, Results, Rolled, Round } from "../engine/messages";
+import type { Advised, Problem, Results, Rolled, Round } from "../engine/messages";
+import { waitFor } from "../examples/examples";
 import { capitalized } from "../parts/controls";
 import { Downloads } from "../parts/Downloads";
 import { Output } from "../parts/Output";
@@ -44,6 +45,7 @@ function AnswerCard({ job, isEmpty }: { job: ProgramJob; isEmpty: boolean }): JS
   const { view } = state.value;
   const { problem } = job;
   const isDone = job.phase === "done";
+  const wait = job.phase === "working" && !job.last && waitFor(state.value);
   return (
     <section class="results card" aria-label="Results">
       {view === "odds" && <OddsBar problem={problem} />}
@@ -52,6 +54,7 @@ function AnswerCard({ job, isEmpty }: { job: ProgramJob; isEmpty: boolean }): JS
       <Output job={job} isGrowing={job.isGrowing} failure={failure(problem, isEmpty)}>
         {!isEmpty && job.last?.request.job === view && <Answer last={job.last} />}
       </Output>
+      {wait && <p class="note">{wait}</p>}
       {view === "roll" && <History rolled={isDone ? (job.last?.value as Rolled) : undefined} />}
       {view !== "play" && <Downloads request={requestOf(state.value, null)} isReady={isDone} />}
     </section>
@@ -66,7 +69,7 @@ function failure(problem: Problem | undefined, isEmpty: boolean): string {
 
 function Answer({ last }: { last: NonNullable<ProgramJob["last"]> }): JSX.Element {
   if (last.request.job === "roll") return <Plays rolled={last.value as Rolled} />;
-  if (last.request.job === "strategy") return <Advice best={last.value as BestPlay} />;
+  if (last.request.job === "strategy") return <Advice advised={last.value as Advised} />;
   if (last.request.job === "play") {
     return <Game round={last.value as Round} moves={last.request.moves} />;
   }

@@ -1,13 +1,13 @@
-// A game against best play, with a button for each option.
+// A game against best play. All that it says about a game comes from the program.
 
 import type { JSX } from "preact";
-import type { Round, Shown } from "../engine/messages";
-import { DrawnDie } from "../parts/DrawnDie";
+import { useState } from "preact/hooks";
+import type { Question, Round, ShownItem } from "../engine/messages";
 import { drawStep } from "../program/Roll";
+import type { Work } from "../state/drafts";
 import { importedGist } from "../state/imports";
 import { change, randomSeed, state } from "../state/state";
-
-const PIPPED_SIDES = 6;
+import { Pieces, Value } from "./Pieces";
 
 interface Props {
   round: Round;
@@ -16,50 +16,94 @@ interface Props {
 }
 
 export function Game({ round, moves }: Props): JSX.Element {
-  const { briefing, grade, steps, question, results, summary } = round;
+  const { briefing, grade, steps, shown, question, ending, results, summary } = round;
+  // A pick belongs to its round.
+  const [pick, setPick] = useState({ round, places: [] as number[] });
+  const picked = pick.round === round ? pick.places : [];
+  const toggle = (place: number): void => {
+    const others = picked.filter((other) => other !== place);
+    setPick({ round, places: picked.includes(place) ? others : [...picked, place] });
+  };
+  const move = (option: number): void => setMoves([...moves, option]);
+  const source = question?.source;
+  const dice = source?.value.dice;
   return (
     <div class="play game round">
-      <p class="aside">{briefing}</p>
-      <div aria-live="polite">
-        {grade && <p class={grade.isBest ? "grade is-best" : "grade"}>{grade.text}</p>}
+      <GameBar moves={moves} isOver={!question} />
+      {/* Its height is fixed, so that the buttons under it stay in one place. */}
+      <div class="board" tabIndex={0} role="group" aria-label="Board" aria-live="polite">
+        <Items items={source && !dice ? [...shown, source] : shown} />
         {steps.length > 0 && (
-          <ol class="steps" tabIndex={0} aria-label="Since your last move">
-            {steps.map(drawStep)}
-          </ol>
+          <div class="happened" tabIndex={0} role="group" aria-label="Since your last move">
+            <ol class="steps">{steps.map(drawStep)}</ol>
+          </div>
         )}
-        <Values values={question ? question.state : results} />
+        <h2>{question ? question.text : (ending ?? "The game is over.")}</h2>
+        {source && dice && (
+          <div class="source" role="group" aria-label={source.caption || "Pick from"}>
+            <Pieces dice={dice} isTiles={source.isTiles} picked={picked} onTap={toggle} />
+          </div>
+        )}
       </div>
-      {question && (
-        <div class="options" role="group" aria-label={`Options for ${question.choice}`}>
-          <h2>
-            Choose <code>{question.choice}</code>
-          </h2>
-          {question.options.map((option, place) => (
-            <button
-              key={place}
-              aria-label={option.text}
-              onClick={() => setMoves([...moves, place])}
-            >
-              <Value value={option} />
-            </button>
-          ))}
+      {question ? (
+        <div class="options" role="group" aria-label="Your move">
+          {dice ? (
+            <Confirm
+              question={question}
+              picked={dice.filter((_, place) => picked.includes(place))}
+              move={move}
+            />
+          ) : (
+            <Offers question={question} move={move} />
+          )}
           {question.optionsInAll > question.options.length && (
-            <p class="aside">These are the first of {question.optionsInAll} options.</p>
+            <p class="aside">
+              Only the first {question.options.length} of {question.optionsInAll} options can be
+              played here.
+            </p>
           )}
         </div>
+      ) : (
+        <Items
+          items={results.map(([caption, text]) => ({
+            caption,
+            value: { text, dice: null },
+            isTiles: false,
+          }))}
+        />
       )}
-      {moves.length > 0 && <p class={question ? "aside" : "answer"}>{summary}</p>}
-      <div class="toolbar">
-        <button
-          class={question ? undefined : "primary"}
-          onClick={() => change({ seed: randomSeed(), game: null })}
-        >
-          New game
-        </button>
-        <button disabled={moves.length === 0} onClick={() => setMoves(moves.slice(0, -1))}>
-          Take back
-        </button>
+      <div aria-live="polite">
+        {grade && <p class={grade.isBest ? "grade is-best" : "grade"}>{grade.text}</p>}
       </div>
+      {moves.length > 0 && <p class={question ? "aside" : "answer"}>{summary}</p>}
+      <p class="aside">{briefing}</p>
+    </div>
+  );
+}
+
+/** It stands above the board, where no button of a move ever is. */
+function GameBar({ moves, isOver }: { moves: number[]; isOver: boolean }): JSX.Element {
+  const [left, setLeft] = useState<Work>();
+  const startAgain = (): void => {
+    // A second tap must not lose the way back to a game with moves.
+    if (moves.length > 0 || !left) setLeft(state.value);
+    change({ seed: randomSeed(), game: null });
+  };
+  const goBack = ({ seed, game }: Work): void => {
+    setLeft(undefined);
+    change({ seed, game });
+  };
+  // After an edit, the old moves would mean something else.
+  const canGoBack = moves.length === 0 && left?.changed === state.value.changed;
+  return (
+    <div class="toolbar game-bar">
+      <button disabled={moves.length === 0} onClick={() => setMoves(moves.slice(0, -1))}>
+        Take back
+      </button>
+      {canGoBack && <button onClick={() => goBack(left)}>Undo new game</button>}
+      <button class={isOver ? "primary" : undefined} onClick={startAgain}>
+        New game
+      </button>
     </div>
   );
 }
@@ -69,14 +113,14 @@ function setMoves(moves: number[]): void {
   change({ game: { seed: state.value.seed, moves, imported: importedGist(state.value) } }, true);
 }
 
-function Values({ values }: { values: [string, Shown][] }): JSX.Element {
+function Items({ items }: { items: ShownItem[] }): JSX.Element {
   return (
     <dl class="measures">
-      {values.map(([name, value]) => (
-        <div key={name}>
-          <dt>{name}</dt>
+      {items.map(({ caption, value, isTiles }, index) => (
+        <div key={index}>
+          <dt>{caption}</dt>
           <dd>
-            <Value value={value} />
+            <Value value={value} isTiles={isTiles} />
           </dd>
         </div>
       ))}
@@ -84,15 +128,35 @@ function Values({ values }: { values: [string, Shown][] }): JSX.Element {
   );
 }
 
-function Value({ value: { text, dice } }: { value: Shown }): JSX.Element {
-  if (!dice) return <>{text}</>;
-  if (dice.length === 0) return <>none</>;
-  const hasPips = dice.every((die) => Number(die) >= 1 && Number(die) <= PIPPED_SIDES);
+interface MoveProps {
+  question: Question;
+  move: (option: number) => void;
+}
+
+function Offers({ question, move }: MoveProps): JSX.Element {
   return (
-    <span class="dice">
-      {dice.map((value) => (
-        <DrawnDie die={{ value, faces: [], marks: [] }} sides={hasPips ? PIPPED_SIDES : NaN} />
+    <>
+      {question.options.map(({ value, label }, place) => (
+        <button key={place} onClick={() => move(place)}>
+          {(value.dice !== null || label === null) && <Value value={value} />}
+          {label}
+        </button>
       ))}
-    </span>
+    </>
+  );
+}
+
+/** Pools are sorted, so a pick has its dice in the order of its option. */
+function Confirm({ question, picked, move }: MoveProps & { picked: string[] }): JSX.Element {
+  const wanted = JSON.stringify(picked);
+  const place = question.options.findIndex(({ value }) => JSON.stringify(value.dice) === wanted);
+  const option = question.options[place];
+  const pieces = question.source?.isTiles ? "tiles" : "dice";
+  const refusal = picked.length === 0 ? `Tap the ${pieces} to pick them` : "Not a legal pick";
+  const label = option?.label ? ` (${option.label})` : "";
+  return (
+    <button class="primary" disabled={!option} onClick={() => move(place)}>
+      {option ? `Confirm ${picked.join(", ") || "none"}${label}` : refusal}
+    </button>
   );
 }

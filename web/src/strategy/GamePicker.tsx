@@ -1,7 +1,7 @@
 // Stands in for the best play of a program that has no choices.
 
 import type { JSX } from "preact";
-import { GAMES_TO_PLAY } from "../examples/examples";
+import { GAMES_TO_PLAY, waitFor } from "../examples/examples";
 import { openHelp } from "../help/Help";
 import { fromStored, newestDrafts } from "../state/drafts";
 import { wholeText } from "../state/imports";
@@ -33,7 +33,9 @@ export function GamePicker(): JSX.Element {
         {GAMES_TO_PLAY.map(({ title, state: game }) => (
           <button key={title} aria-label={`Open ${title}`} onClick={() => pick(game)}>
             <b>{title}</b>
-            <span class="aside">{/: (.*?\?)/.exec(game.program ?? "")?.[1]}</span>
+            <span class="aside">
+              {/: (.*?\?)/.exec(game.program ?? "")?.[1]} {waitFor(game)}
+            </span>
           </button>
         ))}
       </div>
