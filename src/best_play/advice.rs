@@ -18,6 +18,7 @@ use crate::base::error::ErrorKind;
 use crate::base::fault::{Fault, Result};
 use crate::base::value::Value;
 use crate::base::words::listed;
+#[cfg(feature = "report")]
 use crate::lang::form::Coding;
 use crate::lang::ir::Slot;
 

@@ -29,6 +29,7 @@ pub(super) struct Term<T> {
 
 /// A number to test.
 pub(super) type Clue = Term<i64>;
+type Reading = Box<dyn Fn(&[Value]) -> i64>;
 pub(super) type Action = Term<Value>;
 
 fn term<T>(code: String, words: String, of: impl Fn(&State) -> T + 'static) -> Term<T> {
@@ -98,7 +99,7 @@ pub(super) fn clues(names: &[String], states: &[State]) -> Vec<Clue> {
 }
 
 fn add_clues_of_pool(name: &str, place: usize, faces: Vec<Value>, clues: &mut Vec<Clue>) {
-    let mut add = |code: String, words: String, of: Box<dyn Fn(&[Value]) -> i64>| {
+    let mut add = |code: String, words: String, of: Reading| {
         clues.push(term(code, words, move |it| of(dice(&it[place]))));
     };
     add(format!("size({name})"), format!("the size of {name}"), Box::new(|dice| dice.len() as i64));

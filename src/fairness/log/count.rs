@@ -201,9 +201,8 @@ impl<'a> Counter<'a> {
         for index in 0..self.count_columns.len() {
             let column = self.count_columns[index];
             let cell = row.cell(column);
-            if self.reading.layout == Layout::Tally {
-                self.take_count(row, column, cell)?;
-            } else if count(cell).is_some() || cell.is_empty() && is_table {
+            let is_one_count = count(cell).is_some() || cell.is_empty() && is_table;
+            if self.reading.layout == Layout::Tally || is_one_count {
                 self.take_count(row, column, cell)?;
             } else {
                 parts(cell).try_for_each(|part| self.take_count(row, column, part))?;

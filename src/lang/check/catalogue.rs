@@ -9,10 +9,12 @@ use crate::base::value::Value;
 use crate::lang::form::Coding;
 use crate::lang::ir::Table;
 
+type Fields = Arc<[Arc<str>]>;
+
 #[derive(Clone, Default)]
 pub(super) struct Catalogue {
     /// For each kind, its fields in the order in which they were first written, and their types.
-    kinds: Vec<(Arc<[Arc<str>]>, Vec<Type>)>,
+    kinds: Vec<(Fields, Vec<Type>)>,
     /// The kind and the fields of each record. Its place here is its number.
     all: IndexSet<(usize, Vec<i64>)>,
 }
