@@ -265,7 +265,9 @@ impl Compiler {
         let is_whole =
             facts.rolls && (facts.reads.is_empty() || matches!(expr.kind, Kind::Block(..)));
         match &expr.kind {
-            _ if is_whole => self.question(to, Subject::Number(expr.clone()), facts, span),
+            _ if is_whole || self.is_about_one_pool(expr) => {
+                self.question(to, Subject::Number(expr.clone()), facts, span)
+            }
             Kind::Read(_) => self.question(to, Subject::Number(expr.clone()), facts, span),
             Kind::Tuple(_) => unreachable!("only the exact engine makes tuples"),
             Kind::Const(_) | Kind::Var(_) => {
@@ -298,6 +300,12 @@ impl Compiler {
                 self.assign(to, value);
             }
         }
+    }
+
+    /// Then it is worked out once for each pool, however many questions it asks.
+    fn is_about_one_pool(&self, expr: &Expr) -> bool {
+        expr.is_fixed()
+            && matches!(expr.facts.reads[..], [slot] if self.code.holds_pool(slot as Register))
     }
 
     fn matching(&mut self, to: Register, subject: &Expr, arms: &[Arm], otherwise: &Expr) {
@@ -335,6 +343,9 @@ impl Compiler {
                 return vec![self.emit(Op::Jump(0), condition.span)];
             }
             Kind::Const(_) => return Jumps::new(),
+            _ if self.is_about_one_pool(condition) => {
+                (Compare::NotEqual, self.value(condition), self.constant(0))
+            }
             Kind::Unary(Unary::Not, inner) => return self.jump_if(inner, !truth),
             Kind::All(parts) => return self.jump_by_parts(parts, false, truth),
             Kind::Any(parts) => return self.jump_by_parts(parts, true, truth),
