@@ -9,7 +9,7 @@ use astragal::{
 
 use crate::{advised, odds};
 
-const PIG_TURN: &str = r#"var turn = 0
+pub const PIG_TURN: &str = r#"var turn = 0
     repeat {
         choose move in {"hold", "roll"}
         let roll = if move == "roll" { d6 } else { 0 }
@@ -17,11 +17,11 @@ const PIG_TURN: &str = r#"var turn = 0
     } until roll <= 1
     maximize turn"#;
 
-fn game(name: &str, settings: &[(&str, &str)]) -> Program {
+pub fn game(name: &str, settings: &[(&str, &str)]) -> Program {
     Template::parse(games::find(name).unwrap().source()).unwrap().with(settings).unwrap()
 }
 
-fn solved(text: &str) -> Strategy {
+pub fn solved(text: &str) -> Strategy {
     let strategy = Program::parse(text).and_then(|program| program.strategy());
     strategy.unwrap_or_else(|error| panic!("{text}\n{error}"))
 }

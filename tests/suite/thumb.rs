@@ -3,23 +3,12 @@
 use std::collections::HashMap;
 
 use astragal::strategy::{Rules, Strategist, Strategy};
-use astragal::{ErrorKind, Program, Template, Value, games};
+use astragal::{ErrorKind, Program, Value};
 
-const PIG: &str = r#"var turn = 0
-    repeat {
-        choose move in {"hold", "roll"}
-        let roll = if move == "roll" { d6 } else { 0 }
-        turn = if roll == 1 { 0 } else { turn + roll }
-    } until roll <= 1
-    maximize turn"#;
-
-fn solved(text: &str) -> Strategy {
-    Program::parse(text).unwrap().strategy().unwrap()
-}
+use crate::strategy::{PIG_TURN, solved};
 
 fn game(name: &str, settings: &[(&str, &str)]) -> Strategy {
-    let template = Template::parse(games::find(name).unwrap().source()).unwrap();
-    template.with(settings).unwrap().strategy().unwrap()
+    crate::strategy::game(name, settings).strategy().unwrap()
 }
 
 fn graded(best: &Strategy, choice: &str, rule: &str) -> Rules {
@@ -45,7 +34,7 @@ fn holding_at(limit: u32, turn: u32) -> f64 {
 
 #[test]
 fn a_rule_is_worth_what_playing_by_it_gives() {
-    let best = solved(PIG);
+    let best = solved(PIG_TURN);
     for limit in [1, 10, 20, 30] {
         let rules =
             graded(&best, "move", &format!(r#"if turn < {limit} {{ "roll" }} else {{ "hold" }}"#));
@@ -57,7 +46,7 @@ fn a_rule_is_worth_what_playing_by_it_gives() {
 #[test]
 fn the_mistakes_of_a_rule_add_up_to_its_loss() {
     // It holds too early at 17, 18 and 19.
-    let best = solved(PIG);
+    let best = solved(PIG_TURN);
     let rules = graded(&best, "move", r#"if turn < 17 { "roll" } else { "hold" }"#);
     assert_near(rules.mistakes.iter().map(|it| it.cost()).sum(), best.value() - rules.value);
     assert_eq!(rules.mistakes[0].position.state, [("turn".to_owned(), 17.into())]);
@@ -90,7 +79,7 @@ fn player_two_makes_the_most_of_a_rule() {
 
 #[test]
 fn bad_rules_say_what_is_wrong() {
-    let best = solved(PIG);
+    let best = solved(PIG_TURN);
     for (choice, rule, words) in [
         ("mve", r#""roll""#, "no choice called `mve`"),
         ("move", r#""rol""#, "which the game never uses"),
@@ -109,7 +98,7 @@ fn bad_rules_say_what_is_wrong() {
 
 #[test]
 fn two_simple_rules_play_a_turn_of_pig_perfectly() {
-    let rules = Strategist::new().simple_rules(&solved(PIG), 5).unwrap();
+    let rules = Strategist::new().simple_rules(&solved(PIG_TURN), 5).unwrap();
     assert_near(rules.value, holding_at(20, 0));
     assert_eq!(rules.rules[0].count, 2);
 }

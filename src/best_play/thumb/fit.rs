@@ -15,6 +15,8 @@ const LAST_ACTIONS_TRIED: usize = 2;
 /// if gains counted so many times as much as losses.
 const HOPES: [f64; 3] = [1.0, 4.0, 20.0];
 const REVISIONS: usize = 2;
+/// The work on one row that goes with each search for a test, apart from its clues.
+const ROW_WORK: f64 = 40.0;
 
 #[derive(Clone, Copy, PartialEq)]
 pub(super) struct Test {
@@ -154,7 +156,8 @@ impl Examples<'_> {
 
     /// `None` if the rows gain about as much without one.
     fn best_test(&self, rows: &[usize], gains: &[f64]) -> Result<Option<Test>> {
-        self.meter.spend(2.0 * (rows.len() * self.columns.len()) as f64)?;
+        self.meter
+            .spend(ROW_WORK * gains.len() as f64 + (rows.len() * self.columns.len()) as f64)?;
         let total: f64 = rows.iter().map(|&row| gains[row]).sum();
         let (mut best, mut most) = (None, total);
         for (clue, Column { values, ranks }) in self.columns.iter().enumerate() {

@@ -31,7 +31,7 @@ const MOST_CASES: usize = 30;
 /// Rules lead to other positions than best play does, so they are fitted again so many times, or
 /// until that has taken this share of the budget.
 const MOST_ROUNDS: usize = 8;
-const SHARE_FOR_ROUNDS: f64 = 0.03;
+const SHARE_FOR_ROUNDS: f64 = 0.025;
 const MOST_MISTAKES: usize = 5;
 /// Mistakes are sought among so many of the commonest positions, or fewer if each must be solved again.
 const MOST_SEARCHED: usize = 100_000;

@@ -79,7 +79,7 @@ pub fn roll(roll: &Roll) -> Play {
 }
 
 /// A choice is a throw without dice.
-pub(super) fn act(act: &Act<'_>, room: &mut usize) -> Throw {
+fn act(act: &Act<'_>, room: &mut usize) -> Throw {
     match act {
         Act::Throw(thrown) => throw(thrown, room),
         Act::Choice { .. } => choice(&act.text()),
@@ -91,7 +91,7 @@ pub(super) fn choice(words: &str) -> Throw {
 }
 
 /// As many of a throw's dice as there is room for.
-fn throw(throw: &shown::Throw<'_>, room: &mut usize) -> Throw {
+pub(super) fn throw(throw: &shown::Throw<'_>, room: &mut usize) -> Throw {
     let die = |die: &RolledDie| {
         let faces: Vec<String> = die.faces.iter().take(20).map(i64::to_string).collect();
         let value = shorten(&text::value(&die.value), LONGEST_TEXT);

@@ -10,7 +10,7 @@ use crate::best_play::{self, Advice, Position, Strategy};
 use crate::report::options::Options;
 use crate::report::strategy::telling::{self, Happening, briefing, grade, result, summary};
 use crate::report::strategy::{map, tables};
-use crate::report::text::{self, shorten};
+use crate::report::text::shorten;
 use crate::study::Strategies;
 
 const MOST_LINES: usize = 40;
@@ -133,7 +133,7 @@ pub fn round(strategy: &Strategy, round: &best_play::Round) -> Round {
     let (turns, mut room, mut steps) = (telling::happenings(round), MOST_DICE, Vec::new());
     for turn in &turns[turns.len().saturating_sub(MOST_LINES)..] {
         let throws = turn.iter().take(MOST_LINES).map(|happening| match happening {
-            Happening::Throw(act) => rolls::act(act, &mut room),
+            Happening::Throw(throw) => rolls::throw(throw, &mut room),
             Happening::Move(words) => rolls::choice(words),
         });
         steps.push(Step { throws: throws.collect(), ..Step::default() });
@@ -184,10 +184,11 @@ fn item(best_play::Shown { caption, value, is_tiles, .. }: &best_play::Shown) ->
 
 fn shown(value: &Value) -> Shown {
     const MOST_DRAWN: usize = 15;
-    let text = |value: &Value| shorten(&text::value(value), LONGEST_TEXT);
     let dice = match value {
-        Value::Pool(dice) if dice.len() <= MOST_DRAWN => Some(dice.iter().map(text).collect()),
+        Value::Pool(dice) if dice.len() <= MOST_DRAWN => {
+            Some(dice.iter().map(|die| shorten(&telling::label(die), LONGEST_TEXT)).collect())
+        }
         _ => None,
     };
-    Shown { text: text(value), dice }
+    Shown { text: shorten(&telling::briefly(value), LONGEST_TEXT), dice }
 }

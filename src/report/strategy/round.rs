@@ -9,6 +9,7 @@ use crate::base::value::Value;
 use crate::best_play::{Position, Round, Shown, Strategy};
 use crate::report::document::{Block, Document};
 use crate::report::options::Options;
+use crate::report::roll::steps::Act;
 use crate::report::text;
 
 /// Of what happens between two moves, only the last so many lines are shown.
@@ -46,7 +47,7 @@ impl<'a> RoundWriter<'a> {
         }
         for turn in &turns[turns.len().saturating_sub(MOST_LINES)..] {
             let each = turn.iter().take(MOST_LINES).map(|happening| match happening {
-                Happening::Throw(act) => act.text(),
+                Happening::Throw(throw) => Act::Throw(*throw).text(),
                 Happening::Move(words) => words.clone(),
             });
             document.text(format!("  {}", each.collect::<Vec<_>>().join("  ")));

@@ -13,7 +13,7 @@ use crate::report::roll::steps::{Act, Throw};
 use crate::report::text;
 
 pub enum Happening<'a> {
-    Throw(Act<'a>),
+    Throw(Throw<'a>),
     /// One that the person did not make.
     Move(String),
 }
@@ -40,13 +40,22 @@ pub fn happenings(round: &Round) -> Vec<Vec<Happening<'_>>> {
             (_, Some(Act::Throw(throw))) if Some(place) > last_choice && is_shown(throw, round) => {
                 continue;
             }
-            (_, Some(act)) => Happening::Throw(act),
+            (_, Some(Act::Throw(throw))) => Happening::Throw(plainly(throw)),
             (_, None) => continue,
         };
         turns.last_mut().expect("there is always one").push(happening);
     }
     turns.retain(|turn| !turn.is_empty());
     turns
+}
+
+/// A player has not seen the program, so a term that is more than plain dice is put in a word.
+fn plainly(throw: Throw<'_>) -> Throw<'_> {
+    match throw.term {
+        term if term.starts_with("draw") => Throw { term: "drawn", ..throw },
+        term if term.contains(['(', '{']) => Throw { term: "thrown", ..throw },
+        _ => throw,
+    }
 }
 
 fn is_shown(throw: Throw<'_>, round: &Round) -> bool {
@@ -83,15 +92,20 @@ pub fn label(value: &Value) -> String {
     fields.iter().map(part).collect::<Vec<_>>().join(", ")
 }
 
-/// A long pool of texts by its counts, as in `[5 green, 2 red]`.
+/// A long pool of texts by its counts, as in `[5 green, 2 red]`, and one of records by their labels.
 pub fn briefly(value: &Value) -> String {
     const MOST_SPELT_OUT: usize = 4;
+    const MOST_RECORDS: usize = 20;
     match value {
         Value::Pool(dice) if dice.len() > MOST_SPELT_OUT && has_repeated_text(dice) => {
             let sets = dice.chunk_by(|a, b| a == b);
             let sets: Vec<_> =
                 sets.map(|set| format!("{} {}", set.len(), text::value(&set[0]))).collect();
             format!("[{}]", sets.join(", "))
+        }
+        Value::Pool(dice) if dice.is_empty() => "none".to_owned(),
+        Value::Pool(dice) if dice.len() <= MOST_RECORDS && matches!(dice[0], Value::Record(_)) => {
+            format!("[{}]", dice.iter().map(label).collect::<Vec<_>>().join("; "))
         }
         _ => text::value(value),
     }
@@ -104,9 +118,9 @@ fn has_repeated_text(dice: &[Value]) -> bool {
 /// A label stands in the place of an option, but beside a pool.
 pub fn option(offer: &Offer) -> String {
     match (&offer.option, &offer.label) {
-        (Value::Pool(_), Some(own)) => format!("{} ({})", text::value(&offer.option), label(own)),
+        (Value::Pool(_), Some(own)) => format!("{} ({})", briefly(&offer.option), label(own)),
         (_, Some(own)) => label(own),
-        (option, None) => text::value(option),
+        (option, None) => briefly(option),
     }
 }
 
