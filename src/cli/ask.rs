@@ -13,7 +13,14 @@ pub fn run(strategies: &Strategies, options: &Options) -> Outcome {
     let names: Vec<&str> = variables.iter().map(|(name, _)| &**name).collect();
     let opening =
         variables.iter().filter_map(|(name, it)| Some(format!("{name}={}", it.as_ref()?)));
+    if names.is_empty() {
+        return Err(Failure::input(
+            "this game's choices depend on no variable, so it has no positions to ask about",
+        )
+        .help("leave out --ask"));
+    }
     let example = opening.collect::<Vec<_>>().join(" ");
+    let example = if example.is_empty() { format!("{}=1", names[0]) } else { example };
     let advice = format!("type a position, such as `{example}`, or quit");
     terminal::note(&advice);
     let (mut lines, mut has_failed) = (Lines::open()?, false);

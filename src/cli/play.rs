@@ -61,15 +61,18 @@ fn ask_move(position: &Position) -> Outcome<Option<usize>> {
     };
     while let Some(answer) = answers::ask(&prompt, &say)? {
         let by_number = answer.parse().ok().filter(|number| (1..=count).contains(number));
-        let by_name = position.options.iter().position(|offer| {
-            let label =
-                offer.label.iter().flat_map(Value::parts).filter(|it| matches!(it, Value::Text(_)));
-            label.chain([&offer.option]).any(|name| is_named(name, &answer))
-        });
+        let is_meant = |&place: &usize| {
+            let offer = &position.options[place];
+            let parts = offer.label.iter().flat_map(Value::parts);
+            let texts = parts.filter(|it| matches!(it, Value::Text(_)));
+            texts.chain([&offer.option]).any(|name| is_named(name, &answer))
+        };
+        let meant: Vec<usize> = (0..count).filter(is_meant).collect();
+        let by_name = meant.first().copied().filter(|_| meant.len() == 1);
         match by_number.map(|number: usize| number - 1).or(by_name) {
             Some(taken) => return Ok(Some(taken)),
             None if matches!(&*answer, "q" | "quit" | "exit") => break,
-            None if answer.is_empty() => {
+            None if answer.is_empty() || !meant.is_empty() => {
                 writeln!(io::stderr(), "Sorry, type the number of an option.")?
             }
             None => {

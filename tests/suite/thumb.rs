@@ -328,3 +328,25 @@ fn what_is_shown_rolls_no_dice_and_show_is_still_a_name() {
     assert_eq!(error.kind(), ErrorKind::Syntax);
     assert_eq!(crate::odds("var show = 1; show += d2; show").mean(), Some(2.5));
 }
+
+#[test]
+fn rules_can_pick_among_records() {
+    let best = solved(
+        r#"let r = d6; choose a in {(name: "rest", risk: 0), (name: "fight", risk: 2)}
+           maximize a.risk * (r - 3)"#,
+    );
+    // Twice 1, 2 or 3, each once in six times.
+    assert_near(Strategist::new().simple_rules(&best, 2).unwrap().value, 2.0);
+}
+
+#[test]
+fn a_bet_of_nothing_does_not_mislead_the_search() {
+    let best = solved(
+        "var m = 3
+         repeat { choose bet in 0..m where m + bet <= 8; m += if d5 <= 2 { bet } else { -bet } }
+         until m == 0 or m == 8
+         maximize m == 8",
+    );
+    // Bold play: 3 to 6, and then 8 at once or by way of 4.
+    assert_near(Strategist::new().simple_rules(&best, 3).unwrap().value, 0.4 * (0.4 + 0.6 * 0.4));
+}

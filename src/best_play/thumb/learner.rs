@@ -148,7 +148,8 @@ impl<'a> Learner<'a> {
         let (mut arms, mut sentences) = (Vec::new(), Vec::new());
         for Case { tests, action } in &self.cases {
             let Action { code, words, .. } = &self.actions[*action];
-            let (codes, phrases): (Vec<_>, Vec<_>) = tests.iter().map(|it| self.test(*it)).unzip();
+            let (codes, phrases): (Vec<_>, Vec<_>) =
+                tests.iter().filter_map(|it| self.test_among(*it, tests)).unzip();
             let (arm, start) = match (arms.is_empty(), tests.is_empty()) {
                 (true, true) => (code.clone(), "Always".to_owned()),
                 (false, true) => (format!("{{ {code} }}"), "Otherwise".to_owned()),
@@ -170,6 +171,15 @@ impl<'a> Learner<'a> {
             action.code != "pool()"
                 && !self.options(&visit.part, visit.node).contains(&(action.of)(&state))
         })
+    }
+
+    /// Two tests that leave one value are written as one.
+    fn test_among(&self, test: Test, all: &[Test]) -> Option<(String, String)> {
+        if !all.contains(&Test { is_least: !test.is_least, ..test }) {
+            return Some(self.test(test));
+        }
+        let (Clue { code, words, .. }, value) = (&self.clues[test.clue], test.value);
+        test.is_least.then(|| (format!("{code} == {value}"), format!("{words} is {value}")))
     }
 
     /// As code, and in words.

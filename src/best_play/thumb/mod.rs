@@ -8,7 +8,7 @@ mod learner;
 mod terms;
 mod walk;
 
-use indexmap::IndexSet;
+use indexmap::IndexMap;
 
 use super::code::Code;
 use super::columns::Column;
@@ -82,7 +82,7 @@ pub struct Mistake {
 }
 
 impl Mistake {
-    /// What it costs in a play, on average.
+    /// Its loss times its visits. In a game for one, these add up to what the rules lose.
     pub fn cost(&self) -> f64 {
         self.visits * self.position.options[self.taken].loss.unwrap_or(0.0)
     }
@@ -94,6 +94,15 @@ pub(super) fn grade(
     limits: &Limits,
 ) -> Result<Rules, Error> {
     let (program, counts) = with_rules(&best.code.program, rules)?;
+    let code = &best.code;
+    for (name, _) in rules {
+        let mut own = code.choices.iter().filter(|it| code.column(it.slot).name == *name);
+        // Only the register of a constant holds anything before the game starts.
+        if own.all(|choice| code.registers[choice.player as usize] == 2) {
+            let error = Error::plain(ErrorKind::Invalid, format!("only player 2 chooses `{name}`"));
+            return Err(error.with_help("a rule is for player 1; player 2 stays perfect"));
+        }
+    }
     let rule = |(&(choice, expression), count): (&(&str, &str), usize)| Rule {
         choice: choice.to_owned(),
         expression: expression.trim().to_owned(),
@@ -148,11 +157,20 @@ fn learn(best: &Solved, most_cases: usize, meter: &Meter<'_>) -> Result<Vec<Rule
             format!("a choice can have from 1 to {MOST_CASES} simple rules, not {most_cases}");
         return Err(Fault::new(ErrorKind::Invalid, message).help("try 5"));
     }
+    let mut names = IndexMap::new();
+    for Column { name, coding, is_pool, .. } in
+        best.code.choices.iter().map(|it| best.code.column(it.slot))
+    {
+        if *names.entry(name.clone()).or_insert((coding, is_pool)) != (coding, is_pool) {
+            let message = format!(
+                "the choices called `{name}` have unlike options, so no rule suits them all"
+            );
+            return Err(Fault::new(ErrorKind::Name, message).help("give each a name of its own"));
+        }
+    }
     let (mut met, _) = visits(best, &|_, _| None, meter)?;
-    let names: IndexSet<String> =
-        best.code.choices.iter().map(|it| best.code.column(it.slot).name).collect();
     let mut learners: Vec<_> =
-        names.iter().filter_map(|name| Learner::new(best, name, &met)).collect();
+        names.keys().filter_map(|name| Learner::new(best, name, &met)).collect();
     let mut found: Option<(f64, Vec<Rule>)> = None;
     for _ in 0..MOST_ROUNDS {
         learners.iter_mut().try_for_each(|learner| learner.fit(most_cases, meter))?;

@@ -13,6 +13,7 @@ use crate::markov::decide::Mover;
 
 /// Of a game that is solved pass by pass, the passes of so many plays stand for all.
 const SAMPLED_PLAYS: usize = 12;
+const MOST_IDLE_ROLLS: usize = 2;
 
 /// A node of player 1, with the mean number of visits to it in a play.
 #[derive(Clone)]
@@ -23,13 +24,25 @@ pub(super) struct Visit {
 }
 
 impl Visit {
-    /// What each option loses against the best. One that never ends loses without bound.
+    /// What each option loses against the best. One that never ends loses without bound, and so does
+    /// one that changes nothing, since a rule would take it for ever.
     pub fn losses(&self) -> Vec<f64> {
         let Part { positions, solution } = &*self.part;
-        let worth = |(to, gain): (u32, i64)| solution.worths[to as usize].after(gain).value;
+        let worth = |(to, gain): (u32, i64)| match self.comes_back(to, MOST_IDLE_ROLLS) {
+            true => f64::NEG_INFINITY,
+            false => solution.worths[to as usize].after(gain).value,
+        };
         let values: Vec<f64> = positions.graph.edges(self.node).map(worth).collect();
         let best = values[solution.picks[self.node as usize] as usize];
         values.into_iter().map(|value| (best - value).max(0.0)).collect()
+    }
+
+    /// Whether no more than so many rolls surely lead from a node back here.
+    fn comes_back(&self, node: u32, rolls: usize) -> bool {
+        let graph = &self.part.positions.graph;
+        let is_roll = rolls > 0 && graph.nodes[node as usize].mover == Mover::Chance;
+        node == self.node
+            || is_roll && graph.edges(node).all(|(to, _)| self.comes_back(to, rolls - 1))
     }
 }
 

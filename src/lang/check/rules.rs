@@ -1,15 +1,18 @@
 //! Rules that hold player 1 to one option. Each is checked where its choice stands.
 
+use std::sync::Arc;
+
 use indexmap::IndexSet;
 
-use super::typed::{Checked, Size};
+use super::compound::place_of_field;
+use super::typed::{Checked, CheckedPool, Compound, Size};
 use super::{Binding, Checker, Input, Setting, check};
 use crate::base::error::{Error, ErrorKind};
 use crate::base::fault::{Fault, Result, Span};
 use crate::base::words::listed;
 use crate::lang::compiled::Compiled;
 use crate::lang::form::Coding;
-use crate::lang::ir::{Expr, Pool, Stmt};
+use crate::lang::ir::{Expr, Kind, Pool, Stmt, Table};
 use crate::lang::source::{Origin, Sources};
 use crate::lang::syntax::ast::{Script, Syntax};
 use crate::lang::syntax::parser;
@@ -52,8 +55,14 @@ fn check_again(
     }
     let settings = recipe.settings.iter().map(|(name, it)| Setting { name, script: it.clone() });
     let (script, settings) = (&recipe.script, &settings.collect::<Vec<_>>());
-    let ruled =
-        check(Input { script, settings, rules: &rules, sources, most_nodes: recipe.most_nodes })?;
+    let input = Input { script, settings, rules: &rules, sources, most_nodes: recipe.most_nodes };
+    let ruled = check(input).map_err(|fault| match (fault.name_to_set(), fault.span()) {
+        (Some(name), Some(span)) if game.texts.iter().any(|text| text == name) => {
+            Fault::name(span, fault.message())
+                .help(format!("a text goes in double quotes: `\"{name}\"`"))
+        }
+        _ => fault,
+    })?;
     if let Some(text) = ruled.texts.iter().find(|text| !game.texts.contains(text)) {
         let message = format!("a rule has the text \"{text}\", which the game never uses");
         return Err(Fault::new(ErrorKind::Name, message).help("spell it as the game does"));
@@ -108,7 +117,12 @@ impl Checker<'_> {
             }
             checker.block_value(&rule.script.body)
         })?;
-        let mut dice = self.as_dice(value, span)?;
+        let mut dice = match (value, coding) {
+            (Checked::Compound(record), Coding::Record { kind }) if !is_pool => {
+                self.known_record(*record, kind, span)?
+            }
+            (value, _) => self.as_dice(value, span)?,
+        };
         let is_one = coding == Coding::Number || dice.size != Size::Any;
         let fits = if is_pool {
             dice.coding == coding || dice.is_written_empty()
@@ -130,5 +144,27 @@ impl Checker<'_> {
         }
         prelude.append(&mut dice.prelude);
         Ok(Some(dice.pool))
+    }
+
+    /// The record of a kind that has the same fields, as one die. If there is none, it is no option.
+    fn known_record(&mut self, record: Compound, kind: usize, span: Span) -> Result<CheckedPool> {
+        let fields = Arc::clone(self.foresight.records.fields(kind));
+        let own = record.form.fields.as_deref().filter(|own| own.len() == record.cells.len());
+        let cell = |field: &Arc<str>| Some(&record.cells[place_of_field(own?, field)?].0);
+        let Some(cells) = fields.iter().map(cell).collect::<Option<Vec<&Expr>>>() else {
+            let message = format!("the options are records with the fields {}", fields.join(", "));
+            return Err(Fault::mismatch(span, message).help("have the rule give the one to take"));
+        };
+        let tables: Vec<Table> = (0..fields.len()).map(|it| self.field_table(kind, it)).collect();
+        let arm = |(code, _): (i64, Option<i64>)| {
+            let is_same = |(cell, table): (&&Expr, &Table)| {
+                Some(Expr::equal(Expr::clone(cell), Expr::number(table.get(code)?, span)))
+            };
+            let tests = cells.iter().zip(&tables).map(is_same).collect::<Option<_>>()?;
+            Some((Expr::new(Kind::All(tests), span), Expr::number(code, span)))
+        };
+        let arms = tables[0].entries().filter_map(arm).collect();
+        let code = Expr::new(Kind::If(arms, Expr::number(-1, span)), span);
+        Ok(CheckedPool::single(Expr::block(record.prelude, code, span), Coding::Record { kind }))
     }
 }

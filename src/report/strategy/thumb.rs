@@ -59,11 +59,11 @@ fn add_mistakes(document: &mut Document, best: &Strategy, rules: &Rules, options
         let state = position.state.iter().map(|(name, it)| format!("{name} = {}", briefly(it)));
         document.text(format!("With {}:", state.collect::<Vec<_>>().join(", ")));
         document.text(format!(
-            "  {} loses {} against {}, and {} in an average play.",
+            "  {} loses {} against {}, in {} visits a play.",
             briefly(&taken.option),
             amount(taken.loss.unwrap_or_default()),
             briefly(&better.option),
-            amount(mistake.cost()),
+            rounded(mistake.visits, options.decimals_or(4)),
         ));
     }
 }
