@@ -46,7 +46,9 @@ impl Onlooker<'_> {
                 is_tiles: item.is_tiles,
             })
         };
-        items.iter().map(shown).collect()
+        let mut shown = items.iter().map(shown).collect::<Result<Vec<_>>>()?;
+        shown.retain(|it| it.value != "".into());
+        Ok(shown)
     }
 
     fn value(&mut self, item: &Item) -> Result<Value> {

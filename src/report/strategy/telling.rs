@@ -24,6 +24,9 @@ pub fn happenings(round: &Round) -> Vec<Vec<Happening<'_>>> {
     let (mut turns, mut decisions) = (vec![Vec::new()], round.decisions.iter());
     let events = round.play.events();
     let last_choice = events.iter().rposition(|event| matches!(event, Event::Choice { .. }));
+    let last_throw = events.iter().rposition(|event| matches!(event, Event::Throw { .. }));
+    let is_last =
+        |place| Some(place) > last_choice || round.waiting.is_none() && Some(place) == last_throw;
     for (place, event) in events.iter().enumerate() {
         let happening = match (event, Act::of(event)) {
             (Event::Turn { .. }, _) => {
@@ -37,7 +40,7 @@ pub fn happenings(round: &Round) -> Vec<Vec<Happening<'_>>> {
                     continue;
                 }
             },
-            (_, Some(Act::Throw(throw))) if Some(place) > last_choice && is_shown(throw, round) => {
+            (_, Some(Act::Throw(throw))) if is_last(place) && is_shown(throw, round) => {
                 continue;
             }
             (_, Some(Act::Throw(throw))) => Happening::Throw(plainly(throw)),
@@ -120,6 +123,7 @@ pub fn option(offer: &Offer) -> String {
     match (&offer.option, &offer.label) {
         (Value::Pool(_), Some(own)) => format!("{} ({})", briefly(&offer.option), label(own)),
         (_, Some(own)) => label(own),
+        (Value::Pool(dice), None) if dice.is_empty() => "no dice".to_owned(),
         (option, None) => briefly(option),
     }
 }
