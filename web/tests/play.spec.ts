@@ -38,7 +38,7 @@ maximize size(down)`;
   await open(page, game, [["view", "play"]]);
   await expect(button(page, "Tap the tiles to pick them")).toBeDisabled();
   await button(page, "3").click();
-  await expect(button(page, "Not a legal pick")).toBeDisabled();
+  await expect(button(page, "Tap more tiles, or others")).toBeDisabled();
   await button(page, "1").click();
   await button(page, "Confirm 1, 3 (2 tiles)").click();
   await expect(page.locator(".grade")).toContainText("That is the best move");

@@ -152,7 +152,8 @@ function Confirm({ question, picked, move }: MoveProps & { picked: string[] }): 
   const place = question.options.findIndex(({ value }) => JSON.stringify(value.dice) === wanted);
   const option = question.options[place];
   const pieces = question.source?.isTiles ? "tiles" : "dice";
-  const refusal = picked.length === 0 ? `Tap the ${pieces} to pick them` : "Not a legal pick";
+  const refusal =
+    picked.length === 0 ? `Tap the ${pieces} to pick them` : `Tap more ${pieces}, or others`;
   const label = option?.label ? ` (${option.label})` : "";
   return (
     <button class="primary" disabled={!option} onClick={() => move(place)}>
