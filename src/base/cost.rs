@@ -72,6 +72,11 @@ pub(crate) fn gcd_work(a: f64, b: f64) -> f64 {
     product_work(a, b) + short * (250.0 + 3.0 * short)
 }
 
+/// In how many ways so many dice with so many faces can fall, whatever their order.
+pub(crate) fn throws(dice: f64, faces: usize) -> f64 {
+    (1..faces).map(|more| (dice + more as f64) / more as f64).product()
+}
+
 /// The memory of so many weighted values whose weights have this length.
 pub(crate) fn bytes(count: f64, words: f64) -> f64 {
     count * (32.0 + if words > 2.0 { 9.0 * words + 32.0 } else { 0.0 })

@@ -274,7 +274,7 @@ impl Fold {
             }
             let dice = self.cases.iter().map(|(counts, _)| counts[place]).min().unwrap_or(0);
             let dice = if self.is_rounded { dice.min(FEW_DICE) } else { dice };
-            (1..group.faces.len()).map(|more| (dice as f64 + more as f64) / more as f64).product()
+            cost::throws(dice as f64, group.faces.len())
         };
         self.groups.iter().enumerate().map(of_group).fold(1.0, f64::max)
     }

@@ -5,6 +5,7 @@ use std::collections::BTreeSet;
 use super::Checker;
 use super::compound::union;
 use super::typed::{Checked, CheckedPool, Size};
+use crate::base::cost;
 use crate::base::fault::{Result, Span};
 use crate::lang::compiled::Variable;
 use crate::lang::form::Coding;
@@ -32,9 +33,7 @@ impl<'a> Checker<'a> {
         }
         let faces =
             self.known.faces(&dice.pool).filter(|it| it.len() * self.copies <= MOST_COPIES)?;
-        let throws = |size: i64| -> f64 {
-            (1..faces.len()).map(|more| (size as f64 + more as f64) / more as f64).product()
-        };
+        let throws = |size: i64| cost::throws(size as f64, faces.len());
         self.known.size(&dice.pool).is_none_or(|size| throws(size) >= MANY_THROWS).then_some(faces)
     }
 
