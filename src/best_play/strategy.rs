@@ -177,6 +177,9 @@ impl Strategy {
     #[cfg(feature = "page")]
     pub(crate) fn faces_of(&self, name: &str, most: usize) -> Option<Vec<Value>> {
         let Solved { code, pools, first, pass_starts, .. } = &*self.solved;
+        let mut columns = code.choices.iter().flat_map(|choice| code.columns(choice.site));
+        // A first pass must be solved again, which is of no use for a number.
+        columns.find(|it| it.name == name && it.is_pool)?;
         let first_pass = pass_starts.as_ref().and_then(|it| {
             let key = first.pass_starts(it.checkpoints).next()?;
             self.solved.pass_from(it, it.checkpoints.pass_start, key).ok()
