@@ -84,3 +84,12 @@ fn a_small_budget_limits_parsing() {
     assert!(parse("def twice(x) = x + x; twice(d6)").is_ok());
     assert_eq!(parse("d6r1").unwrap_err().rewrites().count(), 2);
 }
+
+#[test]
+fn a_setting_is_one_value() {
+    for text in ["output d4; d6", "def x = d6; x + x", "maximize d4; d6"] {
+        let error = Template::parse("a").unwrap().with(&[("a", text)]).unwrap_err();
+        assert!(error.message().starts_with("a setting is one value"), "{error}");
+    }
+    assert_eq!(chance(&bound("a", Argument::Source("let r = d6; r * r".into())), 36), "1/6");
+}

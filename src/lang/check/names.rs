@@ -13,7 +13,7 @@ use crate::base::words::closest;
 use crate::lang::built_ins::{BUILT_INS, BuiltIn};
 use crate::lang::form::Coding;
 use crate::lang::ir::{Expr, Kind, Pool, Stmt};
-use crate::lang::syntax::ast::{Ast, Def};
+use crate::lang::syntax::ast::{Ast, Block, Def, Statement};
 use crate::lang::syntax::scanner::starts_with_die;
 
 /// A note quotes the mended program if it is one line of at most this length.
@@ -209,10 +209,7 @@ impl<'a> Checker<'a> {
             }
             match body {
                 Body::Written(ast) => checker.expr(ast),
-                Body::Set(block) if block.has_value() => checker.block_value(block),
-                Body::Set(block) => {
-                    Err(Fault::syntax(block.span, "a setting needs a value, such as `3` or `d8`"))
-                }
+                Body::Set(block) => checker.block_value(as_one_value(block)?),
             }
         })?;
         // Two uses of a value with a prelude may be alive at once, and need slots of their own.
@@ -315,4 +312,24 @@ pub(super) fn wrong_arguments(span: Span, name: &str, given: usize, usage: &str)
     let plural = if given == 1 { "" } else { "s" };
     Fault::mismatch(span, format!("`{name}` does not take {given} argument{plural}"))
         .help(format!("write `{usage}`"))
+}
+
+/// A setting is parsed as a program, but stands where a block does.
+fn as_one_value(setting: &Block) -> Result<&Block> {
+    for statement in &setting.statements {
+        let (span, what) = match statement {
+            Statement::Def(def) => (def.name, "a `def`"),
+            Statement::Output { keyword, .. } => (*keyword, "an output"),
+            Statement::Goal { keyword, .. } => (*keyword, "a goal"),
+            _ => continue,
+        };
+        return Err(Fault::syntax(span, format!("a setting is one value, and cannot hold {what}"))
+            .help(
+                "give it just an expression, such as `d8 + 2`, and put the rest in the program",
+            ));
+    }
+    if !setting.has_value() {
+        return Err(Fault::syntax(setting.span, "a setting needs a value, such as `3` or `d8`"));
+    }
+    Ok(setting)
 }
