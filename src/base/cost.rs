@@ -13,6 +13,8 @@ pub(crate) const GATHER_WORK: f64 = 120.0;
 pub(crate) const LOOKUP: f64 = 60.0;
 /// Evaluating one node of an expression that rolls no dice.
 pub(crate) const FIXED_NODE: f64 = 5.0;
+/// Finding the outcomes that fit one pattern of a `match`.
+pub(crate) const PATTERN: f64 = 15.0;
 /// One pass of the planner over one node or statement.
 pub(crate) const PLAN_NODE: f64 = 100.0;
 /// Making a state of a loop into a node of its chain, and each of its edges.

@@ -255,11 +255,21 @@ impl Evaluator<'_> {
 
     fn matching(&mut self, subject: &Expr, arms: &[Arm], otherwise: &Expr) -> Result<Arc<Dist>> {
         let subject = self.dist(subject)?;
-        self.meter
-            .spend(subject.pass_work() + subject.weights.len() as f64 * arms.len() as f64 * 3.0)?;
+        let weights = &subject.weights;
+        // The values ascend, so a pattern finds its own by halving. Earlier arms overwrite later ones.
+        let mut arm_of = vec![arms.len(); weights.len()];
+        for (place, arm) in arms.iter().enumerate().rev() {
+            for &(low, high) in &arm.patterns {
+                let first = weights.partition_point(|(value, _)| *value < low);
+                let count = weights[first..].partition_point(|(value, _)| *value <= high);
+                self.meter.spend(cost::PATTERN + count as f64)?;
+                arm_of[first..first + count].fill(place);
+            }
+        }
+        self.meter.spend(subject.pass_work())?;
         let mut shares = vec![UBig::ZERO; arms.len() + 1];
-        for (value, weight) in &subject.weights {
-            shares[arms.iter().position(|arm| arm.fits(*value)).unwrap_or(arms.len())] += weight;
+        for ((_, weight), arm) in weights.iter().zip(arm_of) {
+            shares[arm] += weight;
         }
         let values = arms.iter().map(|arm| &arm.value).chain([otherwise]);
         let taken = shares.into_iter().zip(values).filter(|(share, _)| !share.is_zero());

@@ -430,3 +430,13 @@ fn a_chain_with_large_cycles_is_rounded_without_a_long_try_at_fractions() {
     let all = Solver::new().limits(limits).solve(&game.with(&[("players", "4")]).unwrap()).unwrap();
     assert!(all[0].is_rounded() && all[0].unresolved().to_f64() < 1e-20);
 }
+
+#[test]
+fn a_match_with_an_arm_for_each_of_many_faces_is_solved() {
+    let arms: Vec<String> =
+        (1..50_000i64).map(|face| format!("{face} => {}", face * face)).collect();
+    let text = format!("match d50000 {{ 2..3 => 0, {}, _ => 0 }}", arms.join(", "));
+    let odds = &astragal::Program::parse(&text).unwrap().odds().unwrap()[0];
+    assert_eq!(odds.probability(0).to_string(), "3/50000");
+    assert_eq!(odds.probability(49_999i64.pow(2)).to_string(), "1/50000");
+}
