@@ -49,7 +49,7 @@
 //! The default feature `cli` builds the `astragal` command, and offers it as a function; a library user wants
 //! `default-features = false`. The library then does no I/O, asks the system for no randomness, and
 //! starts threads only when told to. The feature `logs` adds the reader of roll logs, and `report`
-//! adds the module of that name: tables, JSON, CSV, Markdown and charts.
+//! adds the module of that name: tables, JSON, CSV, Markdown, HTML and charts.
 
 mod anydice;
 mod base;

@@ -39,7 +39,7 @@ pub fn run(args: &args::Strategy) -> Outcome {
             advice = strategy.advice(&at)?;
         }
         let (strategist, is_read) =
-            (runner.strategist(), matches!(shared.format, Format::Table | Format::Markdown));
+            (runner.strategist(), !matches!(shared.format, Format::Json | Format::Csv));
         graded = match args.simple {
             Some(most) => Some(strategist.simple_rules(strategy, most.into())?),
             None if has_rules => Some(strategist.grade(strategy, &rules)?),

@@ -50,7 +50,7 @@ pub fn write_games(out: &mut impl Write, games: &[Game], options: &Options) -> i
             }
             return rows.finish();
         }
-        Format::Markdown => {
+        Format::Markdown | Format::Html => {
             let mut table = Table::new(["game", "question", "settings"]).left_aligned(3);
             for game in games {
                 table.row(cells(game));
@@ -77,6 +77,10 @@ pub fn write_game(out: &mut impl Write, game: Game, options: &Options) -> io::Re
     match options.format {
         Format::Table => out.write_all(game.source().as_bytes()),
         Format::Markdown => write!(out, "```\n{}```\n", game.source()),
+        Format::Html => {
+            let lines = game.source().lines().map(|line| Block::Line(line.to_owned()));
+            Document { blocks: lines.collect() }.write(out, options)
+        }
         Format::Json | Format::Csv => write_games(out, &[game], options),
     }
 }

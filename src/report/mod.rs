@@ -1,4 +1,4 @@
-//! Results as tables, JSON, CSV, Markdown and charts.
+//! Results as tables, JSON, CSV, Markdown, HTML and charts.
 //!
 //! The fields of JSON and the columns of CSV are stable. The layout of tables and charts, and their wording, may change.
 //!
@@ -72,7 +72,7 @@ pub fn write(out: &mut impl Write, results: &Results, options: &Options) -> io::
         (Format::Json, Some(runs)) => export::stats::json(out, results, runs.seed, options),
         (Format::Csv, None) => export::odds::csv(out, results, options),
         (Format::Csv, Some(runs)) => export::stats::csv(out, results, runs.seed, options),
-        (Format::Table | Format::Markdown, _) => {
+        (Format::Table | Format::Markdown | Format::Html, _) => {
             tables::document(results, &distribution::by_kind(results.entries()), options)
                 .write(out, options)
         }

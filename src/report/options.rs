@@ -62,6 +62,8 @@ pub enum Format {
     Csv,
     /// Headings and pipe tables.
     Markdown,
+    /// The same as a fragment of HTML.
+    Html,
 }
 
 /// The way in which chances add up. Texts add up in the order in which they are first written.
@@ -123,7 +125,7 @@ impl Options {
             _ if self.summary => Detail::Chances,
             Format::Json | Format::Csv => Detail::Fractions,
             _ if self.ways => Detail::Fractions,
-            Format::Table | Format::Markdown => Detail::Chances,
+            Format::Table | Format::Markdown | Format::Html => Detail::Chances,
         }
     }
 

@@ -172,7 +172,7 @@ fn users_text_stays_text() {
     let folder = tempfile::tempdir().unwrap();
     for command in [&["odds", "--plot", "p.svg"][..], &["stats", "-n", "99"], &["roll", "-n", "30"]]
     {
-        for format in ["table", "json", "csv", "markdown"] {
+        for format in ["table", "json", "csv", "markdown", "html"] {
             let out = run_in(
                 folder.path(),
                 &[command, &[program, "--format", format, "--seed", "1"]].concat(),
@@ -182,6 +182,8 @@ fn users_text_stays_text() {
             assert!(out.contains("1+1") && !out.contains(['\u{1b}', '\u{9b}']), "{out}");
             assert!(format != "csv" || out.contains(",'=1+1,"), "{out}");
             assert!(format != "markdown" || out.contains("a\\|b") && !out.contains('<'), "{out}");
+            let has_our_tags = out.contains("<b>") || out.contains("<i>");
+            assert!(format != "html" || out.contains("&lt;i&gt;") && !has_our_tags, "{out}");
         }
     }
     let svg = std::fs::read_to_string(folder.path().join("p.svg")).unwrap();

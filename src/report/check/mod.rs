@@ -31,7 +31,7 @@ pub fn write_check(
     match options.format {
         Format::Json => export::json(out, log, reports),
         Format::Csv => export::csv(out, reports),
-        Format::Table | Format::Markdown => {
+        Format::Table | Format::Markdown | Format::Html => {
             tables::document(log, reports, options.all_rows).write(out, options)
         }
     }

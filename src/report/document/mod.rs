@@ -1,5 +1,6 @@
-//! Paragraphs and tables as plain data, which `plain` writes for a terminal and `markdown` as that.
+//! Paragraphs and tables as plain data, with a writer for a terminal, for Markdown and for HTML.
 
+mod html;
 mod markdown;
 pub mod model;
 mod plain;
@@ -13,10 +14,10 @@ use super::options::{Format, Options};
 impl Document {
     pub fn write(&self, out: &mut impl Write, options: &Options) -> io::Result<()> {
         for block in &self.blocks {
-            if options.format == Format::Markdown {
-                markdown::write(out, block, options)?;
-            } else {
-                plain::write(out, block, options)?;
+            match options.format {
+                Format::Markdown => markdown::write(out, block, options)?,
+                Format::Html => html::write(out, block, options)?,
+                _ => plain::write(out, block, options)?,
             }
         }
         Ok(())

@@ -101,7 +101,7 @@ impl<'a, W: Write> RollWriter<'a, W> {
         match self.options.format {
             Format::Json => self.json(roll)?,
             Format::Csv => self.csv(roll)?,
-            Format::Table | Format::Markdown => {
+            Format::Table | Format::Markdown | Format::Html => {
                 self.document(roll).write(&mut self.out, self.options)?
             }
         }

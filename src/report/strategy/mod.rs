@@ -38,7 +38,7 @@ pub fn write_strategy(
     match options.format {
         Format::Json => export::json(out, strategies, advice, options),
         Format::Csv => export::csv(out, strategies, advice, options),
-        Format::Table | Format::Markdown => {
+        Format::Table | Format::Markdown | Format::Html => {
             tables::document(strategies, advice, options).write(out, options)
         }
     }
@@ -55,7 +55,7 @@ pub fn write_advice(
     advice: &[Advice],
     options: &Options,
 ) -> io::Result<()> {
-    let (Format::Table | Format::Markdown, Some(strategy)) =
+    let (Format::Table | Format::Markdown | Format::Html, Some(strategy)) =
         (options.format, strategies.strategy())
     else {
         return write_strategy(out, strategies, advice, options);
