@@ -29,11 +29,15 @@ pub fn open(path: &Path) -> Outcome<Box<dyn Read>> {
 
 /// The text of a program in a file, or on standard input for `-`.
 pub fn read_text(path: &Path) -> Outcome<String> {
-    text_of(open(path)?, path).map_err(Failure::input)
+    program_text(open(path)?, path).map_err(Failure::input)
 }
 
-/// The same from a file that is open, or the reason why not.
-pub fn text_of(file: impl Read, path: &Path) -> Result<String, String> {
+/// The text of a program in a file that is open, in whatever encoding it was saved.
+///
+/// # Errors
+///
+/// If the file cannot be read or is no text. The reason names it by `path`.
+pub fn program_text(file: impl Read, path: &Path) -> Result<String, String> {
     let read = crate::decode_text(file.take(MAX_FILE_BYTES)).and_then(io::read_to_string);
     let text = read.map_err(|error| unreadable(path, &error))?;
     if text.contains('\0') {

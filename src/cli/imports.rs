@@ -7,8 +7,11 @@ use std::path::{Path, PathBuf};
 use super::file;
 use crate::Import;
 
-/// For one program, from the file with this name if it has one.
-pub fn finder(program: Option<&str>) -> impl FnMut(Option<&str>, &str) -> Result<Import, String> {
+/// Finds a program's imports as the command does, for [`Template::with_imports`](crate::Template::with_imports).
+/// `program` is the path of its file; without one, paths start from the current folder.
+pub fn find_imports(
+    program: Option<&str>,
+) -> impl FnMut(Option<&str>, &str) -> Result<Import, String> {
     // A file keeps the name by which it was first reached.
     let mut names = HashMap::<PathBuf, String>::new();
     names.extend(program.and_then(|name| Some((fs::canonicalize(name).ok()?, name.to_owned()))));
@@ -19,7 +22,7 @@ pub fn finder(program: Option<&str>) -> impl FnMut(Option<&str>, &str) -> Result
         let real = fs::canonicalize(&path).ok().filter(|real| real.is_file());
         let real = real.ok_or_else(|| no_such_file(&path, importer))?;
         let opened = File::open(&real).map_err(|error| file::unreadable(&path, &error))?;
-        let text = file::text_of(opened, &path)?;
+        let text = file::program_text(opened, &path)?;
         let name = names.entry(real).or_insert_with(|| path.display().to_string());
         Ok(Import { name: name.clone(), text })
     }

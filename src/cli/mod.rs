@@ -27,6 +27,8 @@ mod terminal;
 use std::ffi::OsString;
 
 use args::Command;
+pub use file::program_text;
+pub use imports::find_imports;
 
 /// Does what the command does with these arguments, of which the first is its own name, and returns
 /// its exit status. It is for a process that does nothing else: it uses the standard streams, and

@@ -72,7 +72,7 @@ fn read(argument: &str, dialect: Option<Dialect>) -> Outcome<Template> {
     } else {
         (None, trimmed.to_owned())
     };
-    Ok(Template::parse_in(dialect, name, &text)?.with_imports(imports::finder(name))?)
+    Ok(Template::parse_in(dialect, name, &text)?.with_imports(imports::find_imports(name))?)
 }
 
 /// The bundled game that `name` is a misspelling or the start of.

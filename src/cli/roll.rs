@@ -75,7 +75,7 @@ fn prompt(args: &Roll) -> Outcome {
 }
 
 fn enter(args: &Roll, session: &mut Session, entry: &str, seed: u64) -> Outcome {
-    let Some(study) = session.enter_with_imports(entry, imports::finder(None))? else {
+    let Some(study) = session.enter_with_imports(entry, imports::find_imports(None))? else {
         return Ok(());
     };
     programs::show_notes(&study);
