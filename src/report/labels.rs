@@ -9,9 +9,14 @@ use crate::base::words::{grouped, listed};
 use crate::study::case::{Case, SettingValue};
 use crate::study::results::{Entry, Results, Runs};
 
+/// The columns that a title gives to a program, and to each setting.
+const MOST_TITLE: usize = 60;
+const MOST_SETTING: usize = 120;
+
 pub struct Labels<'a> {
     results: &'a Results,
     has_several_programs: bool,
+    has_several_outputs: bool,
     /// The name of a field alone would not say what it is a field of.
     has_several_joints: bool,
 }
@@ -24,6 +29,7 @@ impl<'a> Labels<'a> {
         Self {
             results,
             has_several_programs: entries.iter().any(|entry| entry.case().position() > 0),
+            has_several_outputs: entries.iter().any(|entry| entry.place != entries[0].place),
             has_several_joints: subjects.len() > 1,
         }
     }
@@ -34,7 +40,7 @@ impl<'a> Labels<'a> {
 
     /// Whether the entries differ by more than their swept values.
     pub fn has_several_subjects(&self) -> bool {
-        self.has_several_programs || self.first().case().program().outputs().len() > 1
+        self.has_several_programs || self.has_several_outputs
     }
 
     /// What the entries have in common.
@@ -48,16 +54,21 @@ impl<'a> Labels<'a> {
                 .collect();
             return with_fixed_settings(case, shorten(&Vec::from_iter(titles).join(" vs "), 70));
         }
-        if case.name.is_some() && !self.has_several_subjects() {
-            return format!("{}: {}", heading(case), self.first().output().name());
+        let output = self.first().output().name();
+        match case.name {
+            _ if self.has_several_outputs => heading(case),
+            Some(_) => format!("{}: {output}", heading(case)),
+            None => with_fixed_settings(case, shorten(output, MOST_TITLE)),
         }
-        heading(case)
     }
 
     /// `1,000 rolls of 2d6 (seed 1)`
     pub fn title_of_runs(&self, runs: &Runs) -> String {
         let entries = self.results.entries();
-        let what = if let [only] = entries { heading(only.case()) } else { self.title() };
+        let what = match entries {
+            [only] if only.case().name.is_some() => heading(only.case()),
+            _ => self.title(),
+        };
         if !self.results.is_partial() {
             return format!("{} of {what} (seed {})", rolls(runs), runs.seed);
         }
@@ -97,7 +108,7 @@ impl<'a> Labels<'a> {
         let mut parts: Vec<String> =
             case.combination.swept().iter().map(SettingValue::label).collect();
         if self.has_several_programs {
-            parts.insert(0, shorten(&case.title(), 60));
+            parts.insert(0, shorten(&case.title(), MOST_TITLE));
         }
         parts.join(", ")
     }
@@ -183,11 +194,11 @@ pub fn rolls(runs: &Runs) -> String {
 
 /// A case's title, with the settings that are not swept.
 pub fn heading(case: &Case) -> String {
-    with_fixed_settings(case, shorten(&case.title(), 60))
+    with_fixed_settings(case, shorten(&case.title(), MOST_TITLE))
 }
 
 fn with_fixed_settings(case: &Case, title: String) -> String {
     let fixed = case.combination.iter().filter(|choice| !choice.setting.is_swept);
-    let fixed: Vec<String> = fixed.map(|choice| choice.label()).collect();
+    let fixed: Vec<String> = fixed.map(|choice| shorten(&choice.label(), MOST_SETTING)).collect();
     if fixed.is_empty() { title } else { format!("{title} with {}", fixed.join(", ")) }
 }

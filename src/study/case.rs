@@ -7,8 +7,8 @@ use indexmap::IndexSet;
 use super::setting::{MAX_COMBINATIONS, Setting, too_many};
 use crate::base::error::{Error, ErrorKind};
 use crate::lang::compiled::Output;
-use crate::program::Program;
 use crate::program::template::Template;
+use crate::program::{Argument, Program};
 
 /// Checked programs that are to be run together.
 #[derive(Clone, Debug)]
@@ -75,6 +75,31 @@ impl Study {
             }
         }
         Ok(Self { cases })
+    }
+
+    /// A study of one program, with values that need not be written as text.
+    ///
+    /// ```
+    /// use astragal::study::Study;
+    ///
+    /// let study = Study::bound(&astragal::Template::parse("(n)d6")?, &[("n", 3.into())])?;
+    /// assert_eq!(study.first().settings().collect::<Vec<_>>(), [("n", "3")]);
+    /// # Ok::<(), astragal::Error>(())
+    /// ```
+    ///
+    /// # Errors
+    ///
+    /// As for [`Template::bind`].
+    pub fn bound(template: &Template, arguments: &[(&str, Argument)]) -> Result<Self, Error> {
+        let setting = |(name, argument): &(&str, Argument)| Setting {
+            name: (*name).to_owned(),
+            values: vec![argument.label()],
+            is_swept: false,
+        };
+        let settings = arguments.iter().map(setting).collect();
+        let combination = Combination { settings, places: vec![0; arguments.len()] };
+        let (name, program) = (template.name.clone(), template.bind(arguments)?);
+        Ok(Self { cases: vec![Arc::new(Case { position: 0, name, combination, program })] })
     }
 
     /// The cases, by program and then by swept value. There is at least one.

@@ -61,6 +61,12 @@ impl Results {
         &self.entries
     }
 
+    /// The results of just one of the [entries](Self::entries), if there is one at this place.
+    pub fn only(&self, place: usize) -> Option<Self> {
+        let entries = vec![self.entries.get(place)?.clone()];
+        Some(Self { entries, runs: self.runs.clone(), ranking: None })
+    }
+
     /// The [notes](crate::Program::notes) of all the programs, each once. An AnyDice program has them
     /// only here, since they come from its run.
     pub fn notes(&self) -> impl Iterator<Item = &str> {

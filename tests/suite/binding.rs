@@ -2,9 +2,10 @@
 
 use std::thread;
 
+use astragal::study::{Runner, Study};
 use astragal::{
     Argument, CustomDie, Die, DieError, ErrorKind, Fraction, Limits, Program, Roller, Template,
-    Value,
+    Value, report,
 };
 
 fn bound(text: &str, argument: impl Into<Argument>) -> Program {
@@ -92,4 +93,16 @@ fn a_setting_is_one_value() {
         assert!(error.message().starts_with("a setting is one value"), "{error}");
     }
     assert_eq!(chance(&bound("a", Argument::Source("let r = d6; r * r".into())), 36), "1/6");
+}
+
+#[test]
+fn one_output_has_a_report_of_its_own() {
+    let template = Template::parse(r#"output "low": d2; output "high": d2 + n"#).unwrap();
+    let study = Study::bound(&template, &[("n", 10.into())]).unwrap();
+    let results = Runner::new().odds(&study).unwrap();
+    let mut text = Vec::new();
+    report::write(&mut text, &results.only(1).unwrap(), &Default::default()).unwrap();
+    let text = String::from_utf8(text).unwrap();
+    assert!(text.starts_with("high with n=10\n") && text.contains("mean 11.50"), "{text}");
+    assert!(!text.contains("low") && results.only(2).is_none());
 }
