@@ -109,7 +109,12 @@ impl Advice {
         self.spots.len()
     }
 
-    pub(crate) fn position(&self, index: usize) -> Position {
+    /// One of its [positions](Self::positions).
+    ///
+    /// # Panics
+    ///
+    /// If there are not so many.
+    pub fn position(&self, index: usize) -> Position {
         let (part, node) = self.spot(index);
         let held = |(column, ranked): (&Column, &Ranked)| {
             (column.name.clone(), ranked.values[ranked.ranks[index] as usize].clone())

@@ -204,6 +204,11 @@ impl Odds {
             .map(|(raw, weight)| (self.value(*raw), self.chance(weight.clone())))
     }
 
+    /// The same values without their chances, which may be long.
+    pub fn values(&self) -> impl ExactSizeIterator<Item = Value> + '_ {
+        self.dist.weights.iter().map(|(raw, _)| self.value(*raw))
+    }
+
     /// The chance of one value: a number, a text, or any other [`Value`].
     pub fn probability(&self, value: impl Into<Value>) -> Fraction {
         let index = self.place_of(&value.into());

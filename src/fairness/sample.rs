@@ -71,6 +71,28 @@ impl Sample {
         })
     }
 
+    /// From faces with their counts, in any order. A face that is left out never came up.
+    ///
+    /// # Errors
+    ///
+    /// If the model cannot show one of them, and as for [`from_counts`](Self::from_counts).
+    pub fn from_tally<V: Into<Value>>(
+        name: &str,
+        model: &Model,
+        tally: impl IntoIterator<Item = (V, u64)>,
+    ) -> Result<Self, Error> {
+        let mut counts = vec![0u64; model.faces().len()];
+        for (face, count) in tally {
+            let face = face.into();
+            let Some(place) = model.place(&face) else {
+                let message = format!("{face} has a count, but {} cannot show it", model.name());
+                return Err(Error::plain(ErrorKind::Invalid, message));
+            };
+            counts[place] = counts[place].saturating_add(count);
+        }
+        Self::from_counts(name, model, &counts)
+    }
+
     /// The die's name.
     pub fn name(&self) -> &str {
         &self.name

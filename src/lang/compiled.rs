@@ -46,7 +46,8 @@ impl Output {
         !self.form.is_single()
     }
 
-    pub(crate) fn is_number(&self) -> bool {
+    /// Whether it is one number, as the answer to a question also is.
+    pub fn is_number(&self) -> bool {
         !self.is_joint() && self.cells[0].1 == Coding::Number
     }
 

@@ -54,6 +54,16 @@ impl Series<'_> {
         let cells = &self.outputs[self.starts[output]..];
         self.program.output_value(&self.program.outputs[output], |cell| cells[cell][play])
     }
+
+    /// What all its plays gave for one output, if that is a number in each of them.
+    ///
+    /// # Panics
+    ///
+    /// If there is no such output.
+    pub fn numbers(&self, output: usize) -> Option<&[i64]> {
+        let (cells, output) = (&self.outputs[self.starts[output]], &self.program.outputs[output]);
+        (output.is_number() && output.condition.is_none()).then_some(cells)
+    }
 }
 
 /// Some plays of a program without choices.
