@@ -140,14 +140,23 @@ def chutes_and_ladders() -> Any:
     return icepool.Die([0]).map_and_time(move, icepool.d6, time_limit=700).marginals[1]
 
 
+AGAINST_ICEPOOL: list[tuple[str, str, Callable[[], Any]]] = [
+    ("exploding keep", "10d10!!kh9", exploding_keep),
+    ("opposed pools", "beats(20d10, 20d10)", opposed_pools),
+    ("cancelling", CANCELLING, cancelling),
+    ("set or run", SET_OR_RUN, set_or_run),
+    ("volley", VOLLEY, volley),
+]
+
+
 def risk_model(armies: int) -> str:
     """The PRISM commands of a battle, with the odds of each round by brute force."""
     lines = [f"a : [0..{armies}] init {armies}; b : [0..{armies}] init {armies};"]
     for attack, defence in product((1, 2, 3), (1, 2)):
         wins: Counter[int] = Counter()
         for dice in product(range(6), repeat=attack + defence):
-            pairs = zip(sorted(dice[:attack], reverse=True), sorted(dice[attack:], reverse=True))
-            wins[sum(ours > theirs for ours, theirs in pairs)] += 1
+            ours, theirs = sorted(dice[:attack], reverse=True), sorted(dice[attack:], reverse=True)
+            wins[sum(a > b for a, b in zip(ours, theirs, strict=False))] += 1
         moves = " + ".join(
             f"{ways}/{wins.total()}:(a'=a-{min(attack, defence) - won})&(b'=b-{won})"
             for won, ways in wins.items()
@@ -204,11 +213,10 @@ def main() -> None:
         ("1000d6", ["1000d6"], "xdy", partial(xdy, "1000D6")),
         ("100d100", ["100d100"], "xdy", partial(xdy, "100D100")),
         ("100d20kh50", ["100d20kh50"], "xdy", partial(xdy, "100D20 drop lowest 50")),
-        ("exploding keep", ["10d10!!kh9"], "Icepool", partial(with_icepool, exploding_keep)),
-        ("opposed pools", ["beats(20d10, 20d10)"], "Icepool", partial(with_icepool, opposed_pools)),
-        ("cancelling", [CANCELLING], "Icepool", partial(with_icepool, cancelling)),
-        ("set or run", [SET_OR_RUN], "Icepool", partial(with_icepool, set_or_run)),
-        ("volley", [VOLLEY], "Icepool", partial(with_icepool, volley)),
+        *(
+            (name, [text], "Icepool", partial(with_icepool, build))
+            for name, text, build in AGAINST_ICEPOOL
+        ),
         ("Risk", ["risk", *armies], "Storm", partial(storm, risk_model(300))),
         ("duel", [DUEL], "Storm", partial(storm, DUEL_MODEL)),
         ("Chutes", ["chutes-and-ladders"], "Icepool", partial(with_icepool, chutes_and_ladders)),
