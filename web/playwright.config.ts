@@ -4,6 +4,8 @@ import { findBrowser } from "./tests/browsers";
 const PORT = 4179;
 /** The page must work from any folder of a host. */
 const FOLDER = "/some/folder/";
+/** A release tries its own copy. */
+const PAGE = process.env.PAGE ?? "dist";
 
 export default defineConfig({
   projects: [
@@ -27,7 +29,7 @@ export default defineConfig({
     },
   },
   webServer: {
-    command: `npx vite preview --host 127.0.0.1 --port ${PORT} --strictPort --base ${FOLDER}`,
+    command: `npx vite preview --host 127.0.0.1 --port ${PORT} --strictPort --base ${FOLDER} --outDir "${PAGE}"`,
     port: PORT,
   },
 });
