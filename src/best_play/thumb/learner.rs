@@ -28,11 +28,13 @@ const LEAST_PRICE: f64 = 1e-6;
 /// It must also gain this share of what the rules would lose with all the tests that help.
 const PRICE: f64 = 0.08;
 
+/// A choice, with the place and the column of each variable that a rule can read.
+type Choice<'a> = (&'a Choosing, Vec<(usize, columns::Column)>);
+
 pub(super) struct Learner<'a> {
     solved: &'a Solved,
     pub name: String,
-    /// Each choice, with the place and the column of each variable that a rule can read.
-    choices: Vec<(&'a Choosing, Vec<(usize, columns::Column)>)>,
+    choices: Vec<Choice<'a>>,
     clues: Vec<Clue>,
     actions: Vec<Action>,
     /// Later ones weigh more.
@@ -43,48 +45,41 @@ pub(super) struct Learner<'a> {
 impl<'a> Learner<'a> {
     /// `None` if player 1 has nothing to choose there. `visits` are those of best play.
     pub fn new(solved: &'a Solved, name: &str, visits: &[Visit]) -> Option<Self> {
-        let code = &solved.code;
-        let own: Vec<&Choosing> =
-            code.choices.iter().filter(|choice| code.column(choice.slot).name == name).collect();
-        let own_is_pool = code.holds_pool(own[0].slot as u32);
-        let all: Vec<_> = own.iter().map(|choice| code.columns(choice.site)).collect();
-        let place_in = |columns: &[columns::Column], own: &columns::Column| {
-            let is_same = |it: &columns::Column| {
-                (&it.name, it.coding, it.is_pool) == (&own.name, own.coding, own.is_pool)
-            };
-            columns.iter().position(is_same)
+        let mut learner = Self {
+            solved,
+            name: name.to_owned(),
+            choices: choices_named(solved, name),
+            clues: Vec::new(),
+            actions: Vec::new(),
+            examples: Vec::new(),
+            cases: Vec::new(),
         };
-        let is_shared = |own: &&columns::Column| all.iter().all(|it| place_in(it, own).is_some());
-        let shared = all[0].iter().filter(is_shared).take(MOST_VARIABLES);
-        let readable: Vec<_> = shared.filter(|it| can_read(solved, name, &it.name)).collect();
-        let places = |columns: &Vec<columns::Column>| {
-            readable.iter().filter_map(|&it| Some((place_in(columns, it)?, it.clone()))).collect()
-        };
-        let choices = own.into_iter().zip(all.iter().map(places)).collect();
-        let (clues, actions, examples, cases) = Default::default();
-        let mut learner =
-            Self { solved, name: name.to_owned(), choices, clues, actions, examples, cases };
-
         learner.add_examples(visits);
-        let mut taken = IndexMap::<Value, f64>::new();
-        for Visit { part, node, times } in &learner.examples {
-            let best = part.solution.picks[*node as usize] as usize;
-            *taken.entry(learner.options(part, *node).swap_remove(best)).or_default() += times;
+        let states = learner.states();
+        if states.is_empty() {
+            return None;
         }
-        if own_is_pool {
+        let variables = &learner.choices[0].1;
+        let names: Vec<String> = variables.iter().map(|(_, it)| it.name.clone()).collect();
+        learner.clues = terms::clues(&names, &states);
+        learner.actions = terms::actions(&names, &states, learner.usual_options());
+        Some(learner)
+    }
+
+    /// The options that best play takes most often.
+    fn usual_options(&self) -> Vec<Value> {
+        let mut taken = IndexMap::<Value, f64>::new();
+        for Visit { part, node, times } in &self.examples {
+            let best = part.solution.picks[*node as usize] as usize;
+            *taken.entry(self.options(part, *node).swap_remove(best)).or_default() += times;
+        }
+        if self.solved.code.holds_pool(self.choices[0].0.slot as u32) {
             let all: f64 = taken.values().sum();
             taken.retain(|_, times| *times >= SHARE_FOR_SUBSET * all);
             taken.insert(Value::Pool([].into()), all);
         }
         let commonest = largest(&Vec::from_iter(taken.values().copied()), MOST_CONSTANTS);
-        let options: Vec<Value> =
-            commonest.filter_map(|it| Some(taken.get_index(it)?.0.clone())).collect();
-        let names: Vec<String> = readable.iter().map(|it| it.name.clone()).collect();
-        let states = learner.states();
-        states.first()?;
-        learner.clues = terms::clues(&names, &states);
-        learner.actions = terms::actions(&names, &states, options);
-        Some(learner)
+        commonest.filter_map(|it| Some(taken.get_index(it)?.0.clone())).collect()
     }
 
     pub fn has(&self, part: &Part, node: u32) -> bool {
@@ -210,7 +205,7 @@ impl<'a> Learner<'a> {
         self.examples.iter().map(|visit| self.state(&visit.part, visit.node)).collect()
     }
 
-    fn choice(&self, part: &Part, node: u32) -> &(&'a Choosing, Vec<(usize, columns::Column)>) {
+    fn choice(&self, part: &Part, node: u32) -> &Choice<'a> {
         let site = part.positions.site(node);
         self.choices.iter().find(|(choice, _)| choice.site == site).expect("the node is its own")
     }
@@ -226,6 +221,27 @@ impl<'a> Learner<'a> {
         let column = code.column(self.choice(part, node).0.slot);
         part.positions.options(node).iter().map(|&raw| code.shown(&column, raw, pools)).collect()
     }
+}
+
+/// One rule serves them all, so it can read only the variables that they share.
+fn choices_named<'a>(solved: &'a Solved, name: &str) -> Vec<Choice<'a>> {
+    let code = &solved.code;
+    let own: Vec<&Choosing> =
+        code.choices.iter().filter(|choice| code.column(choice.slot).name == name).collect();
+    let all: Vec<_> = own.iter().map(|choice| code.columns(choice.site)).collect();
+    let is_shared = |own: &&columns::Column| all.iter().all(|it| place_in(it, own).is_some());
+    let shared = all[0].iter().filter(is_shared).take(MOST_VARIABLES);
+    let readable: Vec<_> = shared.filter(|it| can_read(solved, name, &it.name)).collect();
+    let places = |columns: &Vec<columns::Column>| {
+        readable.iter().filter_map(|&it| Some((place_in(columns, it)?, it.clone()))).collect()
+    };
+    own.into_iter().zip(all.iter().map(places)).collect()
+}
+
+fn place_in(columns: &[columns::Column], own: &columns::Column) -> Option<usize> {
+    columns
+        .iter()
+        .position(|it| (&it.name, it.coding, it.is_pool) == (&own.name, own.coding, own.is_pool))
 }
 
 /// That of the action's option or, if it is not legal, the first.
