@@ -149,7 +149,7 @@ fn proposals(mend: &Mend, source: &Source, fault: &Fault) -> Vec<Mend> {
         return all;
     }
     for (index, proposal) in fault.proposals().enumerate() {
-        if answered.is_some_and(|&(_, answer)| answer != index) {
+        if answered.is_some_and(|&(_, answer)| answer != index) || !source.holds(proposal.span) {
             continue;
         }
         let mut text = source.text().to_owned();
@@ -176,7 +176,8 @@ fn readings(mend: &Mend, source: &Source, fault: &Fault) -> Vec<Mend> {
             return readings.iter().map(|read| mend.read_as(read, read.text.clone())).collect();
         }
     }
-    let Some(term) = fault.term() else { return Vec::new() };
+    // The fault may be in a setting, and the term that uses it in the program.
+    let Some(term) = fault.term().filter(|&term| source.holds(term)) else { return Vec::new() };
     let start = source.range(term).start;
     let readers = mend.reader.map_or_else(|| Reader::guesses(text), |reader| vec![reader]);
     let mut all = Vec::new();

@@ -36,6 +36,10 @@ impl Source {
         &self.plain.text
     }
 
+    pub fn holds(&self, span: Span) -> bool {
+        self.base <= span.start && (span.end - self.base) as usize <= self.text().len()
+    }
+
     /// The bytes of this text that a span stands for.
     pub fn range(&self, span: Span) -> Range<usize> {
         (span.start - self.base) as usize..(span.end - self.base) as usize

@@ -106,3 +106,13 @@ fn one_output_has_a_report_of_its_own() {
     assert!(text.starts_with("high with n=10\n") && text.contains("mean 11.50"), "{text}");
     assert!(!text.contains("low") && results.only(2).is_none());
 }
+
+#[test]
+fn a_fault_in_a_setting_that_a_die_uses_is_blamed_on_the_setting() {
+    for program in ["d{1: a[1], 0: 1}", "d{a}", "4d6kh(a)", "d6!>=(a)", "d(a)", "dw{a, 1}"] {
+        for value in ["[0.5]", "1.5 + d4", "max(4d6)", "d6r1", "nowhere"] {
+            let error = Template::parse(program).unwrap().with(&[("a", value)]).unwrap_err();
+            assert_eq!(error.setting(), Some("a"), "{program} with {value}: {error}");
+        }
+    }
+}
