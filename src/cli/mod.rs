@@ -30,6 +30,9 @@ use args::Command;
 pub use file::program_text;
 pub use imports::find_imports;
 
+/// The limit on nesting needs no more. Windows gives a main thread less.
+const LEAST_STACK: usize = 2 << 20;
+
 /// Does what the command does with these arguments, of which the first is its own name, and returns
 /// its exit status. It is for a process that does nothing else: it uses the standard streams, and
 /// SIGINT, SIGTERM and SIGHUP end the process with status 1, even after it has returned.
@@ -47,7 +50,7 @@ pub fn run(arguments: impl IntoIterator<Item = impl Into<OsString>>) -> u8 {
         }
     };
     signals::listen();
-    let outcome = match command {
+    let outcome = stacker::maybe_grow(LEAST_STACK, 4 * LEAST_STACK, || match command {
         Command::Roll(args) => roll::run(&args),
         Command::Stats(args) => stats::run(&args),
         Command::Odds(args) => odds::run(&args),
@@ -57,6 +60,6 @@ pub fn run(arguments: impl IntoIterator<Item = impl Into<OsString>>) -> u8 {
         Command::Games(args) => games::run(&args),
         Command::Completions { shell } => manual::completions(shell),
         Command::Man => manual::man(),
-    };
+    });
     outcome.map_or_else(|failure| failure.report(), |()| 0)
 }
