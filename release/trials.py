@@ -14,12 +14,15 @@ assert Die.weighted([1, 2, 0.5, 1, 1.5, 2]).odds()[5] == Fraction(3, 16)
 assert game("delta").odds().mean() == 7
 assert sum((2 @ d(6)).stats(1000).values()) == 1000
 """
+SAMPLE = "import astragal; assert astragal.d(6).sample(1000).max() == 6"
 
 
 def wheel(file: Path, folder: Path) -> None:
     programs = new_environment(folder / "environment")
     pip(programs, "--no-index", file)
     _use_package(programs, folder)
+    pip(programs, "numpy")
+    run(programs / f"python{EXE}", "-I", "-c", SAMPLE, folder=folder)
     _require_notices(next(folder.rglob("LICENSE-THIRD-PARTY")), "pyo3")
 
 

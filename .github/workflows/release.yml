@@ -30,7 +30,8 @@ jobs:
           persist-credentials: false
       - uses: actions/setup-python@v6
         with:
-          python-version: "3.11"
+          # The oldest that the wheel is for.
+          python-version: "3.10"
       - uses: actions/setup-node@v5
         if: runner.os == 'Linux'
         with:
