@@ -14,6 +14,7 @@ from ._odds import Odds
 from ._program import Program, game
 from ._result import Chart
 from ._roll import Roll, RolledDie
+from ._rollable import Rollable
 from ._stats import Stats
 from ._strategy import Advice, Option, Position, Rules, Strategy
 
@@ -33,6 +34,7 @@ __all__ = [
     "Position",
     "Program",
     "Roll",
+    "Rollable",
     "RolledDie",
     "Rules",
     "Stats",

@@ -1,16 +1,19 @@
 """Checks of arguments, so that the engine is only given what it can take."""
 
+import errno
 import operator
 import os
 import random
 import reprlib
+from collections.abc import Iterable
 from decimal import Decimal
 from fractions import Fraction
 from numbers import Rational, Real
 
 LEAST_NUMBER = -(2**63)
 MOST_NUMBER = 2**63 - 1
-MOST_COUNT = 2**64 - 1
+MOST_SEED = 2**64 - 1
+MOST_SHOWN = 10**80
 MOST_THREADS = 1024
 LEAST_BUDGET = 1e-9
 MOST_BUDGET = 1e6
@@ -27,7 +30,10 @@ def wrong_type(name: str, wanted: str, value: object) -> TypeError:
 
 def shown(value: object) -> str:
     # Python refuses to write out a very long number.
-    if isinstance(value, Rational) and int(value.numerator).bit_length() > 256:
+    if (
+        isinstance(value, Rational)
+        and abs(int(value.numerator) * int(value.denominator)) > MOST_SHOWN
+    ):
         return "a number that long"
     return reprlib.repr(value)
 
@@ -69,16 +75,52 @@ def text(name: str, value: object) -> str:
     return value.encode().decode()
 
 
+def flag(name: str, value: object) -> bool:
+    if not isinstance(value, bool):
+        raise wrong_type(name, "True or False", value)
+    return value
+
+
 def face(name: str, value: object) -> int | str:
     if isinstance(value, str):
         return text(name, value)
+    if not hasattr(value, "__index__"):
+        # numpy's bool is no integer until it is Python's.
+        value = plain(value)
     if not hasattr(value, "__index__"):
         raise wrong_type(name, "an int, a str or a Die", value)
     return whole(name, value)
 
 
+def plain(value: object) -> object:
+    """Python's own numbers and lists for those of numpy or pandas."""
+    return value.tolist() if hasattr(value, "tolist") else value
+
+
+def items(name: str, wanted: str, value: object) -> list[object]:
+    """What a loop over it gives, unless that is not what it stands for."""
+    if isinstance(value, str | bytes) or not isinstance(value, Iterable):
+        raise wrong_type(name, wanted, value)
+    if hasattr(value, "columns"):
+        raise TypeError(f"{name} cannot be a whole table; give one of its columns")
+    # pandas gives these names to what `value_counts` finds.
+    if hasattr(value, "to_dict") and getattr(value, "name", None) in ("count", "proportion"):
+        raise TypeError(
+            f"this column may hold counts; for {name}, pass its `.to_dict()` if its index has the "
+            "faces, or else its `.tolist()`"
+        )
+    return list(value)
+
+
+def path(value: str | os.PathLike[str]) -> str:
+    name = os.fsdecode(value)
+    if os.path.isdir(name):
+        raise IsADirectoryError(errno.EISDIR, os.strerror(errno.EISDIR), name)
+    return name
+
+
 def seed(value: object) -> int:
-    return _seeds.getrandbits(64) if value is None else whole("seed", value, 0, MOST_COUNT)
+    return _seeds.getrandbits(64) if value is None else whole("seed", value, 0, MOST_SEED)
 
 
 def budget(value: object) -> float:

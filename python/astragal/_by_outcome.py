@@ -33,7 +33,10 @@ class ByOutcome(Result, Mapping[Outcome, Share]):
 
     def _require_numbers(self, figure: str) -> None:
         if not self._results.is_number:
-            raise TypeError(f"only numbers have {figure}; use `map` to turn the outcomes into some")
+            raise TypeError(
+                f"only numbers have {figure}; make the outcomes numbers with `map`, or in a "
+                "program with `match` or a field"
+            )
 
     def _to_pandas(self, figures: dict[str, list[Any]]) -> pandas.DataFrame:
         """A column for the value or for each field, and then the figures."""

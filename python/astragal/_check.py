@@ -6,7 +6,6 @@ import json
 import os
 from collections.abc import Iterable, Mapping, Sequence, Set
 from dataclasses import dataclass, replace
-from numbers import Real
 from typing import TYPE_CHECKING, Any, Literal, NoReturn, TypeAlias, TypedDict
 
 from . import _arguments, _engine
@@ -132,33 +131,31 @@ def check(
         by=_columns("by", by),
         faces=None if faces is None else _column("faces", faces),
         sides=None if sides is None else _column("sides", sides),
-        layout=layout,
+        layout=None if layout is None else _arguments.text("layout", layout),
         skip_rows=_arguments.whole("skip_rows", skip_rows, 0),
         last_row=None if last_row is None else _arguments.whole("last_row", last_row, 1),
-        header=header,
+        header=None if header is None else _arguments.flag("header", header),
         separator=separator,
         sheet=None if sheet is None else _column("sheet", sheet),
-        skip_invalid=skip_invalid,
-        pooled=pooled,
+        skip_invalid=_arguments.flag("skip_invalid", skip_invalid),
+        pooled=_arguments.flag("pooled", pooled),
     )
     if separator is not None and len(_arguments.text("separator", separator)) != 1:
         raise ValueError(f"separator must be one character, not {separator!r}")
     tolerance = _arguments.real("tolerance", tolerance, LEAST_TOLERANCE, 1)
     model = _model(die)
     if isinstance(rolls, str | os.PathLike):
-        return Check(_engine.check_file(rolls, model, reading, tolerance))
+        return Check(_engine.check_file(_arguments.path(rolls), model, reading, tolerance))
     return Check(_check_data(rolls, model, reading, tolerance))
 
 
 def _check_data(
     rolls: object, model: _engine.Results | None, reading: Reading, tolerance: float
 ) -> _engine.Report:
-    if isinstance(rolls, bytes | Set) or not isinstance(rolls, Iterable):
-        raise _arguments.wrong_type("rolls", "a sequence, a mapping of counts or a path", rolls)
-    if hasattr(rolls, "columns"):
-        # Looping over a data frame gives its headings.
-        raise TypeError("give one column of the table, as in `check(frame['roll'])`")
-    faces = [_face(roll) for roll in rolls]
+    wanted = "a sequence, a mapping of counts or a path"
+    if isinstance(rolls, Set):
+        raise _arguments.wrong_type("the rolls", wanted, rolls)
+    faces = [_face(roll) for roll in _arguments.items("the rolls", wanted, rolls)]
     counts = None
     if isinstance(rolls, Mapping):
         counts = [_arguments.whole("a count", count, 0, MOST_COUNT) for count in rolls.values()]
@@ -170,7 +167,10 @@ def _check_data(
         if len(words) < len(faces):
             raise TypeError("the rolls must be all numbers or all texts")
         if model is None or model.is_number:
-            raise ValueError('these rolls are texts; name their die, as in `die=Die(["H", "T"])`')
+            raise ValueError(
+                "these rolls are texts; convert them with `int`, or name their die, as in "
+                '`die=Die(["H", "T"])`'
+            )
         if reading != Reading():
             raise ValueError("rolls that are texts take no keyword but `die` and `tolerance`")
         return _engine.check_words(words, counts, model, tolerance)
@@ -187,11 +187,12 @@ def _check_data(
 
 
 def _face(roll: object) -> int | str:
-    # numpy and pandas often hold whole numbers as floats.
     if isinstance(roll, str):
-        return roll
-    if type(roll) is not int and isinstance(roll, Real) and float(roll).is_integer():
-        roll = int(float(roll))
+        return _arguments.text("a roll", roll)
+    # numpy and pandas often hold whole numbers as floats.
+    roll = _arguments.plain(roll)
+    if isinstance(roll, float) and roll.is_integer():
+        roll = int(roll)
     return _arguments.whole("a roll", roll)
 
 

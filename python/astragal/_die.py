@@ -5,21 +5,21 @@ from __future__ import annotations
 import itertools
 import math
 import re
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Callable, Iterable, Mapping, Set
 from functools import cached_property
 from numbers import Number
 from typing import Any, ClassVar, NoReturn, SupportsFloat, SupportsIndex, TypeAlias
 
 from . import _arguments, _engine, _faces, _table
 from ._error import Error
-from ._expression import Code, Expression, Faces, Level, Variable, Writer, constant
+from ._expression import UNMAPPED, Code, Expression, Faces, Level, Variable, Writer, constant, shown
 from ._odds import Odds
 from ._result import Outcome
 from ._rollable import Rollable, Source, warn
 
 # `map` sees outcomes as rare as the engine follows when it has to round. Odds stop far earlier.
 TAIL_OF_MAP = 1e-27
-MOST_MAPPED = 1_000_000
+MOST_MAPPED = 500_000
 LONGEST_REPR = 200
 
 
@@ -44,14 +44,19 @@ class Die(Rollable):
         if isinstance(faces, str):
             self._read(_arguments.text("a die", faces))
         else:
-            vars(self).update(vars(_from_faces(faces)))
+            die = _from_faces(faces)
+            self._expression, self._is_number, self._term = (
+                die._expression,
+                die._is_number,
+                die._term,
+            )
 
     def _read(self, text: str) -> None:
         self._text = text
-        if len(self._checked.outputs) > 1:
+        if len(self._compiled.outputs) > 1:
             raise ValueError("a die has one output; for several, use `Program`")
-        warn(self._checked.notes, stacklevel=4)
-        self._is_number = self._checked.is_number
+        warn(self._compiled.notes, stacklevel=4)
+        self._is_number = self._compiled.is_number
         self._term = text if re.fullmatch(r"d[0-9]+", text) else None
 
     @cached_property
@@ -62,7 +67,7 @@ class Die(Rollable):
             is_one_term = re.fullmatch(r"[0-9]*d[0-9][0-9a-z!]*", text)
             return Expression(Level.ATOM if is_one_term else Level.BRANCH, text)
         try:
-            _engine.Program(Source("_1"), [("_1", Code(text))])
+            _engine.Program(Source("_1"), [("_1", Code(text))], [])
         except Error:
             raise ValueError(
                 f"{self!r} is a whole program, with `def`, `output`, `given` or the like, so it "
@@ -73,9 +78,10 @@ class Die(Rollable):
     @staticmethod
     def weighted(weights: Iterable[SupportsFloat]) -> Die:
         """A die with the faces from 1 up, each with its relative weight."""
-        if isinstance(weights, Mapping | set | str | bytes) or not isinstance(weights, Iterable):
-            raise _arguments.wrong_type("the weights", "a sequence of numbers", weights)
-        return _one_die(_faces.numbered(_faces.checked_weights(weights)))
+        if isinstance(weights, Mapping | Set):
+            raise TypeError("the weights must be in order; for a mapping from faces, use `Die`")
+        listed = _arguments.items("the weights", "a sequence of numbers", weights)
+        return _one_die(_faces.numbered(_faces.checked_weights(listed)))
 
     def highest(self, rolls: int, keep: int = 1) -> Die:
         """Rolls so many times, and adds up the highest `keep` of them."""
@@ -99,7 +105,7 @@ class Die(Rollable):
         item = self._number().apart()
         if self._term and not self._term.endswith("!!"):
             die = _one_die(self._term + "!!")
-            _ = die._checked  # A die with one face is refused now, and not when it is used.
+            _ = die._compiled  # A die with one face is refused now, and not when it is used.
             return die
         odds = self.odds()
         if odds.unresolved or len(odds) < 2:
@@ -161,6 +167,9 @@ class Die(Rollable):
     def __neg__(self) -> Die:
         return _die(Expression(Level.PREFIX, "-", self._number().once(Level.ATOM)))
 
+    def __pos__(self) -> Die:
+        return self
+
     def __abs__(self) -> Die:
         return _die(Expression(Level.ATOM, "abs(", self._number().once(), ")"))
 
@@ -192,7 +201,7 @@ class Die(Rollable):
         )
 
     def __str__(self) -> str:
-        return self._text or Writer().write(self._expression)
+        return self._text or shown(self._expression)
 
     def __repr__(self) -> str:
         text = str(self)
@@ -203,10 +212,16 @@ class Die(Rollable):
             raise TypeError(f"{self!r} gives no number; turn its outcomes into some with `map`")
         return self._expression
 
-    def _check(self) -> _engine.Program:
+    def _compile(self) -> _engine.Program:
+        if self._text is not None:
+            return _engine.Program(Source(self._text), [], [])
         writer = Writer()
-        text = writer.write(self._expression) if self._text is None else self._text
-        return _engine.Program(Source(text), writer.settings())
+        text = writer.write(self._expression)
+        settings = writer.settings()
+        named = [
+            (name, shown(Expression(Level.ATOM, it))) for name, it in settings if it != UNMAPPED
+        ]
+        return _engine.Program(Source(text), settings, named)
 
 
 Operand: TypeAlias = Die | SupportsIndex
@@ -229,14 +244,14 @@ def map(rule: Rule, /, *dice: Face) -> Die:
     if not callable(rule) and not isinstance(rule, Mapping):
         raise _arguments.wrong_type("the rule", "a function or a mapping", rule)
     arguments = [as_die("an argument", die) for die in dice]
-    odds = [Odds(die._checked.odds(TAIL_OF_MAP, 1)) for die in arguments]
+    odds = [Odds(die._compiled.odds(TAIL_OF_MAP, 1)) for die in arguments]
     count = math.prod(len(each) for each in odds)
     if not 0 < count <= MOST_MAPPED:
         raise ValueError(
             f"`map` takes from 1 to {MOST_MAPPED:,} combinations of outcomes, not {count:,}; "
-            "write the rule in a `Program`"
+            'write the rule as a program, as in `Program("max(a, a, a)", a=die)`'
         )
-    rows: list[_table.Row] = []
+    table: list[Expression] = []
     # Equal results are one die, and so get one arm.
     results: dict[object, Die] = {}
     for outcomes in itertools.product(*odds):
@@ -244,15 +259,15 @@ def map(rule: Rule, /, *dice: Face) -> Die:
         key = result._expression if isinstance(result, Die) else result
         if key not in results:
             results[key] = as_die("a result", result)
-        rows.append((outcomes, results[key]._expression))
+        table.append(results[key]._expression)
     kinds = {die._is_number for die in results.values()}
     if len(kinds) > 1:
         raise TypeError("the outcomes of a die must be all numbers or all texts")
     subjects = [
-        _table.Subject(die._expression, each.fields, has_tail=each.unresolved > 0)
+        _table.Subject(die._expression, each.fields, each.outcomes(), has_tail=each.unresolved > 0)
         for die, each in zip(arguments, odds, strict=True)
     ]
-    return _die(_table.lookup(subjects, rows), is_number=kinds.pop())
+    return _die(_table.lookup(subjects, table), is_number=kinds.pop())
 
 
 def _apply(rule: Rule, outcomes: tuple[Outcome, ...]) -> Die | int | str:
@@ -260,6 +275,8 @@ def _apply(rule: Rule, outcomes: tuple[Outcome, ...]) -> Die | int | str:
     result = rule.get(key, key) if isinstance(rule, Mapping) else rule(*outcomes)
     if isinstance(result, Die):
         return result
+    if isinstance(result, tuple):
+        raise TypeError('`map` gives no tuples; write a record, as in `Die("(a: d6, b: d8)")`')
     return _arguments.face(f"the result for {key!r}", result)
 
 
@@ -284,20 +301,22 @@ def _one_die(term: str | Faces, *, is_number: bool = True) -> Die:
 
 
 def _from_faces(given: object) -> Die:
-    if isinstance(given, bytes) or not isinstance(given, Iterable):
-        wanted = "a text, a sequence of faces or a mapping to weights (for a fair die, use `d`)"
-        raise _arguments.wrong_type("a die", wanted, given)
     if isinstance(given, Odds) and (given.unresolved or given.never_ends):
-        raise ValueError("these odds do not add up to 1; use the die that they came from")
+        raise ValueError(
+            "these odds do not add up to 1; cap the result with `min`, so that they do"
+        )
     if isinstance(given, range) and given and given.step == 1:
         low, high = (_arguments.whole("a face", end) for end in (given[0], given[-1]))
         return _one_die(f"d{{{low}..{high}}}")
-    items = list(given)
+    wanted = "a text, a sequence of faces or a mapping to weights (for a fair die, use `d`)"
+    items = _arguments.items("a die", wanted, given)
     weights = _faces.checked_weights(
         given.values() if isinstance(given, Mapping) else [1] * len(items)
     )
     if any(isinstance(item, Die) for item in items):
-        return _one_die(_faces.numbered(weights)).map(lambda face: items[face - 1])
+        return _one_die(_faces.numbered(weights)).map(
+            lambda face: as_die("a face", items[face - 1])
+        )
     faces = [_arguments.face("a face", item) for item in items]
     return _one_die(_faces.listed(faces, weights), is_number=isinstance(faces[0], int))
 
@@ -306,7 +325,9 @@ def _binary(left: object, sign: str, right: object, level: Level) -> Die:
     if not all(isinstance(it, Die | Number | str) for it in (left, right)):
         return NotImplemented  # type: ignore[no-any-return]
     first, second = as_die("an operand", left), as_die("an operand", right)
-    compares_texts = sign in ("==", "!=") and not first._is_number and not second._is_number
+    if sign in ("==", "!=") and first._is_number != second._is_number:
+        raise TypeError(f"cannot compare {first} with {second}, since only one is a number")
+    compares_texts = sign in ("==", "!=") and not first._is_number
     a, b = (it._expression if compares_texts else it._number() for it in (first, second))
     # Operators group to the left, but comparisons do not chain.
     tighter = Level(level + 1)

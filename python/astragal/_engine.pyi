@@ -50,7 +50,12 @@ def check_words(
 
 @final
 class Program:
-    def __new__(cls, source: Source, settings: Sequence[tuple[str, Setting]]) -> Self: ...
+    def __new__(
+        cls,
+        source: Source,
+        settings: Sequence[tuple[str, Setting]],
+        shown: Sequence[tuple[str, str]],
+    ) -> Self: ...
     @property
     def outputs(self) -> list[str]: ...
     @property

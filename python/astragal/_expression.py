@@ -160,16 +160,31 @@ class Writer:
         self._names: dict[Setting | Variable, str] = {}
 
     def write(self, expression: Expression) -> str:
-        return "".join(self._word(leaf) for leaf in expression.leaves())
+        return "".join(self.word(leaf) for leaf in expression.leaves())
 
-    def _word(self, leaf: Leaf) -> str:
+    def word(self, leaf: Leaf) -> str:
         if isinstance(leaf, str):
             return leaf
         new_name = _engine.UNMAPPED if leaf == UNMAPPED else f"_{len(self._names) + 1}"
         return self._names.setdefault(leaf, new_name)
 
     def settings(self) -> list[tuple[str, Setting]]:
+        """Each comes after those that it uses."""
         return [(name, it) for it, name in self._names.items() if not isinstance(it, Variable)]
+
+
+def shown(expression: Expression) -> str:
+    """For a reader: with its settings in place, as far as they can be written."""
+    writer = Writer()
+    return "".join(_shown(leaf) or writer.word(leaf) for leaf in expression.leaves())
+
+
+def _shown(leaf: Leaf) -> str | None:
+    if isinstance(leaf, Code) and leaf != UNMAPPED:
+        return f"{{ {leaf.code}\n}}" if "#" in leaf.code else f"{{ {leaf.code} }}"
+    if isinstance(leaf, Text):
+        return repr(leaf.text)
+    return "d{…}" if isinstance(leaf, Faces) else None
 
 
 def is_writable(text: str) -> bool:

@@ -28,7 +28,7 @@ def listed(faces: list[int | str], weights: list[Fraction]) -> str | Faces:
     if 0 < len(texts) < len(faces):
         raise TypeError("the faces of a die must be all numbers or all texts")
     pairs = list(zip(faces, weights, strict=True))
-    if not all(map(is_writable, texts)) or not all(map(_is_short, weights)):
+    if not all(map(is_writable, texts)) or not all(map(is_short, weights)):
         return Faces(tuple((face, to_terms(weight)) for face, weight in pairs))
     written = []
     for face, weight in pairs:
@@ -39,10 +39,10 @@ def listed(faces: list[int | str], weights: list[Fraction]) -> str | Faces:
 
 def numbered(weights: list[Fraction]) -> str | Faces:
     """As `dw{1, 1/2}`, if the language can write it."""
-    if all(map(_is_short, weights)):
+    if all(map(is_short, weights)):
         return "dw{" + ", ".join(map(str, weights)) + "}"
     return listed(list(range(1, len(weights) + 1)), weights)
 
 
-def _is_short(weight: Fraction) -> bool:
-    return max(weight.numerator, weight.denominator).bit_length() <= MOST_BITS
+def is_short(weight: Fraction) -> bool:
+    return max(abs(weight.numerator), weight.denominator).bit_length() <= MOST_BITS

@@ -5,18 +5,23 @@ from __future__ import annotations
 import os
 from collections.abc import Mapping, Sequence
 from decimal import Decimal
-from numbers import Real
+from numbers import Rational, Real
 from typing import SupportsFloat, SupportsIndex, TypeAlias
 
 from . import _arguments, _engine
 from ._die import Die, as_die
 from ._error import Error
-from ._expression import Code, Expression, Level, Part, Setting, Writer, joined
+from ._expression import Code, Expression, Level, Part, Setting, Writer, constant, joined, shown
+from ._faces import is_short
 from ._rollable import USUAL_TAIL, Rollable, Source, warn
 
 Argument: TypeAlias = (
     Die | SupportsIndex | SupportsFloat | str | Sequence["Argument"] | Mapping[str, "Argument"]
 )
+
+# A list of records.
+MOST_LEVELS = 2
+MOST_ITEMS = 10_000
 
 
 class Program(Rollable):
@@ -35,7 +40,7 @@ class Program(Rollable):
     @staticmethod
     def load(path: str | os.PathLike[str], /, **settings: Argument) -> Program:
         """From a file, with what it imports. One that ends in `.anydice` is in that language."""
-        name = os.fsdecode(path)
+        name = _arguments.path(path)
         is_anydice = name.lower().endswith(".anydice")
         text, imports = _engine.read_program(name, is_anydice)
         return _blank()._start(Source(text, name, is_anydice, imports), settings)
@@ -49,25 +54,31 @@ class Program(Rollable):
         try:
             self._bind(source, settings)
         except Error as error:
-            raise _with_advice_on_texts(error, source, settings) from None
-        warn(self._checked.notes, stacklevel=4)
+            raise _in_pythons_terms(error, source, settings) from None
+        warn(self._compiled.notes, stacklevel=4)
         return self
 
     def _bind(self, source: Source, settings: Mapping[str, object]) -> None:
         writer = Writer()
         own: list[tuple[str, Setting]] = []
+        self._shown: list[tuple[str, str]] = []
         for name, value in settings.items():
-            own.append((name, Code(writer.write(_expression(name, value)))))
+            expression = _as_expression(name, value, MOST_LEVELS)
+            code = Code(writer.write(expression))
+            # What replaces a `def` sees the program's names, and a die must not.
+            is_plain = isinstance(value, Real | Decimal)
+            own.append((name, code if is_plain else Code(writer.word(code))))
+            self._shown.append((name, shown(expression)))
         self._source, self._settings = source, writer.settings() + own
-        self._checked = self._check()
+        self._compiled = self._compile()
 
-    def _check(self) -> _engine.Program:
-        return _engine.Program(self._source, self._settings)
+    def _compile(self) -> _engine.Program:
+        return _engine.Program(self._source, self._settings, self._shown)
 
     @property
     def outputs(self) -> list[str]:
         """The names of its results, in order. An AnyDice program is solved to find them."""
-        return self._checked.outputs or self._solve(USUAL_TAIL, 1).outputs
+        return self._compiled.outputs or self._solve(USUAL_TAIL, 1).outputs
 
     def __str__(self) -> str:
         return self._source.text
@@ -88,27 +99,53 @@ def _blank() -> Program:
     return Program.__new__(Program)
 
 
-def _expression(name: str, value: object) -> Expression:
-    if isinstance(value, Mapping):
+def _as_expression(name: str, value: object, levels: int) -> Expression:
+    if isinstance(value, Die):
+        return value._expression
+    if isinstance(value, Real | Decimal):
+        return _number(name, value)
+    value = _arguments.plain(value)
+    if isinstance(value, int | str):
+        return as_die(name, value)._expression
+    if levels > 0 and isinstance(value, Mapping):
         fields: list[list[Part]] = []
         for field, item in value.items():
             if not _arguments.text("the name of a field", field).isidentifier():
                 raise ValueError(f"a field of {name} must be named as a variable is, not {field!r}")
-            fields.append([f"{field}: ", _expression(name, item)])
+            fields.append([f"{field}: ", _as_expression(name, item, levels - 1)])
         return Expression(Level.ATOM, "(", *joined(", ", fields), ")")
-    if isinstance(value, list | tuple | range):
-        _arguments.whole(f"the length of {name}", len(value), 1, 10_000)
-        items: list[list[Part]] = [[_expression(name, item)] for item in value]
+    if levels > 0 and isinstance(value, list | tuple | range):
+        if not value or value[MOST_ITEMS:]:
+            raise ValueError(f"{name} must have from 1 to {MOST_ITEMS:,} items")
+        items: list[list[Part]] = [[_as_expression(name, item, levels - 1)] for item in value]
         return Expression(Level.ATOM, "[", *joined(", ", items), "]")
-    if isinstance(value, Real | Decimal) and not isinstance(value, SupportsIndex):
-        # The decimal point makes it an error anywhere but in a weight, instead of a division.
-        weight = _arguments.exact(name, value)
-        return Expression(Level.PRODUCT, f"{weight.numerator}.0/{weight.denominator}")
-    return as_die(name, value)._expression
+    wanted = "a Die, a number or a str, a dict of those, or a list of either"
+    raise _arguments.wrong_type(name, wanted, value)
 
 
-def _with_advice_on_texts(error: Error, source: Source, settings: Mapping[str, object]) -> Error:
-    """A str is a text, but may have been meant as dice."""
+def _number(name: str, value: object) -> Expression:
+    number = _arguments.exact(name, value)
+    if number.denominator == 1:
+        return constant(_arguments.whole(name, number.numerator))
+    if not is_short(number):
+        raise ValueError(f"{name} is too long a fraction; make a `Die` with it, and pass that")
+    if isinstance(value, Rational):
+        # The decimal points make it an error anywhere but in a weight, instead of a division.
+        return Expression(Level.PRODUCT, f"{number.numerator}.0/{number.denominator}.0")
+    return Expression(Level.PREFIX, str(value))
+
+
+def _in_pythons_terms(error: Error, source: Source, settings: Mapping[str, object]) -> Error:
+    """With advice on the slips that only a caller in Python can make."""
+    for name, value in settings.items():
+        is_fraction = isinstance(value, Real | Decimal) and not hasattr(value, "__index__")
+        if is_fraction and error.setting == name and "whole" in error.message:
+            return Error(f"{name} must be whole where it is used, not {value}; pass an int")
+    if source.name is None and source.text in dict(_engine.games()):
+        return error._with_help(f"for the bundled game, use `game({source.text!r})`")
+    if source.name is None and source.text.lower().endswith((".dice", ".anydice")):
+        return error._with_help("for a file, use `Program.load`")
+
     texts = {name: value for name, value in settings.items() if isinstance(value, str)}
     if not texts:
         return error

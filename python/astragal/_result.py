@@ -21,6 +21,8 @@ class View:
     title: str | None = None
 
     def __post_init__(self) -> None:
+        for name in ("at_least", "at_most", "all_rows"):
+            _arguments.flag(name, getattr(self, name))
         if self.at_least and self.at_most:
             raise ValueError("choose one of `at_least` and `at_most`")
         if self.digits is not None:
@@ -51,7 +53,8 @@ class Result(ABC):
         title: str | None = None,
     ) -> str:
         """What the command line writes, with the flags of these names."""
-        return self._report().text(format, View(at_least, at_most, all_rows, digits, title))
+        view = View(at_least, at_most, all_rows, digits, title)
+        return self._report().text(_arguments.text("format", format), view)
 
     def chart(
         self, *, at_least: bool = False, at_most: bool = False, title: str | None = None

@@ -7,7 +7,7 @@ from abc import ABC, abstractmethod
 from collections.abc import Iterable
 from dataclasses import dataclass, field
 from functools import cached_property
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, NoReturn
 
 from . import _arguments, _engine
 from ._by_outcome import cells
@@ -23,6 +23,7 @@ if TYPE_CHECKING:
 
 USUAL_TAIL = 1e-12
 LEAST_TAIL = 1e-300
+MOST_TAIL = 0.99
 MOST_STEPS = 10**13
 # A notebook shows the odds of a die only if they take no more than this, or about half a second.
 BUDGET_TO_SHOW = 0.02
@@ -38,15 +39,17 @@ class Source:
 
 
 class Rollable(ABC):
+    """A die or a program."""
+
     _solved: tuple[tuple[float, float], _engine.Results] | None = None
     """The last odds of all the outputs, with their tail and budget."""
 
     @abstractmethod
-    def _check(self) -> _engine.Program: ...
+    def _compile(self) -> _engine.Program: ...
 
     @cached_property
-    def _checked(self) -> _engine.Program:
-        return self._check()
+    def _compiled(self) -> _engine.Program:
+        return self._compile()
 
     def odds(
         self, output: str | int | None = None, *, tail: float = USUAL_TAIL, budget: float = 1
@@ -56,9 +59,9 @@ class Rollable(ABC):
         An explosion has no last value, so a chance of at most `tail` is left unresolved. A
         `budget` of 1 allows about 30 seconds and 2 GiB.
         """
-        if self._checked.outputs:
+        if self._compiled.outputs:
             # Before the work. Only an AnyDice program must run to know its outputs.
-            _place(output, self._checked.outputs)
+            _place(output, self._compiled.outputs)
         results = self._solve(tail, budget)
         return Odds(results.only(_place(output, results.outputs)))
 
@@ -67,7 +70,7 @@ class Rollable(ABC):
         seed = _arguments.seed(seed)
         if limit is not None:
             limit = _arguments.whole("limit", limit, 1, MOST_STEPS)
-        return Roll(self._checked.roll(seed, limit), seed)
+        return Roll(self._compiled.roll(seed, limit), seed)
 
     def stats(
         self,
@@ -81,7 +84,7 @@ class Rollable(ABC):
         """Plays n times, and counts the outcomes. The threads do not change them."""
         n, seed = _arguments.whole("n", n, 1), _arguments.seed(seed)
         place = self._played_output(output)
-        results = self._checked.stats(
+        results = self._compiled.stats(
             n, seed, _arguments.budget(budget), _arguments.threads(threads)
         )
         return Stats(results.only(place), seed)
@@ -103,9 +106,11 @@ class Rollable(ABC):
 
         n, seed = _arguments.whole("n", n, 0), _arguments.seed(seed)
         place = self._played_output(output)
-        plays, outcomes = self._checked.sample(
-            place, n, seed, _arguments.budget(budget), _arguments.threads(threads)
+        # Even an empty array gets its shape from a play.
+        plays, outcomes = self._compiled.sample(
+            place, max(n, 1), seed, _arguments.budget(budget), _arguments.threads(threads)
         )
+        plays = plays[:n]
         if not outcomes:
             return plays
         has_texts = any(isinstance(cell, str) for cell in cells(outcomes[0]))
@@ -114,28 +119,39 @@ class Rollable(ABC):
 
     def strategy(self, *, budget: float = 1) -> Strategy:
         """The best play of a game with a goal. The other methods play by it too."""
-        return Strategy(self._checked.strategy(_arguments.budget(budget)))
+        return Strategy(self._compiled.strategy(_arguments.budget(budget)))
 
     def _solve(self, tail: float, budget: float) -> _engine.Results:
-        asked = _arguments.real("tail", tail, LEAST_TAIL, 1), _arguments.budget(budget)
+        asked = _arguments.real("tail", tail, LEAST_TAIL, MOST_TAIL), _arguments.budget(budget)
         solved = self._solved
         if solved is None or solved[0] != asked:
-            solved = self._solved = asked, self._checked.odds(*asked)
-            warn((it for it in solved[1].notes if it not in self._checked.notes), stacklevel=4)
+            solved = self._solved = asked, self._compiled.odds(*asked)
+            warn((it for it in solved[1].notes if it not in self._compiled.notes), stacklevel=4)
         return solved[1]
 
     def _played_output(self, output: str | int | None) -> int:
         # An AnyDice program has none yet, and the engine says why it cannot be played.
-        return _place(output, self._checked.outputs) if self._checked.outputs else 0
+        return _place(output, self._compiled.outputs) if self._compiled.outputs else 0
 
     def _repr_html_(self) -> str | None:
         try:
-            return to_html(self._checked.odds(USUAL_TAIL, BUDGET_TO_SHOW).report())
+            return to_html(self._compiled.odds(USUAL_TAIL, BUDGET_TO_SHOW).report())
         except Error:
             return None
 
+    if not TYPE_CHECKING:
+
+        def __getattr__(self, name: str) -> NoReturn:
+            """Says where the methods are that a die has in Icepool."""
+            missing = f"{type(self).__name__!r} object has no attribute {name!r}"
+            if name in ("mean", "variance", "sd", "outcomes", "probability", "probabilities"):
+                missing += f"; its odds have, as in `.odds().{name}`"
+            elif name in ("pool", "reroll"):
+                missing += '; use the dice language, as in `Program("count(5 of a >= 8)", a=die)`'
+            raise AttributeError(missing)
+
     def __getstate__(self) -> dict[str, Any]:
-        return {name: it for name, it in vars(self).items() if name not in ("_checked", "_solved")}
+        return {name: it for name, it in vars(self).items() if name not in ("_compiled", "_solved")}
 
 
 def warn(notes: Iterable[str], stacklevel: int) -> None:

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Collection, Iterable, Sequence
+from collections.abc import Collection, Iterable, Mapping, Sequence
 from fractions import Fraction
 from typing import NamedTuple, TypeAlias, overload
 
@@ -150,6 +150,6 @@ def _written(name: str, value: object) -> str:
         return value
     if isinstance(value, range) and value and value.step == 1:
         return f"{value[0]}..{value[-1]}"
-    if isinstance(value, Collection):
+    if isinstance(value, Collection) and not isinstance(value, Mapping | bytes):
         return "[" + ", ".join(str(_arguments.face(f"a die of {name}", it)) for it in value) + "]"
     return str(_arguments.whole(name, value))

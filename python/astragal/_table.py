@@ -9,9 +9,8 @@ from ._expression import UNMAPPED, Expression, Level, Part, Variable, constant, 
 from ._result import Outcome
 
 # Each is a level of nesting.
-MOST_COLUMNS = 50
+MOST_FIELDS = 50
 
-Row: TypeAlias = tuple[tuple[Outcome, ...], Expression]
 Case: TypeAlias = tuple[Outcome, Expression]
 
 
@@ -21,39 +20,51 @@ class Subject:
 
     expression: Expression
     fields: list[str]
+    outcomes: list[Outcome]
     has_tail: bool
-    """It can show more than the table has."""
+    """It can show more than these."""
 
 
-def lookup(subjects: list[Subject], rows: list[Row]) -> Expression:
-    """Each row has an outcome for each subject, and they ascend."""
-    if len(subjects) == 1 and isinstance(rows[0][0][0], int):
-        cases = [(outcomes[0], result) for outcomes, result in rows]
-        return _by_number(subjects[0].expression.once(Level.QUESTION), cases, subjects[0].has_tail)
-
-    lets: list[Part] = []
-    columns: list[tuple[Expression, bool]] = []
+def lookup(subjects: list[Subject], results: list[Expression]) -> Expression:
+    """There is a result for each combination of outcomes. The last subject varies fastest."""
+    if len(subjects) == 1:
+        return _of_one(subjects[0], results)
+    # The place of the result is a sum of independent dice, which the engine solves at once.
+    terms: list[list[Part]] = []
+    stride = len(results)
     for subject in subjects:
-        variable = Variable()
-        lets += ["let ", variable, " = ", subject.expression.once(), "; "]
-        paths = [field if field.startswith("[") else f".{field}" for field in subject.fields]
-        for path in paths or [""]:
-            columns.append((Expression(Level.ATOM, variable, path), subject.has_tail))
-    if len(columns) > MOST_COLUMNS:
-        raise ValueError(f"`map` takes at most {MOST_COLUMNS} dice or fields; use a `Program`")
-    flat = [(cells(outcomes), result) for outcomes, result in rows]
-    return Expression(Level.ATOM, "{ ", *lets, _decide(columns, 0, flat).apart(), " }")
+        stride //= len(subject.outcomes)
+        offsets = [constant(place * stride) for place in range(len(subject.outcomes))]
+        terms.append([_of_one(subject, offsets).once(Level.PRODUCT)])
+    return _by_number(Expression(Level.SUM, *joined(" + ", terms)), [*enumerate(results)], False)
 
 
-def _decide(columns: list[tuple[Expression, bool]], place: int, rows: list[Row]) -> Expression:
-    if place == len(columns):
+def _of_one(subject: Subject, results: list[Expression]) -> Expression:
+    cases = list(zip(subject.outcomes, results, strict=True))
+    if isinstance(subject.outcomes[0], int):
+        return _by_number(subject.expression.once(Level.QUESTION), cases, subject.has_tail)
+    if len(subject.fields) > MOST_FIELDS:
+        raise ValueError(f"`map` takes a die with at most {MOST_FIELDS} fields; use a `Program`")
+    variable = Variable()
+    paths = [field if field.startswith("[") else f".{field}" for field in subject.fields]
+    columns = [Expression(Level.ATOM, variable, path) for path in paths or [""]]
+    rows = [(cells(outcome), result) for outcome, result in cases]
+    let = Expression(Level.BRANCH, "let ", variable, " = ", subject.expression.once())
+    return Expression(
+        Level.ATOM, "{ ", let, "; ", _decide(columns, rows, subject.has_tail).apart(), " }"
+    )
+
+
+def _decide(columns: list[Expression], rows: list[Case], has_tail: bool) -> Expression:
+    """Each row has a value for each column, and they ascend."""
+    if not columns:
         return rows[0][1]
     cases = []
-    for value, alike in groupby(rows, key=lambda row: row[0][place]):
-        cases.append((value, _decide(columns, place + 1, list(alike))))
-    subject, has_tail = columns[place]
+    for value, alike in groupby(rows, key=lambda row: row[0][0]):
+        rest = [(values[1:], result) for values, result in alike]
+        cases.append((value, _decide(columns[1:], rest, has_tail)))
     branches = _by_text if isinstance(cases[0][0], str) else _by_number
-    return branches(subject, cases, has_tail)
+    return branches(columns[0], cases, has_tail)
 
 
 def _by_number(subject: Expression, cases: list[Case], has_tail: bool) -> Expression:

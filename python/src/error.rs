@@ -28,7 +28,8 @@ pub fn raise_worded(error: astragal::Error, word: fn(&Hint) -> String) -> PyErr 
     let error = error.worded(word);
     // A traceback says that it is an error.
     let text = error.to_string().trim_start_matches("error: ").to_owned();
-    Error::new_err((text, error.message().to_owned(), error.help().to_vec()))
+    let setting = error.setting().map(str::to_owned);
+    Error::new_err((text, error.message().to_owned(), error.help().to_vec(), setting))
 }
 
 /// As `open` would raise it.

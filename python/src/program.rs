@@ -13,8 +13,8 @@ use crate::roll::Roll;
 use crate::sample::{self, Sample};
 use crate::source::Source;
 use crate::strategy::Strategy;
-use crate::values::{Face, Terms};
-use crate::work::interruptible;
+use crate::values::{Face, Pairs, Terms, borrowed};
+use crate::work::{interruptible, with_stack};
 
 /// The classes of these names in `_expression.py`.
 #[derive(FromPyObject)]
@@ -51,8 +51,14 @@ impl Program {
 
 #[pymethods]
 impl Program {
+    /// `shown` are the settings as reports name them.
     #[new]
-    fn new(py: Python<'_>, source: Source, settings: Vec<(String, Setting)>) -> PyResult<Self> {
+    fn new(
+        py: Python<'_>,
+        source: Source,
+        settings: Vec<(String, Setting)>,
+        shown: Pairs,
+    ) -> PyResult<Self> {
         // The limits on a program's size keep this short.
         py.detach(|| {
             let (names, settings): (Vec<_>, Vec<_>) = settings.into_iter().unzip();
@@ -60,8 +66,8 @@ impl Program {
             for (name, setting) in names.iter().zip(settings) {
                 arguments.push((name.as_str(), setting.into_argument()?));
             }
-            let study = source.parse().and_then(|template| Study::bound(&template, &arguments));
-            Ok(Self(Arc::new(study.map_err(raise)?)))
+            let program = with_stack(|| source.parse()?.bind(&arguments)).map_err(raise)?;
+            Ok(Self(Arc::new(Study::of(program, source.name.as_deref(), &borrowed(&shown)))))
         })
     }
 

@@ -11,7 +11,7 @@ use crate::error::raise_worded;
 use crate::hints::{USUAL_STEPS, word_for_roll};
 use crate::report::{Report, Subject};
 use crate::values::Outcome;
-use crate::work::interruptible;
+use crate::work::{interruptible, with_stack};
 
 /// The fields of `RolledDie` in `_roll.py`.
 type DieFields = (Outcome, bool, bool, bool, bool, bool, Vec<i64>);
@@ -35,7 +35,8 @@ impl Roll {
         // Most plays take far less time than a thread takes to start. One that is still going at
         // its first report of progress starts again, from the same seed.
         let brief = Limits::new().budget(budget).on_progress(|_| ControlFlow::Break(()));
-        let play = match Roller::new(study.first().program(), seed).limits(brief).roll() {
+        let mut roller = Roller::new(study.first().program(), seed).limits(brief);
+        let play = match with_stack(|| roller.roll()) {
             Ok(play) => play,
             Err(_) => in_full(py, study, seed, budget)?.play,
         };

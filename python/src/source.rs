@@ -8,6 +8,7 @@ use astragal::{Dialect, Import, Template, cli};
 use pyo3::prelude::*;
 
 use crate::error::{Error, raise, unreadable};
+use crate::work::with_stack;
 
 /// From the name of a file and a path that it imports, to the name and the text of what that is.
 /// A program keeps these, so that it needs no file when it is unpickled.
@@ -16,7 +17,7 @@ type Imports = HashMap<(Option<String>, String), (String, String)>;
 #[derive(FromPyObject)]
 pub struct Source {
     text: String,
-    name: Option<String>,
+    pub name: Option<String>,
     is_anydice: bool,
     imports: Imports,
 }
@@ -50,9 +51,7 @@ pub fn read_program(py: Python<'_>, name: &str, is_anydice: bool) -> PyResult<(S
                 imports.insert(key, (found.name.clone(), found.text.clone()));
                 Ok(found)
             };
-            Template::parse_named(name, &text)
-                .and_then(|it| it.with_imports(keep))
-                .map_err(raise)?;
+            with_stack(|| Template::parse_named(name, &text)?.with_imports(keep)).map_err(raise)?;
         }
         Ok((text, imports))
     })
@@ -61,7 +60,8 @@ pub fn read_program(py: Python<'_>, name: &str, is_anydice: bool) -> PyResult<(S
 /// Whether a valid program can stand in brackets within another, on one line.
 #[pyfunction]
 pub fn is_expression(text: &str) -> bool {
-    !text.contains(['\n', '\r', '#']) && Template::parse(&format!("1 + ({text})")).is_ok()
+    !text.contains(['\n', '\r', '#'])
+        && with_stack(|| Template::parse(&format!("1 + ({text})")).is_ok())
 }
 
 /// The name and the source of each bundled game.

@@ -8,10 +8,9 @@ use pyo3::prelude::*;
 
 use crate::error::raise;
 use crate::report::{Report, Subject};
-use crate::values::{Figure, Outcome, figure};
+use crate::values::{Figure, Outcome, Pairs, borrowed, figure};
 use crate::work::interruptible;
 
-type Pairs = Vec<(String, String)>;
 /// The choice, the player, the state, the place of the best option, and each with its value and loss.
 type PositionFields = (String, u8, Vec<(String, Outcome)>, usize, Vec<OfferFields>);
 type OfferFields = (Outcome, Option<f64>, Option<f64>);
@@ -75,10 +74,6 @@ impl Strategy {
     fn grade(&self, py: Python<'_>, rules: Pairs, budget: f64) -> PyResult<RulesFields> {
         self.rules(py, budget, move |strategist, best| strategist.grade(&best, &borrowed(&rules)))
     }
-}
-
-fn borrowed(pairs: &Pairs) -> Vec<(&str, &str)> {
-    pairs.iter().map(|(name, value)| (name.as_str(), value.as_str())).collect()
 }
 
 #[pyclass(frozen, module = "astragal._engine")]

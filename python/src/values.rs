@@ -1,4 +1,4 @@
-//! Outcomes and fractions, from Rust to Python and back.
+//! Outcomes, fractions and names, from Rust to Python and back.
 
 use astragal::{Fraction, Value};
 use pyo3::IntoPyObjectExt;
@@ -13,6 +13,13 @@ pub type Figure = (f64, Option<Terms>);
 
 pub fn figure(value: f64, exact: Option<&Fraction>) -> Figure {
     (value, exact.map(Fraction::to_bytes))
+}
+
+/// Names with their values.
+pub type Pairs = Vec<(String, String)>;
+
+pub fn borrowed(pairs: &Pairs) -> Vec<(&str, &str)> {
+    pairs.iter().map(|(name, value)| (name.as_str(), value.as_str())).collect()
 }
 
 /// It becomes an `int`, a `str`, a `tuple` or `None`.

@@ -13,6 +13,12 @@ use pyo3::prelude::*;
 const BETWEEN_CHECKS: Duration = Duration::from_millis(50);
 /// As large as that of a main thread, which the limit on nesting is made for.
 const STACK_BYTES: usize = 8 << 20;
+const LEAST_STACK_BYTES: usize = 1 << 20;
+
+/// Runs short work on this thread, whose stack may be too small for a deeply nested program.
+pub fn with_stack<T>(work: impl FnOnce() -> T) -> T {
+    stacker::maybe_grow(LEAST_STACK_BYTES, STACK_BYTES, work)
+}
 
 /// Set once nobody waits for the work any more.
 #[derive(Clone, Default)]

@@ -180,6 +180,19 @@ def test_map_takes_records_mappings_and_many_outcomes():
     assert d(30_000).map(lambda x: x * x).odds().mean() == F(30_001 * 60_001, 6)
 
 
+def test_map_over_many_dice_of_every_kind():
+    assert (
+        astragal.map(lambda *all: sum(sorted(all)[1:]), *[d(6)] * 6).odds() == Die("6d6kh5").odds()
+    )
+    pair, word = Die("(a: d2, b: d2)"), Die(['"', "b"])
+    odds = astragal.map(
+        lambda p, w, n: sum(p) + len(w) + (n > 6), pair, word, d(6).explode()
+    ).odds()
+    assert odds[6] == pytest.approx(1 / 24)
+    assert odds.unresolved > 0
+    assert d(6).map(lambda x: numpy.int64(x) > 4).odds()[1] == F(1, 3)
+
+
 def test_a_die_can_be_a_key():
     die = d(6)
     assert {die: 1}[die] == 1

@@ -62,6 +62,11 @@ ENDLESS = [
         "Program(None)",
         "Program('a', a=None)",
         "Program('a', a=game('delta'))",
+        "Program('a', a=[[[1]]])",
+        "Die(pandas.Series([1, 1, 6]).value_counts())",
+        "check(pandas.Series([1, 1, 6]).value_counts())",
+        "check([Fraction(10**400)])",
+        "d(6).odds().report(at_least=4)",
         "check(6)",
         "check({1, 2})",
         "check([1.5])",
@@ -72,7 +77,7 @@ ENDLESS = [
 )
 def test_a_wrong_kind_of_argument_is_a_type_error(call):
     with pytest.raises(TypeError):
-        eval(call, {**globals(), "pandas": pandas, "astragal": astragal})
+        eval(call, {**globals(), "pandas": pandas, "Fraction": F, "astragal": astragal})
 
 
 @pytest.mark.parametrize(
@@ -108,6 +113,8 @@ def test_a_wrong_kind_of_argument_is_a_type_error(call):
         "d(6).odds().percentile(101)",
         "d(6).roll().chart()",
         "d(6).strategy()",
+        "Program('size(a)', a=range(10**30))",
+        "Program('d{1: p, 0}', p=F(1, 10**5000))",
         "game('chess')",
         "game('delta', c=1)",
         "check([])",
@@ -166,6 +173,16 @@ def test_the_command_ends_quietly_at_ctrl_c():
         assert b"Dice Roll Stats Calculator" in process.stdout.readline()
         process.send_signal(signal.SIGINT)
         assert (process.wait(), process.stderr.read()) == (1, b"")
+
+
+def test_a_deep_program_needs_no_large_stack():
+    code = """
+import threading
+from astragal import Die
+threading.stack_size(256 * 1024)
+deep = "if d1 == 1 {" * 120 + "7" + "} else { 2 }" * 120
+threading.Thread(target=lambda: print((Die(deep) + 1).roll().value)).start()"""
+    assert subprocess.check_output([sys.executable, "-c", code], text=True) == "8\n"
 
 
 def long_roll(_):

@@ -33,10 +33,18 @@ def test_settings_of_every_kind():
     assert Program("hp[d3] + r.x", hp=[1, 2, d(4)], r={"x": 2}).odds().mean() == F(23, 6)
     assert Program("count(a == 6)", a=3 @ d(6)).odds().mean() == F(1, 2)
     assert Program("text + self", text=1, self=True).roll().value == 2
-    for share in (0.3, F(3, 10)):
-        assert Program("d{1: p, 0: 1 - p}", p=share).odds()[1] == F(3, 10)
-        with pytest.raises(Error, match="whole"):
+    assert Program("a[2] + n", a=numpy.array([1, 2]), n=2.0).roll().value == 4
+    for share in (0.3, 1 / 3000, 1e-20, numpy.float32(0.1), F(1, 6**30)):
+        assert Program("d{1: p, 0: 1 - p}", p=share).odds()[1] == F(str(share))
+        with pytest.raises(Error, match="pass an int"):
             Program("d6 + p", p=share)
+
+
+def test_a_die_means_the_same_in_any_program():
+    text = "def highest(k, p) = 0; def x = 1; def a = d6; output a"
+    assert Program(text, a=(d(6) + 1).highest(2)).odds().mean() == F(161, 36) + 1
+    assert Program(text, a=Die("{ let x = d2; x * x }")).odds().mean() == F(5, 2)
+    assert Program("a + abs", abs=1, a=abs(d(3) - 2)).odds().mean() == F(5, 3)
 
 
 def test_a_str_is_a_text_and_the_error_says_so():
@@ -141,6 +149,7 @@ def test_data_frames():
 def test_a_sample_is_the_plays_that_stats_counts(text):
     plays = Die(text).sample(200_000, seed=3)
     keys = plays.tolist() if plays.ndim == 1 else map(tuple, plays.tolist())
+    assert Die(text).sample(0).shape == (0, *plays.shape[1:])
     assert Counter(keys) == dict(Die(text).stats(200_000, seed=3, threads=1))
     assert (plays == Die(text).sample(200_000, seed=3, threads=1)).all()
 

@@ -58,15 +58,6 @@ impl Argument {
         Ok(Script { body, footprint: Footprint { nodes: 1, mentions: Vec::new() } })
     }
 
-    /// What a report calls it.
-    pub(crate) fn label(&self) -> String {
-        match self {
-            Self::Number(_) | Self::Source(_) => self.stand_in(),
-            Self::Text(text) => format!("\"{text}\""),
-            Self::Die(_) => "(a custom die)".to_owned(),
-        }
-    }
-
     /// Source text of the same type, to try rewrites with.
     pub(super) fn stand_in(&self) -> String {
         match self {

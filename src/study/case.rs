@@ -7,8 +7,8 @@ use indexmap::IndexSet;
 use super::setting::{MAX_COMBINATIONS, Setting, too_many};
 use crate::base::error::{Error, ErrorKind};
 use crate::lang::compiled::Output;
+use crate::program::Program;
 use crate::program::template::Template;
-use crate::program::{Argument, Program};
 
 /// Checked programs that are to be run together.
 #[derive(Clone, Debug)]
@@ -77,29 +77,25 @@ impl Study {
         Ok(Self { cases })
     }
 
-    /// A study of one program, with values that need not be written as text.
+    /// A study of one program that is already checked, as one from [`Template::bind`] is. Reports
+    /// call it by `name`, if that is given, and say that it has these settings.
     ///
     /// ```
-    /// use astragal::study::Study;
-    ///
-    /// let study = Study::bound(&astragal::Template::parse("(n)d6")?, &[("n", 3.into())])?;
-    /// assert_eq!(study.first().settings().collect::<Vec<_>>(), [("n", "3")]);
+    /// let program = astragal::Template::parse("(n)d6")?.bind(&[("n", 3.into())])?;
+    /// let study = astragal::study::Study::of(program, None, &[("n", "three")]);
+    /// assert_eq!(study.first().settings().collect::<Vec<_>>(), [("n", "three")]);
     /// # Ok::<(), astragal::Error>(())
     /// ```
-    ///
-    /// # Errors
-    ///
-    /// As for [`Template::bind`].
-    pub fn bound(template: &Template, arguments: &[(&str, Argument)]) -> Result<Self, Error> {
-        let setting = |(name, argument): &(&str, Argument)| Setting {
-            name: (*name).to_owned(),
-            values: vec![argument.label()],
+    pub fn of(program: Program, name: Option<&str>, settings: &[(&str, &str)]) -> Self {
+        let setting = |&(name, value): &(&str, &str)| Setting {
+            name: name.to_owned(),
+            values: vec![value.to_owned()],
             is_swept: false,
         };
-        let settings = arguments.iter().map(setting).collect();
-        let combination = Combination { settings, places: vec![0; arguments.len()] };
-        let (name, program) = (template.name.clone(), template.bind(arguments)?);
-        Ok(Self { cases: vec![Arc::new(Case { position: 0, name, combination, program })] })
+        let places = vec![0; settings.len()];
+        let combination = Combination { settings: settings.iter().map(setting).collect(), places };
+        let name = name.map(str::to_owned);
+        Self { cases: vec![Arc::new(Case { position: 0, name, combination, program })] }
     }
 
     /// The cases, by program and then by swept value. There is at least one.

@@ -98,7 +98,7 @@ fn a_setting_is_one_value() {
 #[test]
 fn one_output_has_a_report_of_its_own() {
     let template = Template::parse(r#"output "low": d2; output "high": d2 + n"#).unwrap();
-    let study = Study::bound(&template, &[("n", 10.into())]).unwrap();
+    let study = Study::of(template.bind(&[("n", 10.into())]).unwrap(), None, &[("n", "10")]);
     let results = Runner::new().odds(&study).unwrap();
     let mut text = Vec::new();
     report::write(&mut text, &results.only(1).unwrap(), &Default::default()).unwrap();
