@@ -4,7 +4,7 @@ use std::io::{self, Write};
 
 use serde::Serialize;
 
-use super::document::{Block, Document, Table};
+use super::document::{Block, Document, Table, html};
 use super::export::csv::{CsvRows, text_cell};
 use super::export::json::{self, FORMAT};
 use super::options::{Format, Options};
@@ -78,8 +78,8 @@ pub fn write_game(out: &mut impl Write, game: Game, options: &Options) -> io::Re
         Format::Table => out.write_all(game.source().as_bytes()),
         Format::Markdown => write!(out, "```\n{}```\n", game.source()),
         Format::Html => {
-            let lines = game.source().lines().map(|line| Block::Line(line.to_owned()));
-            Document { blocks: lines.collect() }.write(out, options)
+            let lines: Vec<String> = game.source().lines().map(html::escaped).collect();
+            writeln!(out, "<pre>{}</pre>", lines.join("\n"))
         }
         Format::Json | Format::Csv => write_games(out, &[game], options),
     }

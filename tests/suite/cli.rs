@@ -167,6 +167,15 @@ fn a_failed_run_leaves_the_old_file() {
 }
 
 #[test]
+fn html_has_tables_and_code() {
+    let odds = run(&["odds", "d6!", "--format", "html"], "").out;
+    assert!(odds.starts_with("<h4>d6!</h4>\n<table>") && odds.contains(">16.67%</td>"), "{odds}");
+    assert!(odds.contains("add <code>--tail 1e-24</code>"), "{odds}");
+    let game = run(&["games", "delta", "--format", "html"], "").out;
+    assert!(game.starts_with("<pre># The Delta") && game.contains("delta &lt;= 0"), "{game}");
+}
+
+#[test]
 fn users_text_stays_text() {
     let program = "output \"<b>|\u{1b}[2J\": d{\"=1+1\", \"a|b\", \"<i>\u{9b}\"}";
     let folder = tempfile::tempdir().unwrap();

@@ -15,10 +15,10 @@ pub fn write(out: &mut impl Write, block: &Block, options: &Options) -> io::Resu
         Block::Heading(heading) => writeln!(out, "<h5>{}</h5>", escaped(heading)),
         Block::Text(text) => writeln!(out, "<p>{}</p>", escaped(text)),
         Block::Line(line) => writeln!(out, "{SPACED}{}</p>", escaped(line)),
-        Block::Hint(hint) => writeln!(out, "<p>{}</p>", escaped(&hint_text(hint, options))),
+        Block::Hint(hint) => writeln!(out, "<p>{}</p>", with_code(&hint_text(hint, options))),
         Block::Measures(all) => writeln!(out, "{SPACED}{}</p>", escaped(&measures_text(all))),
         Block::Advice(text, hint) => {
-            writeln!(out, "<p>{}; {}.</p>", escaped(text), escaped(&(options.word_hint)(hint)))
+            writeln!(out, "<p>{}; {}.</p>", escaped(text), with_code(&(options.word_hint)(hint)))
         }
         Block::Table(table) | Block::Counts { table, .. } => write_table(out, table),
         Block::Gap => Ok(()),
@@ -41,7 +41,16 @@ fn write_table(out: &mut impl Write, table: &Table) -> io::Result<()> {
     writeln!(out, "</tbody>\n</table>")
 }
 
+/// A hint has what is to be typed between backticks.
+fn with_code(hint: &str) -> String {
+    let mut html = String::new();
+    for (place, piece) in hint.split('`').map(escaped).enumerate() {
+        html += &if place % 2 == 1 { format!("<code>{piece}</code>") } else { piece };
+    }
+    html
+}
+
 /// Text that shows as it is between tags. It is not safe in an attribute.
-fn escaped(text: &str) -> String {
+pub fn escaped(text: &str) -> String {
     visible(text).replace('&', "&amp;").replace('<', "&lt;").replace('>', "&gt;")
 }

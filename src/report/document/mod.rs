@@ -1,6 +1,6 @@
 //! Paragraphs and tables as plain data, with a writer for a terminal, for Markdown and for HTML.
 
-mod html;
+pub mod html;
 mod markdown;
 pub mod model;
 mod plain;
