@@ -103,13 +103,17 @@ def items(name: str, wanted: str, value: object) -> list[object]:
         raise wrong_type(name, wanted, value)
     if hasattr(value, "columns"):
         raise TypeError(f"{name} cannot be a whole table; give one of its columns")
+    refuse_counts(name, value)
+    return list(value)
+
+
+def refuse_counts(name: str, value: object) -> None:
     # pandas gives these names to what `value_counts` finds.
     if hasattr(value, "to_dict") and getattr(value, "name", None) in ("count", "proportion"):
         raise TypeError(
             f"this column may hold counts; for {name}, pass its `.to_dict()` if its index has the "
             "faces, or else its `.tolist()`"
         )
-    return list(value)
 
 
 def path(value: str | os.PathLike[str]) -> str:

@@ -21,6 +21,7 @@ from ._rollable import Rollable, Source, warn
 TAIL_OF_MAP = 1e-27
 MOST_MAPPED = 500_000
 LONGEST_REPR = 200
+CAP_ADVICE = 'cap what has no end in the dice language, as in `Die("min(d6!, 20)")`'
 
 
 class Die(Rollable):
@@ -108,8 +109,10 @@ class Die(Rollable):
             _ = die._compiled  # A die with one face is refused now, and not when it is used.
             return die
         odds = self.odds()
-        if odds.unresolved or len(odds) < 2:
-            raise ValueError("to explode, a die needs a highest outcome, and some other")
+        if odds.unresolved:
+            raise ValueError(f"a die with an unresolved tail cannot explode; {CAP_ADVICE}")
+        if len(odds) < 2:
+            raise ValueError("a die with one outcome would explode for ever")
         total, last = Variable(), Variable()
         body = Expression(Level.ATOM, "{ let ", last, " = ", item, "; ", total, " += ", last, " }")
         loop = Expression(Level.BRANCH, "repeat ", body, " until ", last, f" != {max(odds)}")
@@ -302,9 +305,7 @@ def _one_die(term: str | Faces, *, is_number: bool = True) -> Die:
 
 def _from_faces(given: object) -> Die:
     if isinstance(given, Odds) and (given.unresolved or given.never_ends):
-        raise ValueError(
-            "these odds do not add up to 1; cap the result with `min`, so that they do"
-        )
+        raise ValueError(f"these odds do not add up to 1; {CAP_ADVICE}")
     if isinstance(given, range) and given and given.step == 1:
         low, high = (_arguments.whole("a face", end) for end in (given[0], given[-1]))
         return _one_die(f"d{{{low}..{high}}}")

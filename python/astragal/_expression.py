@@ -156,7 +156,9 @@ def _leaves(expression: Expression, waiting: list[tuple[Variable, Expression]]) 
 class Writer:
     """Writes the expressions of one program, and collects the settings that they need."""
 
-    def __init__(self) -> None:
+    def __init__(self, prefix: str = "_") -> None:
+        """No name of the program itself may start with the prefix."""
+        self._prefix = prefix
         self._names: dict[Setting | Variable, str] = {}
 
     def write(self, expression: Expression) -> str:
@@ -165,7 +167,7 @@ class Writer:
     def word(self, leaf: Leaf) -> str:
         if isinstance(leaf, str):
             return leaf
-        new_name = _engine.UNMAPPED if leaf == UNMAPPED else f"_{len(self._names) + 1}"
+        new_name = _engine.UNMAPPED if leaf == UNMAPPED else f"{self._prefix}{len(self._names) + 1}"
         return self._names.setdefault(leaf, new_name)
 
     def settings(self) -> list[tuple[str, Setting]]:
@@ -180,7 +182,7 @@ def shown(expression: Expression) -> str:
 
 
 def _shown(leaf: Leaf) -> str | None:
-    if isinstance(leaf, Code) and leaf != UNMAPPED:
+    if isinstance(leaf, Code):
         return f"{{ {leaf.code}\n}}" if "#" in leaf.code else f"{{ {leaf.code} }}"
     if isinstance(leaf, Text):
         return repr(leaf.text)

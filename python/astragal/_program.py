@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import os
+import re
 from collections.abc import Mapping, Sequence
 from decimal import Decimal
 from numbers import Rational, Real
@@ -59,15 +60,21 @@ class Program(Rollable):
         return self
 
     def _bind(self, source: Source, settings: Mapping[str, object]) -> None:
-        writer = Writer()
+        prefix = _free_prefix(
+            [source.text, *(text for _, text in source.imports.values()), *settings]
+        )
+        writer = Writer(prefix)
         own: list[tuple[str, Setting]] = []
         self._shown: list[tuple[str, str]] = []
         for name, value in settings.items():
             expression = _as_expression(name, value, MOST_LEVELS)
             code = Code(writer.write(expression))
-            # What replaces a `def` sees the program's names, and a die must not.
-            is_plain = isinstance(value, Real | Decimal)
-            own.append((name, code if is_plain else Code(writer.word(code))))
+            if isinstance(value, Real | Decimal):
+                own.append((name, code))
+            else:
+                # What replaces a `def` sees the program's names, and a die must not.
+                own.insert(0, (prefix + name, code))
+                own.append((name, Code(prefix + name)))
             self._shown.append((name, shown(expression)))
         self._source, self._settings = source, writer.settings() + own
         self._compiled = self._compile()
@@ -99,15 +106,23 @@ def _blank() -> Program:
     return Program.__new__(Program)
 
 
+def _free_prefix(texts: list[str]) -> str:
+    """More underscores than any name in these starts with."""
+    starts = re.findall(r"\b_+\B", " ".join(texts))
+    return max(starts, default="") + "_"
+
+
 def _as_expression(name: str, value: object, levels: int) -> Expression:
     if isinstance(value, Die):
         return value._expression
+    if not isinstance(value, Real):
+        _arguments.refuse_counts(name, value)
+        value = _arguments.plain(value)
     if isinstance(value, Real | Decimal):
-        return _number(name, value)
-    value = _arguments.plain(value)
-    if isinstance(value, int | str):
+        return _number(name, value, may_be_weight=levels == MOST_LEVELS)
+    if isinstance(value, str):
         return as_die(name, value)._expression
-    if levels > 0 and isinstance(value, Mapping):
+    if levels > 0 and isinstance(value, Mapping) and value:
         fields: list[list[Part]] = []
         for field, item in value.items():
             if not _arguments.text("the name of a field", field).isidentifier():
@@ -119,14 +134,17 @@ def _as_expression(name: str, value: object, levels: int) -> Expression:
             raise ValueError(f"{name} must have from 1 to {MOST_ITEMS:,} items")
         items: list[list[Part]] = [[_as_expression(name, item, levels - 1)] for item in value]
         return Expression(Level.ATOM, "[", *joined(", ", items), "]")
-    wanted = "a Die, a number or a str, a dict of those, or a list of either"
+    wanted = "a Die, a number or a str, a dict with some of those, or a list of either"
     raise _arguments.wrong_type(name, wanted, value)
 
 
-def _number(name: str, value: object) -> Expression:
+def _number(name: str, value: object, may_be_weight: bool) -> Expression:
     number = _arguments.exact(name, value)
-    if number.denominator == 1:
+    is_huge_float = isinstance(value, float) and abs(number) > _arguments.MOST_NUMBER
+    if number.denominator == 1 and not is_huge_float:
         return constant(_arguments.whole(name, number.numerator))
+    if not may_be_weight:
+        raise TypeError(f"the numbers in {name} must be whole; for weights, pass a `Die.weighted`")
     if not is_short(number):
         raise ValueError(f"{name} is too long a fraction; make a `Die` with it, and pass that")
     if isinstance(value, Rational):

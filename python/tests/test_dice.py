@@ -193,6 +193,16 @@ def test_map_over_many_dice_of_every_kind():
     assert d(6).map(lambda x: numpy.int64(x) > 4).odds()[1] == F(1, 3)
 
 
+def test_map_over_many_fields_with_a_tail():
+    die = Die("[for i in 1..20: if i == 1 { d20! } else { 1 }]")
+    assert die.map(sum).odds()[19 + 21] == F(1, 400)
+
+
+def test_mapped_texts_are_in_the_order_of_their_first_outcomes():
+    report = d(4).map({1: "low", 2: "mid", 3: "top", 4: "low"}).odds().report()
+    assert [line.split()[0] for line in report.splitlines()[2:5]] == ["low", "mid", "top"]
+
+
 def test_a_die_can_be_a_key():
     die = d(6)
     assert {die: 1}[die] == 1

@@ -67,6 +67,8 @@ ENDLESS = [
         "check(pandas.Series([1, 1, 6]).value_counts())",
         "check([Fraction(10**400)])",
         "d(6).odds().report(at_least=4)",
+        "Program('a', a=[0.5])",
+        "Program('a', a={})",
         "check(6)",
         "check({1, 2})",
         "check([1.5])",

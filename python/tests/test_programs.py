@@ -44,6 +44,10 @@ def test_a_die_means_the_same_in_any_program():
     text = "def highest(k, p) = 0; def x = 1; def a = d6; output a"
     assert Program(text, a=(d(6) + 1).highest(2)).odds().mean() == F(161, 36) + 1
     assert Program(text, a=Die("{ let x = d2; x * x }")).odds().mean() == F(5, 2)
+    assert (
+        Program("def _1 = 5; def a = 1; a + _1 + _a", a=d(1).map(str).map(len), _a=1).roll().value
+        == 7
+    )
     assert Program("a + abs", abs=1, a=abs(d(3) - 2)).odds().mean() == F(5, 3)
 
 
