@@ -71,7 +71,8 @@ def command(scratch: Path) -> Path:
         (folder / "completions" / name).write_text(output(binary, "completions", shell), "utf-8")
     for name in ("README.md", "CHANGELOG.md", "LICENSE-APACHE", "LICENSE-MIT"):
         shutil.copy(ROOT / name, folder)
-    shutil.copytree(ROOT / "docs", folder / "docs")
+    for name in ("docs", "examples", "games"):
+        shutil.copytree(ROOT / name, folder / name)
     write_notices("astragal", folder / THIRD_PARTY)
     return pack(folder, "zip" if sys.platform == "win32" else "gztar")
 
