@@ -4,7 +4,7 @@
 //! a `csv` or an `anydice` block is. A `console` block has commands after `$ `, each with its output, in which a
 //! line of `...` stands for any lines.
 
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use serde_json::Value;
 
@@ -63,18 +63,39 @@ fn check_page(path: &Path) -> Vec<String> {
     faults
 }
 
+fn pages() -> Vec<PathBuf> {
+    let root = Path::new(env!("CARGO_MANIFEST_DIR"));
+    let docs = root.join("docs").read_dir().unwrap().map(|entry| entry.unwrap().path());
+    let docs = docs.filter(|path| path.extension().is_some_and(|e| e == "md"));
+    docs.chain([root.join("README.md"), root.join("CHANGELOG.md")]).collect()
+}
+
 #[test]
 fn the_examples_in_the_manual_are_true() {
-    let root = Path::new(env!("CARGO_MANIFEST_DIR"));
-    let pages = root
-        .join("docs")
-        .read_dir()
-        .unwrap()
-        .map(|entry| entry.unwrap().path())
-        .filter(|path| path.extension().is_some_and(|e| e == "md"));
-    let faults: Vec<String> =
-        pages.chain([root.join("README.md")]).flat_map(|page| check_page(&page)).collect();
+    let faults: Vec<String> = pages().iter().flat_map(|page| check_page(page)).collect();
     assert!(faults.is_empty(), "{}", faults.join("\n"));
+}
+
+#[test]
+fn the_links_in_the_manual_lead_somewhere() {
+    let anchor = |heading: &str| {
+        let words = heading.trim_start_matches(['#', ' ']).to_lowercase().replace(' ', "-");
+        words.replace(|c: char| !c.is_alphanumeric() && c != '-', "")
+    };
+    for page in pages() {
+        let text = std::fs::read_to_string(&page).unwrap();
+        let links = text.split("](").skip(1).filter_map(|rest| rest.split(')').next());
+        for link in links.filter(|link| !link.starts_with("https:")) {
+            let (file, place) = link.split_once('#').unwrap_or((link, ""));
+            let target = if file.is_empty() { page.clone() } else { page.with_file_name(file) };
+            assert!(target.exists(), "{}: {link}", page.display());
+            if !place.is_empty() {
+                let lines = std::fs::read_to_string(target).unwrap();
+                let is_there = lines.lines().any(|it| it.starts_with('#') && anchor(it) == place);
+                assert!(is_there, "{}: {link}", page.display());
+            }
+        }
+    }
 }
 
 /// For each result of `odds`: its mean if it has one, and then its chances in order of size.
