@@ -16,12 +16,13 @@ pub(crate) fn play(
     rng: &mut Xoshiro256PlusPlus,
     most_steps: u64,
     watch: Watch<'_>,
+    is_traced: bool,
 ) -> Result<Play> {
     let mut player = Player::new(program, most_steps, watch);
     player.rng = rng.clone();
     let ending = skip_discarded(program, &mut player, most_steps).and_then(|discarded| {
         player.start_at(0);
-        player.tracer = Some(Tracer::new(program));
+        player.tracer = is_traced.then(|| Tracer::new(program));
         player.run(&program.body).map(|()| discarded)
     });
     *rng = player.rng.clone();
@@ -51,7 +52,7 @@ fn skip_discarded(program: &Compiled, player: &mut Player<'_>, most_steps: u64) 
 /// One play of a program: its results, and the dice behind them.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Play {
-    values: Vec<Value>,
+    pub(crate) values: Vec<Value>,
     record: Record,
     discarded: u64,
 }

@@ -34,6 +34,7 @@ def roll(text: str) -> None:
     die = Die(text)
     theirs = best(lambda: d20.roll(text).total, ROLLS)
     show(f"roll {text}", "d20", theirs, best(lambda: die.roll().value, ROLLS))
+    show(f"roll {text}, with each die", "d20", theirs, best(lambda: die.roll().dice, ROLLS))
 
 
 def samples() -> None:
@@ -52,10 +53,9 @@ def samples() -> None:
 
 
 def solve(text: str) -> compare.Timing:
-    """Every chance is read as a `Fraction`."""
+    """Like Icepool, it finds every chance, and makes no `Fraction` of one until it is read."""
     start = time.perf_counter()
     odds = Program(text).odds()
-    odds.probabilities()
     return time.perf_counter() - start, float(odds.mean())
 
 

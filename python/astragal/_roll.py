@@ -1,5 +1,6 @@
 """One play, with its dice."""
 
+from functools import cached_property
 from typing import NamedTuple
 
 from . import _engine
@@ -23,32 +24,35 @@ class Roll(Result):
 
     seed: int
     """It gives the same play again."""
+    values: list[Outcome]
+    """One for each of the program's `outputs`, or `None` where its own `given` fails."""
 
-    def __init__(self, roll: _engine.Roll, seed: int) -> None:
-        self._roll = roll
+    def __init__(self, program: _engine.Program, seed: int, limit: int | None) -> None:
+        self._program = program
+        self._limit = limit
         self.seed = seed
+        self.values = program.roll(seed, limit)
 
     @property
     def value(self) -> Outcome:
-        values = self._roll.values
-        if len(values) > 1:
-            raise ValueError(f"this program has {len(values)} outputs; read `values` instead")
-        return values[0]
-
-    @property
-    def values(self) -> list[Outcome]:
-        """One for each of the program's `outputs`, or `None` where its own `given` fails."""
-        return self._roll.values
+        if len(self.values) > 1:
+            raise ValueError(f"this program has {len(self.values)} outputs; read `values` instead")
+        return self.values[0]
 
     @property
     def dice(self) -> list[RolledDie]:
         """Every die in the order in which it fell, also those that do not count."""
-        return [RolledDie(*fields) for fields in self._roll.dice()]
+        return self._traced[0]
 
     @property
     def truncated(self) -> bool:
         """Whether `dice` lacks the last ones. About 100,000 are recorded."""
-        return self._roll.is_truncated
+        return self._traced[1]
+
+    @cached_property
+    def _traced(self) -> tuple[list[RolledDie], bool]:
+        dice, is_truncated = self._program.dice_of_roll(self.seed, self._limit)
+        return [RolledDie._make(fields) for fields in dice], is_truncated
 
     def _report(self) -> _engine.Report:
-        return self._roll.report()
+        return self._program.report_of_roll(self.seed, self._limit)

@@ -70,7 +70,7 @@ class Rollable(ABC):
         seed = _arguments.seed(seed)
         if limit is not None:
             limit = _arguments.whole("limit", limit, 1, MOST_STEPS)
-        return Roll(self._compiled.roll(seed, limit), seed)
+        return Roll(self._compiled, seed, limit)
 
     def stats(
         self,

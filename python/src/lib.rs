@@ -28,7 +28,6 @@ mod _engine {
         program::Program,
         report::Report,
         results::{Odds, Results},
-        roll::Roll,
         source::{games, is_expression, read_program},
         strategy::{Advice, Strategy},
     };

@@ -8,12 +8,13 @@ use pyo3::exceptions::PyValueError;
 use pyo3::prelude::*;
 
 use crate::error::raise;
+use crate::report::Report;
 use crate::results::Results;
-use crate::roll::Roll;
+use crate::roll::{DieFields, Play};
 use crate::sample::{self, Sample};
 use crate::source::Source;
 use crate::strategy::Strategy;
-use crate::values::{Face, Pairs, Terms, borrowed};
+use crate::values::{Face, Outcome, Pairs, Terms, borrowed};
 use crate::work::{interruptible, with_stack};
 
 /// The classes of these names in `_expression.py`.
@@ -129,8 +130,21 @@ impl Program {
         Ok(sample?.map_err(raise)?.into_arrays(py))
     }
 
-    fn roll(&self, py: Python<'_>, seed: u64, steps: Option<u64>) -> PyResult<Roll> {
-        Roll::new(py, &self.0, seed, steps)
+    fn roll(&self, py: Python<'_>, seed: u64, steps: Option<u64>) -> PyResult<Vec<Outcome>> {
+        Play::new(&self.0, seed, steps).values(py)
+    }
+
+    fn dice_of_roll(
+        &self,
+        py: Python<'_>,
+        seed: u64,
+        steps: Option<u64>,
+    ) -> PyResult<(Vec<DieFields>, bool)> {
+        Play::new(&self.0, seed, steps).dice(py)
+    }
+
+    fn report_of_roll(&self, py: Python<'_>, seed: u64, steps: Option<u64>) -> PyResult<Report> {
+        Play::new(&self.0, seed, steps).report(py)
     }
 
     fn strategy(&self, py: Python<'_>, budget: f64) -> PyResult<Strategy> {

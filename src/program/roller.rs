@@ -6,6 +6,7 @@ use rand_xoshiro::Xoshiro256PlusPlus;
 use super::handle::Program;
 use crate::base::error::Error;
 use crate::base::limits::{Limits, Progress};
+use crate::base::value::Value;
 use crate::interpret::limits::step_limit;
 use crate::roll::{self, Play};
 
@@ -48,10 +49,25 @@ impl Roller {
     /// On overflow, division by zero, an invalid computed die, too many steps, or a `given` that
     /// holds too seldom. The plays that it discards count towards the limit on steps.
     pub fn roll(&mut self) -> Result<Play, Error> {
+        self.play(true)
+    }
+
+    /// The [values](Play::values) that [`roll`](Self::roll) would give. It is faster, since it
+    /// records no dice.
+    ///
+    /// # Errors
+    ///
+    /// As for [`roll`](Self::roll).
+    pub fn values(&mut self) -> Result<Vec<Value>, Error> {
+        self.play(false).map(|play| play.values)
+    }
+
+    fn play(&mut self, is_traced: bool) -> Result<Play, Error> {
         let Self { program, rng, limits } = self;
         let watch = || limits.goes_on(Progress::Plays { done: 0, total: 1 });
         program.with_plays(|playable| {
-            roll::play(playable.without_choices(limits)?, rng, step_limit(limits.budget), &watch)
+            let most_steps = step_limit(limits.budget);
+            roll::play(playable.without_choices(limits)?, rng, most_steps, &watch, is_traced)
         })
     }
 }

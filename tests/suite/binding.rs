@@ -5,7 +5,7 @@ use std::thread;
 use astragal::study::{Runner, Study};
 use astragal::{
     Argument, CustomDie, Die, DieError, ErrorKind, Fraction, Limits, Program, Roller, Template,
-    Value, report,
+    Value, games, report,
 };
 
 fn bound(text: &str, argument: impl Into<Argument>) -> Program {
@@ -113,6 +113,21 @@ fn a_fault_in_a_setting_that_a_die_uses_is_blamed_on_the_setting() {
         for value in ["[0.5]", "1.5 + d4", "max(4d6)", "d6r1", "nowhere"] {
             let error = Template::parse(program).unwrap().with(&[("a", value)]).unwrap_err();
             assert_eq!(error.setting(), Some("a"), "{program} with {value}: {error}");
+        }
+    }
+}
+
+#[test]
+fn a_roll_without_its_dice_has_the_same_values() {
+    let rolls =
+        ["20d6", "9d6ro1!kh3", "5d10!!t8", "6 of 3d{1: 2, 5}", "let r = 3d6; given r > 12; r"];
+    let games =
+        ["delta", "craps", "party", "monopoly", "threes"].map(|it| games::find(it).unwrap());
+    for text in rolls.into_iter().chain(games.map(|game| game.source())) {
+        let mut traced = Roller::new(&Program::parse(text).unwrap(), 1);
+        let mut bare = traced.clone();
+        for _ in 0..50 {
+            assert_eq!(bare.values().unwrap(), traced.roll().unwrap().values(), "{text}");
         }
     }
 }
