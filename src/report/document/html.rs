@@ -1,4 +1,4 @@
-//! A document as a fragment of HTML, with no style but the alignment of its cells.
+//! A document as a fragment of HTML, with no style but the alignment and the padding of its cells.
 
 use std::io::{self, Write};
 
@@ -30,7 +30,10 @@ fn write_table(out: &mut impl Write, table: &Table) -> io::Result<()> {
         let mut row = String::new();
         for (column, cell) in cells.iter().enumerate() {
             let side = if column < table.left_aligned { "left" } else { "right" };
-            row += &format!(r#"<{tag} style="text-align: {side}">{}</{tag}>"#, escaped(cell));
+            row += &format!(
+                r#"<{tag} style="text-align: {side}; padding: 0.1em 0.5em">{}</{tag}>"#,
+                escaped(cell)
+            );
         }
         format!("<tr>{row}</tr>")
     };
