@@ -84,9 +84,8 @@ def flag(name: str, value: object) -> bool:
 def face(name: str, value: object) -> int | str:
     if isinstance(value, str):
         return text(name, value)
-    if not hasattr(value, "__index__"):
-        # numpy's bool is no integer until it is Python's.
-        value = plain(value)
+    # numpy's bool is no integer until it is Python's.
+    value = plain(value)
     if not hasattr(value, "__index__"):
         raise wrong_type(name, "an int, a str or a Die", value)
     return whole(name, value)
